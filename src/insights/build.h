@@ -1,0 +1,22 @@
+/* Makes a snapshot from the facts and the history. Every formula of the row sets is in build_*.c.
+ */
+#pragma once
+
+#include "insights/depth_log.h"
+#include "insights/policy.h"
+#include "insights/rollup.h"
+#include "insights/snapshot.h"
+
+typedef struct {
+    const Facts *facts;
+    const History *history;
+    const DepthLog *depths;
+    const Policy *policy;
+} Inputs;
+
+/*
+ * Returns it with its findings and without events. Sets *wants_three_spans if a verdict
+ * depends on the two windows before this one.
+ */
+Snapshot *build_snapshot(const Inputs *inputs, Window window, Rollup *rollup,
+                         bool *wants_three_spans);

@@ -1,0 +1,26 @@
+/* The rules that raise findings. doc/findings.md is their runbook. */
+#pragma once
+
+#include "insights/builder.h"
+
+typedef struct {
+    Kind kind;
+    Severity severity;
+    const Row *subject;
+    Instant since; /* as far as the ledger shows it, or none */
+    const char *action;
+} Claim;
+
+/* The format makes the evidence. Does nothing if the rule lacks its data. */
+PRINTF_LIKE(3) void raise_finding(Builder *builder, Claim claim, const char *format, ...);
+FindingRow *find_finding(const Builder *builder, Kind kind, const char *subject_key);
+
+double threshold(const Builder *builder, Threshold which);
+double pile_age_s(const Builder *builder, const Pile *pile);
+bool pile_is_held(const Builder *builder, const Pile *pile);
+
+void judge_fleet(Builder *builder);
+void judge_queue(Builder *builder, QueueRow *queue);
+void judge_actor(Builder *builder, const ActorRow *actor);
+void judge_worker(Builder *builder, const WorkerRow *worker);
+void judge_schedule(Builder *builder, const ScheduleRow *schedule);
