@@ -1,0 +1,2 @@
+-- $1 is a row limit.
+SELECT actor::text, queue::text, max_concurrent::int8 FROM {schema}.actor_config LIMIT $1

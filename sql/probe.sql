@@ -1,0 +1,26 @@
+-- The instant of this refresh, and the shape that schema $1 has now. It takes no lock on the ledger.
+WITH tables AS (
+    SELECT c.oid, c.relname, c.relfilenode, c.relpages
+    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+    WHERE n.nspname = $1
+      AND c.relname IN ('jobs', 'jobs_archive', 'job_attempts', 'job_attempts_archive',
+                        'actor_config', 'queues', 'cron_schedules')
+)
+SELECT clock_timestamp(),
+       current_database()::text,
+       pg_is_in_recovery(),
+       (SELECT bool_or(relname = 'jobs') AND bool_or(relname IN ('job_attempts', 'actor_config'))
+        FROM tables),
+       (SELECT has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = $1),
+       (SELECT ' ' || string_agg(t.relname || '.' || a.attname, ' ') || ' '
+        FROM tables t JOIN pg_attribute a ON a.attrelid = t.oid
+        WHERE a.attname IN ('snooze_count', 'rate_limit_blocked_count', 'assignment_routed',
+                            'max_concurrent', 'disabled_by')),
+       -- Changes with the database, and when a table of history is replaced, emptied or rewritten.
+       (SELECT (SELECT oid::int8 FROM pg_database WHERE datname = current_database()) * 65537
+               + sum(oid::int8 + relfilenode::int8)::int8
+        FROM tables WHERE relname LIKE 'job%'),
+       (SELECT (t.relpages + coalesce((SELECT sum(c.relpages) FROM pg_inherits i
+                                       JOIN pg_class c ON c.oid = i.inhrelid
+                                       WHERE i.inhparent = t.oid), 0))::int8
+        FROM tables t WHERE relname = 'job_attempts_archive')

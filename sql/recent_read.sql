@@ -1,0 +1,14 @@
+-- Attempts that ended lately, packed by their job's queue and actor and by how they ended.
+WITH RECURSIVE {>slice}, {>ended_attempts}
+SELECT job.queue::text, job.actor::text, outcome = 'succeeded', outcome IN ('failed', 'crashed'),
+       CASE WHEN outcome IN ('failed', 'crashed') THEN error_class::text END,
+       -- finish, then start, worker and milliseconds as in busy_read.sql, then the job
+       string_agg(timestamptz_send(finished_at) || timestamptz_send(started_at)
+                  || int8send(coalesce(uuid_hash_extended(worker_id, 0), 0))
+                  || int8send(coalesce(duration_ms, 0)) || uuid_send(job_id), '')
+FROM (SELECT * FROM ended_attempts LIMIT $4) AS attempt
+LEFT JOIN LATERAL (SELECT queue, actor FROM {schema}.jobs WHERE id = job_id
+                   UNION ALL
+                   SELECT queue, actor FROM {schema}.jobs_archive WHERE id = job_id
+                   LIMIT 1) AS job ON true
+GROUP BY 1, 2, 3, 4, 5

@@ -1,0 +1,5 @@
+-- $1 is a row limit.
+SELECT id, uuid_hash_extended(id, 0), hostname::text, pid::int8, worker_label::text, queues::text[],
+       started_at, last_seen_at, metadata->>'max_concurrency'
+FROM {schema}.workers
+LIMIT $1

@@ -1,0 +1,50 @@
+/*
+ * Reads a ledger, one read-only transaction at a time. Once a refresh has met a Trouble, the calls
+ * that remain in it do nothing. What fails without one fails only its own Part.
+ */
+#pragma once
+
+#include "insights/facts.h"
+#include "insights/history.h"
+#include "ledger/target.h"
+#include "ledger/trouble.h"
+
+typedef struct Ledger Ledger;
+
+typedef struct {
+    const Target *target;
+    const char *schema;
+    double timeout_s; /* for each statement */
+    /* Archived attempts on fewer pages than this are scanned, not looked up by their jobs. */
+    int64_t small_archive_pages;
+} LedgerSettings;
+
+/* The interrupt is a descriptor that turns readable to cancel everything, or -1. */
+Ledger *ledger_new(const LedgerSettings *settings, int interrupt);
+void ledger_free(Ledger *ledger);
+void ledger_set_password(Ledger *ledger, const char *password);
+
+typedef struct {
+    uint64_t database; /* differs for another database, and after its tables were replaced */
+    uint64_t columns;
+} Identity;
+
+/* Connects if need be, and sets the facts' instants and source. A standby's is no earlier than given. */
+bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *identity);
+void ledger_end(Ledger *ledger);
+Trouble ledger_trouble(const Ledger *ledger);
+const char *ledger_cause(const Ledger *ledger);
+
+/* A part that timed out rests for a while. Returns, and forgets, the time lost in that way. */
+double ledger_take_timed_out_seconds(Ledger *ledger);
+void ledger_end_rests(Ledger *ledger);
+
+void ledger_read_present(Ledger *ledger, Window widest, bool wants_departed, Facts *facts);
+/* Puts the message, or why there is none, in out. */
+void ledger_read_error_message(Ledger *ledger, const char *job_id, Buffer *out);
+
+typedef enum { SLICE_READ, SLICE_TOO_LARGE, SLICE_TIMED_OUT, SLICE_FAILED } SliceResult;
+
+/* Fills the slice's blank buckets. At DETAIL_NONE that is their fingerprints only. */
+SliceResult ledger_read_slice(Ledger *ledger, const Slice *slice, Instant watermark,
+                              Bucket *buckets, Buffer *error);

@@ -1,0 +1,217 @@
+#include "ledger/link.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+
+#include "base/format.h"
+#include "base/text.h"
+
+bool link_fail(Link *link, Trouble trouble, const char *message)
+{
+    Buffer line = {0};
+    while (*(message += strspn(message, " \t\n"))) {
+        size_t length = strcspn(message, " \t\n");
+        buffer_add(&line, line.size ? " " : "");
+        text_repair(&line, message, length);
+        message += length;
+    }
+    buffer_free(&link->cause);
+    link->cause = line;
+    link->trouble = trouble;
+    return false;
+}
+
+void link_close(Link *link)
+{
+    PQfinish(link->connection);
+    link->connection = NULL;
+}
+
+/* libpq gives no code for a failed connection. Words that we do not know mean "try again". */
+static bool is_refusal(const char *message)
+{
+    static const char *const signs[] = {
+        "authentication failed", "does not exist",          "pg_hba.conf",    "permission denied for",
+        "no such database",      "not permitted to log in", "no such user",   "invalid ",
+        "definition of service", "service file",            "could not match",
+    };
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(message, signs[i]))
+            return true;
+    return false;
+}
+
+/* "connection to server at X, port N failed: why" keeps its why first, where a screen shows it. */
+static void explain_failed_connection(Link *link, Trouble trouble)
+{
+    const char *message = PQerrorMessage(link->connection);
+    Buffer reasons = {0};
+    for (const char *line = message; *line; line += strspn(line, "\n")) {
+        int length = (int)strcspn(line, "\n");
+        const char *failed = memmem(line, (size_t)length, " failed: ", strlen(" failed: "));
+        const char *why = failed ? failed + strlen(" failed: ") : line;
+        if (!isspace((unsigned char)*line))
+            buffer_printf(&reasons, "%s%.*s", reasons.size ? "; " : "", (int)(line + length - why),
+                          why);
+        if (failed)
+            buffer_printf(&reasons, " (%.*s)", (int)(failed - line), line);
+        line += length;
+    }
+    link_fail(link, trouble, buffer_text(&reasons));
+    buffer_free(&reasons);
+}
+
+static void ignore_notice(void *context, const char *message)
+{
+    (void)context;
+    (void)message;
+}
+
+bool link_open(Link *link, const Target *target, const char *password)
+{
+    Label timeout = label_printf("%d", CONNECT_TIMEOUT_S);
+    const char **keywords = allocate(target->settings.count + 5, sizeof *keywords);
+    const char **values = allocate(target->settings.count + 5, sizeof *values);
+    size_t count = 0;
+    /* Of two settings with one keyword the later wins, and a NULL value is no setting. */
+    keywords[count] = "connect_timeout";
+    values[count++] = getenv("PGCONNECT_TIMEOUT") ? NULL : timeout.text;
+    keywords[count] = "fallback_application_name";
+    values[count++] = "taskq-top";
+    EACH (const TargetSetting, setting, target->settings) {
+        keywords[count] = setting->keyword;
+        values[count++] = setting->value;
+    }
+    keywords[count] = "client_encoding";
+    values[count++] = "UTF8";
+    keywords[count] = "password";
+    values[count] = password;
+    link->connection = PQconnectdbParams(keywords, values, 0);
+    free(keywords);
+    free(values);
+
+    if (PQstatus(link->connection) == CONNECTION_OK) {
+        PQsetNoticeProcessor(link->connection, ignore_notice, NULL);
+        if (PQsetnonblocking(link->connection, 1) == 0 && PQenterPipelineMode(link->connection))
+            return true;
+    }
+    Trouble trouble =
+        is_refusal(PQerrorMessage(link->connection)) ? TROUBLE_REFUSED : TROUBLE_UNREACHABLE;
+    if (!password && PQconnectionNeedsPassword(link->connection))
+        trouble = TROUBLE_NEEDS_PASSWORD;
+    explain_failed_connection(link, trouble);
+    link_close(link);
+    return false;
+}
+
+static bool lose(Link *link)
+{
+    const char *message = PQerrorMessage(link->connection);
+    Buffer first_line = {0};
+    buffer_append(&first_line, message, strcspn(message, "\n"));
+    link_fail(link, TROUBLE_UNREACHABLE, first_line.size ? first_line.bytes : "connection lost");
+    buffer_free(&first_line);
+    return false;
+}
+
+/* This blocks while the server is frozen, so whoever interrupts must not wait without bound. */
+static void cancel_query(const Link *link)
+{
+    char ignored[256];
+    PGcancel *cancel = PQgetCancel(link->connection);
+    PQcancel(cancel, ignored, sizeof ignored);
+    PQfreeCancel(cancel);
+}
+
+/* Waits until PQgetResult would not block. */
+static bool await_result(Link *link, double silence_s)
+{
+    while (PQisBusy(link->connection)) {
+        int unsent = PQflush(link->connection);
+        if (unsent < 0)
+            return lose(link);
+        struct pollfd watched[] = {
+            {.fd = PQsocket(link->connection), .events = unsent ? POLLIN | POLLOUT : POLLIN},
+            {.fd = link->interrupt, .events = POLLIN},
+        };
+        int ready = poll(watched, COUNT_OF(watched), (int)(silence_s * 1000));
+        if (ready < 0 && errno != EINTR)
+            return link_fail(link, TROUBLE_UNREACHABLE, strerror(errno));
+        if (watched[1].revents) {
+            cancel_query(link);
+            return link_fail(link, TROUBLE_INTERRUPTED, "interrupted");
+        }
+        if (ready == 0)
+            return link_fail(
+                link, TROUBLE_UNREACHABLE,
+                label_printf("no answer from the server for %s", format_duration(silence_s).text)
+                    .text);
+        if (!PQconsumeInput(link->connection))
+            return lose(link);
+    }
+    return true;
+}
+
+static bool send_all(Link *link, Query *const *queries, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        int parameters = 0;
+        while (parameters < MAX_PARAMETERS && queries[i]->parameters[parameters])
+            parameters++;
+        /* Each answer is flushed, so that silence is measured for one statement at a time. */
+        if (!PQsendQueryParams(link->connection, queries[i]->sql, parameters, NULL,
+                               queries[i]->parameters, NULL, NULL, 1) ||
+            (i + 1 < count && !PQsendFlushRequest(link->connection)))
+            return lose(link);
+    }
+    return PQpipelineSync(link->connection) || lose(link);
+}
+
+static bool ends_the_session(const PGresult *result)
+{
+    const char *severity = PQresultErrorField(result, PG_DIAG_SEVERITY_NONLOCALIZED);
+    return text_equal(severity, "FATAL") || text_equal(severity, "PANIC");
+}
+
+static bool receive(Link *link, Query *query, double silence_s)
+{
+    for (;;) {
+        if (!await_result(link, silence_s))
+            return false;
+        PGresult *result = PQgetResult(link->connection);
+        if (!result)
+            return PQstatus(link->connection) == CONNECTION_OK || lose(link);
+        PQclear(query->result);
+        query->result = result;
+        if (ends_the_session(result))
+            return link_fail(link, TROUBLE_UNREACHABLE,
+                             PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY));
+        if (PQresultStatus(result) == PGRES_PIPELINE_ABORTED) {
+            PQclear(result);
+            query->result = NULL;
+        }
+    }
+}
+
+static bool receive_sync(Link *link, double silence_s)
+{
+    if (!await_result(link, silence_s))
+        return false;
+    PGresult *result = PQgetResult(link->connection);
+    bool synced = PQresultStatus(result) == PGRES_PIPELINE_SYNC;
+    PQclear(result);
+    return synced || lose(link);
+}
+
+bool link_exchange(Link *link, Query *const *queries, size_t count, double silence_s)
+{
+    bool alive = send_all(link, queries, count);
+    for (size_t i = 0; alive && i < count; i++)
+        alive = receive(link, queries[i], silence_s);
+    if (alive && receive_sync(link, silence_s))
+        return true;
+    link_close(link);
+    return false;
+}

@@ -1,0 +1,30 @@
+/* One connection, and round trips on it that never wait past a deadline. */
+#pragma once
+
+#include <libpq-fe.h>
+
+#include "ledger/target.h"
+#include "ledger/trouble.h"
+
+enum { MAX_PARAMETERS = 8, CONNECT_TIMEOUT_S = 4 };
+
+typedef struct {
+    const char *sql;
+    const char *parameters[MAX_PARAMETERS]; /* as text; the first NULL ends them */
+    PGresult *result; /* binary; the caller's to clear. NULL if an earlier query failed */
+} Query;
+
+typedef struct {
+    PGconn *connection; /* NULL while there is none */
+    int interrupt;      /* a descriptor that turns readable to stop everything, or -1 */
+    Trouble trouble;
+    Buffer cause;
+} Link;
+
+/* The password may be NULL. */
+bool link_open(Link *link, const Target *target, const char *password);
+/* Sends the queries as one pipeline. If the server is lost or silent, closes the link. */
+bool link_exchange(Link *link, Query *const *queries, size_t count, double silence_s);
+/* Replaces the cause with the server's or libpq's words, on one line. Returns false. */
+bool link_fail(Link *link, Trouble trouble, const char *message);
+void link_close(Link *link);

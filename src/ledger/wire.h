@@ -1,0 +1,25 @@
+/* Values in PostgreSQL's binary format. Reading past the end gives zeroes, never a fault. */
+#pragma once
+
+#include "insights/facts.h"
+
+typedef struct {
+    const char *bytes; /* NULL for SQL's null */
+    size_t size;
+} Wire;
+
+/* These take their bytes from the front. */
+int64_t wire_take_integer(Wire *wire, size_t size);
+double wire_take_float(Wire *wire);
+Uuid wire_take_uuid(Wire *wire);
+
+/* These read a whole value. A null is false, 0, NAN, INSTANT_NONE or NULL. */
+bool wire_flag(Wire wire);
+int64_t wire_integer(Wire wire);
+double wire_number(Wire wire);
+Instant wire_instant(Wire wire);
+/* In microseconds, and it may wrap. */
+uint64_t wire_interval(Wire wire);
+const char *wire_text(Wire wire, Arena *arena);
+const char *wire_uuid_text(Wire wire, Arena *arena);
+Texts wire_texts(Wire wire, Arena *arena);

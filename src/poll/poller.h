@@ -1,0 +1,18 @@
+/* The live source of a Feed. */
+#pragma once
+
+#include "export/recorder.h"
+#include "insights/policy.h"
+#include "ledger/ledger.h"
+#include "poll/feed.h"
+
+typedef struct {
+    LedgerSettings ledger;
+    const Policy *policy;
+    Recorder *recorder; /* or NULL */
+    size_t exact_limit; /* ALL_SAMPLES_EXACT also reads a whole window in one transaction */
+    bool may_prompt;    /* someone can be asked for a password */
+} PollerSettings;
+
+/* The context is a PollerSettings. */
+FeedSource poller_run;
