@@ -62,6 +62,8 @@ static void finish_drain(Builder *builder, QueueRow *queue, const QueueNotes *no
         builder_zero(builder, NEEDS(FINISHED)) + queue->terminalisations / builder->window_s;
     if (builder_has(builder, NEEDS(FINISHED)))
         queue->has_traffic = flag_of(queue->terminalisations > 0);
+    if (queue->has_traffic == FLAG_NO)
+        queue->no_rate_reason = "no traffic";
     queue->eta_seconds = ratio_of(queue->depth, queue->completions_per_second);
     if (queue->live_workers == 0)
         queue->no_eta_reason = "no worker";

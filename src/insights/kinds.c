@@ -41,10 +41,11 @@ bool kind_is_judged(const KindInfo *kind, const Snapshot *snapshot)
     return (kind->needs & snapshot_missing(snapshot)) == 0;
 }
 
-Health health_of(const Snapshot *snapshot)
+Health health_of(const Snapshot *snapshot, const Row *const *findings, size_t count)
 {
     Health health = {.unknown = snapshot_missing(snapshot) != 0};
-    EACH_ROW (const FindingRow, finding, snapshot, TABLE_FINDINGS) {
+    for (size_t i = 0; i < count; i++) {
+        const FindingRow *finding = (const FindingRow *)findings[i];
         if (finding->muted == FLAG_YES) {
             health.muted++;
             continue;

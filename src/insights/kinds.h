@@ -43,7 +43,8 @@ typedef struct {
     bool unknown; /* some data is missing, so the absence of a finding proves nothing */
 } Health;
 
-Health health_of(const Snapshot *snapshot);
+/* Of some or all of the snapshot's findings. */
+Health health_of(const Snapshot *snapshot, const Row *const *findings, size_t count);
 /* "2 critical, 1 warning, 1 muted", "no findings", "unknown: ..." */
 void health_describe(const Health *health, Buffer *out);
 /* OK, WARNING, CRITICAL or UNKNOWN */

@@ -59,6 +59,7 @@ typedef struct {
     double terminalisations;
     Flag overprovisioned;
     double completions_per_second;
+    const char *no_rate_reason;
     Flag has_traffic;
     double eta_seconds;
     const char *no_eta_reason;

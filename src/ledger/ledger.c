@@ -169,7 +169,8 @@ void ledger_end(Ledger *ledger)
     if (ledger->link.trouble == TROUBLE_UNREACHABLE || ledger->link.trouble == TROUBLE_REFUSED)
         link_close(&ledger->link);
     if (ledger->link.connection) {
-        /* Nothing was written, and unlike a rollback this does not count as a failure in the statistics. */
+        /* Nothing was written, and unlike a rollback this does not count as a failure in the
+         * statistics. */
         Query end = {.sql = "COMMIT"};
         link_exchange(&ledger->link, (Query *const[]){&end}, 1, CONTROL_SILENCE_S);
         PQclear(end.result);

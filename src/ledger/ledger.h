@@ -29,7 +29,8 @@ typedef struct {
     uint64_t columns;
 } Identity;
 
-/* Connects if need be, and sets the facts' instants and source. A standby's is no earlier than given. */
+/* Connects if need be, and sets the facts' instants and source. A standby's is no earlier than
+ * given. */
 bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *identity);
 void ledger_end(Ledger *ledger);
 Trouble ledger_trouble(const Ledger *ledger);

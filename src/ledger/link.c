@@ -33,9 +33,10 @@ void link_close(Link *link)
 static bool is_refusal(const char *message)
 {
     static const char *const signs[] = {
-        "authentication failed", "does not exist",          "pg_hba.conf",    "permission denied for",
-        "no such database",      "not permitted to log in", "no such user",   "invalid ",
-        "definition of service", "service file",            "could not match",
+        "authentication failed", "does not exist",   "pg_hba.conf",
+        "permission denied for", "no such database", "not permitted to log in",
+        "no such user",          "invalid ",         "definition of service",
+        "service file",          "could not match",
     };
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (strstr(message, signs[i]))

@@ -198,8 +198,9 @@ void ledger_read_present(Ledger *ledger, Window widest, bool wants_departed, Fac
     size_t count = COUNT_OF(readings) - !wants_departed;
     Request requests[COUNT_OF(readings)];
     for (size_t i = 0; i < count; i++)
-        requests[i] = (Request){
-            .statement = readings[i].statement, .part = readings[i].part, .query = readings[i].query};
+        requests[i] = (Request){.statement = readings[i].statement,
+                                .part = readings[i].part,
+                                .query = readings[i].query};
     session_run(ledger, requests, count);
     for (size_t i = 0; i < count; i++) {
         bool kept = keep_rows(&readings[i], &requests[i], facts);
@@ -210,7 +211,8 @@ void ledger_read_present(Ledger *ledger, Window widest, bool wants_departed, Fac
 
 void ledger_read_error_message(Ledger *ledger, const char *job_id, Buffer *out)
 {
-    Request request = {.statement = "error_message", .part = PART_NONE, .query.parameters = {job_id}};
+    Request request = {
+        .statement = "error_message", .part = PART_NONE, .query.parameters = {job_id}};
     session_run(ledger, &request, 1);
     Cursor row = {.result = request.query.result};
     if (request.failure)

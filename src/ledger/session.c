@@ -101,7 +101,8 @@ static bool run_pending(Ledger *ledger, Request *requests, size_t count, bool af
         sent > 0 && link_exchange(&ledger->link, queries, sent, ledger->settings.timeout_s + 1);
     free(queries);
     if (alive && after_failure && PQresultStatus(rollback.result) != PGRES_COMMAND_OK)
-        alive = link_fail(&ledger->link, TROUBLE_UNREACHABLE, PQresultErrorMessage(rollback.result));
+        alive =
+            link_fail(&ledger->link, TROUBLE_UNREACHABLE, PQresultErrorMessage(rollback.result));
     PQclear(rollback.result);
 
     for (size_t i = 0; alive && i < count; i++) {
@@ -122,7 +123,8 @@ void session_run(Ledger *ledger, Request *requests, size_t count)
 {
     for (Request *request = requests; request < requests + count; request++) {
         request->query.sql = session_query(ledger, request->statement, NULL).sql;
-        if (request->part != PART_NONE && monotonic_seconds() < ledger->rests[request->part].until) {
+        if (request->part != PART_NONE &&
+            monotonic_seconds() < ledger->rests[request->part].until) {
             request->failure = FAILURE_ERROR;
             request->reason = arena_string(&ledger->arena, ledger->rests[request->part].reason);
         }

@@ -8,7 +8,8 @@
 
 typedef struct {
     const char *schema;
-    const char *optional_columns; /* those that exist: " jobs.snooze_count queues.max_concurrent " */
+    const char
+        *optional_columns; /* those that exist: " jobs.snooze_count queues.max_concurrent " */
 } Layout;
 
 /* Only such a name may go into a Layout. */

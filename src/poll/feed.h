@@ -34,10 +34,9 @@ typedef struct {
 typedef struct {
     size_t position;
     size_t count;
-    bool indexing; /* the count is still rising */
-    Instant first_at;
-    Instant last_at;
-    unsigned char severities[TIMELINE_CELLS]; /* the worst in each stretch of the recording */
+    bool indexing;                       /* the count is still rising */
+    Severity severities[TIMELINE_CELLS]; /* the worst in each stretch of the recording */
+    bool new_findings[TIMELINE_CELLS];
 } ReplayNews;
 
 typedef struct {

@@ -66,8 +66,8 @@ static void note_trouble(Poller *poller, Trouble trouble)
     if (news->refreshes > 0 && trouble != news->trouble) {
         Instant at = poller->watcher.now + (Instant)((poller->ended_at - news->read_at) * 1e6);
         Buffer text = {0};
-        buffer_printf(&text, "%s%s", trouble == TROUBLE_BLOCKED ? "" : "connection lost: ",
-                      news->cause);
+        buffer_printf(&text, "%s%s",
+                      trouble == TROUBLE_BLOCKED ? "" : "connection lost: ", news->cause);
         watcher_log(&poller->watcher, at, SEVERITY_WARNING, buffer_text(&text));
         buffer_free(&text);
     }
@@ -107,7 +107,8 @@ static void refresh(Poller *poller, const Wishes *wishes)
     if (request.job_id) {
         poller->news.job_id = wishes->job_id;
         snprintf(poller->news.job_message, sizeof poller->news.job_message, "%s",
-                 message.size || !trouble ? buffer_text(&message) : "(the database is out of reach)");
+                 message.size || !trouble ? buffer_text(&message)
+                                          : "(the database is out of reach)");
     }
     buffer_free(&message);
 }

@@ -19,7 +19,7 @@ typedef struct {
     /* What the last refresh without trouble left. */
     Snapshot *snapshots[WINDOW_COUNT]; /* NULL for a window that was never asked for */
     bool loading;
-    double busy_s; /* how long it had the connection, less the statements that timed out */
+    double busy_s;    /* how long it had the connection, less the statements that timed out */
     double present_s; /* of that, the time spent on the present */
 } Watcher;
 

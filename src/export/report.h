@@ -1,0 +1,38 @@
+/* A snapshot, written out for people or for other programs. */
+#pragma once
+
+#include "insights/kinds.h"
+#include "views/listing.h"
+
+/* A later release may add to the JSON, but changes what is there only with a new number. */
+enum { JSON_FORMAT = 1, CONTRACT_VERSION = 1 };
+
+typedef struct {
+    const Snapshot *snapshot;
+    const View *view; /* NULL for all panels */
+    const char *queue_pattern;
+    const char *actor_pattern;
+    const char *sort;
+    bool ascii;
+} Report;
+
+typedef void ReportWriter(Buffer *out, const Report *report);
+
+ReportWriter report_as_text;
+/* One line. */
+ReportWriter report_as_json;
+/* The report needs a view. */
+ReportWriter report_as_csv;
+ReportWriter report_as_csv_without_header;
+ReportWriter report_as_prometheus;
+/* A monitoring plugin's output. */
+ReportWriter report_as_check;
+
+bool report_has(const Report *report, PanelId panel);
+Listing report_listing(const Report *report, PanelId panel);
+/* Why nothing that was asked for could be read, or NULL. */
+const char *report_failure(const Report *report);
+/* 0 ok, 1 warning, 2 critical, 3 unknown. */
+int report_check_status(const Report *report);
+/* Of the findings that the patterns let through. */
+Health report_health(const Report *report);

@@ -1,0 +1,67 @@
+#include "views/graph.h"
+
+#include <math.h>
+
+enum { EIGHTHS = 8 };
+
+static const char *const RISING[2][EIGHTHS + 1] = {
+    {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"},
+    {" ", "_", ".", "-", "=", "+", "*", "#", "#"},
+};
+
+void graph_resample(const Trend *trend, float *values, size_t width)
+{
+    for (size_t i = 0; i < width; i++) {
+        size_t first = i * trend->count / width;
+        size_t end = MIN(MAX((i + 1) * trend->count / width, first + 1), trend->count);
+        float sum = 0;
+        float known = 0;
+        for (size_t k = first; k < end; k++) {
+            if (isfinite(trend->values[k])) {
+                sum += trend->values[k];
+                known++;
+            }
+        }
+        values[i] = known > 0 ? sum / known : NAN;
+    }
+}
+
+float graph_peak(const float *values, size_t count)
+{
+    float peak = NAN;
+    for (size_t i = 0; i < count; i++)
+        peak = isfinite(values[i]) ? fmaxf(peak, values[i]) : peak;
+    return peak;
+}
+
+void graph_chart_line(Buffer *out, const float *values, size_t width, int line, int height,
+                      bool ascii)
+{
+    float peak = graph_peak(values, width);
+    for (size_t i = 0; i < width; i++) {
+        /* Zero keeps the lowest mark to itself, so that a little differs from none. */
+        int level = isfinite(values[i]);
+        if (level && values[i] > 0)
+            level = 1 + (int)ceilf(values[i] / peak * (float)(height * EIGHTHS - 1));
+        buffer_add(out, RISING[ascii][CLAMP(level - line * EIGHTHS, 0, EIGHTHS)]);
+    }
+}
+
+void graph_sparkline(Buffer *out, const Trend *trend, size_t width, bool ascii)
+{
+    size_t used = MIN(width, trend->count);
+    float *values = allocate(used, sizeof *values);
+    graph_resample(trend, values, used);
+    buffer_repeat(out, " ", (int)(width - used));
+    graph_chart_line(out, values, used, 0, 1, ascii);
+    free(values);
+}
+
+void graph_bar(Buffer *out, double share, int width, bool ascii)
+{
+    if (isnan(share))
+        return;
+    int full = (int)lround(CLAMP(share, 0, 1) * width);
+    buffer_repeat(out, ascii ? "#" : "■", full);
+    buffer_repeat(out, ascii ? "." : "·", width - full);
+}

@@ -1,0 +1,202 @@
+#include "views/listing.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "views/cell.h"
+
+typedef struct {
+    const Listing *listing;
+    const Selection *selection;
+    ColumnList columns;
+    Map actor_queues; /* where the selected actors are routed, or have run */
+    const Column *then_by;
+} Chooser;
+
+static bool matches(const char *pattern, const char *name)
+{
+    return name && (strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0);
+}
+
+static void find_actor_queues(Chooser *chooser)
+{
+    static const TableId tables[] = {TABLE_ACTORS, TABLE_FAILURES};
+    const char *pattern = chooser->selection->actor_pattern;
+    for (size_t i = 0; pattern && i < COUNT_OF(tables); i++)
+        EACH_ROW (const Row, row, chooser->listing->snapshot, tables[i])
+            if (row->queue && matches(pattern, row->actor))
+                map_obtain_text(&chooser->actor_queues, row->queue, 1);
+}
+
+static bool queue_is_selected(const Chooser *chooser, const Row *row, const char *queue)
+{
+    const Selection *selection = chooser->selection;
+    return (!selection->queue || text_equal(selection->queue, queue)) &&
+           (!selection->queue_pattern || matches(selection->queue_pattern, queue)) &&
+           (!selection->actor_pattern ||
+            (row->actor ? matches(selection->actor_pattern, row->actor)
+                        : map_find_text(&chooser->actor_queues, queue) != NULL));
+}
+
+static bool is_in_scope(const Chooser *chooser, const Row *row)
+{
+    const Snapshot *snapshot = chooser->listing->snapshot;
+    const Selection *selection = chooser->selection;
+    TableId table = chooser->listing->panel->table;
+    const WorkerRow *worker = table == TABLE_WORKERS ? (const WorkerRow *)row : NULL;
+    if (table == TABLE_FINDINGS && !row->queue && !row->actor)
+        worker = snapshot_find(snapshot, TABLE_WORKERS, ((const FindingRow *)row)->subject_id);
+    if (selection->worker_id && table == TABLE_RUNNING)
+        return text_equal(selection->worker_id, ((const RunningRow *)row)->worker_id);
+    if (selection->worker_id)
+        return worker && text_equal(selection->worker_id, worker->worker_id);
+    /* What concerns the whole fleet concerns each part of it. */
+    if (!worker && !row->queue && !row->actor)
+        return true;
+    for (size_t i = 0; worker && i < worker->queues.count; i++)
+        if (queue_is_selected(chooser, row, worker->queues.items[i]))
+            return true;
+    return queue_is_selected(chooser, row, row->queue);
+}
+
+bool panel_takes(const Panel *panel, const Row *row)
+{
+    return (row->memberships & panel->membership) == panel->membership;
+}
+
+static bool belongs(const Chooser *chooser, const Row *row)
+{
+    const Listing *listing = chooser->listing;
+    if (listing->panel == &panels[PANEL_TOP_FINDINGS]) {
+        const FindingRow *finding = (const FindingRow *)row;
+        const Row *cause = snapshot_find(listing->snapshot, TABLE_FINDINGS, finding->cause);
+        return finding->muted != FLAG_YES && !(cause && is_in_scope(chooser, cause));
+    }
+    /* Without all its inputs, who belongs is unknown. A marked row is never hidden either. */
+    return panel_takes(listing->panel, row) || row->mark ||
+           (listing->panel->needs & snapshot_missing(listing->snapshot));
+}
+
+static bool has_text(const Column *column, const Row *row, const char *part)
+{
+    const char *text = column_reason(column, row);
+    if (column->kind == CELL_LIST) {
+        const Texts *list = column_field(column, row);
+        for (size_t i = 0; i < list->count; i++)
+            if (list->items[i] && text_contains_ignoring_case(list->items[i], part))
+                return true;
+    }
+    if (column->kind == CELL_NUMERAL && *part >= '0' && *part <= '9')
+        return strstr(cell_format_number(column->kind, FIELD_OF(double, column, row)).text, part);
+    if (column->kind == CELL_SEVERITY)
+        text = severity_names[row->severity];
+    else if (column_storage(column) == STORED_TEXT)
+        text = FIELD_OF(const char *, column, row);
+    return text && text_contains_ignoring_case(text, part);
+}
+
+static bool passes_filter(const Chooser *chooser, const Row *row)
+{
+    const char *filter = chooser->selection->filter;
+    if (chooser->selection->only_marked && row->severity == SEVERITY_NONE)
+        return false;
+    for (size_t i = 0; filter && *filter && i < chooser->columns.count; i++)
+        if (has_text(chooser->columns.items[i], row, filter))
+            return true;
+    return !filter || !*filter;
+}
+
+typedef struct {
+    const Row *row;
+    SortValue value;
+    size_t place;
+    const Chooser *chooser;
+} Ranked;
+
+static int compare_values(SortValue a, SortValue b, bool downwards)
+{
+    bool a_is_null = !a.text && isnan(a.number);
+    bool b_is_null = !b.text && isnan(b.number);
+    if (a_is_null || b_is_null)
+        return a_is_null - b_is_null;
+    int order =
+        a.text && b.text ? strcmp(a.text, b.text) : (a.number > b.number) - (a.number < b.number);
+    return downwards ? -order : order;
+}
+
+static int compare_column(const Column *column, const Ranked *a, const Ranked *b, bool downwards)
+{
+    return compare_values(cell_sort_value(column, a->row), cell_sort_value(column, b->row),
+                          downwards);
+}
+
+static int compare_ranked(const void *left, const void *right)
+{
+    const Ranked *a = left;
+    const Ranked *b = right;
+    const Chooser *chooser = a->chooser;
+    int order = compare_values(a->value, b->value, chooser->listing->downwards);
+    if (!order && chooser->then_by)
+        order = compare_column(chooser->then_by, a, b, true);
+    if (!order && chooser->listing->panel->table == TABLE_FINDINGS)
+        return a->place < b->place ? -1 : 1; /* they come ranked, causes first */
+    for (size_t i = 0; !order && i < chooser->columns.count; i++) {
+        if (chooser->columns.items[i]->kind == CELL_STATE)
+            break;
+        order = compare_column(chooser->columns.items[i], a, b, false);
+    }
+    return order ? order : strcmp(a->row->key, b->row->key);
+}
+
+Listing listing_make(const Snapshot *snapshot, const Panel *panel, const Selection *selection)
+{
+    Listing listing = {.snapshot = snapshot, .panel = panel};
+    const Column *usual = column_named(panel->table, panel->sort);
+    listing.sort = selection->sort ? selection->sort : usual;
+    listing.downwards = cell_sorts_downwards(listing.sort) != selection->inverted;
+    Chooser chooser = {
+        .listing = &listing,
+        .selection = selection,
+        .columns = column_list(panel->table, panel->columns),
+        .then_by = panel->then_by && listing.sort == usual
+                       ? column_named(panel->table, panel->then_by)
+                       : NULL,
+    };
+    find_actor_queues(&chooser);
+    Ranked *ranked = allocate(snapshot->tables[panel->table].rows.count, sizeof *ranked);
+    size_t count = 0;
+    EACH_ROW (const Row, row, snapshot, panel->table) {
+        if (!belongs(&chooser, row) || !is_in_scope(&chooser, row))
+            continue;
+        listing.unfiltered++;
+        if (!passes_filter(&chooser, row))
+            continue;
+        ranked[count] = (Ranked){row, cell_sort_value(listing.sort, row), count, &chooser};
+        /* A muted finding ranks below every other. */
+        if (listing.sort->kind == CELL_SEVERITY && panel->table == TABLE_FINDINGS &&
+            ((const FindingRow *)row)->muted == FLAG_YES)
+            ranked[count].value.number = SEVERITY_NONE;
+        count++;
+    }
+    qsort(ranked, count, sizeof *ranked, compare_ranked);
+    for (size_t i = 0; i < count; i++)
+        ARRAY_PUSH(listing.rows, ranked[i].row);
+    free(ranked);
+    map_free(&chooser.actor_queues);
+    return listing;
+}
+
+void listing_free(Listing *listing)
+{
+    ARRAY_FREE(listing->rows);
+}
+
+bool selection_sort_by(Selection *selection, const Panel *panel, const char *name)
+{
+    bool inverted = name && *name == '-';
+    selection->sort = name ? panel_column(panel, name + inverted) : NULL;
+    selection->inverted = inverted && selection->sort;
+    return selection->sort != NULL;
+}

@@ -1,0 +1,32 @@
+/* The rows of one panel that a selection lets through, in order. */
+#pragma once
+
+#include "views/panel.h"
+
+/* Zeroed selects everything, in the panel's own order. */
+typedef struct {
+    const char *queue_pattern; /* a name or a shell wildcard */
+    const char *actor_pattern;
+    const char *queue; /* exactly this one, for a queue's own page */
+    const char *worker_id;
+    const char *filter; /* any part of a row's texts, in any letter case */
+    bool only_marked;
+    const Column *sort;
+    bool inverted;
+} Selection;
+
+typedef struct {
+    const Snapshot *snapshot;
+    const Panel *panel;
+    ARRAY(const Row *) rows;
+    size_t unfiltered; /* how many there are before the filter and only_marked */
+    const Column *sort;
+    bool downwards;
+} Listing;
+
+/* It points into the snapshot. Free it with listing_free. */
+Listing listing_make(const Snapshot *snapshot, const Panel *panel, const Selection *selection);
+void listing_free(Listing *listing);
+bool panel_takes(const Panel *panel, const Row *row);
+/* Sorts by "COLUMN", or by "-COLUMN" inverted. False if the panel has no such column. */
+bool selection_sort_by(Selection *selection, const Panel *panel, const char *name);

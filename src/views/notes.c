@@ -1,0 +1,145 @@
+#include "views/notes.h"
+
+#include <math.h>
+
+#include "base/format.h"
+#include "base/text.h"
+
+#define WINDOWED (NEEDS(FINISHED) | NEEDS(FIRES))
+#define NOTABLE_LAG_S 5
+
+void notes_add(Notes *notes, Severity severity, const char *format, ...)
+{
+    Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    ARRAY_PUSH(notes->list, (Note){arena_string(&notes->arena, buffer_text(&text)), severity});
+    buffer_free(&text);
+}
+
+void notes_free(Notes *notes)
+{
+    ARRAY_FREE(notes->list);
+    arena_free(&notes->arena);
+}
+
+static void note_standby(Notes *notes, const FleetRow *fleet)
+{
+    bool paused = fleet->replay_paused == FLAG_YES;
+    notes_add(notes,
+              paused || fleet->replay_lag_s > NOTABLE_LAG_S ? SEVERITY_WARNING : SEVERITY_NONE,
+              "standby%s, lag %s", paused ? " paused" : "",
+              isnan(fleet->replay_lag_s) ? "unknown" : format_duration(fleet->replay_lag_s).text);
+}
+
+void notes_about_fleet(Notes *notes, const Snapshot *snapshot)
+{
+    const FleetRow *fleet = snapshot_fleet(snapshot);
+    if (fleet->standby == FLAG_YES)
+        note_standby(notes, fleet);
+    notes_add(notes, SEVERITY_NONE, "%s", format_quantity(fleet->live_workers, "worker").text);
+    bool needs_leader =
+        fleet->live_workers > 0 && fleet->leader_state && !text_equal(fleet->leader_state, "ok");
+    notes_add(notes, needs_leader ? SEVERITY_CRITICAL : SEVERITY_NONE, "leader %s",
+              fleet->leader_state ? fleet->leader_state : "unknown");
+    notes_add(notes, SEVERITY_NONE, "due %s", format_count(fleet->due).text);
+    notes_add(notes, SEVERITY_NONE, "running %s", format_count(fleet->running).text);
+    notes_add(notes, SEVERITY_NONE, "done %s", format_rate(fleet->done_per_second).text);
+    notes_add(notes, SEVERITY_NONE, "failing %s", format_percent(fleet->failed_share).text);
+    if (fleet->leader)
+        notes_add(notes, SEVERITY_NONE, "led by %s", fleet->leader);
+}
+
+static void note_errors(Notes *notes, const Snapshot *snapshot, Parts parts)
+{
+    for (Part part = 0; part < PART_COUNT; part++) {
+        const char *reason = snapshot->errors[part];
+        Parts earlier = parts & ((1U << part) - 1);
+        if (parts & 1U << part && reason && !text_equal(reason, snapshot_error(snapshot, earlier)))
+            notes_add(notes, SEVERITY_CRITICAL, "Cannot read %s: %s", part_names[part], reason);
+    }
+}
+
+static void note_old_schema(Notes *notes, const Snapshot *snapshot, const Panel *panel)
+{
+    if (snapshot_fleet(snapshot)->counts_deferrals != FLAG_NO)
+        return;
+    if (panel->table == TABLE_WAITS || panel->table == TABLE_ACTOR_WAITS)
+        notes_add(notes, SEVERITY_INFO,
+                  "This schema counts no deferrals, so every wait is reported as clean.");
+    if (panel->table == TABLE_WORKERS)
+        notes_add(notes, SEVERITY_INFO,
+                  "This schema may not record a worker's slots, which its load needs.");
+}
+
+static void note_untracked(Notes *notes, const Snapshot *snapshot)
+{
+    EACH_ROW (const ScheduleRow, schedule, snapshot, TABLE_SCHEDULES) {
+        if (schedule->tracked == FLAG_NO) {
+            notes_add(notes, SEVERITY_INFO,
+                      "Not tracked is not healthy: it fired, but no job carries its cron stamp.");
+            return;
+        }
+    }
+}
+
+void notes_about_panel(Notes *notes, const Snapshot *snapshot, const Panel *panel)
+{
+    Parts parts = panel->table == TABLE_FINDINGS ? ~0U : panel->needs | panel->also_shows;
+    note_errors(notes, snapshot, parts);
+    if (snapshot->loading & parts && panel->table != TABLE_FINDINGS)
+        notes_add(notes, SEVERITY_WARNING,
+                  "Partial: the %s window is still loading, so it gives no verdict yet.",
+                  window_names[snapshot->window]);
+    const Table *table = &snapshot->tables[panel->table];
+    if (table->omitted > 0)
+        notes_add(notes, SEVERITY_WARNING, "%s left out past the limit of %s; the worst are kept.",
+                  format_quantity((double)table->omitted, "row").text,
+                  format_count((double)table->rows.count).text);
+    Instant start = snapshot_fleet(snapshot)->history_starts_at;
+    if (start != INSTANT_NONE && parts & WINDOWED && panel->table != TABLE_FINDINGS)
+        notes_add(notes, SEVERITY_INFO, "History starts %s, %s ago: less than the %s window.",
+                  instant_to_date(start).text,
+                  format_duration(seconds_between(start, snapshot->taken_at)).text,
+                  window_names[snapshot->window]);
+    note_old_schema(notes, snapshot, panel);
+    if (panel->table == TABLE_SCHEDULES)
+        note_untracked(notes, snapshot);
+    if (panel->caveat)
+        notes_add(notes, SEVERITY_NONE, "%s", panel->caveat);
+}
+
+const char *note_for_empty(const Listing *listing)
+{
+    const Panel *panel = listing->panel;
+    Parts needs = panel->table == TABLE_FINDINGS ? ~0U : panel->needs;
+    if (listing->unfiltered > 0)
+        return "No row passes the filter.";
+    if (needs & snapshot_missing(listing->snapshot))
+        return "Unknown: data is missing.";
+    return panel->when_empty ? panel->when_empty : "No findings.";
+}
+
+void describe_source(Buffer *out, const Snapshot *snapshot)
+{
+    buffer_printf(out, "%s/%s.%s", snapshot->host, snapshot->database, snapshot->schema);
+}
+
+const char *why_missing(const Snapshot *snapshot, Parts parts)
+{
+    const char *error = snapshot_error(snapshot, parts);
+    return !error && snapshot->loading & parts ? "still loading" : error;
+}
+
+void describe_consequences(Buffer *out, const Snapshot *snapshot, const FindingRow *cause)
+{
+    const char *separator = "";
+    EACH_ROW (const FindingRow, finding, snapshot, TABLE_FINDINGS) {
+        if (text_equal(finding->cause, cause->row.key)) {
+            buffer_printf(out, "%s%s %s", separator, finding->kind, finding->subject);
+            separator = ", ";
+        }
+    }
+}

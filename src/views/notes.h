@@ -1,0 +1,31 @@
+/* Sentences about a snapshot that the screen and the printed tables share. */
+#pragma once
+
+#include "views/listing.h"
+
+typedef struct {
+    const char *text;
+    Severity severity;
+} Note;
+
+/* Zeroed is empty. */
+typedef struct {
+    ARRAY(Note) list;
+    Arena arena;
+} Notes;
+
+/* The fleet's figures, most important first: "14 workers", "leader ok", "due 3,412". */
+void notes_about_fleet(Notes *notes, const Snapshot *snapshot);
+/* What qualifies a panel's numbers, gravest first. Those without a severity are mere caveats. */
+void notes_about_panel(Notes *notes, const Snapshot *snapshot, const Panel *panel);
+/* What a panel says in place of rows. */
+const char *note_for_empty(const Listing *listing);
+PRINTF_LIKE(3) void notes_add(Notes *notes, Severity severity, const char *format, ...);
+void notes_free(Notes *notes);
+
+/* "host/database.schema" */
+void describe_source(Buffer *out, const Snapshot *snapshot);
+/* Why these parts are missing, or NULL if none is. */
+const char *why_missing(const Snapshot *snapshot, Parts parts);
+/* Appends the findings that fold under this one: "slow_drain images, cron_lag ticker". */
+void describe_consequences(Buffer *out, const Snapshot *snapshot, const FindingRow *cause);
