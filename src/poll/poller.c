@@ -20,11 +20,16 @@ typedef struct {
     double recorded_at;
 } Poller;
 
+static bool is_exact(const Poller *poller)
+{
+    return poller->settings->exact_limit == ALL_SAMPLES_EXACT;
+}
+
 static void record(Poller *poller, const Wishes *wishes)
 {
     /* While history loads, refreshes come faster than anyone asked for. */
-    if (!poller->settings->recorder ||
-        (poller->watcher.loading && poller->started_at < poller->recorded_at + wishes->interval_s))
+    bool is_early = is_exact(poller) || poller->started_at < poller->recorded_at + wishes->interval_s;
+    if (!poller->settings->recorder || (poller->watcher.loading && is_early))
         return;
     poller->recorded_at = poller->started_at;
     Buffer error = {0};
@@ -87,10 +92,9 @@ static void refresh(Poller *poller, const Wishes *wishes)
     if (wishes->passwords != poller->granted.passwords)
         ledger_set_password(poller->watcher.ledger, wishes->password);
     Buffer message = {0};
-    bool exact = poller->settings->exact_limit == ALL_SAMPLES_EXACT;
     Refresh request = {
         .window = wishes->window,
-        .history_budget_s = exact ? INFINITY : pace_history_budget(wishes->interval_s),
+        .history_budget_s = is_exact(poller) ? INFINITY : pace_history_budget(wishes->interval_s),
         .job_id = wants_job_message(poller, wishes) ? wishes->job_id.text : NULL,
         .job_message = &message,
     };
@@ -121,6 +125,8 @@ static double next_refresh_at(const Poller *poller, const Wishes *wishes)
         return 0;
     if (news->trouble == TROUBLE_NEEDS_PASSWORD && news->refreshes == 0)
         return INFINITY;
+    if (is_exact(poller) && news->refreshes > 0 && !news->loading)
+        return INFINITY;
     if (wishes->paused && !poller->settings->recorder)
         return INFINITY;
     if (news->trouble)
@@ -143,7 +149,7 @@ void poller_run(Feed *feed, void *context)
     Poller *poller = allocate(1, sizeof *poller);
     poller->feed = feed;
     poller->settings = settings;
-    poller->recorded_at = -INFINITY;
+    poller->recorded_at = monotonic_seconds();
     poller->watcher = watcher_new(ledger_new(&settings->ledger, feed->stopping.readable),
                                   settings->policy, settings->exact_limit);
     Wishes wishes;

@@ -10,7 +10,7 @@ typedef struct {
     LedgerSettings ledger;
     const Policy *policy;
     Recorder *recorder; /* or NULL */
-    size_t exact_limit; /* ALL_SAMPLES_EXACT also reads a whole window in one transaction */
+    size_t exact_limit; /* with ALL_SAMPLES_EXACT it reads a window in one go, and only once */
     bool may_prompt;    /* someone can be asked for a password */
 } PollerSettings;
 

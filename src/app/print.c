@@ -1,0 +1,221 @@
+/* The modes without a screen. */
+#include "app/run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/format.h"
+#include "base/signals.h"
+#include "base/text.h"
+#include "export/report.h"
+#include "views/notes.h"
+
+enum { GO_ON = -1 };
+
+typedef struct {
+    const Settings *settings;
+    Buffer *error;
+    double printed;
+    bool has_header;
+} Printer;
+
+static int failure(const Printer *printer)
+{
+    return printer->settings->check ? EXIT_UNKNOWN : EXIT_FAILURE;
+}
+
+static ReportWriter *writer_for(const Printer *printer)
+{
+    static ReportWriter *const writers[FORMAT_COUNT] = {
+        [FORMAT_TABLE] = report_as_text,
+        [FORMAT_JSON] = report_as_json,
+        [FORMAT_CSV] = report_as_csv,
+        [FORMAT_PROMETHEUS] = report_as_prometheus,
+    };
+    const Settings *settings = printer->settings;
+    if (settings->format == FORMAT_CSV && printer->has_header)
+        return report_as_csv_without_header;
+    return settings->check ? report_as_check : writers[settings->format];
+}
+
+/* CSV and Prometheus have no place for these notes, and a pipe would hide them anyway. */
+static void warn_of_gaps(const Snapshot *snapshot)
+{
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (snapshot->errors[part])
+            complain("cannot read %s: %s", part_names[part], snapshot->errors[part]);
+    for (TableId table = 0; table < TABLE_COUNT; table++)
+        if (snapshot->tables[table].omitted > 0)
+            complain("%s of %s left out; the worst are kept, and --max-rows sets the limit",
+                     format_quantity((double)snapshot->tables[table].omitted, "row").text, table_names[table]);
+}
+
+/* Returns an exit status, or GO_ON. */
+static int print_snapshot(Printer *printer, const Snapshot *snapshot)
+{
+    const Settings *settings = printer->settings;
+    Report report = {snapshot, settings->view, settings->queue, settings->actor, settings->sort, settings->ascii};
+    /* A spreadsheet would take an empty table, or part of one, for the truth. */
+    bool is_void = settings->format == FORMAT_CSV && why_missing(snapshot, panels[settings->view->panel].needs);
+    Buffer out = {0};
+    if (settings->format == FORMAT_TABLE && printer->printed > 0)
+        buffer_add(&out, "\n");
+    if (!is_void)
+        writer_for(printer)(&out, &report);
+    printer->has_header |= !is_void;
+    bool written = write_all(STDOUT_FILENO, &out);
+    int cause = errno;
+    buffer_free(&out);
+    if (!written && cause != EPIPE && cause != EINTR) {
+        fail(printer->error, "cannot write the output: %s", strerror(cause));
+        return failure(printer);
+    }
+    if (settings->check)
+        return report_check_status(&report);
+    if (!written)
+        return EXIT_SUCCESS;
+    if (printer->printed++ == 0 || is_void)
+        warn_of_gaps(snapshot);
+    if (settings->batch)
+        return printer->printed == settings->count ? EXIT_SUCCESS : GO_ON;
+    return is_void || report_failure(&report) ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+int print_recording(const Settings *settings, Recording *recording, Buffer *error)
+{
+    Printer printer = {.settings = settings, .error = error};
+    while (!recording->indexed && !signals_ending())
+        if (!recording_index_next(recording, error))
+            return failure(&printer);
+    int status = GO_ON;
+    for (size_t next = 0; status == GO_ON && next < recording->entries.count && !signals_ending();) {
+        Snapshot *snapshot = recording_load(recording, settings->batch ? next : recording->entries.count - 1);
+        if (snapshot) {
+            status = print_snapshot(&printer, snapshot);
+            next++;
+        }
+        snapshot_release(snapshot);
+    }
+    if (recording->entries.count == 0) {
+        fail(error, "%s: holds no whole snapshot", recording->path);
+        return failure(&printer);
+    }
+    if (recording->damaged > 0)
+        complain("%s: skipped %s", recording->path, format_quantity((double)recording->damaged, "damaged line").text);
+    return status == GO_ON ? EXIT_SUCCESS : status;
+}
+
+typedef struct {
+    Printer printer;
+    Feed *feed;
+    Wishes wishes;
+    News news;
+    uint64_t refreshes_seen;
+    double waiting_since;
+    char *last_complaint;
+} LivePrinter;
+
+static bool ask_for_password(LivePrinter *live)
+{
+    const char *password = getpass("Password: ");
+    if (!password)
+        return false;
+    snprintf(live->wishes.password, sizeof live->wishes.password, "%s", password);
+    live->wishes.passwords++;
+    live->waiting_since = monotonic_seconds();
+    feed_wish(live->feed, &live->wishes);
+    return true;
+}
+
+static void complain_once(LivePrinter *live, const char *text, const char *suffix)
+{
+    if (*text && !text_equal(text, live->last_complaint))
+        complain("%s%s", text, suffix);
+    replace_string(&live->last_complaint, text);
+}
+
+static int handle_trouble(LivePrinter *live)
+{
+    const News *news = &live->news;
+    const Settings *settings = live->printer.settings;
+    if (news->trouble == TROUBLE_NEEDS_PASSWORD && !news->fatal && news->refreshes == 0 &&
+        (live->wishes.passwords > 0 || ask_for_password(live)))
+        return GO_ON;
+    /* Most locks are brief, so one snapshot is worth a wait as long as a statement's. */
+    bool is_brief = news->trouble == TROUBLE_BLOCKED && monotonic_seconds() < live->waiting_since + settings->timeout_s;
+    if (news->fatal || news->trouble == TROUBLE_NEEDS_PASSWORD || (!settings->batch && !is_brief)) {
+        fail(live->printer.error, "%s", news->cause);
+        return failure(&live->printer);
+    }
+    if (settings->batch)
+        complain_once(live, news->cause, "; trying again");
+    return GO_ON;
+}
+
+static int handle_news(LivePrinter *live)
+{
+    const News *news = &live->news;
+    const Settings *settings = live->printer.settings;
+    feed_take_news(live->feed, &live->news);
+    if (news->trouble)
+        return handle_trouble(live);
+    complain_once(live, news->notice, "");
+    if (news->refreshes == live->refreshes_seen || news->loading)
+        return GO_ON;
+    live->refreshes_seen = news->refreshes;
+    int status = print_snapshot(&live->printer, news->snapshots[settings->window]);
+    live->waiting_since = monotonic_seconds() + news->interval_s;
+    return status == EXIT_SUCCESS && *news->notice && !settings->check ? EXIT_FAILURE : status;
+}
+
+static int wait_for_news(LivePrinter *live)
+{
+    const Settings *settings = live->printer.settings;
+    bool is_endless = settings->batch && settings->count == 0;
+    double deadline = is_endless ? INFINITY : live->waiting_since + settings->deadline_s;
+    struct pollfd watched[] = {
+        {.fd = live->feed->posted.readable, .events = POLLIN},
+        {.fd = signals_descriptor(), .events = POLLIN},
+        {.fd = settings->batch ? STDOUT_FILENO : -1}, /* reports when its reader is gone */
+    };
+    poll(watched, COUNT_OF(watched), milliseconds_until(deadline));
+    if (signals_ending())
+        return failure(&live->printer);
+    if (watched[2].revents)
+        return EXIT_SUCCESS;
+    int status = watched[0].revents ? handle_news(live) : GO_ON;
+    if (status != GO_ON || is_endless || monotonic_seconds() < live->waiting_since + settings->deadline_s)
+        return status;
+    fail(live->printer.error, "no whole snapshot within the deadline of %s (--deadline): %s",
+         format_duration(settings->deadline_s).text, live->news.trouble ? live->news.cause : "the server is slow or silent");
+    return failure(&live->printer);
+}
+
+static bool has_terminal(void)
+{
+    int terminal = open("/dev/tty", O_RDWR | O_CLOEXEC);
+    return terminal >= 0 && close(terminal) == 0;
+}
+
+int print_live(const Settings *settings, PollerSettings *poller, Buffer *error)
+{
+    poller->may_prompt &= !settings->check && has_terminal();
+    LivePrinter live = {
+        .printer = {.settings = settings, .error = error},
+        .wishes = {.window = settings->window, .interval_s = settings->interval_s},
+        .waiting_since = monotonic_seconds(),
+    };
+    live.feed = feed_start(poller_run, poller, &live.wishes, &live.news, error);
+    int status = live.feed ? GO_ON : failure(&live.printer);
+    while (status == GO_ON)
+        status = wait_for_news(&live);
+    news_free(&live.news);
+    free(live.last_complaint);
+    return finish_feed(live.feed, status, settings, error);
+}

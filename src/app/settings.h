@@ -1,0 +1,51 @@
+/* Everything that the command line, the configuration and the environment decide. */
+#pragma once
+
+#include "insights/policy.h"
+#include "ledger/target.h"
+#include "views/panel.h"
+
+enum { EXIT_USAGE = 2, EXIT_UNKNOWN = 3 };
+
+typedef enum { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV, FORMAT_PROMETHEUS, FORMAT_COUNT } Format;
+
+typedef struct {
+    Target target;
+    bool no_password;
+    const char *schema;
+    double timeout_s;
+    double deadline_s;
+    Policy policy;
+
+    Window window;
+    double interval_s;
+    const View *view; /* NULL unless one was named */
+    const char *queue;
+    const char *actor;
+    const char *sort;
+
+    bool once;
+    bool batch;
+    bool check;
+    double count; /* 0 for no end */
+    Format format;
+    const char *record;
+    const char *replay;
+
+    bool wall;
+    bool bell;
+    bool ascii;
+    bool mouse;
+    const char *theme;
+
+    const char *config;
+    const char *profile;
+    bool help;
+    bool version;
+    Arena arena;
+} Settings;
+
+Settings settings_standard(void);
+/* Also wipes whatever may be a password from the arguments. Sets check even if it fails. */
+bool settings_gather(Settings *settings, int argc, char **argv, Buffer *error);
+void settings_free(Settings *settings);

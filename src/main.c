@@ -1,0 +1,37 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "app/options.h"
+#include "app/run.h"
+#include "base/signals.h"
+#include "base/text.h"
+
+int main(int argc, char **argv)
+{
+    bool is_utf8 = text_start();
+    Settings settings = settings_standard();
+    Buffer error = {0};
+    int status = EXIT_SUCCESS;
+    if (!settings_gather(&settings, argc, argv, &error)) {
+        status = settings.check ? EXIT_UNKNOWN : EXIT_USAGE;
+    } else if (settings.help) {
+        Buffer help = {0};
+        options_describe(&help);
+        fputs(buffer_text(&help), stdout);
+        buffer_free(&help);
+    } else if (settings.version) {
+        puts(PACKAGE_STRING);
+    } else if (!signals_start()) {
+        fail(&error, "cannot open a pipe: %s", strerror(errno));
+        status = EXIT_FAILURE;
+    } else {
+        settings.ascii |= !is_utf8;
+        status = run(&settings, &error);
+    }
+    announce_failure(&settings, &error);
+    buffer_free(&error);
+    settings_free(&settings);
+    signals_finish();
+    return status;
+}
