@@ -47,15 +47,20 @@ static const char *unquoted(Arena *arena, const char *value)
     return arena_string(arena, value);
 }
 
-static bool add_choice(Config *config, Choices *choices, const char *name, const char *value, Buffer *error)
+static bool add_choice(Config *config, Choices *choices, const char *name, const char *value,
+                       Buffer *error)
 {
     const Option *option = option_named(name);
     if (!option)
-        return fail(error, "unknown setting \"%s\"; the settings are named as the long options", name);
-    if (option->command_line_only || (choices != &config->defaults && option == option_named("profile")))
-        return fail(error, "%s cannot be set here; give --%s on the command line", name, option->name);
+        return fail(error, "unknown setting \"%s\"; the settings are named as the long options",
+                    name);
+    if (option->command_line_only ||
+        (choices != &config->defaults && option == option_named("profile")))
+        return fail(error, "%s cannot be set here; give --%s on the command line", name,
+                    option->name);
     Settings scratch = settings_standard();
-    bool valid = option->set(&scratch, option, value, error) || fail(error, "%s: %s", option->name, buffer_text(error));
+    bool valid = option->set(&scratch, option, value, error) ||
+                 fail(error, "%s: %s", option->name, buffer_text(error));
     settings_free(&scratch);
     ARRAY_PUSH(*choices, (Choice){option, value});
     return valid;
@@ -70,13 +75,17 @@ bool config_visit(void *context, const IniEntry *entry, Buffer *error)
     if (!*section.text)
         return fail(error, "this setting needs a heading above it, such as [defaults]");
     if (!choices && !is_mute && strcasecmp(section.text, "thresholds") != 0)
-        return fail(error, "unknown section [%s]; the sections are [defaults], [profile NAME], [thresholds] and [mute]", section.text);
+        return fail(error,
+                    "unknown section [%s]; the sections are [defaults], [profile NAME], "
+                    "[thresholds] and [mute]",
+                    section.text);
     if (!entry->name)
         return true;
     const char *value = unquoted(&config->arena, entry->value);
     if (choices)
         return add_choice(config, choices, entry->name, value, error);
-    return (is_mute ? policy_add_mutes : policy_set_threshold)(config->policy, entry->name, value, error);
+    return (is_mute ? policy_add_mutes : policy_set_threshold)(config->policy, entry->name, value,
+                                                               error);
 }
 
 bool config_read(Config *config, const char *path, Buffer *error)

@@ -45,7 +45,8 @@ static bool set_number(Settings *settings, const Option *option, const char *val
     return read_number(option, value, field_of(settings, option), error);
 }
 
-static bool set_row_limit(Settings *settings, const Option *option, const char *value, Buffer *error)
+static bool set_row_limit(Settings *settings, const Option *option, const char *value,
+                          Buffer *error)
 {
     double limit = 0;
     if (!read_number(option, value, &limit, error))
@@ -54,7 +55,8 @@ static bool set_row_limit(Settings *settings, const Option *option, const char *
     return true;
 }
 
-static bool set_connection(Settings *settings, const Option *option, const char *value, Buffer *error)
+static bool set_connection(Settings *settings, const Option *option, const char *value,
+                           Buffer *error)
 {
     return option->keyword ? target_set(&settings->target, option->keyword, value, error)
                            : target_apply(&settings->target, value, error);
@@ -63,11 +65,13 @@ static bool set_connection(Settings *settings, const Option *option, const char 
 static bool set_schema(Settings *settings, const Option *option, const char *value, Buffer *error)
 {
     if (!schema_name_is_valid(value))
-        return fail(error, "a schema's name is 1 to 63 letters, digits and _, and starts with no digit");
+        return fail(error,
+                    "a schema's name is 1 to 63 letters, digits and _, and starts with no digit");
     return set_text(settings, option, value, error);
 }
 
-static bool choose(const char *value, const char *const *names, size_t count, int *index, Buffer *error)
+static bool choose(const char *value, const char *const *names, size_t count, int *index,
+                   Buffer *error)
 {
     *index = text_choice(value, names, count);
     if (*index >= 0)
@@ -104,41 +108,133 @@ static bool set_choice(Settings *settings, const Option *option, const char *val
 #define SWITCH(field) .set = set_switch, AT(field)
 #define TEXT(field) .set = set_text, AT(field)
 #define CHOICE(field) .set = set_choice, AT(field)
-#define SECONDS(field, low) .argument = "SECONDS", .set = set_number, AT(field), .lowest = (low), .highest = 86400
+#define SECONDS(field, low)                                                                        \
+    .argument = "SECONDS", .set = set_number, AT(field), .lowest = (low), .highest = 86400
 #define CONNECTION(libpq_keyword) .set = set_connection, .keyword = (libpq_keyword)
 #define COMMAND_LINE .command_line_only = true
 
 static const Option OPTIONS[] = {
-    {.name = "dsn", .letter = 'd', .argument = "CONNINFO", CONNECTION(NULL), .help = "a URI, keyword=value pairs or a database's name"},
-    {.name = "host", .letter = 'h', .argument = "HOST", CONNECTION("host"), .help = "the server's host or socket folder"},
-    {.name = "port", .letter = 'p', .argument = "PORT", CONNECTION("port"), .help = "the server's port"},
-    {.name = "username", .letter = 'U', .argument = "NAME", CONNECTION("user"), .help = "the role to connect as"},
+    {.name = "dsn",
+     .letter = 'd',
+     .argument = "CONNINFO",
+     CONNECTION(NULL),
+     .help = "a URI, keyword=value pairs or a database's name"},
+    {.name = "host",
+     .letter = 'h',
+     .argument = "HOST",
+     CONNECTION("host"),
+     .help = "the server's host or socket folder"},
+    {.name = "port",
+     .letter = 'p',
+     .argument = "PORT",
+     CONNECTION("port"),
+     .help = "the server's port"},
+    {.name = "username",
+     .letter = 'U',
+     .argument = "NAME",
+     CONNECTION("user"),
+     .help = "the role to connect as"},
     {.name = "no-password", SWITCH(no_password), .help = "never ask for a password"},
-    {.name = "schema", .letter = 's', .argument = "NAME", .set = set_schema, AT(schema), .help = "the ledger's schema (TASKQ_SCHEMA_NAME, or taskq)"},
-    {.name = "liveness", SECONDS(policy.liveness_s, 0.1), .help = "how old a live worker's heartbeat may be (30)"},
-    {.name = "timeout", SECONDS(timeout_s, 0.1), .help = "the longest that one statement may run (8)"},
-    {.name = "window", .letter = 'w', .argument = "WINDOW", CHOICE(window), .help = "1h (default), 6h, 24h or 7d"},
-    {.name = "interval", .letter = 'i', SECONDS(interval_s, 0.1), .help = "between refreshes, from 0.1 (2)"},
-    {.name = "view", .argument = "NAME", CHOICE(view), .help = "overview, wait, wait_by_actor, balance, actors,\nprovisioning, drain, cron, workers, failures,\nevents or findings"},
-    {.name = "queue", .argument = "PATTERN", TEXT(queue), .help = "only this queue; * and ? are wildcards"},
-    {.name = "actor", .argument = "PATTERN", TEXT(actor), .help = "only this actor, and its queues"},
-    {.name = "sort", .argument = "COLUMN", TEXT(sort), .help = "a column's title or JSON name; -COLUMN inverts"},
-    {.name = "max-rows", .argument = "N", .set = set_row_limit, .lowest = 1, .highest = 1e6, .help = "keep the worst N rows of each table (20000)"},
-    {.name = "once", SWITCH(once), COMMAND_LINE, .help = "print one exact snapshot; the default in a pipe"},
-    {.name = "batch", SWITCH(batch), COMMAND_LINE, .help = "print each snapshot of the live poller"},
-    {.name = "count", .letter = 'n', .argument = "N", .set = set_number, AT(count), .lowest = 1, .highest = 1e12, COMMAND_LINE, .help = "end a batch after N snapshots"},
-    {.name = "format", .argument = "FORMAT", CHOICE(format), COMMAND_LINE, .help = "table (default), json, csv or prometheus"},
-    {.name = "check", SWITCH(check), COMMAND_LINE, .help = "exit 0 ok, 1 warning, 2 critical or 3 unknown"},
-    {.name = "deadline", SECONDS(deadline_s, 0.1), .help = "give up printing a snapshot after this (120)"},
-    {.name = "record", .argument = "FILE", TEXT(record), COMMAND_LINE, .help = "append every snapshot; gzip if FILE ends in .gz"},
-    {.name = "replay", .argument = "FILE", TEXT(replay), COMMAND_LINE, .help = "open a recording, with no database"},
+    {.name = "schema",
+     .letter = 's',
+     .argument = "NAME",
+     .set = set_schema,
+     AT(schema),
+     .help = "the ledger's schema (TASKQ_SCHEMA_NAME, or taskq)"},
+    {.name = "liveness",
+     SECONDS(policy.liveness_s, 0.1),
+     .help = "how old a live worker's heartbeat may be (30)"},
+    {.name = "timeout",
+     SECONDS(timeout_s, 0.1),
+     .help = "the longest that one statement may run (8)"},
+    {.name = "window",
+     .letter = 'w',
+     .argument = "WINDOW",
+     CHOICE(window),
+     .help = "1h (default), 6h, 24h or 7d"},
+    {.name = "interval",
+     .letter = 'i',
+     SECONDS(interval_s, 0.1),
+     .help = "between refreshes, from 0.1 (2)"},
+    {.name = "view",
+     .argument = "NAME",
+     CHOICE(view),
+     .help = "overview, wait, wait_by_actor, balance, actors,\nprovisioning, drain, cron, workers, "
+             "failures,\nevents or findings"},
+    {.name = "queue",
+     .argument = "PATTERN",
+     TEXT(queue),
+     .help = "only this queue; * and ? are wildcards"},
+    {.name = "actor",
+     .argument = "PATTERN",
+     TEXT(actor),
+     .help = "only this actor, and its queues"},
+    {.name = "sort",
+     .argument = "COLUMN",
+     TEXT(sort),
+     .help = "a column's title or JSON name; -COLUMN inverts"},
+    {.name = "max-rows",
+     .argument = "N",
+     .set = set_row_limit,
+     .lowest = 1,
+     .highest = 1e6,
+     .help = "keep the worst N rows of each table (20000)"},
+    {.name = "once",
+     SWITCH(once),
+     COMMAND_LINE,
+     .help = "print one exact snapshot; the default in a pipe"},
+    {.name = "batch",
+     SWITCH(batch),
+     COMMAND_LINE,
+     .help = "print each snapshot of the live poller"},
+    {.name = "count",
+     .letter = 'n',
+     .argument = "N",
+     .set = set_number,
+     AT(count),
+     .lowest = 1,
+     .highest = 1e12,
+     COMMAND_LINE,
+     .help = "end a batch after N snapshots"},
+    {.name = "format",
+     .argument = "FORMAT",
+     CHOICE(format),
+     COMMAND_LINE,
+     .help = "table (default), json, csv or prometheus"},
+    {.name = "check",
+     SWITCH(check),
+     COMMAND_LINE,
+     .help = "exit 0 ok, 1 warning, 2 critical or 3 unknown"},
+    {.name = "deadline",
+     SECONDS(deadline_s, 0.1),
+     .help = "give up printing a snapshot after this (120)"},
+    {.name = "record",
+     .argument = "FILE",
+     TEXT(record),
+     COMMAND_LINE,
+     .help = "append every snapshot; gzip if FILE ends in .gz"},
+    {.name = "replay",
+     .argument = "FILE",
+     TEXT(replay),
+     COMMAND_LINE,
+     .help = "open a recording, with no database"},
     {.name = "wall", SWITCH(wall), .help = "an unattended screen for a war room"},
     {.name = "bell", SWITCH(bell), .help = "ring for each new critical finding"},
-    {.name = "theme", .argument = "NAME|FILE", TEXT(theme), .help = "default, dark, light, high-contrast, colourblind,\nmono, or a file of your own"},
+    {.name = "theme",
+     .argument = "NAME|FILE",
+     TEXT(theme),
+     .help = "default, dark, light, high-contrast, colourblind,\nmono, or a file of your own"},
     {.name = "ascii", SWITCH(ascii), .help = "draw with ASCII only"},
     {.name = "mouse", SWITCH(mouse), .help = "click to sort and select, and use the wheel"},
-    {.name = "config", .argument = "FILE", TEXT(config), COMMAND_LINE, .help = "in place of ~/.config/taskq-top/config"},
-    {.name = "profile", .argument = "NAME", TEXT(profile), .help = "use this profile of the configuration"},
+    {.name = "config",
+     .argument = "FILE",
+     TEXT(config),
+     COMMAND_LINE,
+     .help = "in place of ~/.config/taskq-top/config"},
+    {.name = "profile",
+     .argument = "NAME",
+     TEXT(profile),
+     .help = "use this profile of the configuration"},
     {.name = "help", SWITCH(help), COMMAND_LINE, .help = "show this help"},
     {.name = "version", .letter = 'V', SWITCH(version), COMMAND_LINE, .help = "show the version"},
 };
@@ -180,7 +276,9 @@ bool options_parse(int argc, char **argv, Choices *choices, Arena *arena, Buffer
     buffer_add(&letters, ":");
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
         const Option *option = &OPTIONS[i];
-        long_options[i] = (struct option){.name = option->name, .has_arg = option->argument != NULL, .val = FIRST_LONG_CODE + (int)i};
+        long_options[i] = (struct option){.name = option->name,
+                                          .has_arg = option->argument != NULL,
+                                          .val = FIRST_LONG_CODE + (int)i};
         if (option->letter)
             buffer_printf(&letters, "%c%s", option->letter, option->argument ? ":" : "");
     }
@@ -188,7 +286,8 @@ bool options_parse(int argc, char **argv, Choices *choices, Arena *arena, Buffer
     for (int code; (code = getopt_long(argc, argv, letters.bytes, long_options, NULL)) != -1;) {
         const Option *option = option_with_code(code);
         if (option)
-            ARRAY_PUSH(*choices, (Choice){option, option->argument ? arena_string(arena, optarg) : "yes"});
+            ARRAY_PUSH(*choices,
+                       (Choice){option, option->argument ? arena_string(arena, optarg) : "yes"});
         else if (error->size == 0)
             explain_mistake(code, argv[optind - 1], error);
     }
@@ -206,7 +305,8 @@ void options_describe(Buffer *out)
                     "A read-only dashboard over TaskQ's job ledger in PostgreSQL.\n\n");
     for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
         Label letter = option->letter ? label_printf("-%c,", option->letter) : (Label){""};
-        Label usage = label_printf("  %-3s --%s %s", letter.text, option->name, option->argument ? option->argument : "");
+        Label usage = label_printf("  %-3s --%s %s", letter.text, option->name,
+                                   option->argument ? option->argument : "");
         const char *line = option->help;
         for (const char *left = usage.text; *line; left = "") {
             int length = (int)strcspn(line, "\n");
@@ -214,6 +314,7 @@ void options_describe(Buffer *out)
             line += length + (line[length] != '\0');
         }
     }
-    buffer_add(out, "\nWithout CONNINFO it uses the profile, then TASKQ_PG_DSN, then libpq's defaults.\n"
-                    "Press ? in the dashboard for its keys. taskq-top-demo needs no database.\n");
+    buffer_add(out,
+               "\nWithout CONNINFO it uses the profile, then TASKQ_PG_DSN, then libpq's defaults.\n"
+               "Press ? in the dashboard for its keys. taskq-top-demo needs no database.\n");
 }

@@ -6,7 +6,8 @@
 typedef struct Option Option;
 
 /* No error quotes the value: a misplaced DSN may hold a password. */
-typedef bool OptionSetter(Settings *settings, const Option *option, const char *value, Buffer *error);
+typedef bool OptionSetter(Settings *settings, const Option *option, const char *value,
+                          Buffer *error);
 
 struct Option {
     const char *name;

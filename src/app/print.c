@@ -53,16 +53,19 @@ static void warn_of_gaps(const Snapshot *snapshot)
     for (TableId table = 0; table < TABLE_COUNT; table++)
         if (snapshot->tables[table].omitted > 0)
             complain("%s of %s left out; the worst are kept, and --max-rows sets the limit",
-                     format_quantity((double)snapshot->tables[table].omitted, "row").text, table_names[table]);
+                     format_quantity((double)snapshot->tables[table].omitted, "row").text,
+                     table_names[table]);
 }
 
 /* Returns an exit status, or GO_ON. */
 static int print_snapshot(Printer *printer, const Snapshot *snapshot)
 {
     const Settings *settings = printer->settings;
-    Report report = {snapshot, settings->view, settings->queue, settings->actor, settings->sort, settings->ascii};
+    Report report = {snapshot,        settings->view, settings->queue,
+                     settings->actor, settings->sort, settings->ascii};
     /* A spreadsheet would take an empty table, or part of one, for the truth. */
-    bool is_void = settings->format == FORMAT_CSV && why_missing(snapshot, panels[settings->view->panel].needs);
+    bool is_void = settings->format == FORMAT_CSV &&
+                   why_missing(snapshot, panels[settings->view->panel].needs);
     Buffer out = {0};
     if (settings->format == FORMAT_TABLE && printer->printed > 0)
         buffer_add(&out, "\n");
@@ -94,8 +97,10 @@ int print_recording(const Settings *settings, Recording *recording, Buffer *erro
         if (!recording_index_next(recording, error))
             return failure(&printer);
     int status = GO_ON;
-    for (size_t next = 0; status == GO_ON && next < recording->entries.count && !signals_ending();) {
-        Snapshot *snapshot = recording_load(recording, settings->batch ? next : recording->entries.count - 1);
+    for (size_t next = 0;
+         status == GO_ON && next < recording->entries.count && !signals_ending();) {
+        Snapshot *snapshot =
+            recording_load(recording, settings->batch ? next : recording->entries.count - 1);
         if (snapshot) {
             status = print_snapshot(&printer, snapshot);
             next++;
@@ -107,7 +112,8 @@ int print_recording(const Settings *settings, Recording *recording, Buffer *erro
         return failure(&printer);
     }
     if (recording->damaged > 0)
-        complain("%s: skipped %s", recording->path, format_quantity((double)recording->damaged, "damaged line").text);
+        complain("%s: skipped %s", recording->path,
+                 format_quantity((double)recording->damaged, "damaged line").text);
     return status == GO_ON ? EXIT_SUCCESS : status;
 }
 
@@ -148,7 +154,8 @@ static int handle_trouble(LivePrinter *live)
         (live->wishes.passwords > 0 || ask_for_password(live)))
         return GO_ON;
     /* Most locks are brief, so one snapshot is worth a wait as long as a statement's. */
-    bool is_brief = news->trouble == TROUBLE_BLOCKED && monotonic_seconds() < live->waiting_since + settings->timeout_s;
+    bool is_brief = news->trouble == TROUBLE_BLOCKED &&
+                    monotonic_seconds() < live->waiting_since + settings->timeout_s;
     if (news->fatal || news->trouble == TROUBLE_NEEDS_PASSWORD || (!settings->batch && !is_brief)) {
         fail(live->printer.error, "%s", news->cause);
         return failure(&live->printer);
@@ -190,10 +197,12 @@ static int wait_for_news(LivePrinter *live)
     if (watched[2].revents)
         return EXIT_SUCCESS;
     int status = watched[0].revents ? handle_news(live) : GO_ON;
-    if (status != GO_ON || is_endless || monotonic_seconds() < live->waiting_since + settings->deadline_s)
+    if (status != GO_ON || is_endless ||
+        monotonic_seconds() < live->waiting_since + settings->deadline_s)
         return status;
     fail(live->printer.error, "no whole snapshot within the deadline of %s (--deadline): %s",
-         format_duration(settings->deadline_s).text, live->news.trouble ? live->news.cause : "the server is slow or silent");
+         format_duration(settings->deadline_s).text,
+         live->news.trouble ? live->news.cause : "the server is slow or silent");
     return failure(&live->printer);
 }
 

@@ -46,7 +46,8 @@ static bool prints(const Settings *settings)
     return settings->once || settings->batch || settings->check;
 }
 
-static int show_dashboard(const Settings *settings, FeedSource *source, void *context, Buffer *error)
+static int show_dashboard(const Settings *settings, FeedSource *source, void *context,
+                          Buffer *error)
 {
     Themes themes = {0};
     if (!themes_load(&themes, settings->theme, error))
@@ -88,12 +89,13 @@ static int run_live(const Settings *settings, Buffer *error)
         return failure_status(settings);
     bool exact = settings->once || settings->check;
     PollerSettings poller = {
-        .ledger = {
-            .target = &settings->target,
-            .schema = settings->schema,
-            .timeout_s = settings->timeout_s,
-            .small_archive_pages = exact ? SMALL_ARCHIVE_PAGES_ONCE : SMALL_ARCHIVE_PAGES,
-        },
+        .ledger =
+            {
+                .target = &settings->target,
+                .schema = settings->schema,
+                .timeout_s = settings->timeout_s,
+                .small_archive_pages = exact ? SMALL_ARCHIVE_PAGES_ONCE : SMALL_ARCHIVE_PAGES,
+            },
         .policy = &settings->policy,
         .recorder = settings->record ? &recorder : NULL,
         .exact_limit = exact ? ALL_SAMPLES_EXACT : LIVE_EXACT_SAMPLES,

@@ -1,4 +1,5 @@
-/* Lays the sources over each other: [defaults], TaskQ's variables, the profile, the command line. */
+/* Lays the sources over each other: [defaults], TaskQ's variables, the profile, the command line.
+ */
 #include "app/settings.h"
 
 #include <string.h>
@@ -33,8 +34,10 @@ static bool apply_all(Settings *settings, const Choices *choices, Buffer *error)
     for (int pass = 0; pass < 2; pass++) {
         EACH (const Choice, choice, *choices) {
             const Option *option = choice->option;
-            if ((option == dsn) == (pass == 0) && !option->set(settings, option, choice->value, error))
-                return option == dsn ? false : fail(error, "--%s: %s", option->name, buffer_text(error));
+            if ((option == dsn) == (pass == 0) &&
+                !option->set(settings, option, choice->value, error))
+                return option == dsn ? false
+                                     : fail(error, "--%s: %s", option->name, buffer_text(error));
         }
     }
     return true;
@@ -55,7 +58,8 @@ static bool overrides(const Choices *choices, const char *name)
     return value && (strcmp(name, "dsn") != 0 || target_is_connection_string(value));
 }
 
-static bool apply_environment(Settings *settings, const Choices *profile, const Choices *given, Buffer *error)
+static bool apply_environment(Settings *settings, const Choices *profile, const Choices *given,
+                              Buffer *error)
 {
     static const char *const variables[][2] = {
         {"TASKQ_PG_DSN", "dsn"},
@@ -66,7 +70,8 @@ static bool apply_environment(Settings *settings, const Choices *profile, const 
         const char *value = getenv(variables[i][0]);
         const Option *option = option_named(variables[i][1]);
         /* A bad value that nothing would use must not stand in the way. */
-        if (!value || !*value || overrides(profile, option->name) || overrides(given, option->name) || last_value(given, "replay"))
+        if (!value || !*value || overrides(profile, option->name) ||
+            overrides(given, option->name) || last_value(given, "replay"))
             continue;
         if (!option->set(settings, option, value, error))
             return fail(error, "%s: %s", variables[i][0], buffer_text(error));
@@ -92,7 +97,8 @@ static bool check_sort(const Settings *settings, Buffer *error)
 {
     PanelSet shown = settings->view ? settings->view->printed : all_printed_panels;
     for (PanelId id = 0; id < PANEL_COUNT; id++)
-        if (shown & PANEL_BIT(id) && selection_sort_by(&(Selection){0}, &panels[id], settings->sort))
+        if (shown & PANEL_BIT(id) &&
+            selection_sort_by(&(Selection){0}, &panels[id], settings->sort))
             return true;
     const View *view = settings->view ? settings->view : &views[VIEW_OVERVIEW];
     ColumnList columns = column_list(panels[view->panel].table, panels[view->panel].columns);
@@ -121,7 +127,8 @@ static bool check_combination(Settings *settings, const Choices *given, Buffer *
 static void wipe_secrets(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++)
-        if (strchr(argv[i], '@') || strcasestr(argv[i], "password=") || strcasestr(argv[i], "password ") || strstr(argv[i], "://"))
+        if (strchr(argv[i], '@') || strcasestr(argv[i], "password=") ||
+            strcasestr(argv[i], "password ") || strstr(argv[i], "://"))
             memset(argv[i], 0, strlen(argv[i]));
 }
 
@@ -137,8 +144,10 @@ bool settings_gather(Settings *settings, int argc, char **argv, Buffer *error)
         buffer_add(error, "; see taskq-top --help");
     else if (!settings->help && !settings->version)
         valid = apply_layers(settings, &given, error) && check_combination(settings, &given, error);
-    /* A view that the configuration names is for the screen: a script's output must not vary with it. */
-    if (!last_value(&given, "view") && (settings->once || settings->batch || settings->check) && settings->format != FORMAT_CSV)
+    /* A view that the configuration names is for the screen: a script's output must not vary with
+     * it. */
+    if (!last_value(&given, "view") && (settings->once || settings->batch || settings->check) &&
+        settings->format != FORMAT_CSV)
         settings->view = NULL;
     ARRAY_FREE(given);
     return valid;

@@ -28,6 +28,7 @@ typedef struct {
     const char *mark;
     TableId subjects;
     Parts needs; /* without all of these the rule is not judged */
+    const char *meaning;
 } KindInfo;
 
 extern const KindInfo kind_info[KIND_COUNT];

@@ -36,7 +36,7 @@ static bool is_refusal(const char *message)
         "authentication failed", "does not exist",   "pg_hba.conf",
         "permission denied for", "no such database", "not permitted to log in",
         "no such user",          "invalid ",         "definition of service",
-        "service file",          "could not match",
+        "service file",          "could not match",  "no password supplied",
     };
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (strstr(message, signs[i]))

@@ -28,7 +28,8 @@ static bool is_exact(const Poller *poller)
 static void record(Poller *poller, const Wishes *wishes)
 {
     /* While history loads, refreshes come faster than anyone asked for. */
-    bool is_early = is_exact(poller) || poller->started_at < poller->recorded_at + wishes->interval_s;
+    bool is_early =
+        is_exact(poller) || poller->started_at < poller->recorded_at + wishes->interval_s;
     if (!poller->settings->recorder || (poller->watcher.loading && is_early))
         return;
     poller->recorded_at = poller->started_at;

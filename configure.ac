@@ -1,0 +1,25 @@
+AC_PREREQ([2.69])
+AC_INIT([taskq-top], [1.0.0])
+AC_CONFIG_SRCDIR([src/main.c])
+AC_CONFIG_AUX_DIR([.aux])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AC_PROG_SED
+AM_PROG_AR
+AC_PROG_RANLIB
+
+m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([install pkg-config, then run autoreconf again])])
+dnl libpq 14 is the first with pipelines.
+PKG_CHECK_MODULES([LIBRARIES], [libpq >= 14 ncursesw termkey >= 0.20 jansson >= 2.10 inih zlib])
+PKG_CHECK_MODULES([CHECK], [check], [has_check=yes], [has_check=no])
+AM_CONDITIONAL([HAS_CHECK], [test "$has_check" = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings in the source errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

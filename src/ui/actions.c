@@ -1,0 +1,286 @@
+#include "ui/actions.h"
+
+#include <math.h>
+
+#include "base/format.h"
+#include "export/save.h"
+
+/* Keys come in pairs, the first of which goes back or up. */
+static int step_of(int index)
+{
+    return index % 2 ? 1 : -1;
+}
+
+static Pane *focused_pane(Board *board)
+{
+    return page_pane(board_listed_page(board));
+}
+
+static void choose_view(Board *board, int index)
+{
+    board_show_view(board, (ViewId)index);
+}
+
+static void cycle_views(Board *board, int index)
+{
+    board_show_view(board,
+                    (ViewId)(((int)board_tab(board) + TAB_COUNT - step_of(index)) % TAB_COUNT));
+}
+
+static void move_by_row(Board *board, int index)
+{
+    int step = step_of(index);
+    Pane *pane = focused_pane(board);
+    if (pane->cursor + (size_t)step < pane->listing.rows.count)
+        pane_move_to(pane, (double)pane->cursor + step);
+    else if (page_shift_focus(board_page(board), step, false))
+        pane_move_to(focused_pane(board), step > 0 ? 0 : INFINITY);
+}
+
+static void move_by_page(Board *board, int index)
+{
+    Pane *pane = focused_pane(board);
+    pane_move_to(pane,
+                 (double)pane->cursor + step_of(index) * (double)MAX(pane_visible_rows(pane), 1));
+}
+
+static void move_to_end(Board *board, int index)
+{
+    pane_move_to(focused_pane(board), step_of(index) > 0 ? INFINITY : 0);
+}
+
+static void scroll_columns(Board *board, int index)
+{
+    pane_shift_columns(focused_pane(board), step_of(index));
+}
+
+static void cycle_panes(Board *board, int index)
+{
+    page_shift_focus(board_listed_page(board), -step_of(index), true);
+}
+
+static void go_back(Board *board, int index)
+{
+    (void)index;
+    Page *page = board_page(board);
+    Preferences *preferences = &board->preferences;
+    if (page->filter.size > 0)
+        buffer_truncate(&page->filter, 0);
+    else if (board->trail.count > 0)
+        board_leave_page(board);
+    else if (page->only_marked)
+        page->only_marked = false;
+    else if (!preferences->wall)
+        preferences->queue_pattern = preferences->actor_pattern = NULL;
+    board_unlist(board);
+}
+
+static void show_twin(Board *board, int index)
+{
+    (void)index;
+    if (views[board->view].twin && board->trail.count == 0)
+        board_show_view(board, views[board->view].twin);
+    else
+        board_tell(board, SEVERITY_NONE, "Only the wait and balance views can be shown by actor.");
+}
+
+void board_choose_window(Board *board, Window window)
+{
+    if (board->preferences.is_replay) {
+        board_tell(board, SEVERITY_NONE, "A recording holds only the window that was on screen.");
+        return;
+    }
+    board->wishes.window = window;
+    board->demands.wishes_changed = true;
+    board_unlist(board);
+}
+
+static void cycle_windows(Board *board, int index)
+{
+    board_choose_window(
+        board,
+        (Window)(((int)board->wishes.window + WINDOW_COUNT - step_of(index)) % WINDOW_COUNT));
+}
+
+static void shift_sort(Board *board, int index)
+{
+    pane_shift_sort(focused_pane(board), step_of(index));
+}
+
+static void invert_sort(Board *board, int index)
+{
+    (void)index;
+    Pane *pane = focused_pane(board);
+    if (pane->is_listed)
+        pane_sort_by(pane, pane->listing.sort);
+}
+
+static void start_filter(Board *board, int index)
+{
+    (void)index;
+    board->mode = MODE_FILTER;
+}
+
+static void toggle_marked(Board *board, int index)
+{
+    (void)index;
+    Page *page = board_page(board);
+    page->only_marked = !page->only_marked;
+    page_unlist(page);
+}
+
+static void set_paused(Board *board, bool paused)
+{
+    board->wishes.paused = paused;
+    board->demands.wishes_changed = true;
+    board_adopt_news(board);
+}
+
+static void toggle_pause(Board *board, int index)
+{
+    (void)index;
+    set_paused(board, !board->wishes.paused);
+}
+
+static void reread(Board *board, int index)
+{
+    (void)index;
+    board->wishes.rereads++;
+    set_paused(board, false);
+    board_tell(board, SEVERITY_NONE, "Reading everything afresh.");
+}
+
+static void change_interval(Board *board, int index)
+{
+    static const double steps[] = {0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 30, 60, 300};
+    double old = board->wishes.interval_s;
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        double shortest_last = steps[COUNT_OF(steps) - 1 - i];
+        if (index > 0 ? shortest_last > old : steps[i] < old)
+            board->wishes.interval_s = index > 0 ? shortest_last : steps[i];
+    }
+    board->demands.wishes_changed = true;
+    board_tell(board, SEVERITY_NONE, "Refreshing every %s.",
+               format_duration(board->wishes.interval_s).text);
+}
+
+static void change_speed(Board *board, int index)
+{
+    board->wishes.speed = CLAMP(board->wishes.speed * (index > 0 ? 2 : 0.5), 0.25, 1024);
+    board->demands.wishes_changed = true;
+}
+
+static void step_replay(Board *board, int index)
+{
+    set_paused(board, true);
+    ARRAY_PUSH(board->demands.seeks, (Seek){SEEK_STEP, step_of(index)});
+}
+
+static void leap_replay(Board *board, int index)
+{
+    double tenth = ceil((double)board->shown.replay.count / 10);
+    ARRAY_PUSH(board->demands.seeks, (Seek){SEEK_STEP, step_of(index) * tenth});
+}
+
+static void seek_finding(Board *board, int index)
+{
+    set_paused(board, true);
+    ARRAY_PUSH(board->demands.seeks, (Seek){SEEK_FINDING, -step_of(index)});
+}
+
+static void save(Board *board, int index)
+{
+    (void)index;
+    Report report = {.snapshot = board_snapshot(board), .ascii = board->preferences.ascii};
+    Buffer message = {0};
+    bool saved = report.snapshot ? save_report(&report, &message)
+                                 : fail(&message, "There is no snapshot to save yet.");
+    board_tell(board, saved ? SEVERITY_NONE : SEVERITY_WARNING, "%s", buffer_text(&message));
+    buffer_free(&message);
+}
+
+static void cycle_themes(Board *board, int index)
+{
+    (void)index;
+    const Themes *themes = board->preferences.themes;
+    board->theme = (board->theme + 1) % themes->count;
+    board_tell(board, SEVERITY_NONE, "Theme: %s", themes->items[board->theme].name);
+}
+
+static void show_help(Board *board, int index)
+{
+    (void)index;
+    board->mode = MODE_HELP;
+    board->sheet_top = 0;
+}
+
+static void quit(Board *board, int index)
+{
+    (void)index;
+    board->demands.quit = true;
+}
+
+static void suspend(Board *board, int index)
+{
+    (void)index;
+    board->demands.suspend = true;
+}
+
+static void repaint(Board *board, int index)
+{
+    (void)index;
+    board->demands.repaint = true;
+}
+
+const Action actions[] = {
+    {.keys = "0 1 2 3 4 5 6 7 8 9",
+     .shown_keys = "0 to 9",
+     .help = "choose a view",
+     .run = choose_view},
+    {.keys = "Tab Shift-Tab", .help = "next, previous view", .run = cycle_views},
+    {.keys = "Up Down k j", .help = "move", .run = move_by_row, .needs_cursor = true},
+    {.keys = "PgUp PgDn", .help = "move by a page", .run = move_by_page, .needs_cursor = true},
+    {.keys = "Home End g G", .help = "first, last row", .run = move_to_end, .needs_cursor = true},
+    {.keys = "Left Right h l",
+     .help = "scroll the columns",
+     .run = scroll_columns,
+     .needs_cursor = true},
+    {.keys = "f F", .help = "next, previous table", .run = cycle_panes, .needs_cursor = true},
+    {.keys = "Enter", .help = "open queue or worker", .run = drill_down, .needs_cursor = true},
+    {.keys = "Esc", .help = "clear filter, go back", .run = go_back},
+    {.keys = "a", .help = "by queue or by actor", .run = show_twin},
+    {.keys = "w W", .help = "next, previous window", .run = cycle_windows},
+    {.keys = "< >", .help = "sort column", .run = shift_sort, .needs_cursor = true},
+    {.keys = "I", .help = "invert the sort", .run = invert_sort, .needs_cursor = true},
+    {.keys = "/", .help = "filter this view", .run = start_filter},
+    {.keys = "!", .help = "only marked rows", .run = toggle_marked},
+    {.keys = "m e",
+     .help = "show an error message",
+     .run = show_error_message,
+     .audience = FOR_LIVE,
+     .needs_cursor = true},
+    {.keys = "Space", .help = "pause, go on", .run = toggle_pause},
+    {.keys = "r", .help = "read everything afresh", .run = reread, .audience = FOR_LIVE},
+    {.keys = "- + =",
+     .help = "shorter, longer interval",
+     .run = change_interval,
+     .audience = FOR_LIVE},
+    {.keys = "- + =", .help = "play slower, faster", .run = change_speed, .audience = FOR_REPLAY},
+    {.keys = ", .", .help = "step back, forward", .run = step_replay, .audience = FOR_REPLAY},
+    {.keys = "[ ]", .help = "leap back, forward", .run = leap_replay, .audience = FOR_REPLAY},
+    {.keys = "n N", .help = "next, previous finding", .run = seek_finding, .audience = FOR_REPLAY},
+    {.keys = "s", .help = "save as text and JSON", .run = save},
+    {.keys = "t", .help = "next theme", .run = cycle_themes},
+    {.keys = "? F1", .help = "this help", .run = show_help},
+    {.keys = "q Ctrl-C", .help = "quit", .run = quit},
+    {.keys = "Ctrl-Z", .help = "suspend", .run = suspend},
+    {.keys = "Ctrl-L", .help = "repaint", .run = repaint},
+};
+
+const size_t action_count = COUNT_OF(actions);
+
+bool action_applies(const Action *action, const Board *board)
+{
+    return action->audience != (board->preferences.is_replay ? FOR_LIVE : FOR_REPLAY) &&
+           !(action->needs_cursor && board->preferences.wall);
+}

@@ -1,0 +1,94 @@
+/* A finding as a sentence: what is wrong, and what to do. */
+#include "ui/draw.h"
+
+#include <string.h>
+
+#include "base/format.h"
+
+enum { KIND_FROM_WIDTH = 130, MOST_ON_TWO_LINES = 3, SEVERITY_WIDTH = 5, HELD_WIDTH = 8 };
+
+Health board_health(const Board *board)
+{
+    Selection scope = {.queue_pattern = board->preferences.queue_pattern,
+                       .actor_pattern = board->preferences.actor_pattern};
+    Listing findings = listing_make(board_snapshot(board), &panels[PANEL_FINDINGS], &scope);
+    Health health = health_of(findings.snapshot, findings.rows.items, findings.rows.count);
+    listing_free(&findings);
+    return health;
+}
+
+static int lead_width(FindingLayout layout)
+{
+    return SEVERITY_WIDTH + layout.subject + (layout.kind > 0 ? layout.kind + HELD_WIDTH : 0);
+}
+
+FindingLayout finding_layout(const Canvas *canvas, const Pane *pane)
+{
+    int width = pane->area.width;
+    FindingLayout layout = {.row_height = 1};
+    int sentence = 0;
+    EACH (const Row *const, row, pane->listing.rows) {
+        const FindingRow *finding = (const FindingRow *)*row;
+        layout.subject =
+            MAX(layout.subject, text_fit(NULL, finding->subject, width / 5, canvas->ascii) + 1);
+        if (width >= KIND_FROM_WIDTH)
+            layout.kind =
+                MAX(layout.kind, text_fit(NULL, finding->kind, width / 5, canvas->ascii) + 1);
+        if (pane->listing.rows.count <= MOST_ON_TWO_LINES)
+            sentence = MAX(sentence, canvas_measure(canvas, finding->evidence) +
+                                         canvas_measure(canvas, finding->action));
+    }
+    if (sentence > 0 && lead_width(layout) + sentence + (int)strlen(" -> ") > width)
+        layout.row_height = 2;
+    return layout;
+}
+
+static void write_consequences(Pen *pen, const Snapshot *snapshot, const FindingRow *cause,
+                               int reserved)
+{
+    size_t count = 0;
+    EACH_ROW (const FindingRow, finding, snapshot, TABLE_FINDINGS)
+        count += text_equal(finding->cause, cause->row.key);
+    if (count == 0)
+        return;
+    Buffer text = {0};
+    buffer_add(&text, " +");
+    describe_consequences(&text, snapshot, cause);
+    if (canvas_measure(pen->canvas, buffer_text(&text)) > pen_room(pen) - reserved)
+        fail(&text, " +%zu", count);
+    pen_write_last(pen, ROLE_DIM, buffer_text(&text));
+    buffer_free(&text);
+}
+
+void draw_finding(Canvas *canvas, Rect area, const Board *board, FindingLayout layout,
+                  const FindingRow *finding)
+{
+    Role role = role_of_severity(finding->row.severity);
+    bool is_new = board_finding_is_new(board, &finding->row);
+    Buffer severity = {0};
+    cell_text(&severity, column_named(TABLE_FINDINGS, "severity"), &finding->row, (CellStyle){0});
+    Pen pen = pen_on(canvas, area, 0);
+    pen_write_padded(&pen, role, buffer_text(&severity), SEVERITY_WIDTH);
+    buffer_free(&severity);
+    pen_write_padded(&pen, role, finding->subject, layout.subject - 1);
+    pen_skip(&pen, 1);
+    if (layout.kind > 0) {
+        pen_write_padded(&pen, ROLE_DIM, finding->kind, layout.kind);
+        pen_printf(&pen, ROLE_DIM, "%*s  ", HELD_WIDTH - 2, format_duration(finding->held_s).text);
+    }
+    pen_write(&pen, role, is_new ? "NEW " : "");
+
+    Pen second = pen_on(canvas, area, 1);
+    pen_skip(&second, lead_width(layout) - 1);
+    Pen *last = area.height > 1 ? &second : &pen;
+    int sentence = canvas_measure(canvas, finding->action) + (int)strlen(" -> ") +
+                   (last == &pen ? canvas_measure(canvas, finding->evidence) : 0);
+    write_consequences(last, board_snapshot(board), finding, sentence);
+    pen_write(&pen, ROLE_TEXT, finding->evidence);
+    if (pen_room(last) > HELD_WIDTH) {
+        pen_write(last, ROLE_DIM, canvas_pick(canvas, " → ", " -> "));
+        pen_write(last, ROLE_TITLE, finding->action);
+    }
+    if (is_new)
+        canvas_set_role(canvas, area, ROLE_CRITICAL_BANNER);
+}

@@ -1,0 +1,145 @@
+/* The top of the screen: whose numbers these are, how fresh, and the fleet's totals. */
+#include "ui/draw.h"
+
+#include <math.h>
+
+#include "base/format.h"
+#include "views/graph.h"
+
+enum { SHORTEST_SOURCE = 12, WINDOWS_WIDTH = 16, CAUSE_LINES = 3, FLEET_LINE_FROM_HEIGHT = 8 };
+
+const char *board_cause(const Board *board)
+{
+    Status status = board_status(board);
+    if (board->shown.trouble && status != STATUS_PAUSED && board->mode != MODE_PASSWORD)
+        return board->shown.cause;
+    return status == STATUS_STALE ? "waiting for the server to answer" : NULL;
+}
+
+Label board_age_text(const Board *board)
+{
+    double age_s = floor(board_age_s(board));
+    return age_s < 10 ? label_printf("%.0fs", age_s) : format_duration(age_s);
+}
+
+static void write_status(Pen *pen, const Board *board, Status status)
+{
+    static const Role roles[] = {
+        [STATUS_LIVE] = ROLE_OK,
+        [STATUS_LOADING] = ROLE_WARNING,
+        [STATUS_STALE] = ROLE_CRITICAL_BANNER,
+        [STATUS_DISCONNECTED] = ROLE_CRITICAL_BANNER,
+        [STATUS_PAUSED] = ROLE_WARNING_BANNER,
+        [STATUS_REPLAY] = ROLE_ACTIVE,
+    };
+    const char *word = status_word(status);
+    bool shows_age = roles[status] >= ROLE_WARNING_BANNER && board->shown.refreshes > 0;
+    Label text = shows_age ? label_printf(" %s %s old ", word, board_age_text(board).text)
+                           : label_printf(" %s ", word);
+    if (!pen_write_last(pen, roles[status], text.text) && !pen_write_last(pen, roles[status], word))
+        pen_write(pen, roles[status], word);
+}
+
+static void describe_pace(Buffer *out, const Board *board, Status status)
+{
+    const News *news = &board->shown;
+    if (status == STATUS_LOADING && news->refreshes > 0) {
+        double progress = board_snapshot(board) ? news->progress : 0;
+        buffer_add(out, " ");
+        graph_bar(out, progress, BAR_WIDTH, board->preferences.ascii);
+        buffer_printf(out, " %2.0f%%", MIN(floor(progress * 100), 99));
+    } else if (status == STATUS_LIVE) {
+        buffer_printf(out, " %5s every %s", format_duration(news->cost_s).text,
+                      format_duration(news->interval_s).text);
+    }
+}
+
+static void write_windows(Pen *pen, Board *board)
+{
+    bool has_room = pen_room(pen) >= WINDOWS_WIDTH;
+    for (Window window = WINDOW_COUNT; window-- > 0;) {
+        bool is_chosen = window == board_window(board);
+        Label text = label_printf(is_chosen ? "[%s]" : "%s", window_names[window]);
+        int end = pen->end;
+        if ((is_chosen || has_room) && pen_write_last(pen, ROLE_TEXT, " "))
+            pen_write_last(pen, is_chosen ? ROLE_TITLE : ROLE_DIM, text.text);
+        board->window_areas[window] = (Rect){pen->end, pen->y, end - pen->end, 1};
+    }
+    pen_write_last(pen, ROLE_TEXT, " ");
+}
+
+static void write_source(Pen *pen, const Board *board)
+{
+    if (pen_write_whole(pen, ROLE_TITLE, "taskq-top"))
+        pen_skip(pen, 2);
+    const Snapshot *any = board->shown.snapshots[0];
+    any = board_snapshot(board) ? board_snapshot(board) : any;
+    if (!any)
+        return;
+    /* The host gives way first: a socket's folder can be long, and says little. */
+    Buffer ledger = {0};
+    buffer_printf(&ledger, "/%s.%s", any->database, any->schema);
+    int host_room = pen_room(pen) - canvas_measure(pen->canvas, buffer_text(&ledger));
+    host_room = MIN(MAX(host_room, pen_room(pen) / 3), canvas_measure(pen->canvas, any->host));
+    pen_write_padded(pen, ROLE_TEXT, any->host, host_room);
+    pen_write(pen, ROLE_TEXT, buffer_text(&ledger));
+    buffer_free(&ledger);
+}
+
+static void draw_title_line(Canvas *canvas, Rect line, Board *board)
+{
+    Status status = board_status(board);
+    const Snapshot *snapshot = board_snapshot(board);
+    Pen pen = pen_on(canvas, line, 0);
+    Buffer pace = {0};
+    describe_pace(&pace, board, status);
+    Label clock = {""};
+    if (snapshot)
+        clock = status == STATUS_REPLAY ? instant_to_date(snapshot->taken_at)
+                                        : instant_to_clock(snapshot->taken_at);
+    int reserved = canvas_measure(canvas, " DISCONNECTED 59m59s old ") + WINDOWS_WIDTH / 2;
+    if (pen_room(&pen) > reserved + WINDOWS_WIDTH + SHORTEST_SOURCE)
+        pen_write_last(&pen, ROLE_DIM, buffer_text(&pace));
+    if (pen_room(&pen) > reserved + SHORTEST_SOURCE)
+        pen_write_last(&pen, ROLE_TEXT, label_printf(" %s", clock.text).text);
+    buffer_free(&pace);
+    write_status(&pen, board, status);
+    write_windows(&pen, board);
+    write_source(&pen, board);
+}
+
+static void draw_fleet_line(Canvas *canvas, Rect line, const Board *board)
+{
+    if (!board_snapshot(board))
+        return;
+    Notes notes = {0};
+    notes_about_fleet(&notes, board_snapshot(board));
+    Pen pen = pen_on(canvas, line, 0);
+    Status status = board_status(board);
+    bool is_old = status == STATUS_STALE || status == STATUS_DISCONNECTED;
+    EACH (const Note, note, notes.list) {
+        if (!pen_write_whole(&pen, is_old ? ROLE_STALE : role_of_severity(note->severity),
+                             note->text))
+            break;
+        pen_skip(&pen, 3);
+    }
+    notes_free(&notes);
+}
+
+static void draw_alarm(Canvas *canvas, Rect *area, Role role, const char *text)
+{
+    Rect most = {area->x, area->y, area->width, CLAMP(area->height / 4, 1, CAUSE_LINES)};
+    int lines = canvas_write_wrapped(canvas, most, role, text);
+    rect_take_top(area, MIN(lines, most.height));
+}
+
+void draw_header(Canvas *canvas, Rect *area, Board *board)
+{
+    draw_title_line(canvas, rect_take_top(area, 1), board);
+    if (board_cause(board))
+        draw_alarm(canvas, area, ROLE_CRITICAL, board_cause(board));
+    if (canvas->height >= FLEET_LINE_FROM_HEIGHT)
+        draw_fleet_line(canvas, rect_take_top(area, 1), board);
+    if (*board->latest.notice)
+        draw_alarm(canvas, area, ROLE_WARNING, board->latest.notice);
+}

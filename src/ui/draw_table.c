@@ -1,0 +1,222 @@
+/* The one drawer of tables. */
+#include "ui/draw.h"
+
+#include "base/format.h"
+
+enum { NOTE_LINES = 2 };
+
+static bool is_findings(const Pane *pane)
+{
+    return pane->panel == &panels[PANEL_TOP_FINDINGS];
+}
+
+static int note_lines(const Canvas *canvas, const Note *note, int width)
+{
+    return canvas_measure(canvas, note->text) > width ? NOTE_LINES : 1;
+}
+
+Heights table_heights(const Canvas *canvas, const Pane *pane, const Notes *notes)
+{
+    int rows = (int)pane->listing.rows.count;
+    int top = 1 + (rows > 0 && !is_findings(pane));
+    int row_height = is_findings(pane) ? finding_layout(canvas, pane).row_height : 1;
+    Heights heights = {top + 1, top + MAX(rows * row_height, 1)};
+    /* The findings' title says by itself that there are none. */
+    if (is_findings(pane) && pane->listing.unfiltered == 0)
+        heights = (Heights){1, 1};
+    bool has_alarm = false;
+    EACH (const Note, note, notes->list) {
+        heights.wanted += note_lines(canvas, note, pane->area.width);
+        has_alarm |= note->severity > SEVERITY_INFO;
+    }
+    heights.least += has_alarm;
+    return heights;
+}
+
+static void write_title(Pen *pen, Board *board, const Pane *pane)
+{
+    pen_write(pen, title_role(board, pane), pane->panel->title);
+    Buffer text = {0};
+    Severity worst = SEVERITY_NONE;
+    if (is_findings(pane) && board_page(board)->kind == PAGE_VIEW) {
+        Health health = board_health(board);
+        health_describe(&health, &text);
+        worst = MAX(health.worst, health.unknown ? SEVERITY_WARNING : SEVERITY_NONE);
+    } else if (pane->rows_area.height == 0) {
+        size_t marked = 0;
+        EACH (const Row *const, row, pane->listing.rows) {
+            marked += (*row)->severity > SEVERITY_NONE;
+            worst = MAX(worst, (*row)->severity);
+        }
+        if (pane->panel->needs & snapshot_missing(pane->listing.snapshot))
+            buffer_add(&text, "unknown");
+        else
+            buffer_add(&text, format_quantity((double)pane->listing.rows.count, "row").text);
+        if (marked > 0)
+            buffer_printf(&text, ", %s marked", format_count((double)marked).text);
+    }
+    if (text.size > 0)
+        pen_printf(pen, role_of_severity(worst), "  %s", buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void draw_title(Canvas *canvas, Board *board, const Pane *pane, Label position)
+{
+    Pen pen = start_rule(canvas, pane->area);
+    write_title(&pen, board, pane);
+    const Listing *listing = &pane->listing;
+    Buffer facts = {0};
+    if (listing->rows.count < listing->unfiltered)
+        buffer_printf(&facts, "%s filtered out",
+                      format_count((double)(listing->unfiltered - listing->rows.count)).text);
+    if (*position.text)
+        buffer_join(&facts, ", ", position.text);
+    if (pane->placed.hidden > 0 && !board->preferences.wall)
+        buffer_join(&facts, ", ",
+                    label_printf("%s %s",
+                                 format_quantity((double)pane->placed.hidden, "more column").text,
+                                 canvas_pick(canvas, "←→", "<- ->"))
+                        .text);
+    if (facts.size > 0 && pen_room(&pen) > canvas_measure(canvas, buffer_text(&facts)) + 5) {
+        pen_write_last(&pen, ROLE_BORDER, canvas_pick(canvas, " ──", " --"));
+        pen_write_last(&pen, ROLE_DIM, buffer_text(&facts));
+        pen_write_last(&pen, ROLE_DIM, " ");
+    }
+    buffer_free(&facts);
+    end_rule(&pen);
+}
+
+/* Alarms go above the rows and remarks below them. Together they leave the rows at least half. */
+static void draw_notes(Canvas *canvas, Rect *area, const Pane *pane, const Notes *notes)
+{
+    bool has_rows = pane->listing.rows.count > 0;
+    int rows_need = has_rows ? (int)pane->listing.rows.count * pane->row_height + !is_findings(pane)
+                             : !is_findings(pane);
+    int room = MAX(area->height - rows_need, (area->height - 1) / 2);
+    EACH (const Note, note, notes->list) {
+        bool is_alarm = note->severity > SEVERITY_INFO;
+        int lines = MIN(note_lines(canvas, note, area->width), room);
+        if (!is_alarm && area->height - lines < MIN(rows_need, 6))
+            continue;
+        room -= lines;
+        canvas_write_wrapped(canvas, (is_alarm ? rect_take_top : rect_take_bottom)(area, lines),
+                             note->severity ? role_of_severity(note->severity) : ROLE_DIM,
+                             note->text);
+    }
+}
+
+static void draw_headings(Canvas *canvas, Rect line, const Pane *pane)
+{
+    const Listing *listing = &pane->listing;
+    const char *sign =
+        listing->downwards ? canvas_pick(canvas, "▼", "v") : canvas_pick(canvas, "▲", "^");
+    canvas_set_role(canvas, line, ROLE_HEADING);
+    Buffer text = {0};
+    for (size_t i = 0; i < pane->placed.count; i++) {
+        const PlacedColumn *placed = &pane->placed.items[i];
+        buffer_truncate(&text, 0);
+        layout_add_title(&text, placed, placed->column == listing->sort ? sign : "", canvas->ascii);
+        Pen pen = pen_on(canvas, line, 0);
+        pen_skip(&pen, placed->x);
+        pen_write(&pen, ROLE_HEADING, buffer_text(&text));
+    }
+    buffer_free(&text);
+}
+
+static Role cell_role(const Column *column, const Row *row, bool names_the_row)
+{
+    if (column->kind == CELL_TREND || column->kind == CELL_BAR)
+        return ROLE_GRAPH;
+    if (names_the_row || column->kind == CELL_STATE || column->kind == CELL_SEVERITY)
+        return role_of_severity(row->severity);
+    return ROLE_TEXT;
+}
+
+static void draw_row(Canvas *canvas, Rect line, const Pane *pane, const Row *row)
+{
+    CellStyle style = {pane->listing.snapshot->taken_at, canvas->ascii};
+    Buffer text = {0};
+    for (size_t i = 0; i < pane->placed.count; i++) {
+        const PlacedColumn *placed = &pane->placed.items[i];
+        buffer_truncate(&text, 0);
+        layout_add_cell(&text, placed, row, style);
+        Pen pen = pen_on(canvas, line, 0);
+        pen_skip(&pen, placed->x);
+        pen_write(&pen, cell_role(placed->column, row, i == 0), buffer_text(&text));
+    }
+    buffer_free(&text);
+}
+
+/* The rows on screen: the first few, and then those from the pane's top on. */
+typedef struct {
+    size_t pinned;
+    Label position;
+} Excerpt;
+
+/* A wall keeps the worst rows in sight, and pages the others under them. */
+static Excerpt page_rows(Pane *pane, size_t visible)
+{
+    const Listing *listing = &pane->listing;
+    size_t pinned = 0;
+    while (pinned < visible / 2 && listing->rows.items[pinned]->severity > SEVERITY_INFO)
+        pinned++;
+    size_t each = visible - pinned;
+    size_t pages = (listing->rows.count - pinned + each - 1) / each;
+    pane->top = pinned + pane->turns % pages * each;
+    return (Excerpt){pinned, label_printf("page %zu of %zu", pane->turns % pages + 1, pages)};
+}
+
+static Excerpt choose_rows(const Board *board, Pane *pane)
+{
+    size_t visible = pane_visible_rows(pane);
+    size_t count = pane->listing.rows.count;
+    if (count <= visible || visible == 0) {
+        pane->top = 0;
+        return (Excerpt){0};
+    }
+    if (board->preferences.wall)
+        return page_rows(pane, visible);
+    pane_scroll_to_cursor(pane);
+    return (Excerpt){0, label_printf("%zu-%zu of %s", pane->top + 1, pane->top + visible,
+                                     format_count((double)count).text)};
+}
+
+void draw_table(Canvas *canvas, Board *board, Pane *pane, const Notes *notes)
+{
+    const Listing *listing = &pane->listing;
+    FindingLayout findings = is_findings(pane) ? finding_layout(canvas, pane) : (FindingLayout){0};
+    Rect area = pane->area;
+    rect_take_top(&area, area.height != 2 || is_findings(pane) || listing->rows.count == 0);
+    pane->row_height =
+        is_findings(pane) && area.height >= findings.row_height * (int)listing->rows.count
+            ? findings.row_height
+            : 1;
+    pane->placed = (ColumnLayout){0};
+    draw_notes(canvas, &area, pane, notes);
+    if (listing->rows.count > 0 && !is_findings(pane) && area.height > 0) {
+        pane->scroll = MIN(pane->scroll, layout_last_scroll(&pane->measured, area.width));
+        pane->placed = layout_fit(&pane->measured, area.width, listing->sort, pane->scroll);
+        draw_headings(canvas, rect_take_top(&area, 1), pane);
+    }
+    pane->rows_area = area;
+    Excerpt excerpt = choose_rows(board, pane);
+    if (area.y > pane->area.y + (pane->placed.count > 0))
+        draw_title(canvas, board, pane, excerpt.position);
+    if (listing->rows.count == 0 && (listing->unfiltered > 0 || !is_findings(pane)))
+        canvas_write_wrapped(canvas, area, ROLE_DIM, note_for_empty(listing));
+
+    bool has_cursor = pane == page_pane(board_page(board)) && !board->preferences.wall;
+    for (size_t place = 0; place < pane_visible_rows(pane); place++) {
+        size_t index = place < excerpt.pinned ? place : pane->top + place - excerpt.pinned;
+        if (index >= listing->rows.count)
+            break;
+        Rect line = rect_take_top(&area, pane->row_height);
+        if (is_findings(pane))
+            draw_finding(canvas, line, board, findings,
+                         (const FindingRow *)listing->rows.items[index]);
+        else
+            draw_row(canvas, line, pane, listing->rows.items[index]);
+        if (has_cursor && index == pane->cursor)
+            canvas_set_cursor(canvas, line);
+    }
+}

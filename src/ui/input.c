@@ -1,0 +1,152 @@
+/* Hands each key to whatever has the keyboard: a prompt, a sheet of text, the mouse or an action.
+ */
+#include "ui/actions.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST_FILTER = 200, WHEEL_ROWS = 3, FAR = 1 << 20 };
+
+/* The position of the key's name among the names, or -1. */
+static int key_among(const Key *key, const char *names)
+{
+    for (int index = 0; *names; index++) {
+        size_t length = strcspn(names, " ");
+        if (strlen(key->name.text) == length && strncmp(key->name.text, names, length) == 0)
+            return index;
+        names += length + (names[length] != '\0');
+    }
+    return -1;
+}
+
+static bool is_key(const Key *key, const char *names)
+{
+    return key_among(key, names) >= 0;
+}
+
+static void run_action(Board *board, const Key *key)
+{
+    for (const Action *action = actions; action < actions + action_count; action++) {
+        int index = key_among(key, action->keys);
+        if (index >= 0 && action_applies(action, board))
+            action->run(board, index);
+    }
+}
+
+static void edit(Buffer *line, size_t longest, const Key *key)
+{
+    size_t size = line->size;
+    if (is_key(key, "Esc Ctrl-U")) {
+        buffer_truncate(line, 0);
+    } else if (is_key(key, "Backspace") && size > 0) {
+        while (--size > 0 && (line->bytes[size] & 0xc0) == 0x80)
+            continue;
+        buffer_truncate(line, size);
+    } else if (size + strlen(key->text.text) < longest) {
+        buffer_add(line, key->text.text);
+    }
+}
+
+static void type_filter(Board *board, const Key *key)
+{
+    Page *page = board_page(board);
+    if (is_key(key, "Up Down PgUp PgDn")) {
+        run_action(board, key);
+        return;
+    }
+    edit(&page->filter, LONGEST_FILTER, key);
+    page_unlist(page);
+    if (is_key(key, "Enter Esc"))
+        board->mode = MODE_BROWSE;
+}
+
+static void type_password(Board *board, const Key *key)
+{
+    Buffer password = {0};
+    buffer_add(&password, board->wishes.password);
+    edit(&password, MAX_PASSWORD, key);
+    snprintf(board->wishes.password, MAX_PASSWORD, "%s", buffer_text(&password));
+    buffer_free(&password);
+    if (is_key(key, "Enter")) {
+        board->wishes.passwords++;
+        board->demands.wishes_changed = true;
+        board->mode = MODE_BROWSE;
+        board->shown.trouble = board->latest.trouble = TROUBLE_NONE;
+    }
+}
+
+static void read_sheet(Board *board, const Key *key)
+{
+    int page = MAX(board->height - 6, 1);
+    const int distances[] = {1, 1, WHEEL_ROWS, page, FAR, FAR};
+    int index = key_among(key, "Up Down k j WheelUp WheelDown PgUp PgDn Home End g G");
+    if (index >= 0 || is_key(key, "Space")) {
+        board->sheet_top += index < 0 ? page : (index % 2 ? 1 : -1) * distances[index / 2];
+        board->sheet_top = CLAMP(board->sheet_top, 0, FAR);
+        return;
+    }
+    board->mode = MODE_BROWSE;
+    board->demands.wishes_changed |= *board->wishes.job_id.text != '\0';
+    board->wishes.job_id = (Label){""};
+    if (!is_key(key, "Esc Enter ? F1 m e"))
+        run_action(board, key);
+}
+
+static void click_pane(Board *board, Pane *pane, const Key *key)
+{
+    Page *page = board_page(board);
+    page->focus = (size_t)(pane - page->panes);
+    if (!is_key(key, "Click")) {
+        pane_move_to(pane, (double)pane->cursor + (is_key(key, "WheelUp") ? -1 : 1) * WHEEL_ROWS);
+    } else if (rect_contains(pane->rows_area, key->x, key->y)) {
+        size_t row = pane->top + (size_t)((key->y - pane->rows_area.y) / pane->row_height);
+        if (row < pane->listing.rows.count)
+            pane_move_to(pane, (double)row);
+    } else if (key->y == pane->rows_area.y - 1 && pane->is_listed) {
+        const Column *column = NULL;
+        for (size_t i = 0; i < pane->placed.count; i++)
+            if (key->x >= pane->area.x + pane->placed.items[i].x)
+                column = pane->placed.items[i].column;
+        if (column)
+            pane_sort_by(pane, column);
+    }
+}
+
+static void use_mouse(Board *board, const Key *key)
+{
+    Page *page = board_listed_page(board);
+    EACH_PANE (pane, page)
+        if (pane->is_shown && !board->preferences.wall && rect_contains(pane->area, key->x, key->y))
+            click_pane(board, pane, key);
+    if (!is_key(key, "Click"))
+        return;
+    for (int tab = 0; tab < TAB_COUNT; tab++)
+        if (rect_contains(board->tab_areas[tab], key->x, key->y))
+            board_show_view(board, (ViewId)tab);
+    for (Window window = 0; window < WINDOW_COUNT; window++)
+        if (rect_contains(board->window_areas[window], key->x, key->y))
+            board_choose_window(board, window);
+    Rect timeline = board->timeline_area;
+    if (rect_contains(timeline, key->x, key->y))
+        ARRAY_PUSH(board->demands.seeks,
+                   (Seek){SEEK_SHARE, (double)(key->x - timeline.x) / MAX(timeline.width - 1, 1)});
+}
+
+void board_press(Board *board, const Key *key)
+{
+    if (!*key->name.text)
+        return;
+    buffer_truncate(&board->notice, 0);
+    bool is_mouse = is_key(key, "Click WheelUp WheelDown");
+    Mode mode = is_key(key, "Ctrl-C Ctrl-Z Ctrl-L") ? MODE_BROWSE : board->mode;
+    if (mode == MODE_PASSWORD)
+        type_password(board, key);
+    else if (mode == MODE_HELP || mode == MODE_MESSAGE)
+        read_sheet(board, key);
+    else if (is_mouse)
+        use_mouse(board, key);
+    else if (mode == MODE_FILTER)
+        type_filter(board, key);
+    else
+        run_action(board, key);
+}

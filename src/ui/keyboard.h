@@ -1,0 +1,23 @@
+/* Bytes from the terminal, turned into named keys. */
+#pragma once
+
+#include "base/instant.h"
+
+typedef struct {
+    Label name; /* "j", "Space", "Shift-Tab", "Ctrl-C", "Click", "WheelUp" */
+    Label text; /* what it types, or empty */
+    int x;      /* of the mouse, from 0 */
+    int y;
+} Key;
+
+typedef struct Keyboard Keyboard;
+
+/* NULL if it cannot start. */
+Keyboard *keyboard_new(const char *terminal_type);
+void keyboard_free(Keyboard *keyboard);
+/* Reads what has arrived. Returns false when the terminal is gone. */
+bool keyboard_read(Keyboard *keyboard, int descriptor);
+bool keyboard_next(Keyboard *keyboard, Key *key);
+/* When to call keyboard_next again though nothing arrives, as a lone Escape may start a sequence.
+ */
+double keyboard_deadline(const Keyboard *keyboard);

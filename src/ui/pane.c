@@ -1,0 +1,94 @@
+#include "ui/pane.h"
+
+#include <string.h>
+
+static void find_cursor(Pane *pane)
+{
+    const Listing *listing = &pane->listing;
+    for (size_t i = 0; pane->cursor_key && i < listing->rows.count; i++) {
+        if (strcmp(listing->rows.items[i]->key, pane->cursor_key) == 0) {
+            pane->cursor = i;
+            return;
+        }
+    }
+    /* While data is missing, rows may yet come back or change their order. */
+    if (snapshot_missing(listing->snapshot) & listing->panel->needs || listing->snapshot->loading)
+        pane->cursor = MIN(pane->cursor, MAX(listing->rows.count, 1) - 1);
+    else
+        pane_move_to(pane, (double)pane->cursor);
+}
+
+void pane_list(Pane *pane, const Snapshot *snapshot, Selection selection, bool ascii)
+{
+    if (pane->is_listed || !pane->panel)
+        return;
+    selection.sort = pane->sort;
+    selection.inverted = pane->inverted;
+    pane->listing = listing_make(snapshot, pane->panel, &selection);
+    pane->measured = layout_measure(&pane->listing, ascii);
+    pane->is_listed = true;
+    find_cursor(pane);
+}
+
+void pane_unlist(Pane *pane)
+{
+    listing_free(&pane->listing);
+    pane->is_listed = false;
+}
+
+void pane_free(Pane *pane)
+{
+    pane_unlist(pane);
+    replace_string(&pane->cursor_key, NULL);
+}
+
+const Row *pane_row(const Pane *pane)
+{
+    return pane->cursor < pane->listing.rows.count ? pane->listing.rows.items[pane->cursor] : NULL;
+}
+
+size_t pane_visible_rows(const Pane *pane)
+{
+    return (size_t)(pane->rows_area.height / MAX(pane->row_height, 1));
+}
+
+void pane_move_to(Pane *pane, double index)
+{
+    size_t count = pane->listing.rows.count;
+    if (count == 0)
+        return;
+    pane->cursor = (size_t)CLAMP(index, 0, (double)count - 1);
+    replace_string(&pane->cursor_key, pane->listing.rows.items[pane->cursor]->key);
+}
+
+void pane_scroll_to_cursor(Pane *pane)
+{
+    size_t count = pane->listing.rows.count;
+    size_t visible = MAX(pane_visible_rows(pane), 1);
+    size_t top = MIN(pane->top, count - MIN(count, visible));
+    pane->top = CLAMP(top, pane->cursor + 1 - MIN(pane->cursor + 1, visible), pane->cursor);
+}
+
+void pane_sort_by(Pane *pane, const Column *column)
+{
+    pane->inverted = column == pane->listing.sort && !pane->inverted;
+    pane->sort = column;
+    pane_unlist(pane);
+}
+
+void pane_shift_sort(Pane *pane, int step)
+{
+    const ColumnLayout *all = &pane->measured;
+    for (size_t i = 0; pane->is_listed && i < all->count; i++) {
+        if (all->items[i].column == pane->listing.sort) {
+            pane_sort_by(pane, all->items[(i + all->count + (size_t)step) % all->count].column);
+            pane->scroll = 0; /* where the sort column is never dropped */
+        }
+    }
+}
+
+void pane_shift_columns(Pane *pane, int step)
+{
+    if (step > 0 || pane->scroll > 0)
+        pane->scroll += (size_t)step;
+}
