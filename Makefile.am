@@ -14,23 +14,23 @@ libtaskqtop_a_CFLAGS = $(strict_flags)
 nodist_libtaskqtop_a_SOURCES = embedded_files.c
 libtaskqtop_a_SOURCES = \
 	src/app/config.c src/app/config.h src/app/options.c src/app/options.h src/app/print.c \
-	src/app/run.c src/app/run.h src/app/settings.c src/app/settings.h \
-	src/base/buffer.c src/base/buffer.h src/base/embedded.c src/base/embedded.h \
-	src/base/files.c src/base/files.h src/base/format.c src/base/format.h \
-	src/base/ini_file.c src/base/ini_file.h src/base/instant.c src/base/instant.h \
-	src/base/map.c src/base/map.h src/base/memory.c src/base/memory.h src/base/signals.c \
-	src/base/signals.h src/base/text.c src/base/text.h src/base/wakeup.c src/base/wakeup.h \
+	src/app/run.c src/app/run.h src/app/settings.c src/app/settings.h src/base/buffer.c \
+	src/base/buffer.h src/base/embedded.c src/base/embedded.h src/base/files.c \
+	src/base/files.h src/base/format.c src/base/format.h src/base/ini_file.c \
+	src/base/ini_file.h src/base/instant.c src/base/instant.h src/base/map.c src/base/map.h \
+	src/base/memory.c src/base/memory.h src/base/signals.c src/base/signals.h \
+	src/base/text.c src/base/text.h src/base/wakeup.c src/base/wakeup.h \
 	src/export/csv_report.c src/export/json_cell.c src/export/json_cell.h \
 	src/export/json_report.c src/export/json_snapshot.c src/export/json_snapshot.h \
 	src/export/prometheus_report.c src/export/recorder.c src/export/recorder.h \
 	src/export/recording.c src/export/recording.h src/export/report.c src/export/report.h \
-	src/export/save.c src/export/save.h src/export/text_report.c \
-	src/insights/agenda.c src/insights/agenda.h src/insights/bucket.c src/insights/bucket.h \
-	src/insights/build.c src/insights/build.h src/insights/build_actors.c \
-	src/insights/build_outcomes.c src/insights/build_queues.c src/insights/build_schedules.c \
-	src/insights/build_workers.c src/insights/builder.h src/insights/depth_log.c \
-	src/insights/depth_log.h src/insights/distribution.c src/insights/distribution.h \
-	src/insights/facts.c src/insights/facts.h src/insights/history.c src/insights/history.h \
+	src/export/save.c src/export/save.h src/export/text_report.c src/insights/agenda.c \
+	src/insights/agenda.h src/insights/bucket.c src/insights/bucket.h src/insights/build.c \
+	src/insights/build.h src/insights/build_actors.c src/insights/build_outcomes.c \
+	src/insights/build_queues.c src/insights/build_schedules.c src/insights/build_workers.c \
+	src/insights/builder.h src/insights/depth_log.c src/insights/depth_log.h \
+	src/insights/distribution.c src/insights/distribution.h src/insights/facts.c \
+	src/insights/facts.h src/insights/history.c src/insights/history.h \
 	src/insights/journal.c src/insights/journal.h src/insights/judge.c src/insights/kinds.c \
 	src/insights/kinds.h src/insights/limit.c src/insights/limit.h src/insights/policy.c \
 	src/insights/policy.h src/insights/rollup.c src/insights/rollup.h src/insights/rows.h \
@@ -41,21 +41,19 @@ libtaskqtop_a_SOURCES = \
 	src/ledger/read_history.c src/ledger/read_present.c src/ledger/session.c \
 	src/ledger/session.h src/ledger/statement.c src/ledger/statement.h src/ledger/target.c \
 	src/ledger/target.h src/ledger/trouble.h src/ledger/unpack.c src/ledger/unpack.h \
-	src/ledger/wire.c src/ledger/wire.h \
-	src/poll/catch_up.c src/poll/catch_up.h src/poll/feed.c src/poll/feed.h src/poll/pace.c \
-	src/poll/pace.h src/poll/poller.c src/poll/poller.h src/poll/replayer.c \
-	src/poll/replayer.h src/poll/watcher.c src/poll/watcher.h \
-	src/ui/actions.c src/ui/actions.h src/ui/board.c src/ui/board.h src/ui/canvas.c \
-	src/ui/canvas.h src/ui/dashboard.c src/ui/dashboard.h src/ui/draw.c src/ui/draw.h \
-	src/ui/draw_banner.c src/ui/draw_detail.c src/ui/draw_finding.c src/ui/draw_footer.c \
-	src/ui/draw_header.c src/ui/draw_sheet.c src/ui/draw_table.c src/ui/drill.c \
-	src/ui/input.c src/ui/keyboard.c src/ui/keyboard.h src/ui/page.c src/ui/page.h \
-	src/ui/pane.c src/ui/pane.h src/ui/terminal.c src/ui/terminal.h src/ui/theme.c \
-	src/ui/theme.h \
-	src/views/cell.c src/views/cell.h src/views/column.c src/views/column.h \
-	src/views/columns.c src/views/graph.c src/views/graph.h src/views/layout.c \
-	src/views/layout.h src/views/listing.c src/views/listing.h src/views/notes.c \
-	src/views/notes.h src/views/panel.c src/views/panel.h
+	src/ledger/wire.c src/ledger/wire.h src/poll/catch_up.c src/poll/catch_up.h \
+	src/poll/feed.c src/poll/feed.h src/poll/pace.c src/poll/pace.h src/poll/poller.c \
+	src/poll/poller.h src/poll/replayer.c src/poll/replayer.h src/poll/watcher.c \
+	src/poll/watcher.h src/ui/actions.c src/ui/actions.h src/ui/board.c src/ui/board.h \
+	src/ui/canvas.c src/ui/canvas.h src/ui/dashboard.c src/ui/dashboard.h src/ui/draw.c \
+	src/ui/draw.h src/ui/draw_banner.c src/ui/draw_detail.c src/ui/draw_finding.c \
+	src/ui/draw_footer.c src/ui/draw_header.c src/ui/draw_sheet.c src/ui/draw_table.c \
+	src/ui/drill.c src/ui/input.c src/ui/keyboard.c src/ui/keyboard.h src/ui/page.c \
+	src/ui/page.h src/ui/pane.c src/ui/pane.h src/ui/terminal.c src/ui/terminal.h \
+	src/ui/theme.c src/ui/theme.h src/views/cell.c src/views/cell.h src/views/column.c \
+	src/views/column.h src/views/columns.c src/views/graph.c src/views/graph.h \
+	src/views/layout.c src/views/layout.h src/views/listing.c src/views/listing.h \
+	src/views/notes.c src/views/notes.h src/views/panel.c src/views/panel.h
 
 statements = \
 	sql/actors.sql sql/archived_attempts.sql sql/busy_check.sql sql/busy_read.sql \
@@ -77,7 +75,8 @@ embedded_files.c: src/base/embed.sh $(statements) $(dist_themes_DATA)
 
 demodir = $(pkgdatadir)/demo
 dist_demo_DATA = \
-	sql/demo/schema.sql
+	sql/demo/fleet.sql sql/demo/history.sql sql/demo/incidents.sql sql/demo/schema.sql \
+	sql/demo/simulator.sql src/demo/server.sh
 
 bin_SCRIPTS = taskq-top-demo
 taskq-top-demo: src/demo/taskq-top-demo.in Makefile
