@@ -83,5 +83,25 @@ taskq-top-demo: src/demo/taskq-top-demo.in Makefile
 	$(AM_V_GEN)$(SED) -e 's|@bindir[@]|$(bindir)|' -e 's|@demodir[@]|$(demodir)|' \
 		$(srcdir)/src/demo/taskq-top-demo.in > $@.new && chmod +x $@.new && mv $@.new $@
 
+check_PROGRAMS = tests/tools/stepper tests/tools/probe
+
+database_tests = \
+	tests/db/incremental.test tests/db/row_sets.test
+screen_tests =
+other_tests =
+test_data = \
+	tests/lib/database.sh tests/lib/harness.sh tests/lib/terminal.sh \
+	tests/reference/actor_backlog.sql tests/reference/compare.jq tests/reference/cron.sql \
+	tests/reference/drain.sql tests/reference/imbalance.sql \
+	tests/reference/overprovisioning.sql tests/reference/prelude.sql \
+	tests/reference/wait.sql tests/reference/wait_by_actor.sql tests/reference/workers.sql \
+	tests/fixtures/crowd.sql tests/fixtures/guide.sql tests/fixtures/helpers.sql \
+	tests/fixtures/marks.sql tests/fixtures/older_index.sql tests/fixtures/partitioned.sql \
+	tests/fixtures/random.sql tests/fixtures/release_0_2_2.sql tests/bench/fleet.sql \
+	tests/bench/run.sh
+TESTS = $(database_tests) $(screen_tests) $(other_tests)
+TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/.aux/tap-driver.sh --comments
+AM_TESTS_ENVIRONMENT = export TASKQTOP_BUILD='$(abs_builddir)';
+
 CLEANFILES = embedded_files.c taskq-top-demo
 EXTRA_DIST = bootstrap src/base/embed.sh src/demo/taskq-top-demo.in $(statements)

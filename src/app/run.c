@@ -9,9 +9,6 @@
 #include "poll/replayer.h"
 #include "ui/dashboard.h"
 
-/* A scan is simpler to trust than a lookup through the jobs, so --once prefers one for longer. */
-enum { SMALL_ARCHIVE_PAGES = 256, SMALL_ARCHIVE_PAGES_ONCE = 16384 };
-
 void announce_failure(const Settings *settings, const Buffer *error)
 {
     if (error->size == 0)

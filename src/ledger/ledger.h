@@ -11,6 +11,9 @@
 
 typedef struct Ledger Ledger;
 
+/* A scan is simpler to trust than a lookup through the jobs, so --once prefers one for longer. */
+enum { SMALL_ARCHIVE_PAGES = 256, SMALL_ARCHIVE_PAGES_ONCE = 16384 };
+
 typedef struct {
     const Target *target;
     const char *schema;

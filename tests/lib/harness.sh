@@ -1,0 +1,143 @@
+# shellcheck shell=bash
+# Runs a file's test_* functions in the order written, each in a subshell that stops at its first
+# failing command, and reports in TAP. ONLY=PATTERN picks some of them.
+set -u
+top=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=${TASKQTOP_BUILD:-$top/build}
+# shellcheck source=src/demo/server.sh
+. "$top/src/demo/server.sh"
+server_forget_environment
+
+work=$(mktemp -d /tmp/taskq-test.XXXXXX)
+chmod 755 "$work"
+export PATH=$build:$build/tests/tools:$PATH HOME=$work LANG=C.UTF-8
+export ASAN_OPTIONS=log_path=$work/sanitizer TSAN_OPTIONS=log_path=$work/sanitizer
+export UBSAN_OPTIONS=log_path=$work/sanitizer:halt_on_error=1:print_stacktrace=1
+export TASKQTOP_BIN=$build/taskq-top
+export TASKQTOP_DEMO_SQL=$top/sql/demo TASKQTOP_DEMO_SERVER=$top/src/demo/server.sh
+unset XDG_CONFIG_HOME LC_ALL LC_CTYPE NO_COLOR TMUX COLUMNS LINES
+
+# Registers a command to run when the present test ends or, outside a test, when the file does.
+afterwards() {
+    printf '%q ' "$@" >>"$PWD/.afterwards"
+    echo >>"$PWD/.afterwards"
+}
+
+run_afterwards() {
+    [ -f "$1/.afterwards" ] || return 0
+    eval "$(tac "$1/.afterwards")" >/dev/null 2>&1
+    rm -f "$1/.afterwards"
+}
+
+# Starts a command that ends with the test. Its id is in $!.
+spawn() {
+    "$@" &
+    afterwards kill -KILL $!
+}
+
+# Gives a slow machine a minute. A test waits for a condition, and never for a time.
+wait_until() {
+    local deadline=$((SECONDS + 60))
+    until "$@" >"$work/.waited" 2>&1; do
+        if ((SECONDS > deadline)); then
+            echo "gave up waiting for: $*"
+            cat "$work/.waited"
+            return 1
+        fi >&2
+        sleep 0.03
+    done
+}
+
+has_ended() {
+    [[ $(ps -o stat= -p "$1") != *[^Z\ +sNl\<]* ]]
+}
+
+equal() {
+    [ "$1" = "$2" ] || { printf 'got:  %s\nwant: %s\n' "$1" "$2" >&2 && return 1; }
+}
+
+# PATTERN [FILE]
+contains() {
+    local text
+    text=$(cat "${2:--}")
+    grep -qE -- "$1" <<<"$text" || { printf 'no match for %s in:\n%s\n' "$1" "$text" >&2 && return 1; }
+}
+
+lacks() {
+    local text
+    text=$(cat "${2:--}")
+    ! grep -aE -- "$1" <<<"$text" >&2 || { echo "that should not match $1" >&2 && return 1; }
+}
+
+# STATUS COMMAND. Leaves its output in the files "out" and "err".
+exits() {
+    local want=$1 status=0
+    shift
+    "$@" >out 2>err </dev/null || status=$?
+    [ "$status" = "$want" ] || { echo "exit $status, want $want: $*" && cat out err && return 1; } >&2
+}
+
+# FILTER [FILE]. The jq filter must give true.
+holds() {
+    local json
+    json=$(cat "${2:--}")
+    equal "$(jq "$1" <<<"$json")" true || { echo "of $1 in ${json:0:3000}" >&2 && return 1; }
+}
+
+skip() {
+    echo "$*" >"$PWD/.skipped"
+    exit 0
+}
+
+is_sanitized() {
+    grep -qaE '__[at]san_init' "$build/taskq-top"
+}
+
+run_test() {
+    local status
+    mkdir "$work/$2"
+    (
+        cd "$work/$2" || exit
+        set -eE -o pipefail
+        shopt -s inherit_errexit
+        trap 'echo "failed at ${BASH_SOURCE[0]##*/}:$LINENO: $BASH_COMMAND" >&2' ERR
+        "$2"
+    ) >"$work/$2.log" 2>&1
+    status=$?
+    run_afterwards "$work/$2"
+    if compgen -G "$work/sanitizer.*" >/dev/null; then
+        cat "$work"/sanitizer.* >>"$work/$2.log"
+        rm "$work"/sanitizer.*
+        status=1
+    fi
+    if [ "$status" != 0 ]; then
+        echo "not ok $1 - ${2#test_}"
+        sed 's/^/# /' "$work/$2.log"
+    elif [ -f "$work/$2/.skipped" ]; then
+        echo "ok $1 - ${2#test_} # SKIP $(cat "$work/$2/.skipped")"
+    else
+        echo "ok $1 - ${2#test_}"
+    fi
+}
+
+run_tests() {
+    local names name count=0
+    names=$(sed -n 's/^\(test_[a-z0-9_]*\)().*/\1/p' "$test_file" | grep -E "${ONLY:-.}")
+    for name in $names; do
+        run_test $((++count)) "$name"
+    done
+    [ "$count" -gt 0 ] && echo "1..$count"
+}
+
+finish() {
+    local folder
+    for folder in "$work"/*/ "$work"; do
+        run_afterwards "$folder"
+    done
+    rm -rf "$work"
+}
+
+test_file=$(readlink -f "$0")
+cd "$work" || exit
+trap finish EXIT
+trap 'exit 1' HUP INT TERM
