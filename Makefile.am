@@ -56,13 +56,14 @@ libtaskqtop_a_SOURCES = \
 	src/views/notes.c src/views/notes.h src/views/panel.c src/views/panel.h
 
 statements = \
-	sql/actors.sql sql/archived_attempts.sql sql/busy_check.sql sql/busy_read.sql \
-	sql/departed.sql sql/ended_attempts.sql sql/error_message.sql sql/finished_jobs.sql \
-	sql/fire_schedule.sql sql/fires_read.sql sql/jobs_check.sql sql/jobs_read.sql \
-	sql/leader.sql sql/ledgers.sql sql/older_job.sql sql/packed_fire.sql sql/packed_wait.sql \
-	sql/probe.sql sql/queue_caps.sql sql/recent_check.sql sql/recent_read.sql \
-	sql/running.sql sql/schedules.sql sql/settings.sql sql/slice.sql sql/standby.sql \
-	sql/system.sql sql/terminal.sql sql/undated_fires.sql sql/waiting.sql sql/workers.sql
+	sql/actors.sql sql/archived_attempts.sql sql/buckets.sql sql/busy_check.sql \
+	sql/busy_read.sql sql/departed.sql sql/ended_attempts.sql sql/error_message.sql \
+	sql/finished_jobs.sql sql/fire_schedule.sql sql/fires_read.sql sql/is_fire.sql \
+	sql/jobs_check.sql sql/jobs_read.sql sql/leader.sql sql/ledgers.sql sql/older_job.sql \
+	sql/packed_fire.sql sql/packed_wait.sql sql/probe.sql sql/queue_caps.sql \
+	sql/recent_check.sql sql/recent_read.sql sql/running.sql sql/schedules.sql \
+	sql/settings.sql sql/slice.sql sql/standby.sql sql/system.sql sql/terminal.sql \
+	sql/undated_fires.sql sql/waiting.sql sql/workers.sql
 
 themesdir = $(pkgdatadir)/themes
 dist_themes_DATA = \
@@ -86,19 +87,24 @@ taskq-top-demo: src/demo/taskq-top-demo.in Makefile
 check_PROGRAMS = tests/tools/stepper tests/tools/probe
 
 database_tests = \
-	tests/db/incremental.test tests/db/row_sets.test
-screen_tests =
-other_tests =
+	tests/db/connecting.test tests/db/faults.test tests/db/findings.test \
+	tests/db/incremental.test tests/db/outputs.test tests/db/plans.test \
+	tests/db/row_sets.test tests/db/soak.test tests/db/standby.test
+screen_tests = \
+	tests/screen/dashboard.test tests/screen/demo.test tests/screen/recording.test \
+	tests/screen/terminal.test
+other_tests = \
+	tests/cli/options.test
 test_data = \
-	tests/lib/database.sh tests/lib/harness.sh tests/lib/terminal.sh \
+	tests/lib/database.sh tests/lib/harness.sh tests/lib/network.sh tests/lib/terminal.sh \
 	tests/reference/actor_backlog.sql tests/reference/compare.jq tests/reference/cron.sql \
 	tests/reference/drain.sql tests/reference/imbalance.sql \
 	tests/reference/overprovisioning.sql tests/reference/prelude.sql \
 	tests/reference/wait.sql tests/reference/wait_by_actor.sql tests/reference/workers.sql \
-	tests/fixtures/crowd.sql tests/fixtures/guide.sql tests/fixtures/helpers.sql \
-	tests/fixtures/marks.sql tests/fixtures/older_index.sql tests/fixtures/partitioned.sql \
-	tests/fixtures/random.sql tests/fixtures/release_0_2_2.sql tests/bench/fleet.sql \
-	tests/bench/run.sh
+	tests/fixtures/churn.sql tests/fixtures/crowd.sql tests/fixtures/guide.sql \
+	tests/fixtures/helpers.sql tests/fixtures/marks.sql tests/fixtures/older_index.sql \
+	tests/fixtures/partitioned.sql tests/fixtures/random.sql \
+	tests/fixtures/release_0_2_2.sql tests/bench/fleet.sql tests/bench/run.sh
 TESTS = $(database_tests) $(screen_tests) $(other_tests)
 TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/.aux/tap-driver.sh --comments
 AM_TESTS_ENVIRONMENT = export TASKQTOP_BUILD='$(abs_builddir)';

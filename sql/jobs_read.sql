@@ -1,13 +1,17 @@
 -- Finished jobs, packed by series: the server does no sorting and no binning.
 WITH {>slice}
-SELECT queue::text, actor::text, deferred, status, started_at IS NOT NULL,
-       CASE WHEN status NOT IN ('succeeded', 'cancelled') THEN error_class::text END,
+SELECT queue::text, actor::text,
+       -- Null for the usual job. One key is much cheaper to hash than four.
+       CASE WHEN status <> 'succeeded' OR deferred OR started_at IS NULL THEN
+           ARRAY[status::text, CASE WHEN deferred THEN '' END, CASE WHEN started_at IS NOT NULL THEN '' END,
+                 CASE WHEN status NOT IN ('succeeded', 'cancelled') THEN error_class::text END]
+       END,
        -- finish, wait in seconds or NaN, and for a failure its id
        string_agg(timestamptz_send(finished_at) || CASE
            WHEN status IN ('succeeded', 'cancelled') THEN {>packed_wait}
            ELSE {>packed_wait} || uuid_send(id) END, ''),
-       string_agg({>packed_fire}, '') FILTER (WHERE metadata ? 'cron_schedule_id')
+       string_agg({>packed_fire}, '') FILTER (WHERE {>is_fire})
 FROM (SELECT queue, actor, deferred, status, id, error_class, metadata, created_at, scheduled_at,
              started_at, finished_at
       FROM ({>finished_jobs}) AS job LIMIT $4) AS job
-GROUP BY 1, 2, 3, 4, 5, 6
+GROUP BY 1, 2, 3

@@ -8,7 +8,7 @@ SELECT queue::text, actor::text,
                 THEN CASE WHEN {jobs.assignment_routed|false} THEN 2 ELSE 3 END
             WHEN scheduled_at <= $1 THEN CASE WHEN {jobs.assignment_routed|false} THEN 4 ELSE 5 END
             ELSE 6 END,
-       CASE WHEN metadata ? 'cron_schedule_id'
+       CASE WHEN {>is_fire}
             THEN int8send({>fire_schedule}) || int4send(width_bucket(created_at, $3::timestamptz[]))
        END,
        count(*), min(scheduled_at), max(scheduled_at), min(created_at)

@@ -83,14 +83,28 @@ void buffer_free(Buffer *buffer)
     *buffer = (Buffer){0};
 }
 
-bool fail(Buffer *error, const char *format, ...)
+__attribute__((format(printf, 2, 0))) static void replace(Buffer *buffer, const char *format,
+                                                          va_list arguments)
 {
-    Buffer message = {0}; /* apart, so that an argument may be the old error */
+    Buffer text = {0};
+    buffer_vprintf(&text, format, arguments);
+    buffer_free(buffer);
+    *buffer = text;
+}
+
+void buffer_replace(Buffer *buffer, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&message, format, arguments);
+    replace(buffer, format, arguments);
     va_end(arguments);
-    buffer_free(error);
-    *error = message;
+}
+
+bool fail(Buffer *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    replace(error, format, arguments);
+    va_end(arguments);
     return false;
 }

@@ -19,6 +19,8 @@ void buffer_repeat(Buffer *buffer, const char *text, int times);
 PRINTF_LIKE(2) void buffer_printf(Buffer *buffer, const char *format, ...);
 __attribute__((format(printf, 2, 0))) void buffer_vprintf(Buffer *buffer, const char *format,
                                                           va_list arguments);
+/* An argument may be the old text. */
+PRINTF_LIKE(2) void buffer_replace(Buffer *buffer, const char *format, ...);
 void buffer_truncate(Buffer *buffer, size_t size);
 /* Never NULL. */
 const char *buffer_text(const Buffer *buffer);

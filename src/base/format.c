@@ -50,6 +50,17 @@ Label format_duration(double seconds)
     return years < 9999 ? label_printf("%s%.0fy", sign, years) : label_printf("%sever", sign);
 }
 
+Label format_rough_duration(double seconds)
+{
+    if (seconds < 60)
+        return (Label){"<1m"};
+    Label label = format_duration(floor(seconds));
+    char *unit = strpbrk(label.text, "mhd");
+    if (unit)
+        unit[1] = '\0';
+    return label;
+}
+
 Label format_count(double count)
 {
     if (!isfinite(count))

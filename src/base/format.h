@@ -5,6 +5,8 @@
 
 /* 450ms, 2.5s, 4m10s, 1h05m, 3d02h */
 Label format_duration(double seconds);
+/* Only the larger unit, rounded down, so that it seldom changes: <1m, 4m, 1h, 3d */
+Label format_rough_duration(double seconds);
 /* 3,412 */
 Label format_count(double count);
 /* Seven characters at most: 999,999 then 1.23M. */

@@ -70,7 +70,7 @@ static void describe_finding(Buffer *line, const FindingRow *finding)
     cell_text(line, column_named(TABLE_FINDINGS, "severity"), &finding->row, (CellStyle){0});
     buffer_printf(line, " %s %s: %s (%sfor %s) -> %s", finding->kind, finding->subject,
                   finding->evidence, finding->muted == FLAG_YES ? "muted, " : "",
-                  format_duration(finding->held_s).text, finding->action);
+                  format_rough_duration(finding->held_s).text, finding->action);
 }
 
 /* Each cause, with its consequences indented under it. */

@@ -27,7 +27,7 @@ static void judge_settings(Builder *builder, const ActorRow *actor, const ActorN
     if (!(actor->row.memberships & IN_ACTOR_BACKLOG) && notes->waiting.count > 0)
         raise_finding(builder,
                       (Claim){KIND_UNCONFIGURED_ACTOR, SEVERITY_CRITICAL, &actor->row,
-                              notes->waiting.oldest, "deploy a worker that registers this actor"},
+                              notes->waiting.oldest, "deploy a worker that has it"},
                       "no actor_config row, %s waiting", format_count(notes->waiting.count).text);
     if (actor_is_paused(actor) && due->count > 0)
         raise_finding(builder,
@@ -37,9 +37,9 @@ static void judge_settings(Builder *builder, const ActorRow *actor, const ActorN
     if (actor_is_at_cap(actor) && pile_is_held(builder, due))
         raise_finding(builder,
                       (Claim){KIND_SATURATED_ACTOR, SEVERITY_WARNING, &actor->row, due->oldest,
-                              "raise its cap: more workers may not help"},
-                      "%s running at a cap of %s, %s due, oldest %s",
-                      format_count(actor->running).text, format_count(actor->max_concurrent).text,
+                              "raise the cap; workers may not help"},
+                      "at its cap of %s, %s running, %s due, oldest %s",
+                      format_count(actor->max_concurrent).text, format_count(actor->running).text,
                       format_count(due->count).text,
                       format_duration(pile_age_s(builder, due)).text);
 }
@@ -55,7 +55,7 @@ static void judge_failures(Builder *builder, const ActorRow *actor, const ActorN
     raise_finding(builder,
                   (Claim){KIND_FAILURE_STORM, critical ? SEVERITY_CRITICAL : SEVERITY_WARNING,
                           &actor->row, notes->recent_failures.oldest,
-                          "fix or pause the actor; the failures view has the errors"},
+                          "fix or pause it"},
                   "%s of %s attempts failed in 5m, most with %s", format_percent(share).text,
                   format_count(notes->recent_attempts).text, notes->top_error->error_class);
 }
@@ -69,7 +69,7 @@ void judge_actor(Builder *builder, const ActorRow *actor)
     if (expired->count > 0)
         raise_finding(builder,
                       (Claim){KIND_EXPIRED_LEASE, SEVERITY_WARNING, &actor->row, expired->oldest,
-                              "check the job's worker, and that the leader reclaims leases"},
+                              "check its worker and the leader"},
                       "%s expired, up to %s ago", format_quantity(expired->count, "lease").text,
                       format_duration(pile_age_s(builder, expired)).text);
 }
@@ -90,7 +90,7 @@ void judge_worker(Builder *builder, const WorkerRow *worker)
 static void judge_firing(Builder *builder, const ScheduleRow *schedule)
 {
     Claim claim = {KIND_CRON_FAILING, SEVERITY_WARNING, &schedule->row, INSTANT_NONE,
-                   "read its last_fire_error and fix the cause"};
+                   "read its last_fire_error"};
     Label failures = format_quantity(schedule->consecutive_failures, "failed fire");
     double late_s = seconds_between(schedule->next_fire_at, builder->facts->heard_at);
     if (schedule->enabled == FLAG_NO && text_equal(schedule->disabled_by, "auto")) {
@@ -116,7 +116,7 @@ void judge_schedule(Builder *builder, const ScheduleRow *schedule)
         raise_finding(
             builder,
             (Claim){KIND_RUNAWAY_CRON, SEVERITY_WARNING, &schedule->row, open->oldest,
-                    "slow the schedule or feed its actor"},
+                    "slow it, or feed its actor"},
             "%s fired, %s cleared, %s outstanding%s", format_count(schedule->fires_window).text,
             format_count(schedule->cleared_window).text, format_count(schedule->outstanding).text,
             text_equal(schedule->dst_strategy, "allof")

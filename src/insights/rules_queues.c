@@ -35,7 +35,7 @@ static void judge_starved(Builder *builder, QueueRow *queue, const QueueNotes *n
                   (Claim){KIND_STARVED, critical ? SEVERITY_CRITICAL : SEVERITY_WARNING,
                           &queue->row, due->oldest,
                           at_queue_cap ? "raise the queue's own cap, which it has reached"
-                                       : "add workers or raise the actors' caps"},
+                                       : "add workers or raise actor caps"},
                   "utilization %s, %s due, oldest %s", format_ratio(utilization).text,
                   format_count(due->count).text, format_duration(pile_age_s(builder, due)).text);
 }
@@ -72,9 +72,9 @@ static void judge_strand(Builder *builder, const QueueRow *queue, const QueueNot
                   (Claim){KIND_STRAND, SEVERITY_WARNING, &queue->row, due->oldest,
                           queue->running >= queue->queue_cap
                               ? "raise the queue's own cap, which it has reached"
-                              : "look at dispatch and priority, not fleet size"},
-                  "oldest of %s due is %s, %s", format_count(due->count).text,
-                  format_duration(age_s).text, usual.text);
+                              : "look at dispatch and priority"},
+                  "oldest due %s, %s due, %s", format_duration(age_s).text,
+                  format_count(due->count).text, usual.text);
 }
 
 static void judge_promotion(Builder *builder, const QueueRow *queue, const QueueNotes *notes)
@@ -84,7 +84,7 @@ static void judge_promotion(Builder *builder, const QueueRow *queue, const Queue
     if (late_s > threshold(builder, THRESHOLD_PROMOTION_LATE_SECONDS))
         raise_finding(builder,
                       (Claim){KIND_PROMOTION_STALLED, SEVERITY_WARNING, &queue->row, armed->oldest,
-                              "check the leader's log: it promotes armed jobs"},
+                              "check the leader's log"},
                       "%s past due, by up to %s", format_quantity(armed->count, "armed job").text,
                       format_duration(late_s).text);
 }
@@ -125,7 +125,7 @@ static void judge_overprovisioned(Builder *builder, const QueueRow *queue, const
     raise_finding(builder,
                   (Claim){KIND_OVERPROVISIONED, lasting ? SEVERITY_WARNING : SEVERITY_INFO,
                           &queue->row, since,
-                          lasting ? "scale this queue's workers down"
+                          lasting ? "scale its workers down"
                                   : "try a wider window before scaling down"},
                   "%s finished %s in %s%s", format_quantity(queue->live_workers, "worker").text,
                   format_quantity(queue->terminalisations, "job").text, window_names[window],

@@ -49,11 +49,14 @@ static void read_jobs(Cursor *row, Buckets into, Arena *arena)
 {
     Series series = {.queue = take_name(row, arena)};
     series.actor = take_name(row, arena);
-    series.deferred = wire_flag(cursor_take(row));
-    const char *status = take_name(row, arena);
-    bool started = wire_flag(cursor_take(row));
-    series.error_class = take_name(row, arena);
-    unpack_jobs(into, &series, status, started, cursor_take(row));
+    enum { STATUS, IF_DEFERRED, IF_STARTED, ERROR_CLASS, TRAITS };
+    static const char *const usual[TRAITS] = {[STATUS] = "succeeded", [IF_STARTED] = ""};
+    Texts unusual = wire_texts(cursor_take(row), arena);
+    const char *const *traits = unusual.count == TRAITS ? unusual.items : usual;
+    const char *status = traits[STATUS];
+    series.deferred = traits[IF_DEFERRED] != NULL;
+    series.error_class = traits[ERROR_CLASS] ? traits[ERROR_CLASS] : "";
+    unpack_jobs(into, &series, status, traits[IF_STARTED] != NULL, cursor_take(row));
     if (status_is_terminal(status))
         unpack_fires(into, cursor_take(row));
 }

@@ -6,6 +6,7 @@
 #define FIRST_BACKOFF_S 0.25
 #define LONGEST_BACKOFF_S 3.0
 #define SHORTEST_BUDGET_S 0.3
+#define LONGEST_BUDGET_S 2.0
 #define BELIEVED_COST_S 2.0
 
 void pace_note_success(Pace *pace, double busy_s)
@@ -27,5 +28,5 @@ double pace_interval(const Pace *pace, double wished_s)
 
 double pace_history_budget(double wished_s)
 {
-    return MAX(SHORTEST_BUDGET_S, MIN(wished_s, 60) * BUSY_SHARE / 2);
+    return CLAMP(wished_s * BUSY_SHARE / 2, SHORTEST_BUDGET_S, LONGEST_BUDGET_S);
 }

@@ -6,8 +6,8 @@
 /* Clocks of the hosts behind one address differ by this much without having gone back. */
 #define CLOCK_TOLERANCE SECOND
 
-/* So that a costly present does not take most of the time while history loads. */
-enum { HISTORY_PER_PRESENT = 4 };
+/* So that the present, and making snapshots, do not take most of the time while history loads. */
+enum { HISTORY_PER_PRESENT = 4, BUDGETS_WHILE_LOADING = 3 };
 
 Watcher watcher_new(Ledger *ledger, const Policy *policy, size_t exact_limit)
 {
@@ -92,7 +92,8 @@ static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
         watcher->needs.prior_fires = facts->schedules.count > 0;
     history_advance(&watcher->history, facts->now, &watcher->needs);
     watcher->present_s = monotonic_seconds() - started;
-    double budget_s = MAX(refresh->history_budget_s, HISTORY_PER_PRESENT * watcher->present_s);
+    double budget_s = refresh->history_budget_s * (watcher->loading ? BUDGETS_WHILE_LOADING : 1);
+    budget_s = MAX(budget_s, HISTORY_PER_PRESENT * watcher->present_s);
     watcher->loading =
         catch_up(watcher->ledger, &watcher->history, monotonic_seconds() + budget_s, facts);
 }

@@ -5,7 +5,7 @@
 
 #include "base/format.h"
 
-enum { KIND_FROM_WIDTH = 130, MOST_ON_TWO_LINES = 3, SEVERITY_WIDTH = 5, HELD_WIDTH = 8 };
+enum { KIND_FROM_WIDTH = 130, MOST_ON_TWO_LINES = 3, SEVERITY_WIDTH = 5, HELD_WIDTH = 5, SHORTEST_ACTION = 8 };
 
 Health board_health(const Board *board)
 {
@@ -19,7 +19,7 @@ Health board_health(const Board *board)
 
 static int lead_width(FindingLayout layout)
 {
-    return SEVERITY_WIDTH + layout.subject + (layout.kind > 0 ? layout.kind + HELD_WIDTH : 0);
+    return SEVERITY_WIDTH + layout.subject + layout.kind + HELD_WIDTH;
 }
 
 FindingLayout finding_layout(const Canvas *canvas, const Pane *pane)
@@ -55,8 +55,21 @@ static void write_consequences(Pen *pen, const Snapshot *snapshot, const Finding
     buffer_add(&text, " +");
     describe_consequences(&text, snapshot, cause);
     if (canvas_measure(pen->canvas, buffer_text(&text)) > pen_room(pen) - reserved)
-        fail(&text, " +%zu", count);
+        buffer_replace(&text, " +%zu", count);
     pen_write_last(pen, ROLE_DIM, buffer_text(&text));
+    buffer_free(&text);
+}
+
+/* The later clauses give way to the action. */
+static void write_evidence(Pen *pen, const char *evidence, int reserved)
+{
+    Buffer text = {0};
+    buffer_add(&text, evidence);
+    for (size_t end = text.size; end-- > 1;)
+        if (strchr(",;", evidence[end - 1]) && evidence[end] == ' ' &&
+            canvas_measure(pen->canvas, text.bytes) > pen_room(pen) - reserved)
+            buffer_truncate(&text, end - 1);
+    pen_write(pen, ROLE_TEXT, buffer_text(&text));
     buffer_free(&text);
 }
 
@@ -72,21 +85,20 @@ void draw_finding(Canvas *canvas, Rect area, const Board *board, FindingLayout l
     buffer_free(&severity);
     pen_write_padded(&pen, role, finding->subject, layout.subject - 1);
     pen_skip(&pen, 1);
-    if (layout.kind > 0) {
-        pen_write_padded(&pen, ROLE_DIM, finding->kind, layout.kind);
-        pen_printf(&pen, ROLE_DIM, "%*s  ", HELD_WIDTH - 2, format_duration(finding->held_s).text);
-    }
+    pen_write_padded(&pen, ROLE_DIM, finding->kind, layout.kind);
+    pen_printf(&pen, ROLE_DIM, "%*s ", HELD_WIDTH - 1, format_rough_duration(finding->held_s).text);
     pen_write(&pen, role, is_new ? "NEW " : "");
 
     Pen second = pen_on(canvas, area, 1);
     pen_skip(&second, lead_width(layout) - 1);
     Pen *last = area.height > 1 ? &second : &pen;
-    int sentence = canvas_measure(canvas, finding->action) + (int)strlen(" -> ") +
-                   (last == &pen ? canvas_measure(canvas, finding->evidence) : 0);
-    write_consequences(last, board_snapshot(board), finding, sentence);
-    pen_write(&pen, ROLE_TEXT, finding->evidence);
-    if (pen_room(last) > HELD_WIDTH) {
-        pen_write(last, ROLE_DIM, canvas_pick(canvas, " → ", " -> "));
+    const char *arrow = canvas_pick(canvas, " → ", " -> ");
+    int advice = canvas_measure(canvas, arrow) + canvas_measure(canvas, finding->action);
+    write_consequences(last, board_snapshot(board), finding,
+                       advice + (last == &pen ? canvas_measure(canvas, finding->evidence) : 0));
+    write_evidence(&pen, finding->evidence, last == &pen ? advice : 0);
+    if (pen_room(last) > SHORTEST_ACTION) {
+        pen_write(last, ROLE_DIM, arrow);
         pen_write(last, ROLE_TITLE, finding->action);
     }
     if (is_new)

@@ -98,7 +98,7 @@ static const FindingRow *finding_about(const Pane *pane)
 static void describe_finding(Buffer *out, const Snapshot *snapshot, const FindingRow *finding)
 {
     buffer_printf(out, "%s: %s (%s for %s)", finding->subject, finding->action, finding->kind,
-                  format_duration(finding->held_s).text);
+                  format_rough_duration(finding->held_s).text);
     Buffer consequences = {0};
     describe_consequences(&consequences, snapshot, finding);
     if (consequences.size > 0)
@@ -119,9 +119,9 @@ static void draw_advice(Canvas *canvas, Rect *area, Board *board)
     if (finding && is_prose)
         buffer_printf(&text, ". Evidence: %s", finding->evidence);
     if (is_prose && !finding && pane_row(pane))
-        fail(&text, "%s", ((const EventRow *)pane_row(pane))->text);
+        buffer_replace(&text, "%s", ((const EventRow *)pane_row(pane))->text);
     if (board->view == VIEW_FAILURES && page->kind == PAGE_VIEW && !board->preferences.is_replay)
-        fail(&text, "m shows the latest error message of this row.");
+        buffer_replace(&text, "m shows the latest error message of this row.");
     if (page->kind == PAGE_VIEW)
         canvas_write_wrapped(canvas, rect_take_bottom(area, is_prose ? 3 : 1), ROLE_DIM,
                              buffer_text(&text));

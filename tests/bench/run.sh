@@ -106,21 +106,24 @@ median() {
 }
 
 bench_first_hour() {
-    local now count_s
+    local now name
     use_fleet "$jobs"
     now=$(sql 'SELECT now FROM bench.clock')
     for _ in {1..9}; do
-        with_reference "$now" 1h --command='\timing' --command="
-            SELECT (SELECT count(*) FROM (SELECT FROM finished GROUP BY queue, actor, segment, wait_s) AS hour),
-                   (SELECT count(queue) FROM jobs WHERE status IN ('pending', 'scheduled', 'running'))" |
-            awk '/^Time/ { print $2 / 1000 }' >>counts
+        for name in '*' queue; do
+            with_reference "$now" 1h --command='\timing' --command="
+                SELECT (SELECT count($name) FROM finished),
+                       (SELECT count($name) FROM jobs WHERE status IN ('pending', 'scheduled', 'running'))" |
+                awk '/^Time/ { print $2 / 1000 }' >>"count($name)"
+        done
         run_first_load 1h
         stop_stepper
         echo "$load_s" >>loads
     done
-    count_s=$(median <counts)
-    report 'First 1h snapshot' "$(milliseconds "$(median <loads)")" \
-        "$(calculate "$(median <loads) / $count_s")x $(milliseconds "$count_s")" 3x
+    for name in 'count(*)' 'count(queue)'; do
+        report "First 1h snapshot, against $name" "$(milliseconds "$(median <loads)")" \
+            "$(calculate "$(median <loads) / $(median <"$name")")x $(milliseconds "$(median <"$name")")" 3x
+    done
 }
 
 measure() {

@@ -4,6 +4,7 @@
  * It answers each line of stdin with one line:
  *
  *   window NAME       chooses the window
+ *   budget SECONDS    how long a refresh may read history that is not urgent
  *   step COUNT QUERY  that often: runs the query as the superuser, and refreshes at the instant it
  *                     returns. Answers the seconds spent refreshing, and how many refreshes failed
  *   load              refreshes at that instant until the window is whole. Answers likewise
@@ -29,6 +30,7 @@ typedef struct {
     Board *board;
     Canvas canvas;
     Window window;
+    double budget_s;
     Instant instant;
     double seconds;
     int failures;
@@ -38,7 +40,7 @@ typedef struct {
 static void refresh(Stepper *stepper)
 {
     Refresh request = {.window = stepper->window,
-                       .history_budget_s = pace_history_budget(2),
+                       .history_budget_s = stepper->budget_s,
                        .instant = &stepper->instant};
     double started = monotonic_seconds();
     stepper->failures += watcher_refresh(&stepper->watcher, &request) != TROUBLE_NONE;
@@ -83,6 +85,8 @@ static void obey(Stepper *stepper, const char *command, char *rest)
     }
     if (strcmp(command, "window") == 0 && window >= 0) {
         stepper->window = (Window)window;
+    } else if (strcmp(command, "budget") == 0) {
+        obeyed = text_to_number(rest, &stepper->budget_s);
     } else if (strcmp(command, "forget") == 0) {
         watcher_forget(&stepper->watcher);
     } else if (strcmp(command, "load") == 0) {
@@ -110,6 +114,7 @@ int main(int argc, char **argv)
     Stepper stepper = {
         .watcher = watcher_new(ledger_new(&settings, -1), &policy, LIVE_EXACT_SAMPLES),
         .writer = PQconnectdb("user=postgres options=-csearch_path=taskq"),
+        .budget_s = pace_history_budget(2),
         .board = board_new(&(Preferences){.view = views, .themes = &themes}, 0),
     };
     if (as_if_large)

@@ -1,0 +1,2 @@
+-- Part of other statements. Most metadata is empty, and its size says so without unpacking it.
+pg_column_size(metadata) > 20 AND metadata ? 'cron_schedule_id'
