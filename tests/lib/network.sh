@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Freezing, relaying and copying the file's server. Source this after database.sh.
+
+postmaster() {
+    head -n 1 "${1:-$server}/data/postmaster.pid"
+}
+
+# SIGNAL PID. To a process that this test started, and to its children.
+signal_family() {
+    local children
+    kill "-$1" "$2"
+    mapfile -t children < <(pgrep -P "$2")
+    kill "-$1" "${children[@]}" 2>/dev/null || true
+}
+
+freeze() {
+    afterwards signal_family CONT "$1"
+    signal_family STOP "$1"
+}
+
+thaw() {
+    signal_family CONT "$1"
+}
+
+# For a test that stops or freezes its server.
+own_server() {
+    start_server
+    new_ledger "$@"
+}
+
+# Relays a free TCP port on loopback to the server. Sets $relay, its process, and $relay_port.
+start_relay() {
+    rm -f relay.log
+    spawn socat -d -d -lf relay.log TCP-LISTEN:0,bind=127.0.0.1,fork "UNIX-CONNECT:$server/.s.PGSQL.5432"
+    relay=$!
+    afterwards signal_family KILL "$relay"
+    wait_until grep -q 'listening on' relay.log
+    # shellcheck disable=SC2034 # for the caller
+    relay_port=$(sed -n '/listening on/ { s/.*://p; q }' relay.log)
+}
+
+# Sets $standby, and leaves the primary in use.
+start_standby() {
+    local primary=$server
+    reserve_server
+    standby=$server
+    use_server "$primary"
+    as_server_user "$PG_BINDIR/pg_basebackup" --host="$primary" --username=postgres --pgdata="$standby/data" \
+        --write-recovery-conf --checkpoint=fast --no-sync
+    printf '%s\n' "unix_socket_directories = '$standby'" "$@" >>"$standby/data/postgresql.conf"
+    server_start "$standby"
+}
+
+on_standby() {
+    server=$standby "$@"
+}
+
+require_password() {
+    sql "CREATE ROLE guarded LOGIN PASSWORD '$1' IN ROLE watcher"
+    sed -i '1i local all guarded scram-sha-256' "$server/data/pg_hba.conf"
+    sql 'SELECT pg_reload_conf()' >/dev/null
+    wait_until exits 2 "$PG_BINDIR/psql" --username=guarded --no-password --command=''
+}
