@@ -46,9 +46,6 @@ static bool prints(const Settings *settings)
 static int show_dashboard(const Settings *settings, FeedSource *source, void *context,
                           Buffer *error)
 {
-    Themes themes = {0};
-    if (!themes_load(&themes, settings->theme, error))
-        return EXIT_USAGE;
     Preferences preferences = {
         .view = settings->view ? settings->view : &views[VIEW_OVERVIEW],
         .window = settings->window,
@@ -61,7 +58,7 @@ static int show_dashboard(const Settings *settings, FeedSource *source, void *co
         .ascii = settings->ascii,
         .mouse = settings->mouse,
         .is_replay = settings->replay != NULL,
-        .themes = &themes,
+        .themes = &settings->themes,
     };
     Feed *feed = NULL;
     bool shown = dashboard_run(&preferences, source, context, &feed, error);

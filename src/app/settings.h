@@ -3,6 +3,7 @@
 
 #include "insights/policy.h"
 #include "ledger/target.h"
+#include "ui/theme.h"
 #include "views/panel.h"
 
 enum { EXIT_USAGE = 2, EXIT_UNKNOWN = 3 };
@@ -37,6 +38,7 @@ typedef struct {
     bool ascii;
     bool mouse;
     const char *theme;
+    Themes themes;
 
     const char *config;
     const char *profile;

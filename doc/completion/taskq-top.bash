@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# Completion of taskq-top and taskq-top-demo for bash.
+
+_taskq_top_profiles() {
+    sed -n 's/^[[:space:]]*\[[Pp][Rr][Oo][Ff][Ii][Ll][Ee][[:space:]]\{1,\}\([^]]*\)\].*/\1/p' \
+        "${XDG_CONFIG_HOME:-$HOME/.config}/taskq-top/config" 2>/dev/null
+}
+
+_taskq_top() {
+    local word=$2 option=$3 choices=
+    # Bash splits --option=value at the sign.
+    [[ $option != = ]] || option=${COMP_WORDS[COMP_CWORD - 2]}
+    word=${word#=}
+    case $option in
+    -w | --window) choices='1h 6h 24h 7d' ;;
+    --view)
+        choices='overview wait wait_by_actor balance actors provisioning drain cron workers failures
+                 events findings'
+        ;;
+    --format) choices='table json csv prometheus' ;;
+    --theme) choices='default dark light high-contrast colourblind mono' ;;
+    --profile) choices=$(_taskq_top_profiles) ;;
+    --record | --replay | --config) ;;
+    -[dhpUsin] | --dsn | --host | --port | --username | --schema | --liveness | --timeout | --interval | \
+        --queue | --actor | --sort | --max-rows | --count | --deadline) ;;
+    *) choices=$(taskq-top --help | sed -n 's/^ \{2,6\}\(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p') ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+    case $option in --record | --replay | --config | --theme) compopt -o default ;; esac
+}
+
+complete -F _taskq_top taskq-top taskq-top-demo
