@@ -84,7 +84,24 @@ taskq-top-demo: src/demo/taskq-top-demo.in Makefile
 	$(AM_V_GEN)$(SED) -e 's|@bindir[@]|$(bindir)|' -e 's|@demodir[@]|$(demodir)|' \
 		$(srcdir)/src/demo/taskq-top-demo.in > $@.new && chmod +x $@.new && mv $@.new $@
 
-check_PROGRAMS = tests/tools/stepper tests/tools/probe
+dist_man_MANS = doc/taskq-top.1
+dist_doc_DATA = \
+	README.md doc/architecture.md doc/configuration.md doc/findings.md doc/install.md \
+	doc/operations.md doc/outputs.md doc/performance.md
+bashdir = $(datadir)/bash-completion/completions
+dist_bash_DATA = doc/completion/taskq-top.bash
+zshdir = $(datadir)/zsh/site-functions
+dist_zsh_DATA = doc/completion/_taskq-top
+
+check_PROGRAMS = tests/tools/stepper tests/unit/unit
+tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcdir)"'
+tests_unit_unit_LDADD = $(LDADD) $(CHECK_LIBS)
+tests_unit_unit_SOURCES = \
+	tests/unit/history.c tests/unit/main.c tests/unit/numbers.c tests/unit/screens.c \
+	tests/unit/settings.c tests/unit/tables.c tests/unit/text.c tests/unit/unit.h
+
+EXTRA_PROGRAMS = tests/tools/probe tests/fuzz/fuzz
+tests_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
 
 database_tests = \
 	tests/db/connecting.test tests/db/faults.test tests/db/findings.test \
@@ -93,21 +110,32 @@ database_tests = \
 screen_tests = \
 	tests/screen/dashboard.test tests/screen/demo.test tests/screen/recording.test \
 	tests/screen/terminal.test
-other_tests = \
-	tests/cli/options.test
 test_data = \
+	tests/bench/fleet.sql tests/bench/run.sh tests/fixtures/churn.sql \
+	tests/fixtures/crowd.sql tests/fixtures/guide.sql tests/fixtures/helpers.sql \
+	tests/fixtures/marks.sql tests/fixtures/older_index.sql tests/fixtures/partitioned.sql \
+	tests/fixtures/random.sql tests/fixtures/release_0_2_2.sql tests/fuzz/run.sh \
 	tests/lib/database.sh tests/lib/harness.sh tests/lib/network.sh tests/lib/terminal.sh \
 	tests/reference/actor_backlog.sql tests/reference/compare.jq tests/reference/cron.sql \
 	tests/reference/drain.sql tests/reference/imbalance.sql \
 	tests/reference/overprovisioning.sql tests/reference/prelude.sql \
-	tests/reference/wait.sql tests/reference/wait_by_actor.sql tests/reference/workers.sql \
-	tests/fixtures/churn.sql tests/fixtures/crowd.sql tests/fixtures/guide.sql \
-	tests/fixtures/helpers.sql tests/fixtures/marks.sql tests/fixtures/older_index.sql \
-	tests/fixtures/partitioned.sql tests/fixtures/random.sql \
-	tests/fixtures/release_0_2_2.sql tests/bench/fleet.sql tests/bench/run.sh
-TESTS = $(database_tests) $(screen_tests) $(other_tests)
-TEST_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/.aux/tap-driver.sh --comments
-AM_TESTS_ENVIRONMENT = export TASKQTOP_BUILD='$(abs_builddir)';
+	tests/reference/wait.sql tests/reference/wait_by_actor.sql tests/reference/workers.sql
+test_scripts = $(database_tests) $(screen_tests) tests/cli/options.test
+TESTS = $(test_scripts) tests/unit/unit
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/.aux/tap-driver.sh --comments
+TEST_LOG_DRIVER = $(LOG_DRIVER)
+AM_TESTS_ENVIRONMENT = export TASKQTOP_BUILD='$(abs_builddir)' UBSAN_OPTIONS=halt_on_error=1;
 
-CLEANFILES = embedded_files.c taskq-top-demo
-EXTRA_DIST = bootstrap src/base/embed.sh src/demo/taskq-top-demo.in $(statements)
+.PHONY: bench fuzz soak
+bench: all tests/tools/stepper tests/tools/probe
+	$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/bench/run.sh
+fuzz:
+	$(srcdir)/tests/fuzz/run.sh
+soak:
+	REFRESHES=100002 $(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/db/soak.test
+clean-local:
+	rm -rf fuzz
+
+CLEANFILES = embedded_files.c taskq-top-demo $(EXTRA_PROGRAMS)
+EXTRA_DIST = bootstrap src/base/embed.sh src/demo/taskq-top-demo.in $(statements) $(test_scripts) \
+	$(test_data)

@@ -17,8 +17,7 @@ AC_PROG_RANLIB
 m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([install pkg-config, then run autoreconf again])])
 dnl libpq 14 is the first with pipelines.
 PKG_CHECK_MODULES([LIBRARIES], [libpq >= 14 ncursesw termkey >= 0.20 jansson >= 2.10 inih zlib])
-PKG_CHECK_MODULES([CHECK], [check], [has_check=yes], [has_check=no])
-AM_CONDITIONAL([HAS_CHECK], [test "$has_check" = yes])
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([make check will need the check library])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings in the source errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

@@ -1,0 +1,76 @@
+#include "unit.h"
+
+#include "insights/agenda.h"
+
+#define START (9000 * DAY + 1234567)
+
+/* As the poller does on a ledger without rows. */
+static void catch_up_with_nothing(History *history)
+{
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
+        Slice slice;
+        while (agenda_next_check(history, stream, &slice)) {
+            Fingerprint *found = allocate(slice.count, sizeof *found);
+            agenda_checked(history, &slice, found);
+            free(found);
+        }
+        while (agenda_next_read(history, stream, &slice))
+            history_store(history, &slice, history_blanks(history, &slice));
+    }
+}
+
+static bool is_adjacent_and_checked_in_time(const History *history, Stream stream)
+{
+    const Timeline *timeline = &history->streams[stream];
+    Instant end = timeline->buckets.items[0].from;
+    EACH (const Bucket, bucket, timeline->buckets) {
+        int64_t allowed = bucket->to > history->now - HOUR ? 30 * SECOND : 10 * MINUTE;
+        if (bucket->from != end || history->now - bucket->checked_at > allowed)
+            return false;
+        end = bucket->to;
+    }
+    return end == INSTANT_FUTURE;
+}
+
+START_TEST(buckets_stay_adjacent_few_and_checked_as_time_passes)
+{
+    History history = history_new(LIVE_EXACT_SAMPLES);
+    history.check_everything_below = 0;
+    Needs needs = {.prior_fires = true};
+    Instant now = START;
+    for (int step = 0; step < 1500; step++) {
+        now += (Instant)random_below(step % 50 ? 5 * SECOND : 3 * HOUR);
+        needs.widest = (Window)MIN(step / 100, WINDOW_7D);
+        history_advance(&history, now, &needs);
+        catch_up_with_nothing(&history);
+        for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
+            ck_assert(is_adjacent_and_checked_in_time(&history, stream));
+            ck_assert_uint_lt(history.streams[stream].buckets.count, 600);
+        }
+        for (Window window = 0; window <= needs.widest; window++)
+            ck_assert(history_holds(&history, STREAM_JOBS, now - window_span(window), DETAIL_SUMMARY));
+    }
+    history_forget(&history);
+}
+
+START_TEST(loading_goes_newest_first_and_no_further_than_the_window)
+{
+    History history = history_new(LIVE_EXACT_SAMPLES);
+    history_advance(&history, START, &(Needs){.widest = WINDOW_24H});
+    const Timeline *jobs = &history.streams[STREAM_JOBS];
+    size_t unread = jobs->buckets.count;
+    for (Slice slice; agenda_next_read(&history, STREAM_JOBS, &slice); unread = slice.first) {
+        ck_assert(!history_holds(&history, STREAM_JOBS, START - DAY, DETAIL_SUMMARY));
+        ck_assert_uint_eq(slice.first + slice.count, unread);
+        history_store(&history, &slice, history_blanks(&history, &slice));
+    }
+    ck_assert_uint_eq(unread, 0);
+    ck_assert_int_gt(jobs->buckets.items[0].to, START - DAY);
+    history_forget(&history);
+}
+
+void add_history_tests(TCase *tests)
+{
+    tcase_add_test(tests, buckets_stay_adjacent_few_and_checked_as_time_passes);
+    tcase_add_test(tests, loading_goes_newest_first_and_no_further_than_the_window);
+}

@@ -1,0 +1,102 @@
+#include "unit.h"
+
+#include <string.h>
+
+#include "base/format.h"
+#include "insights/kinds.h"
+#include "insights/policy.h"
+#include "ledger/target.h"
+#include "ui/actions.h"
+
+START_TEST(a_dsn_replaces_the_target_and_a_name_changes_its_database)
+{
+    Target target = {0};
+    Buffer error = {0};
+    ck_assert(target_apply(&target, "user=old port=1", &error));
+    ck_assert(target_apply(&target, "postgres://me:a%40b@one,two/app", &error));
+    ck_assert(target_apply(&target, "other", &error));
+    ck_assert_str_eq(target_get(&target, "password"), "a@b");
+    ck_assert_str_eq(target_get(&target, "host"), "one,two");
+    ck_assert_str_eq(target_get(&target, "dbname"), "other");
+    ck_assert_str_eq(target_get(&target, "user"), "me");
+    target_free(&target);
+}
+
+START_TEST(mutes_match_by_kind_and_pattern)
+{
+    Policy policy = policy_standard();
+    Buffer error = {0};
+    ck_assert(policy_add_mutes(&policy, "SLOW_DRAIN", " export-* ,, a[1]", &error));
+    ck_assert(policy_add_mutes(&policy, "all", "lab", &error));
+    ck_assert(policy_mutes(&policy, "slow_drain", "export-eu"));
+    ck_assert(policy_mutes(&policy, "slow_drain", "a[1]"));
+    ck_assert(policy_mutes(&policy, "starved", "lab"));
+    ck_assert(!policy_mutes(&policy, "starved", "export-eu"));
+    policy_free(&policy);
+}
+
+START_TEST(a_style_has_a_colour_for_each_kind_of_terminal)
+{
+    Theme theme = {0};
+    Buffer error = {0};
+    ck_assert(ini_text_parse("[roles]\ntext = 250 on 233\nok = bold 46\nwarning = 208/yellow\n", "",
+                             theme_visit, &theme, &error));
+    Style ok = theme_style(&theme, ROLE_OK, false);
+    ck_assert_int_eq(ok.flags, 1 << STYLE_BOLD);
+    ck_assert_int_eq(ok.foreground.of_256, 46);
+    ck_assert_int_eq(ok.foreground.of_8, 2);
+    ck_assert_int_eq(ok.background.of_256, 233);
+    ck_assert_int_eq(ok.background.of_8, 0);
+    ck_assert_int_eq(theme_style(&theme, ROLE_WARNING, false).foreground.of_8, 3);
+}
+
+START_TEST(no_built_in_theme_hides_text_in_its_background)
+{
+    Themes themes;
+    ck_assert(themes_load(&themes, "default", &(Buffer){0}));
+    for (size_t i = 0; i < themes.count; i++) {
+        for (int look = 0; look < 2 * ROLE_COUNT; look++) {
+            Style style = theme_style(&themes.items[i], (Role)(look / 2), look % 2);
+            ck_assert_msg(style.foreground.of_8 == TERMINAL_COLOUR ||
+                              (style.foreground.of_8 != style.background.of_8 &&
+                               style.foreground.of_256 != style.background.of_256),
+                          "%s, role %d, cursor %d", themes.items[i].name, look / 2, look % 2);
+        }
+    }
+}
+
+static void mentions(const char *path, Label text)
+{
+    Buffer page = read_source_file(path);
+    Buffer plain = {0};
+    for (const char *at = buffer_text(&page); *at; at++)
+        if (strncmp(at, "\\&", 2) == 0)
+            at++;
+        else
+            buffer_append(&plain, at, 1);
+    ck_assert_msg(strstr(buffer_text(&plain), text.text), "%s lacks %s", path, text.text);
+    buffer_free(&page);
+    buffer_free(&plain);
+}
+
+START_TEST(the_docs_name_every_key_view_finding_and_threshold)
+{
+    for (const Action *action = actions; action < actions + action_count; action++)
+        mentions("doc/taskq-top.1",
+                 label_printf(".It Ic %s\n", action->shown_keys ? action->shown_keys : action->keys));
+    for (ViewId view = 0; view < VIEW_COUNT; view++)
+        mentions("doc/taskq-top.1", label_printf(" %s", views[view].name));
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        mentions("doc/findings.md", label_printf("### %s\n", kind_info[kind].name));
+    for (const ThresholdInfo *info = threshold_info; info < threshold_info + THRESHOLD_COUNT; info++)
+        mentions("doc/configuration.md", label_printf("`%s` | %g |", info->name, info->standard));
+}
+
+void add_setting_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_dsn_replaces_the_target_and_a_name_changes_its_database);
+    tcase_add_test(tests, mutes_match_by_kind_and_pattern);
+    tcase_add_test(tests, a_style_has_a_colour_for_each_kind_of_terminal);
+    tcase_add_test(tests, no_built_in_theme_hides_text_in_its_background);
+    tcase_add_test(tests, the_docs_name_every_key_view_finding_and_threshold);
+}
