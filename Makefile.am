@@ -93,6 +93,11 @@ dist_bash_DATA = doc/completion/taskq-top.bash
 zshdir = $(datadir)/zsh/site-functions
 dist_zsh_DATA = doc/completion/_taskq-top
 
+install-data-hook:
+	ln -sf taskq-top.bash $(DESTDIR)$(bashdir)/taskq-top-demo.bash
+uninstall-hook:
+	rm -f $(DESTDIR)$(bashdir)/taskq-top-demo.bash
+
 check_PROGRAMS = tests/tools/stepper tests/unit/unit
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcdir)"'
 tests_unit_unit_LDADD = $(LDADD) $(CHECK_LIBS)
@@ -112,14 +117,26 @@ screen_tests = \
 	tests/screen/terminal.test
 test_data = \
 	tests/bench/fleet.sql tests/bench/run.sh tests/fixtures/churn.sql \
-	tests/fixtures/crowd.sql tests/fixtures/guide.sql tests/fixtures/helpers.sql \
-	tests/fixtures/marks.sql tests/fixtures/older_index.sql tests/fixtures/partitioned.sql \
-	tests/fixtures/random.sql tests/fixtures/release_0_2_2.sql tests/fuzz/run.sh \
-	tests/lib/database.sh tests/lib/harness.sh tests/lib/network.sh tests/lib/terminal.sh \
+	tests/fixtures/crowd.sql tests/fixtures/format_1.jsonl tests/fixtures/guide.sql \
+	tests/fixtures/helpers.sql tests/fixtures/marks.sql tests/fixtures/older_index.sql \
+	tests/fixtures/partitioned.sql tests/fixtures/random.sql \
+	tests/fixtures/release_0_2_2.sql tests/fuzz/run.sh tests/lib/database.sh \
+	tests/lib/harness.sh tests/lib/network.sh tests/lib/terminal.sh \
 	tests/reference/actor_backlog.sql tests/reference/compare.jq tests/reference/cron.sql \
 	tests/reference/drain.sql tests/reference/imbalance.sql \
 	tests/reference/overprovisioning.sql tests/reference/prelude.sql \
-	tests/reference/wait.sql tests/reference/wait_by_actor.sql tests/reference/workers.sql
+	tests/reference/wait.sql tests/reference/wait_by_actor.sql tests/reference/workers.sql \
+	tests/unit/screens/actors.txt tests/unit/screens/balance.txt tests/unit/screens/cron.txt \
+	tests/unit/screens/drain.txt tests/unit/screens/events.txt \
+	tests/unit/screens/failures.txt tests/unit/screens/findings.txt \
+	tests/unit/screens/help.txt tests/unit/screens/other_window.txt \
+	tests/unit/screens/overview.txt tests/unit/screens/overview_ascii.txt \
+	tests/unit/screens/overview_tiled.txt tests/unit/screens/overview_tiny.txt \
+	tests/unit/screens/provisioning.txt tests/unit/screens/queue.txt \
+	tests/unit/screens/queue_wide.txt tests/unit/screens/stale.txt \
+	tests/unit/screens/wait.txt tests/unit/screens/wall.txt \
+	tests/unit/screens/wall_disconnected.txt tests/unit/screens/worker.txt \
+	tests/unit/screens/workers.txt
 test_scripts = $(database_tests) $(screen_tests) tests/cli/options.test
 TESTS = $(test_scripts) tests/unit/unit
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/.aux/tap-driver.sh --comments

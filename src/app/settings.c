@@ -142,7 +142,9 @@ bool settings_gather(Settings *settings, int argc, char **argv, Buffer *error)
     if (!valid)
         buffer_add(error, "; see taskq-top --help");
     else if (!settings->help && !settings->version)
-        valid = apply_layers(settings, &given, error) && check_combination(settings, &given, error) && themes_load(&settings->themes, settings->theme, error);
+        valid = apply_layers(settings, &given, error) &&
+                check_combination(settings, &given, error) &&
+                themes_load(&settings->themes, settings->theme, error);
     /* A configured view is for the screen: a script's output must not vary with it. */
     if (!last_value(&given, "view") && (settings->once || settings->batch || settings->check) &&
         settings->format != FORMAT_CSV)

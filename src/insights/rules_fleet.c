@@ -54,8 +54,7 @@ static void judge_failures(Builder *builder, const ActorRow *actor, const ActorN
     bool critical = share >= threshold(builder, THRESHOLD_STORM_CRITICAL_SHARE);
     raise_finding(builder,
                   (Claim){KIND_FAILURE_STORM, critical ? SEVERITY_CRITICAL : SEVERITY_WARNING,
-                          &actor->row, notes->recent_failures.oldest,
-                          "fix or pause it"},
+                          &actor->row, notes->recent_failures.oldest, "fix or pause it"},
                   "%s of %s attempts failed in 5m, most with %s", format_percent(share).text,
                   format_count(notes->recent_attempts).text, notes->top_error->error_class);
 }

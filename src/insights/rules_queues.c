@@ -122,14 +122,14 @@ static void judge_overprovisioned(Builder *builder, const QueueRow *queue, const
                    was_quiet_before(builder, queue);
     Instant since = lasting ? builder->now - 3 * window_span(window)
                             : MAX(builder->window_start, notes->newest_worker_at);
-    raise_finding(builder,
-                  (Claim){KIND_OVERPROVISIONED, lasting ? SEVERITY_WARNING : SEVERITY_INFO,
-                          &queue->row, since,
-                          lasting ? "scale its workers down"
-                                  : "try a wider window before scaling down"},
-                  "%s finished %s in %s%s", format_quantity(queue->live_workers, "worker").text,
-                  format_quantity(queue->terminalisations, "job").text, window_names[window],
-                  lasting ? ", as few for 3 windows" : "");
+    raise_finding(
+        builder,
+        (Claim){KIND_OVERPROVISIONED, lasting ? SEVERITY_WARNING : SEVERITY_INFO, &queue->row,
+                since,
+                lasting ? "scale its workers down" : "try a wider window before scaling down"},
+        "%s finished %s in %s%s", format_quantity(queue->live_workers, "worker").text,
+        format_quantity(queue->terminalisations, "job").text, window_names[window],
+        lasting ? ", as few for 3 windows" : "");
 }
 
 void judge_queue(Builder *builder, QueueRow *queue)

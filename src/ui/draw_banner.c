@@ -91,7 +91,7 @@ void draw_banner(Canvas *canvas, Rect *area, const Board *board)
         canvas_set_role(canvas, rect_take_top(area, margin), banner.role);
     }
     buffer_replace(&text, "%s%s%s", banner.word, banner.caption.size ? ": " : "",
-         buffer_text(&banner.caption));
+                   buffer_text(&banner.caption));
     write_centred(canvas, rect_take_top(area, 1), banner.role, buffer_text(&text));
     buffer_free(&text);
     buffer_free(&banner.caption);

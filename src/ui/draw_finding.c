@@ -5,7 +5,13 @@
 
 #include "base/format.h"
 
-enum { KIND_FROM_WIDTH = 130, MOST_ON_TWO_LINES = 3, SEVERITY_WIDTH = 5, HELD_WIDTH = 5, SHORTEST_ACTION = 8 };
+enum {
+    KIND_FROM_WIDTH = 130,
+    MOST_ON_TWO_LINES = 3,
+    SEVERITY_WIDTH = 5,
+    HELD_WIDTH = 5,
+    SHORTEST_ACTION = 8
+};
 
 Health board_health(const Board *board)
 {

@@ -122,6 +122,10 @@ static void draw_advice(Canvas *canvas, Rect *area, Board *board)
         buffer_replace(&text, "%s", ((const EventRow *)pane_row(pane))->text);
     if (board->view == VIEW_FAILURES && page->kind == PAGE_VIEW && !board->preferences.is_replay)
         buffer_replace(&text, "m shows the latest error message of this row.");
+    if (pane_row(pane) && pane->panel == &panels[PANEL_ERRORS] &&
+        ((const ErrorRow *)pane_row(pane))->job_id)
+        buffer_replace(&text, "Last in job %s%s", ((const ErrorRow *)pane_row(pane))->job_id,
+                       board->preferences.is_replay ? "" : "; m shows its message.");
     if (page->kind == PAGE_VIEW)
         canvas_write_wrapped(canvas, rect_take_bottom(area, is_prose ? 3 : 1), ROLE_DIM,
                              buffer_text(&text));

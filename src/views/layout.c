@@ -76,11 +76,12 @@ static bool is_sentence(const Column *column)
     return text_choice(column->id, (const char *const[]){"evidence", "action", "text"}, 3) >= 0;
 }
 
-static int least_width(const Column *column, int width)
+static int least_width(const Column *column, int width, bool names_the_row)
 {
     if (column->kind != CELL_TEXT && column->kind != CELL_LIST)
         return width;
-    if (strcmp(column->id, "kind") == 0)
+    /* Part of an id cannot be pasted into a query. */
+    if (strcmp(column->id, "kind") == 0 || (names_the_row && strcmp(column->id, "job_id") == 0))
         return width;
     return MIN(width, is_sentence(column) ? USUAL_SENTENCE : USUAL_NAME);
 }
@@ -105,8 +106,8 @@ ColumnLayout layout_measure(const Listing *listing, bool ascii)
         width = MAX(width, usual_width(column->kind));
         int content = content_width(listing, column, ascii);
         width = MAX(width, content);
-        layout.items[i] =
-            (PlacedColumn){column, list.drop_order[i], width, least_width(column, width), 0};
+        layout.items[i] = (PlacedColumn){column, list.drop_order[i], width,
+                                         least_width(column, width, i == 0), 0};
     }
     return layout;
 }

@@ -77,7 +77,8 @@ static void fuzz_wire(const Buffer *input)
     arena_free(&arena);
     Bucket buckets[] = {bucket_unread(0, HOUR), bucket_unread(HOUR, INSTANT_FUTURE)};
     Buckets into = {buckets, COUNT_OF(buckets)};
-    unpack_jobs(into, &(Series){"q", "a", ""}, input->size % 2 ? "failed" : "succeeded", true, wire);
+    unpack_jobs(into, &(Series){"q", "a", ""}, input->size % 2 ? "failed" : "succeeded", true,
+                wire);
     unpack_fires(into, wire);
     unpack_attempts(into, &(Attempt){.queue = "q"}, wire);
     unpack_work(buckets, wire);

@@ -48,7 +48,8 @@ START_TEST(buckets_stay_adjacent_few_and_checked_as_time_passes)
             ck_assert_uint_lt(history.streams[stream].buckets.count, 600);
         }
         for (Window window = 0; window <= needs.widest; window++)
-            ck_assert(history_holds(&history, STREAM_JOBS, now - window_span(window), DETAIL_SUMMARY));
+            ck_assert(
+                history_holds(&history, STREAM_JOBS, now - window_span(window), DETAIL_SUMMARY));
     }
     history_forget(&history);
 }

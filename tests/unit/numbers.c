@@ -58,7 +58,8 @@ START_TEST(any_instant_survives_its_text)
 
 static int compare_samples(const void *a, const void *b)
 {
-    return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
 }
 
 /* By way of packed pieces, as the history's buckets are added up. */

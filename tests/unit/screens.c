@@ -31,7 +31,7 @@ static const Scene SCENES[] = {
     {"drain", 80, 24, "4"},
     {"cron", 80, 24, "5"},
     {"workers", 120, 24, "6"},
-    {"failures", 80, 24, "7"},
+    {"failures", 80, 24, "7 f"},
     {"events", 80, 24, "8"},
     {"findings", 120, 24, "9"},
     {"queue", 80, 24, "2 / i m a g Enter Enter"},
@@ -137,7 +137,8 @@ START_TEST(every_screen_is_safe_at_any_size)
     for (const Scene *scene = SCENES; scene < SCENES + COUNT_OF(SCENES); scene++) {
         Board *board = play(scene);
         for (int width = 1; width <= 220; width += width < 10 ? 1 : 1 + (int)random_below(30))
-            for (int height = 1; height <= 60; height += height < 10 ? 1 : 1 + (int)random_below(20))
+            for (int height = 1; height <= 60;
+                 height += height < 10 ? 1 : 1 + (int)random_below(20))
                 check_screen(board, width, height);
         board_free(board);
     }
@@ -145,8 +146,9 @@ START_TEST(every_screen_is_safe_at_any_size)
 
 START_TEST(random_keys_leave_a_sound_screen)
 {
-    const char *keys = "0 1 2 3 4 5 6 7 8 9 Tab Up Down j j PgUp PgDn Home End Left Right f F Enter "
-                       "Enter Enter Esc Esc a < > I / ! m Space + - t ? é Backspace Click WheelUp ";
+    const char *keys =
+        "0 1 2 3 4 5 6 7 8 9 Tab Up Down j j PgUp PgDn Home End Left Right f F Enter "
+        "Enter Enter Esc Esc a < > I / ! m Space + - t ? é Backspace Click WheelUp ";
     Board *board = open_board(&SCENES[0]);
     for (int round = 0; round < 4000; round++) {
         const char *key = keys + random_below(strlen(keys));

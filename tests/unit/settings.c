@@ -82,13 +82,15 @@ static void mentions(const char *path, Label text)
 START_TEST(the_docs_name_every_key_view_finding_and_threshold)
 {
     for (const Action *action = actions; action < actions + action_count; action++)
-        mentions("doc/taskq-top.1",
-                 label_printf(".It Ic %s\n", action->shown_keys ? action->shown_keys : action->keys));
+        mentions(
+            "doc/taskq-top.1",
+            label_printf(".It Ic %s\n", action->shown_keys ? action->shown_keys : action->keys));
     for (ViewId view = 0; view < VIEW_COUNT; view++)
         mentions("doc/taskq-top.1", label_printf(" %s", views[view].name));
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         mentions("doc/findings.md", label_printf("### %s\n", kind_info[kind].name));
-    for (const ThresholdInfo *info = threshold_info; info < threshold_info + THRESHOLD_COUNT; info++)
+    for (const ThresholdInfo *info = threshold_info; info < threshold_info + THRESHOLD_COUNT;
+         info++)
         mentions("doc/configuration.md", label_printf("`%s` | %g |", info->name, info->standard));
 }
 

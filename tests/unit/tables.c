@@ -51,7 +51,8 @@ START_TEST(every_column_sorts_both_ways_with_nulls_last_and_ties_that_hold_still
     for (const Panel *panel = panels; panel < panels + PANEL_COUNT; panel++) {
         ColumnList columns = column_list(panel->table, panel->columns);
         for (size_t i = 0; i < 2 * columns.count; i++)
-            check_order(snapshot, panel, (Selection){.sort = columns.items[i / 2], .inverted = i % 2});
+            check_order(snapshot, panel,
+                        (Selection){.sort = columns.items[i / 2], .inverted = i % 2});
     }
     snapshot_release(snapshot);
 }
@@ -87,7 +88,8 @@ START_TEST(no_width_cuts_a_number)
         ColumnLayout measured = layout_measure(&listing, false);
         for (int width = 20; width <= 200; width++) {
             ColumnLayout layout = layout_fit(&measured, width, listing.sort, random_below(3));
-            for (const PlacedColumn *placed = layout.items; placed < layout.items + layout.count; placed++)
+            for (const PlacedColumn *placed = layout.items; placed < layout.items + layout.count;
+                 placed++)
                 ck_assert_msg(!cuts_a_number(&listing, placed) &&
                                   (layout.count == 1 || placed->x + placed->width <= width),
                               "%s of %s at %d", placed->column->id, panel->title, width);

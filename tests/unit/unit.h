@@ -1,6 +1,7 @@
 #pragma once
 
 #include <check.h>
+#undef fail /* a deprecated macro of check, and a function of ours */
 
 #include "base/buffer.h"
 #include "insights/snapshot.h"
