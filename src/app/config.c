@@ -70,6 +70,7 @@ bool config_visit(void *context, const IniEntry *entry, Buffer *error)
 {
     Config *config = context;
     Label section = trimmed(entry->section);
+    Policy *policy = config->policy;
     Choices *choices = choices_of(config, section.text);
     bool is_mute = strcasecmp(section.text, "mute") == 0;
     if (!*section.text)
@@ -84,8 +85,7 @@ bool config_visit(void *context, const IniEntry *entry, Buffer *error)
     const char *value = unquoted(&config->arena, entry->value);
     if (choices)
         return add_choice(config, choices, entry->name, value, error);
-    return (is_mute ? policy_add_mutes : policy_set_threshold)(config->policy, entry->name, value,
-                                                               error);
+    return (is_mute ? policy_add_mutes : policy_set_threshold)(policy, entry->name, value, error);
 }
 
 bool config_read(Config *config, const char *path, Buffer *error)

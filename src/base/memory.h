@@ -28,7 +28,7 @@ void replace_string(char **slot, const char *text);
 
 #define ARRAY_PUSH(array, ...)                                                                     \
     ((array).items = array_reserve((array).items, &(array).capacity, (array).count + 1,            \
-                                   sizeof *(array).items),                                         \
+                                   sizeof(__typeof__(*(array).items))),                            \
      (array).items[(array).count] = (__VA_ARGS__), (void)(array).count++)
 
 #define ARRAY_LAST(array) (&(array).items[(array).count - 1])

@@ -140,11 +140,10 @@ static size_t most_pressing(const History *history, Stream stream)
         if (detail_to_read(history, stream, bucket) == DETAIL_NONE)
             continue;
         /* After an outage the oldest attempts go first, so that they settle and do not pile up. */
-        if (stream == STREAM_RECENT && bucket->to < history->now - 2 * RECENT_SPAN)
-            found = i;
-        else if (stream != STREAM_RECENT && is_read_urgent(history, bucket))
+        bool is_overdue = stream == STREAM_RECENT && bucket->to < history->now - 2 * RECENT_SPAN;
+        if (stream != STREAM_RECENT && is_read_urgent(history, bucket))
             return i;
-        else if (found == timeline->buckets.count)
+        if (is_overdue || found == timeline->buckets.count)
             found = i;
     }
     return found;

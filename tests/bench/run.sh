@@ -25,7 +25,7 @@ use_fleet() {
     export PGUSER=watcher PGDATABASE=fleet_$1
     sql 'TABLE bench.clock' >/dev/null 2>&1 || {
         echo "Building a fleet of $1 jobs..." >&2
-        PGDATABASE=postgres sql "CREATE DATABASE $PGDATABASE"
+        server_sql "CREATE DATABASE $PGDATABASE"
         server_psql "$server" --set=schema=taskq --set=jobs="$1" --file="$top/sql/demo/schema.sql" \
             --file="$top/tests/bench/fleet.sql" >/dev/null
     }
@@ -192,7 +192,7 @@ bench_many_names() {
 }
 
 busy_seconds() {
-    PGDATABASE=postgres sql "SELECT (active_time + idle_in_transaction_time) / 1000, date_part('epoch', now())
+    server_sql "SELECT (active_time + idle_in_transaction_time) / 1000, date_part('epoch', now())
                              FROM pg_stat_database WHERE datname = '$PGDATABASE'"
 }
 
@@ -210,7 +210,7 @@ bench_many_due() {
         report 'Connection busy, 2 million due, -i 0.1' \
             "$(calculate "100 * (${after%|*} - ${before%|*}) / (${after#*|} - ${before#*|})")%" '' '25%'
     }
-    PGDATABASE=postgres sql "DROP DATABASE $PGDATABASE"
+    server_sql "DROP DATABASE $PGDATABASE"
 }
 
 bench_frozen_server() {
@@ -229,11 +229,11 @@ bench_frozen_server() {
 if [ -n "${KEEP-}" ]; then
     use_server "$KEEP"
 else
-    PGDATABASE=postgres sql 'ALTER SYSTEM SET autovacuum = off' "ALTER SYSTEM SET max_wal_size = '8GB'" \
+    server_sql 'ALTER SYSTEM SET autovacuum = off' "ALTER SYSTEM SET max_wal_size = '8GB'" \
         'SELECT pg_reload_conf()' >/dev/null
 fi
-echo "PostgreSQL $(PGDATABASE=postgres sql 'SHOW server_version'), $(nproc) cores"
+echo "PostgreSQL $(server_sql 'SHOW server_version'), $(nproc) cores"
 report WHAT FIGURE BASELINE TARGET
-for name in $(sed -n 's/^\(bench_[a-z_]*\)().*/\1/p' "$test_file" | grep -E "${ONLY:-.}"); do
+for name in $(chosen_functions bench_); do
     "$name"
 done

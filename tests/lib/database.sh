@@ -32,6 +32,11 @@ sql() {
     PGOPTIONS='-c search_path=taskq -c client_min_messages=warning' server_psql "$server" "${commands[@]}"
 }
 
+# The same, from outside the test's database.
+server_sql() {
+    PGDATABASE=postgres sql "$@"
+}
+
 sql_gives() {
     equal "$(sql "$2")" "$1"
 }

@@ -120,10 +120,14 @@ run_test() {
     fi
 }
 
+# PREFIX
+chosen_functions() {
+    grep -oE "^$1[a-z0-9_]*\(" "$test_file" | tr -d '(' | grep -E "${ONLY:-.}"
+}
+
 run_tests() {
-    local names name count=0
-    names=$(sed -n 's/^\(test_[a-z0-9_]*\)().*/\1/p' "$test_file" | grep -E "${ONLY:-.}")
-    for name in $names; do
+    local name count=0
+    for name in $(chosen_functions test_); do
         run_test $((++count)) "$name"
     done
     [ "$count" -gt 0 ] && echo "1..$count"

@@ -1,8 +1,8 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Freezing, relaying and copying the file's server. Source this after database.sh.
 
 postmaster() {
-    head -n 1 "${1:-$server}/data/postmaster.pid"
+    head -n 1 "$server/data/postmaster.pid"
 }
 
 # SIGNAL PID. To a process that this test started, and to its children.

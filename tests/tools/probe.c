@@ -126,7 +126,7 @@ int main(int argc, char **argv)
     await(&seen, options['r']);
     buffer_free(&seen);
     printf("ready_s=%f\n", monotonic_seconds() - started);
-    if (options['c'] && system(options['c']) != 0)
+    if (options['c'] && system(options['c']) != 0) /* NOLINT(cert-env33-c) */
         return 1;
     double slowest = 0;
     for (const char *key = options['k']; *key; key++) {

@@ -12,8 +12,9 @@ static bool may_follow(SortValue earlier, SortValue later, bool downwards)
         return true;
     if (!earlier.text && isnan(earlier.number))
         return false;
-    double order = earlier.text && later.text ? strcmp(earlier.text, later.text)
-                                              : earlier.number - later.number;
+    int order = earlier.text && later.text
+                    ? strcmp(earlier.text, later.text)
+                    : (earlier.number > later.number) - (earlier.number < later.number);
     return !(downwards ? order < 0 : order > 0);
 }
 

@@ -15,7 +15,7 @@ static void fits_as(const char *text, int columns, bool ascii, const char *want)
 START_TEST(what_could_act_is_escaped)
 {
     fits_as("a\033[2J\r\n", 40, false, "a\\x1b[2J\\x0d\\x0a");
-    fits_as("\xc2\x9b-\xe2\x80\xae", 40, false, "\\u009b-\\u202e");
+    fits_as("\xc2\x9b-\xe2\x80\x8f", 40, false, "\\u009b-\\u200f");
     fits_as("\xff-\xc3", 40, false, "\\xff-\\xc3");
     fits_as("%n%s", 40, false, "%n%s");
     fits_as("\xcc\x81", 40, false, "\\u0301");
@@ -34,7 +34,7 @@ START_TEST(long_text_is_cut_between_characters)
 
 static Buffer random_text(void)
 {
-    static const char *const pieces[] = {"日", "é", "\xcc\x81", "\xe2\x80\xae", "😀", " ", "ab"};
+    static const char *const pieces[] = {"日", "é", "\xcc\x81", "\xe2\x80\x8f", "😀", " ", "ab"};
     Buffer text = {0};
     for (size_t count = random_below(12); count > 0; count--) {
         char byte = (char)(1 + random_below(255));
