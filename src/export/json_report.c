@@ -1,5 +1,4 @@
-/* The row sets hold exactly their contract's columns. All else that a replay needs is beside them.
- */
+/* The row sets hold exactly their contract's columns. What else a replay needs is apart. */
 #include "export/report.h"
 
 #include "export/json_cell.h"

@@ -10,8 +10,7 @@ typedef struct {
     bool compressed;
 } Recorder;
 
-/* Refuses a file that holds anything but a recording, and mends the end of one that was cut short.
- */
+/* Refuses a file that holds anything but a recording, and mends one that was cut short. */
 bool recorder_open(Recorder *recorder, const char *path, Buffer *error);
 bool recorder_append(Recorder *recorder, const Snapshot *snapshot, Buffer *error);
 void recorder_close(Recorder *recorder);

@@ -1,5 +1,4 @@
-/* Makes a snapshot from the facts and the history. Every formula of the row sets is in build_*.c.
- */
+/* Makes a snapshot from the facts and the history. The row sets' formulas are in build_*.c. */
 #pragma once
 
 #include "insights/depth_log.h"

@@ -77,8 +77,7 @@ static void add_busy_times(const Builder *builder, const Map *by_hash)
     }
 }
 
-/* Turns milliseconds into ratios. Slots from before the worker started are not idle, but unknown.
- */
+/* Turns milliseconds into ratios. Slots before the worker started are unknown, not idle. */
 static void finish_chart(const Builder *builder, const WorkerWork *sum)
 {
     Window window = builder->snapshot->window;

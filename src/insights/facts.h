@@ -1,5 +1,4 @@
-/* What one refresh read of the present. Numbers are NAN, and texts NULL, where the ledger has null.
- */
+/* What one refresh read of the present. A null in the ledger is NAN or NULL here. */
 #pragma once
 
 #include "insights/bucket.h"

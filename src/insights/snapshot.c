@@ -127,14 +127,6 @@ Flag flag_of(bool value)
     return value ? FLAG_YES : FLAG_NO;
 }
 
-bool texts_contain(const Texts *texts, const char *text)
-{
-    for (size_t i = 0; i < texts->count; i++)
-        if (text_equal(texts->items[i], text))
-            return true;
-    return false;
-}
-
 const char *worker_name(Arena *arena, const char *hostname, double pid)
 {
     return arena_printf(arena, "%s:%.0f", hostname ? hostname : "", pid);

@@ -77,6 +77,5 @@ Parts snapshot_missing(const Snapshot *snapshot);
 const char *snapshot_error(const Snapshot *snapshot, Parts parts);
 
 Flag flag_of(bool value);
-bool texts_contain(const Texts *texts, const char *text);
 /* "host:pid", in the arena. */
 const char *worker_name(Arena *arena, const char *hostname, double pid);

@@ -1,5 +1,4 @@
-/* A screen in memory. Everything is drawn here, clipped and made safe, before a terminal sees it.
- */
+/* A screen in memory. All is drawn here, clipped and made safe, before a terminal sees it. */
 #pragma once
 
 #include "base/text.h"

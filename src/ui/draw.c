@@ -38,8 +38,7 @@ Role title_role(Board *board, const Pane *pane)
     return has_focus ? ROLE_ACTIVE : ROLE_TITLE;
 }
 
-/* Beside other panes, a remark is made once. A failure is repeated wherever it takes numbers away.
- */
+/* Beside other panes, a remark is made once. A failure is repeated wherever it costs numbers. */
 static void gather_notes(Notes *notes, const Page *page, const Pane *pane, Map *said)
 {
     if (!pane->panel || (pane->panel == &panels[PANEL_TOP_FINDINGS] && page->kind != PAGE_VIEW))

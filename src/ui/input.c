@@ -1,5 +1,4 @@
-/* Hands each key to whatever has the keyboard: a prompt, a sheet of text, the mouse or an action.
- */
+/* Hands each key to whatever has the keyboard: a prompt, a sheet, the mouse or an action. */
 #include "ui/actions.h"
 
 #include <stdio.h>

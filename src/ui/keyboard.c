@@ -140,8 +140,7 @@ bool keyboard_next(Keyboard *keyboard, Key *key)
     if (result != TERMKEY_RES_KEY)
         return false;
     *key = name_key(keyboard, &decoded);
-    /* No key here uses Alt, so this was Escape and a quick next key, as a slow link delivers them.
-     */
+    /* No key here uses Alt, so this was Escape and a next key, bunched by a slow link. */
     if (decoded.type != TERMKEY_TYPE_MOUSE && *key->name.text &&
         decoded.modifiers & TERMKEY_KEYMOD_ALT) {
         keyboard->held_back = *key;

@@ -18,6 +18,5 @@ void keyboard_free(Keyboard *keyboard);
 /* Reads what has arrived. Returns false when the terminal is gone. */
 bool keyboard_read(Keyboard *keyboard, int descriptor);
 bool keyboard_next(Keyboard *keyboard, Key *key);
-/* When to call keyboard_next again though nothing arrives, as a lone Escape may start a sequence.
- */
+/* When to call keyboard_next though nothing arrives: a lone Escape may start a sequence. */
 double keyboard_deadline(const Keyboard *keyboard);

@@ -244,14 +244,6 @@ const View views[VIEW_COUNT] = {
 
 const PanelSet all_printed_panels = PANEL_BIT(PANEL_FINDINGS + 1) - 1;
 
-const View *view_named(const char *name)
-{
-    for (ViewId id = 0; id < VIEW_COUNT; id++)
-        if (strcasecmp(views[id].name, name) == 0)
-            return &views[id];
-    return NULL;
-}
-
 const Column *panel_column(const Panel *panel, const char *name)
 {
     const Column *column = column_named(panel->table, name);

@@ -77,7 +77,5 @@ extern const View views[VIEW_COUNT];
 /* What is printed without --view. */
 extern const PanelSet all_printed_panels;
 
-/* NULL if there is none. */
-const View *view_named(const char *name);
 /* Among the columns that the panel shows or exports, or NULL. */
 const Column *panel_column(const Panel *panel, const char *name);
