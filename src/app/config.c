@@ -38,15 +38,6 @@ static Choices *choices_of(Config *config, const char *section)
     return &find_profile(config, name.text)->choices;
 }
 
-/* People quote values as they would in a shell. */
-static const char *unquoted(Arena *arena, const char *value)
-{
-    size_t length = strlen(value);
-    if (length >= 2 && strchr("\"'", *value) && value[length - 1] == *value)
-        return arena_printf(arena, "%.*s", (int)length - 2, value + 1);
-    return arena_string(arena, value);
-}
-
 static bool add_choice(Config *config, Choices *choices, const char *name, const char *value,
                        Buffer *error)
 {
@@ -82,7 +73,7 @@ bool config_visit(void *context, const IniEntry *entry, Buffer *error)
                     section.text);
     if (!entry->name)
         return true;
-    const char *value = unquoted(&config->arena, entry->value);
+    const char *value = arena_string(&config->arena, entry->value);
     if (choices)
         return add_choice(config, choices, entry->name, value, error);
     return (is_mute ? policy_add_mutes : policy_set_threshold)(policy, entry->name, value, error);

@@ -11,8 +11,21 @@
 
 #define ESCAPE_WAIT_S 0.05
 
+enum { ESCAPE = 0x1b, EIGHT_BIT_CSI = 0x9b, MOST_SEMICOLONS = 8 };
+
+/* Where the bytes that were read so far have left off. */
+typedef struct {
+    unsigned char previous;
+    int continuations; /* that a UTF-8 character still lacks */
+    bool is_in_sequence;
+    bool is_mouse;
+    bool is_foreign;
+    int semicolons;
+} Position;
+
 struct Keyboard {
     TermKey *decoder;
+    Position position;
     double deadline;
     Key held_back; /* the second half of what looked like an Alt key */
 };
@@ -43,12 +56,42 @@ void keyboard_free(Keyboard *keyboard)
     free(keyboard);
 }
 
+/*
+ * libtermkey 0.22 leaves its arrays on a control sequence with a marker or with many numbers. No
+ * key sends one, but a paste can, so it is turned into a plain sequence that names no key.
+ */
+static unsigned char defuse(Position *at, unsigned char byte)
+{
+    if (!at->is_in_sequence) {
+        bool continues = at->continuations > 0 && (byte & 0xc0) == 0x80;
+        *at = (Position){
+            .previous = byte,
+            .continuations = continues ? at->continuations - 1
+                                       : (byte >= 0xc0) + (byte >= 0xe0) + (byte >= 0xf0),
+            .is_in_sequence =
+                (at->previous == ESCAPE && byte == '[') || (byte == EIGHT_BIT_CSI && !continues),
+        };
+        return byte;
+    }
+    if (byte >= '@' && byte < 0x80) {
+        at->is_in_sequence = false;
+        return at->is_foreign || (at->is_mouse && toupper(byte) != 'M') ? 'z' : byte;
+    }
+    at->is_mouse |= byte == '<';
+    at->semicolons += byte == ';';
+    at->is_foreign |=
+        at->semicolons > MOST_SEMICOLONS || !(isdigit(byte) || byte == ';' || byte == '<');
+    return at->is_foreign ? '0' : byte;
+}
+
 bool keyboard_read(Keyboard *keyboard, int descriptor)
 {
     /* libtermkey does not take back the room of the keys that it gave out until half is used. */
     char bytes[64];
     size_t room = MIN(sizeof bytes, termkey_get_buffer_remaining(keyboard->decoder));
     ssize_t size = read(descriptor, bytes, MAX(room, 1));
+    for (ssize_t i = 0; i < size; i++)
+        bytes[i] = (char)defuse(&keyboard->position, (unsigned char)bytes[i]);
     if (size > 0)
         termkey_push_bytes(keyboard->decoder, bytes, (size_t)size);
     return size > 0 || (size < 0 && (errno == EINTR || errno == EAGAIN));
@@ -134,8 +177,10 @@ bool keyboard_next(Keyboard *keyboard, Key *key)
         keyboard->deadline = MIN(keyboard->deadline, monotonic_seconds() + ESCAPE_WAIT_S);
         return false;
     }
-    if (result == TERMKEY_RES_AGAIN)
+    if (result == TERMKEY_RES_AGAIN) {
         result = termkey_getkey_force(keyboard->decoder, &decoded);
+        keyboard->position = (Position){0};
+    }
     keyboard->deadline = INFINITY;
     if (result != TERMKEY_RES_KEY)
         return false;

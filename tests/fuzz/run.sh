@@ -26,7 +26,7 @@ for corpus in corpus/*; do
     target=${corpus#*/}
     [[ $target =~ ${ONLY:-.} ]] || continue
     if ! FUZZ_TARGET=$target tests/fuzz/fuzz -max_total_time="${FUZZ_SECONDS:-30}" -timeout=20 \
-        -artifact_prefix="$target-" "$corpus" >"$target.log" 2>&1; then
+        -seed="${FUZZ_SEED:-0}" -artifact_prefix="$target-" "$corpus" >"$target.log" 2>&1; then
         tail -n 60 "$target.log"
         exit 1
     fi

@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "base/format.h"
 #include "insights/kinds.h"
@@ -20,6 +21,38 @@ START_TEST(a_dsn_replaces_the_target_and_a_name_changes_its_database)
     ck_assert_str_eq(target_get(&target, "dbname"), "other");
     ck_assert_str_eq(target_get(&target, "user"), "me");
     target_free(&target);
+}
+
+static bool keep_value(void *context, const IniEntry *entry, Buffer *error)
+{
+    (void)error;
+    if (entry->name)
+        buffer_printf(context, "%s=%s", entry->name, entry->value);
+    return true;
+}
+
+START_TEST(a_value_loses_its_comment_quotes_and_blanks)
+{
+    static const char *const cases[][2] = {
+        {"a = 6h # why", "a=6h"},
+        {"a = 6h\t;why", "a=6h"},
+        {"a: x=1", "a=x=1"},
+        {"\xc2\xa0"
+         "a\xc2\xa0=\xc2\xa0z\xc2\xa0",
+         "a=z"},
+        {"a = \"bold red\" ; why", "a=bold red"},
+        {"a = password='x ; y # z' # why", "a=password='x ; y # z'"},
+        {"a = it's ; why", "a=it's"},
+        {"a = bold #ff0000", "a=bold #ff0000"},
+        {"a = ; nothing", "a="},
+        {"# a = 1", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Buffer read = {0};
+        ck_assert(ini_text_parse(cases[i][0], "", keep_value, &read, &read));
+        ck_assert_str_eq(buffer_text(&read), cases[i][1]);
+        buffer_free(&read);
+    }
 }
 
 START_TEST(mutes_match_by_kind_and_pattern)
@@ -65,6 +98,25 @@ START_TEST(no_built_in_theme_hides_text_in_its_background)
     }
 }
 
+START_TEST(a_pasted_control_sequence_is_no_key)
+{
+    static const char typed[] =
+        "\033['R\033[<A\x9b B\033[1;2;3;4;5;6;7;8;9;1;2;3;4;5;6;7;8;9Cě j\033[B";
+    int ends[2];
+    ck_assert_int_eq(pipe(ends), 0);
+    ck_assert_int_eq(write(ends[1], typed, strlen(typed)), strlen(typed));
+    close(ends[1]);
+    Keyboard *keyboard = keyboard_new("xterm-256color");
+    Buffer names = {0};
+    while (keyboard_read(keyboard, ends[0]))
+        for (Key key; keyboard_next(keyboard, &key);)
+            buffer_add(&names, key.name.text);
+    ck_assert_str_eq(buffer_text(&names), "ěSpacejDown");
+    buffer_free(&names);
+    keyboard_free(keyboard);
+    close(ends[0]);
+}
+
 static void mentions(const char *path, Label text)
 {
     Buffer page = read_source_file(path);
@@ -97,8 +149,10 @@ START_TEST(the_docs_name_every_key_view_finding_and_threshold)
 void add_setting_tests(TCase *tests)
 {
     tcase_add_test(tests, a_dsn_replaces_the_target_and_a_name_changes_its_database);
+    tcase_add_test(tests, a_value_loses_its_comment_quotes_and_blanks);
     tcase_add_test(tests, mutes_match_by_kind_and_pattern);
     tcase_add_test(tests, a_style_has_a_colour_for_each_kind_of_terminal);
     tcase_add_test(tests, no_built_in_theme_hides_text_in_its_background);
+    tcase_add_test(tests, a_pasted_control_sequence_is_no_key);
     tcase_add_test(tests, the_docs_name_every_key_view_finding_and_threshold);
 }
