@@ -17,6 +17,7 @@ enum { ESCAPE = 0x1b, EIGHT_BIT_CSI = 0x9b, MOST_SEMICOLONS = 8 };
 typedef struct {
     unsigned char previous;
     int continuations; /* that a UTF-8 character still lacks */
+    int coordinates;   /* raw bytes that an old-style mouse report still lacks */
     bool is_in_sequence;
     bool is_mouse;
     bool is_foreign;
@@ -62,20 +63,25 @@ void keyboard_free(Keyboard *keyboard)
  */
 static unsigned char defuse(Position *at, unsigned char byte)
 {
+    if (at->coordinates > 0) {
+        at->coordinates--;
+        return byte;
+    }
     if (!at->is_in_sequence) {
         bool continues = at->continuations > 0 && (byte & 0xc0) == 0x80;
+        int announced = byte < 0xf8 ? (byte >= 0xc0) + (byte >= 0xe0) + (byte >= 0xf0) : 0;
         *at = (Position){
             .previous = byte,
-            .continuations = continues ? at->continuations - 1
-                                       : (byte >= 0xc0) + (byte >= 0xe0) + (byte >= 0xf0),
+            .continuations = continues ? at->continuations - 1 : announced,
             .is_in_sequence =
                 (at->previous == ESCAPE && byte == '[') || (byte == EIGHT_BIT_CSI && !continues),
         };
         return byte;
     }
     if (byte >= '@' && byte < 0x80) {
-        at->is_in_sequence = false;
-        return at->is_foreign || (at->is_mouse && toupper(byte) != 'M') ? 'z' : byte;
+        byte = at->is_foreign || (at->is_mouse && toupper(byte) != 'M') ? 'z' : byte;
+        *at = (Position){.coordinates = byte == 'M' && !at->is_mouse && at->semicolons < 2 ? 3 : 0};
+        return byte;
     }
     at->is_mouse |= byte == '<';
     at->semicolons += byte == ';';

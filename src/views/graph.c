@@ -39,10 +39,10 @@ void graph_chart_line(Buffer *out, const float *values, size_t width, int line, 
 {
     float peak = graph_peak(values, width);
     for (size_t i = 0; i < width; i++) {
-        /* Zero keeps the lowest mark to itself, so that a little differs from none. */
+        /* Only zero gets the lowest mark, and none the highest, so that rows stay apart. */
         int level = isfinite(values[i]);
         if (level && values[i] > 0)
-            level = 1 + (int)ceilf(values[i] / peak * (float)(height * EIGHTHS - 1));
+            level = 1 + (int)ceilf(values[i] / peak * (float)(height * EIGHTHS - 2));
         buffer_add(out, RISING[ascii][CLAMP(level - line * EIGHTHS, 0, EIGHTHS)]);
     }
 }

@@ -105,11 +105,11 @@ run_test() {
     ) >"$work/$2.log" 2>&1
     status=$?
     run_afterwards "$work/$2"
-    if compgen -G "$work/sanitizer.*" >/dev/null; then
-        cat "$work"/sanitizer.* >>"$work/$2.log"
-        rm "$work"/sanitizer.*
+    # That line only means that the test killed a process during its last check for leaks.
+    if grep -shv 'Unable to get registers from thread' "$work"/sanitizer.* >>"$work/$2.log"; then
         status=1
     fi
+    rm -f "$work"/sanitizer.*
     if [ "$status" != 0 ]; then
         echo "not ok $1 - ${2#test_}"
         sed 's/^/# /' "$work/$2.log"

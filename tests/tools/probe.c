@@ -20,7 +20,7 @@
 #include "base/buffer.h"
 #include "base/instant.h"
 
-enum { PRESSES = 21, QUIET_MS = 40 };
+enum { PRESSES = 21, QUIET_MS = 40, PATIENCE_S = 300 };
 
 static int terminal;
 
@@ -42,8 +42,14 @@ static size_t receive(Buffer *seen, int timeout_ms)
 
 static void await(Buffer *seen, const char *text)
 {
-    while (!memmem(buffer_text(seen), seen->size, text, strlen(text)))
-        receive(seen, -1);
+    double deadline = monotonic_seconds() + PATIENCE_S;
+    while (!memmem(buffer_text(seen), seen->size, text, strlen(text))) {
+        if (monotonic_seconds() > deadline) {
+            fprintf(stderr, "probe: gave up waiting for %s\n", text);
+            exit(1);
+        }
+        receive(seen, QUIET_MS);
+    }
 }
 
 static void press(char key)
@@ -121,7 +127,7 @@ int main(int argc, char **argv)
         _exit(1);
     }
     Buffer seen = {0};
-    await(&seen, "Quit");
+    await(&seen, "Qui"); /* curses sends the screen's last cell apart */
     printf("first_frame_s=%f\n", monotonic_seconds() - started);
     await(&seen, options['r']);
     buffer_free(&seen);
