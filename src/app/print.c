@@ -178,6 +178,11 @@ static int handle_news(LivePrinter *live)
     live->refreshes_seen = news->refreshes;
     int status = print_snapshot(&live->printer, news->snapshots[settings->window]);
     live->waiting_since = monotonic_seconds() + news->interval_s;
+    /* One at a time, so that a slow reader misses none and costs the server nothing. */
+    if (status == GO_ON) {
+        live->wishes.last_refresh = news->refreshes + 1;
+        feed_wish(live->feed, &live->wishes);
+    }
     return status == EXIT_SUCCESS && *news->notice && !settings->check ? EXIT_FAILURE : status;
 }
 
@@ -217,7 +222,9 @@ int print_live(const Settings *settings, PollerSettings *poller, Buffer *error)
     poller->may_prompt &= !settings->check && has_terminal();
     LivePrinter live = {
         .printer = {.settings = settings, .error = error},
-        .wishes = {.window = settings->window, .interval_s = settings->interval_s},
+        .wishes = {.window = settings->window,
+                   .interval_s = settings->interval_s,
+                   .last_refresh = 1},
         .waiting_since = monotonic_seconds(),
     };
     live.feed = feed_start(poller_run, poller, &live.wishes, &live.news, error);

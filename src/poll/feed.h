@@ -24,6 +24,7 @@ typedef struct {
     Window window;
     double interval_s;
     bool paused;
+    uint64_t last_refresh; /* no whole snapshot is wanted after that one; 0 for no end */
     unsigned rereads;
     unsigned passwords;
     char password[MAX_PASSWORD];

@@ -126,7 +126,7 @@ static double next_refresh_at(const Poller *poller, const Wishes *wishes)
         return 0;
     if (news->trouble == TROUBLE_NEEDS_PASSWORD && news->refreshes == 0)
         return INFINITY;
-    if (is_exact(poller) && news->refreshes > 0 && !news->loading)
+    if (wishes->last_refresh > 0 && news->refreshes >= wishes->last_refresh && !news->loading)
         return INFINITY;
     if (wishes->paused && !poller->settings->recorder)
         return INFINITY;

@@ -12,6 +12,9 @@ work=$(mktemp -d /tmp/taskq-test.XXXXXX)
 chmod 755 "$work"
 export PATH=$build:$build/tests/tools:$PATH HOME=$work LANG=C.UTF-8
 export ASAN_OPTIONS=log_path=$work/sanitizer TSAN_OPTIONS=log_path=$work/sanitizer
+# curses keeps a block when it does not know a terminal.
+echo leak:new_prescr >"$work/leaks"
+export LSAN_OPTIONS=suppressions=$work/leaks:print_suppressions=0
 export UBSAN_OPTIONS=log_path=$work/sanitizer:halt_on_error=1:print_stacktrace=1
 export TASKQTOP_BIN=$build/taskq-top
 export TASKQTOP_DEMO_SQL=$top/sql/demo TASKQTOP_DEMO_SERVER=$top/src/demo/server.sh
