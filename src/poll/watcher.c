@@ -93,7 +93,8 @@ static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
     history_advance(&watcher->history, facts->now, &watcher->needs);
     watcher->present_s = monotonic_seconds() - started;
     double budget_s = refresh->history_budget_s * (watcher->loading ? BUDGETS_WHILE_LOADING : 1);
-    budget_s = MAX(budget_s, HISTORY_PER_PRESENT * watcher->present_s);
+    if (budget_s > 0)
+        budget_s = MAX(budget_s, HISTORY_PER_PRESENT * watcher->present_s);
     watcher->loading =
         catch_up(watcher->ledger, &watcher->history, monotonic_seconds() + budget_s, facts);
 }

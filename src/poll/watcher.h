@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     Window window;
-    double history_budget_s; /* after this, reading that is not urgent waits for another refresh */
+    double history_budget_s; /* for reading that is not urgent; with 0, one slice of it */
     const char *job_id;      /* whose error message to put in job_message, or NULL */
     Buffer *job_message;
     const Instant *instant; /* replaces the server's clock, for tests and benchmarks; or NULL */
