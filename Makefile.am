@@ -30,11 +30,11 @@ libtaskqtop_a_SOURCES = \
 	src/insights/build_queues.c src/insights/build_schedules.c src/insights/build_workers.c \
 	src/insights/builder.h src/insights/depth_log.c src/insights/depth_log.h \
 	src/insights/distribution.c src/insights/distribution.h src/insights/facts.c \
-	src/insights/facts.h src/insights/history.c src/insights/history.h \
+	src/insights/facts.h src/insights/fold.c src/insights/history.c src/insights/history.h \
 	src/insights/journal.c src/insights/journal.h src/insights/judge.c src/insights/kinds.c \
 	src/insights/kinds.h src/insights/limit.c src/insights/limit.h src/insights/policy.c \
 	src/insights/policy.h src/insights/rollup.c src/insights/rollup.h src/insights/rows.h \
-	src/insights/rules.h src/insights/rules_fleet.c src/insights/rules_queues.c \
+	src/insights/rules.h src/insights/rules_actors.c src/insights/rules_fleet.c src/insights/rules_queues.c \
 	src/insights/snapshot.c src/insights/snapshot.h src/insights/summary.c \
 	src/insights/summary.h src/insights/varint.h src/insights/window.c src/insights/window.h \
 	src/ledger/ledger.c src/ledger/ledger.h src/ledger/link.c src/ledger/link.h \
@@ -52,6 +52,7 @@ libtaskqtop_a_SOURCES = \
 	src/ui/page.h src/ui/pane.c src/ui/pane.h src/ui/terminal.c src/ui/terminal.h \
 	src/ui/theme.c src/ui/theme.h src/views/cell.c src/views/cell.h src/views/column.c \
 	src/views/column.h src/views/columns.c src/views/graph.c src/views/graph.h \
+	src/views/health.c src/views/health.h \
 	src/views/layout.c src/views/layout.h src/views/listing.c src/views/listing.h \
 	src/views/notes.c src/views/notes.h src/views/panel.c src/views/panel.h
 
@@ -85,7 +86,7 @@ taskq-top-demo: src/demo/taskq-top-demo.in Makefile
 		$(srcdir)/src/demo/taskq-top-demo.in > $@.new && chmod +x $@.new && mv $@.new $@
 
 dist_man_MANS = doc/taskq-top.1
-dist_doc_DATA = \
+nobase_dist_doc_DATA = \
 	README.md doc/architecture.md doc/configuration.md doc/findings.md doc/install.md \
 	doc/operations.md doc/outputs.md doc/performance.md
 bashdir = $(datadir)/bash-completion/completions

@@ -74,6 +74,10 @@ bool config_visit(void *context, const IniEntry *entry, Buffer *error)
     if (!entry->name)
         return true;
     const char *value = arena_string(&config->arena, entry->value);
+    if (choices && option_named(entry->name) == option_named("profile")) {
+        config->default_profile = value;
+        config->default_profile_line = entry->line;
+    }
     if (choices)
         return add_choice(config, choices, entry->name, value, error);
     return (is_mute ? policy_add_mutes : policy_set_threshold)(policy, entry->name, value, error);
@@ -91,7 +95,10 @@ bool config_read(Config *config, const char *path, Buffer *error)
         if (!path || access(path, F_OK) != 0)
             return true;
     }
-    return ini_file_parse(path, config_visit, config, error);
+    if (!ini_file_parse(path, config_visit, config, error))
+        return false;
+    return !config->default_profile || config_profile(config, config->default_profile, error) ||
+           fail(error, "%s:%d: %s", path, config->default_profile_line, buffer_text(error));
 }
 
 const Profile *config_profile(const Config *config, const char *name, Buffer *error)

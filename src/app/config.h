@@ -13,6 +13,8 @@ typedef struct {
 typedef struct {
     Choices defaults;
     ARRAY(Profile) profiles;
+    const char *default_profile;
+    int default_profile_line;
     Policy *policy; /* thresholds and mutes go straight into this */
     Arena arena;
 } Config;

@@ -8,6 +8,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "ledger/statement.h"
+#include "views/listing.h"
 
 enum { FIRST_LONG_CODE = 256, HELP_INDENT = 28 };
 
@@ -58,6 +59,8 @@ static bool set_row_limit(Settings *settings, const Option *option, const char *
 static bool set_connection(Settings *settings, const Option *option, const char *value,
                            Buffer *error)
 {
+    if (text_equal(option->keyword, "port") && value[strspn(value, "0123456789,")])
+        return fail(error, "must be a number");
     return option->keyword ? target_set(&settings->target, option->keyword, value, error)
                            : target_apply(&settings->target, value, error);
 }
@@ -68,6 +71,20 @@ static bool set_schema(Settings *settings, const Option *option, const char *val
         return fail(error,
                     "a schema's name is 1 to 63 letters, digits and _, and starts with no digit");
     return set_text(settings, option, value, error);
+}
+
+static bool set_theme(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    return set_text(settings, option, value, error) &&
+           themes_load(&settings->themes, settings->theme, error);
+}
+
+static bool set_sort(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    for (PanelId id = 0; id < PANEL_COUNT; id++)
+        if (selection_sort_by(&(Selection){0}, &panels[id], value))
+            return set_text(settings, option, value, error);
+    return fail(error, "no such column; give a title from the screen, or a name from the JSON");
 }
 
 static bool choose(const char *value, const char *const *names, size_t count, int *index,
@@ -163,15 +180,16 @@ static const Option OPTIONS[] = {
              "failures,\nevents or findings"},
     {.name = "queue",
      .argument = "PATTERN",
-     TEXT(queue),
+     TEXT(scope.queue),
      .help = "only this queue; * and ? are wildcards"},
     {.name = "actor",
      .argument = "PATTERN",
-     TEXT(actor),
+     TEXT(scope.actor),
      .help = "only this actor, and its queues"},
     {.name = "sort",
      .argument = "COLUMN",
-     TEXT(sort),
+     .set = set_sort,
+     AT(sort),
      .help = "a column's title or JSON name; -COLUMN inverts"},
     {.name = "max-rows",
      .argument = "N",
@@ -222,7 +240,8 @@ static const Option OPTIONS[] = {
     {.name = "bell", SWITCH(bell), .help = "ring for each new critical finding"},
     {.name = "theme",
      .argument = "NAME|FILE",
-     TEXT(theme),
+     .set = set_theme,
+     AT(theme),
      .help = "default, dark, light, high-contrast, colourblind,\nmono, or a file of your own"},
     {.name = "ascii", SWITCH(ascii), .help = "draw with ASCII only"},
     {.name = "mouse", SWITCH(mouse), .help = "click to sort and select, and use the wheel"},

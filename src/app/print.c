@@ -45,8 +45,15 @@ static ReportWriter *writer_for(const Printer *printer)
 }
 
 /* CSV and Prometheus have no place for these notes, and a pipe would hide them anyway. */
-static void warn_of_gaps(const Snapshot *snapshot)
+static void warn_of_gaps(const Report *report)
 {
+    const Snapshot *snapshot = report->snapshot;
+    Health health = health_of(snapshot, report->scope);
+    Buffer doubt = {0};
+    health_describe(&health, &doubt);
+    if (health.doubt > DOUBT_MISSING_DATA)
+        complain("%s", buffer_text(&doubt));
+    buffer_free(&doubt);
     for (Part part = 0; part < PART_COUNT; part++)
         if (snapshot->errors[part])
             complain("cannot read %s: %s", part_names[part], snapshot->errors[part]);
@@ -57,15 +64,25 @@ static void warn_of_gaps(const Snapshot *snapshot)
                      table_names[table]);
 }
 
+/* A spreadsheet would take an empty table, or part of one, for the truth. */
+static bool is_too_incomplete(const Report *report)
+{
+    const Panel *panel = &panels[report->view->panel];
+    bool has_no_findings =
+        panel->table == TABLE_FINDINGS && report->snapshot->tables[TABLE_FINDINGS].rows.count == 0;
+    return why_missing(report->snapshot, has_no_findings ? ~0U : panel->needs) != NULL;
+}
+
 /* Returns an exit status, or GO_ON. */
 static int print_snapshot(Printer *printer, const Snapshot *snapshot)
 {
     const Settings *settings = printer->settings;
-    Report report = {snapshot,        settings->view, settings->queue,
-                     settings->actor, settings->sort, settings->ascii};
-    /* A spreadsheet would take an empty table, or part of one, for the truth. */
-    bool is_void = settings->format == FORMAT_CSV &&
-                   why_missing(snapshot, panels[settings->view->panel].needs);
+    Report report = {.snapshot = snapshot,
+                     .view = settings->view,
+                     .scope = settings->scope,
+                     .sort = settings->sort,
+                     .ascii = settings->ascii};
+    bool is_void = settings->format == FORMAT_CSV && is_too_incomplete(&report);
     Buffer out = {0};
     if (settings->format == FORMAT_TABLE && printer->printed > 0)
         buffer_add(&out, "\n");
@@ -84,7 +101,7 @@ static int print_snapshot(Printer *printer, const Snapshot *snapshot)
     if (!written)
         return EXIT_SUCCESS;
     if (printer->printed++ == 0 || is_void)
-        warn_of_gaps(snapshot);
+        warn_of_gaps(&report);
     if (settings->batch)
         return printer->printed == settings->count ? EXIT_SUCCESS : GO_ON;
     return is_void || report_failure(&report) ? EXIT_FAILURE : EXIT_SUCCESS;

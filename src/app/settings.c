@@ -15,7 +15,6 @@ Settings settings_standard(void)
         .deadline_s = 120,
         .policy = policy_standard(),
         .interval_s = 2,
-        .theme = "default",
     };
 }
 
@@ -78,16 +77,24 @@ static bool apply_environment(Settings *settings, const Choices *profile, const 
     return true;
 }
 
+static bool apply_profile(Settings *settings, const Choices *profile, Buffer *error)
+{
+    /* A password from a lower layer is another server's. To libpq an empty one is none. */
+    if (last_value(profile, "host") && target_get(&settings->target, "password"))
+        target_set(&settings->target, "password", "", error);
+    return apply_all(settings, profile, error);
+}
+
 static bool apply_layers(Settings *settings, const Choices *given, Buffer *error)
 {
     Config config = {.policy = &settings->policy};
     bool valid = config_read(&config, last_value(given, "config"), error);
     const char *name = last_value(given, "profile");
-    name = name ? name : last_value(&config.defaults, "profile");
+    name = name ? name : config.default_profile;
     const Profile *profile = valid && name ? config_profile(&config, name, error) : &(Profile){0};
     valid = valid && profile && apply_all(settings, &config.defaults, error) &&
             apply_environment(settings, &profile->choices, given, error) &&
-            apply_all(settings, &profile->choices, error) && apply_all(settings, given, error);
+            apply_profile(settings, &profile->choices, error) && apply_all(settings, given, error);
     config_free(&config);
     return valid;
 }
@@ -119,7 +126,16 @@ static bool check_combination(Settings *settings, const Choices *given, Buffer *
     if (settings->format == FORMAT_CSV && !settings->view)
         return fail(error, "--format csv prints one table: name it with --view");
     settings->once |= !settings->batch && (last_value(given, "format") || !isatty(STDOUT_FILENO));
-    return !settings->sort || check_sort(settings, error);
+    /* A configured view and sort are for the screen: a script's output must not vary with them. */
+    bool prints = settings->once || settings->batch || settings->check;
+    if (prints && !last_value(given, "view") && settings->format != FORMAT_CSV)
+        settings->view = NULL;
+    if (prints && !last_value(given, "sort"))
+        settings->sort = NULL;
+    /* These give totals, which rows that were left out would falsify. */
+    if (settings->check || settings->format == FORMAT_PROMETHEUS)
+        settings->policy.row_limit = SIZE_MAX;
+    return !last_value(given, "sort") || check_sort(settings, error);
 }
 
 /* Other users can read a process's arguments. */
@@ -144,11 +160,7 @@ bool settings_gather(Settings *settings, int argc, char **argv, Buffer *error)
     else if (!settings->help && !settings->version)
         valid = apply_layers(settings, &given, error) &&
                 check_combination(settings, &given, error) &&
-                themes_load(&settings->themes, settings->theme, error);
-    /* A configured view is for the screen: a script's output must not vary with it. */
-    if (!last_value(&given, "view") && (settings->once || settings->batch || settings->check) &&
-        settings->format != FORMAT_CSV)
-        settings->view = NULL;
+                (settings->theme || themes_load(&settings->themes, "default", error));
     ARRAY_FREE(given);
     return valid;
 }

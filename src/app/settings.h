@@ -21,8 +21,7 @@ typedef struct {
     Window window;
     double interval_s;
     const View *view; /* NULL unless one was named */
-    const char *queue;
-    const char *actor;
+    Scope scope;
     const char *sort;
 
     bool once;

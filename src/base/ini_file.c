@@ -75,10 +75,10 @@ static char *next_line(char *out, int capacity, void *stream)
     return out;
 }
 
-static void offer(Reading *reading, const IniEntry *entry, int line)
+static void offer(Reading *reading, const IniEntry *entry)
 {
     if (!reading->failed_line && !reading->visit(reading->context, entry, reading->error))
-        reading->failed_line = line;
+        reading->failed_line = entry->line;
 }
 
 static int on_entry(void *user, const char *section, const char *name, const char *value)
@@ -86,9 +86,9 @@ static int on_entry(void *user, const char *section, const char *name, const cha
     (void)value;
     Reading *reading = user;
     if (reading->new_heading_line)
-        offer(reading, &(IniEntry){.section = section}, reading->new_heading_line);
+        offer(reading, &(IniEntry){.section = section, .line = reading->new_heading_line});
     reading->new_heading_line = 0;
-    offer(reading, &(IniEntry){section, name, buffer_text(&reading->value)}, reading->line);
+    offer(reading, &(IniEntry){section, name, buffer_text(&reading->value), reading->line});
     return 1;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     const char *section;
     const char *name; /* NULL when the entry is the section's heading */
     const char *value;
+    int line;
 } IniEntry;
 
 /* Returns false with the cause in error. */

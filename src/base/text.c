@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <fnmatch.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <math.h>
@@ -179,6 +180,11 @@ bool text_contains_ignoring_case(const char *text, const char *part)
         if (same || !*text)
             return same;
     }
+}
+
+bool text_matches(const char *pattern, const char *text)
+{
+    return text && (strcmp(pattern, text) == 0 || fnmatch(pattern, text, 0) == 0);
 }
 
 bool text_equal(const char *a, const char *b)

@@ -30,6 +30,8 @@ wchar_t text_next(const char **cursor);
 bool text_contains_ignoring_case(const char *text, const char *part);
 /* NULL equals only NULL. */
 bool text_equal(const char *a, const char *b);
+/* The pattern is the text itself, or a shell wildcard. A NULL text matches none. */
+bool text_matches(const char *pattern, const char *text);
 /* The whole text as a finite decimal number. */
 bool text_to_number(const char *text, double *number);
 /* The index of the name among the names, in any letter case, or -1. */

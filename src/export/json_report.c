@@ -48,8 +48,7 @@ static json_t *details_array(const Report *report, PanelId id)
 
     Panel whole = *panel;
     whole.membership = 0;
-    Selection selection = {.queue_pattern = report->queue_pattern,
-                           .actor_pattern = report->actor_pattern};
+    Selection selection = {.scope = report->scope};
     Listing listing = listing_make(report->snapshot, &whole, &selection);
     json_t *array = json_array();
     EACH (const Row *const, row, listing.rows)
@@ -120,7 +119,7 @@ static int append_chunk(const char *bytes, size_t size, void *out)
 void report_as_json(Buffer *out, const Report *report)
 {
     const Snapshot *snapshot = report->snapshot;
-    Health health = report_health(report);
+    Health health = health_of(report->snapshot, report->scope);
     ColumnList fleet_columns = column_list(TABLE_FLEET, NULL);
     /* A recording is indexed from these first members alone. */
     json_t *root = json_pack(
@@ -130,6 +129,9 @@ void report_as_json(Buffer *out, const Report *report)
         "database", json_from_text(snapshot->database), "schema", json_from_text(snapshot->schema),
         "status", health_word(&health), "findings", panel_array(report, PANEL_FINDINGS), "fleet",
         row_object(&fleet_columns, &snapshot_fleet(snapshot)->row));
+    json_object_set_new(root, "scope",
+                        json_pack("{so so}", "queue", json_from_text(health.scope.queue), "actor",
+                                  json_from_text(health.scope.actor)));
     add_panels(root, report);
     add_what_is_missing(root, snapshot);
     json_object_set_new(root, "details", details_object(report));

@@ -124,6 +124,9 @@ Snapshot *snapshot_from_json(const char *text, size_t size)
         fill_in(&snapshot->host);
         fill_in(&snapshot->database);
         fill_in(&snapshot->schema);
+        const json_t *scope = json_object_get(root, "scope");
+        snapshot->scope.queue = arena_string(&snapshot->arena, member_text(scope, "queue"));
+        snapshot->scope.actor = arena_string(&snapshot->arena, member_text(scope, "actor"));
         read_what_is_missing(snapshot, root);
         read_tables(snapshot, root);
     }

@@ -46,7 +46,7 @@ static const Metric METRICS[] = {
     {"queue_has_traffic", PANEL_DRAIN, "has_traffic", SUM, WINDOWED,
      .help = "1 if any job finished in the window."},
     {"queue_drain_eta_seconds", PANEL_DRAIN, "eta_seconds", WINDOWED,
-     .help = "Due jobs over the window's rate. Absent without traffic or a live worker."},
+     .help = "Due jobs over the window's rate. Absent without traffic, or if they cannot run."},
     {"actor_max_concurrent", PANEL_ACTORS, "max_concurrent", SUM,
      .help = "The actor's cap on running jobs."},
     {"actor_saturation", PANEL_ACTORS, "saturation", .help = "Running jobs over the cap."},
@@ -164,14 +164,19 @@ static void add_findings(Buffer *out, const Report *report)
     listing_free(&listing);
     add_heading(out, "findings",
                 "Findings that are not muted. Absent for a rule that lacks its data.");
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        for (Severity severity = SEVERITY_INFO;
-             severity < SEVERITY_COUNT && kind_is_judged(&kind_info[kind], report->snapshot);
-             severity++)
-            buffer_printf(out, "taskqtop_findings{kind=\"%s\",severity=\"%s\"} %zu\n",
-                          kind_info[kind].name, severity_names[severity], counts[kind][severity]);
+    bool has_untracked = has_untracked_schedule(report->snapshot);
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        const KindInfo *info = &kind_info[kind];
+        bool is_whole = kind_is_judged(info, report->snapshot) &&
+                        !(has_untracked && info->needs & NEEDS(FIRES));
+        for (Severity severity = SEVERITY_INFO; severity < SEVERITY_COUNT; severity++)
+            if (is_whole || counts[kind][severity] > 0)
+                buffer_printf(out, "taskqtop_findings{kind=\"%s\",severity=\"%s\"} %zu\n",
+                              info->name, severity_names[severity], counts[kind][severity]);
+    }
     add_heading(out, "findings_muted", "Findings that the configuration mutes.");
-    buffer_printf(out, "taskqtop_findings_muted %zu\n", report_health(report).muted);
+    buffer_printf(out, "taskqtop_findings_muted %zu\n",
+                  health_of(report->snapshot, report->scope).muted);
 }
 
 void report_as_prometheus(Buffer *out, const Report *report)
@@ -179,6 +184,12 @@ void report_as_prometheus(Buffer *out, const Report *report)
     add_heading(out, "snapshot_timestamp_seconds", "The database's time of this snapshot.");
     buffer_printf(out, "taskqtop_snapshot_timestamp_seconds %.6f\n",
                   instant_to_unix(report->snapshot->taken_at));
+    const FleetRow *fleet = snapshot_fleet(report->snapshot);
+    if (fleet->standby == FLAG_YES && isfinite(fleet->replay_lag_s)) {
+        add_heading(out, "standby_lag_seconds", "How far the standby's replay is behind.");
+        buffer_printf(out, "taskqtop_standby_lag_seconds %s\n",
+                      format_exact(fleet->replay_lag_s).text);
+    }
     add_heading(out, "row_set_readable",
                 "0 if the row set could not be read, so its series are absent.");
     for (PanelId id = 0; id < (PanelId)ROW_SET_COUNT; id++)

@@ -10,8 +10,7 @@ bool report_has(const Report *report, PanelId panel)
 
 Listing report_listing(const Report *report, PanelId panel)
 {
-    Selection selection = {.queue_pattern = report->queue_pattern,
-                           .actor_pattern = report->actor_pattern};
+    Selection selection = {.scope = report->scope};
     selection_sort_by(&selection, &panels[panel], report->sort);
     return listing_make(report->snapshot, &panels[panel], &selection);
 }
@@ -29,17 +28,9 @@ const char *report_failure(const Report *report)
     return reason;
 }
 
-Health report_health(const Report *report)
-{
-    Listing findings = report_listing(report, PANEL_FINDINGS);
-    Health health = health_of(report->snapshot, findings.rows.items, findings.rows.count);
-    listing_free(&findings);
-    return health;
-}
-
 int report_check_status(const Report *report)
 {
     static const char *const words[] = {"OK", "WARNING", "CRITICAL", "UNKNOWN"};
-    Health health = report_health(report);
+    Health health = health_of(report->snapshot, report->scope);
     return text_choice(health_word(&health), words, COUNT_OF(words));
 }

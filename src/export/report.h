@@ -2,6 +2,7 @@
 #pragma once
 
 #include "insights/kinds.h"
+#include "views/health.h"
 #include "views/listing.h"
 
 /* A later release may add to the JSON, but changes what is there only with a new number. */
@@ -10,10 +11,10 @@ enum { JSON_FORMAT = 1, CONTRACT_VERSION = 1 };
 typedef struct {
     const Snapshot *snapshot;
     const View *view; /* NULL for all panels */
-    const char *queue_pattern;
-    const char *actor_pattern;
+    Scope scope;
     const char *sort;
     bool ascii;
+    const char *warning; /* why the snapshot is not current, for the text; or NULL */
 } Report;
 
 typedef void ReportWriter(Buffer *out, const Report *report);
@@ -34,5 +35,3 @@ Listing report_listing(const Report *report, PanelId panel);
 const char *report_failure(const Report *report);
 /* 0 ok, 1 warning, 2 critical, 3 unknown. */
 int report_check_status(const Report *report);
-/* Of the findings that the patterns let through. */
-Health report_health(const Report *report);

@@ -113,6 +113,10 @@ void report_as_text(Buffer *out, const Report *report)
     buffer_printf(&line, "  window %s  %s", window_names[snapshot->window],
                   instant_to_date(snapshot->taken_at).text);
     end_line(out, &line, report->ascii);
+    if (report->warning) {
+        buffer_printf(&line, "NOT CURRENT: %s", report->warning);
+        end_line(out, &line, report->ascii);
+    }
     Notes figures = {0};
     notes_about_fleet(&figures, snapshot);
     EACH (const Note, figure, figures.list)
@@ -120,10 +124,12 @@ void report_as_text(Buffer *out, const Report *report)
     notes_free(&figures);
     end_line(out, &line, report->ascii);
 
-    Health health = report_health(report);
-    buffer_add(out, "\n== Findings: ");
-    health_describe(&health, out);
-    buffer_add(out, " ==\n");
+    Health health = health_of(report->snapshot, report->scope);
+    buffer_add(out, "\n");
+    buffer_add(&line, "== Findings: ");
+    health_describe(&health, &line);
+    buffer_add(&line, " ==");
+    end_line(out, &line, report->ascii);
     add_findings(out, report);
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (report_has(report, order[i]))
@@ -132,17 +138,23 @@ void report_as_text(Buffer *out, const Report *report)
         add_panel(out, report, report->view->panel);
 }
 
+/* A plugin's performance data starts at a bar, so names must bring none. */
+static void replace_bars(Buffer *text)
+{
+    for (char *bar = text->bytes; bar && (bar = strchr(bar, '|'));)
+        *bar = '/';
+}
+
 void report_as_check(Buffer *out, const Report *report)
 {
-    Health health = report_health(report);
+    Health health = health_of(report->snapshot, report->scope);
     Buffer line = {0};
     buffer_printf(&line, "TASKQ %s - ", health_word(&health));
     health_describe(&health, &line);
     Buffer findings = {0};
     add_findings(&findings, report);
-    /* A plugin's performance data starts at a bar, so the ledger's text must bring none. */
-    for (char *bar = findings.bytes; bar && (bar = strchr(bar, '|'));)
-        *bar = '/';
+    replace_bars(&line);
+    replace_bars(&findings);
     buffer_printf(&line, " | critical=%zu warning=%zu info=%zu muted=%zu",
                   health.by_severity[SEVERITY_CRITICAL], health.by_severity[SEVERITY_WARNING],
                   health.by_severity[SEVERITY_INFO], health.muted);

@@ -9,6 +9,29 @@ void pile_add(Pile *pile, double count, Instant time)
     pile->count += count;
 }
 
+void pile_add_from(Builder *builder, Pile *pile, const QueueRow *queue, double count, Instant time)
+{
+    pile_add(pile, count, time);
+    Share **share = &pile->by_queue;
+    while (*share && (*share)->queue != queue->row.key)
+        share = &(*share)->next;
+    if (!*share) {
+        *share = arena_allocate(&builder->actor_notes.arena, sizeof **share);
+        **share = (Share){.queue = queue->row.key};
+    }
+    (*share)->count += count;
+}
+
+const char *pile_main_queue(const Pile *pile)
+{
+    const Share *largest = pile->by_queue;
+    for (const Share *share = largest; share; share = share->next)
+        if (share->count > largest->count ||
+            (share->count == largest->count && strcmp(share->queue, largest->queue) < 0))
+            largest = share;
+    return largest ? largest->queue : NULL;
+}
+
 bool builder_has(const Builder *builder, Parts parts)
 {
     return (builder->missing & parts) == 0;
@@ -94,6 +117,8 @@ static void start_fleet(Builder *builder)
     fleet->standby = flag_of(source->standby);
     fleet->replay_paused = flag_of(source->replay_paused);
     fleet->replay_lag_s = source->replay_lag_s;
+    fleet->replay_is_behind =
+        flag_of(source->replay_lag_s > builder->policy->thresholds[THRESHOLD_STANDBY_LAG_SECONDS]);
     fleet->counts_deferrals = flag_of(source->counts_deferrals);
 }
 

@@ -53,15 +53,6 @@ void build_actor_settings(Builder *builder)
     }
 }
 
-static void note_queue_of(Builder *builder, const char *actor, const QueueRow *queue, double count)
-{
-    ActorNotes *notes = actor_notes(builder, actor);
-    if (count > notes->busiest_count) {
-        notes->busiest_count = count;
-        notes->busiest_queue = queue->row.key;
-    }
-}
-
 static int compare_oldest_first(const void *a, const void *b)
 {
     const RunningJob *left = *(const RunningJob *const *)a;
@@ -127,12 +118,13 @@ void build_running(Builder *builder)
         queue->running++;
         actor_row(builder, job->actor)->running++;
         fleet_row(builder)->running++;
-        note_queue_of(builder, job->actor, queue, 0.5);
+        ActorNotes *notes = actor_notes(builder, job->actor);
+        notes->running_in = queue->row.key;
         if (job->scheduled_at != INSTANT_NONE && job->scheduled_at <= earlier &&
             job->started_at > earlier)
             queue_notes(builder, job->queue)->due_earlier++;
         if (lease_has_expired(builder, job, grace_s))
-            pile_add(&actor_notes(builder, job->actor)->expired_leases, 1, job->lease_expires_at);
+            pile_add_from(builder, &notes->expired_leases, queue, 1, job->lease_expires_at);
     }
     list_oldest_running_jobs(builder);
 }
@@ -144,14 +136,19 @@ static void add_due(Builder *builder, const WaitingGroup *group, QueueRow *queue
     queue->oldest_due_at = instant_earlier(queue->oldest_due_at, oldest);
     actor->due += group->count;
     fleet_row(builder)->due += group->count;
-    pile_add(&actor_notes(builder, group->actor)->due, group->count, oldest);
+    const QueueRow *claimed_from =
+        group->routed && is_configured(actor) ? queue_row(builder, actor->row.queue) : queue;
+    pile_add_from(builder, &actor_notes(builder, group->actor)->due, claimed_from, group->count,
+                  oldest);
     QueueNotes *notes = queue_notes(builder, group->queue);
     notes->due_earlier += group->due_before_recent_span ? group->count : 0;
-    if (actor_is_paused(actor))
+    if (actor_is_paused(actor)) {
+        notes->due_paused += group->count;
         return;
-    const char *claimed_from =
-        group->routed && is_configured(actor) ? actor->row.queue : group->queue;
-    QueueNotes *claim_notes = queue_notes(builder, claimed_from);
+    }
+    if (!is_configured(actor) && builder_has(builder, NEEDS(ACTORS)))
+        notes->due_unconfigured += group->count;
+    QueueNotes *claim_notes = queue_notes(builder, claimed_from->row.key);
     pile_add(&notes->runnable, group->count, oldest);
     pile_add(&claim_notes->claimable, group->count, oldest);
     if (is_configured(actor) && !actor_is_at_cap(actor))
@@ -176,14 +173,21 @@ void build_waiting(Builder *builder)
         QueueRow *queue = queue_row(builder, group->queue);
         ActorRow *actor = actor_row(builder, group->actor);
         actor->backlog += group->count;
-        note_queue_of(builder, group->actor, queue, group->count);
-        pile_add(&actor_notes(builder, group->actor)->waiting, group->count,
-                 group->first_scheduled_at);
+        pile_add_from(builder, &actor_notes(builder, group->actor)->waiting, queue, group->count,
+                      group->first_scheduled_at);
         if (group->state == WAITING_DUE)
             add_due(builder, group, queue, actor);
         else if (group->state == WAITING_ARMED)
             add_armed(builder, group, queue);
     }
+}
+
+/* For an actor that no setting routes anywhere. */
+static const char *likeliest_queue(const ActorNotes *notes)
+{
+    if (notes->waiting.count > 0)
+        return pile_main_queue(&notes->waiting);
+    return notes->running_in ? notes->running_in : pile_main_queue(&notes->recent_failures);
 }
 
 void finish_actors(Builder *builder)
@@ -197,7 +201,7 @@ void finish_actors(Builder *builder)
         actor->oldest_due_age_s =
             notes->due.count > 0 ? seconds_between(notes->due.oldest, builder->now) : NAN;
         if (!is_configured(actor)) {
-            actor->row.queue = notes->busiest_queue;
+            actor->row.queue = likeliest_queue(notes);
             actor->no_saturation_reason = builder_has(builder, NEEDS(ACTORS)) ? "no config" : NULL;
         } else if (isnan(actor->max_concurrent)) {
             actor->no_saturation_reason = "uncapped";

@@ -2,6 +2,7 @@
 #include "insights/builder.h"
 
 #include <math.h>
+#include <string.h>
 
 #define UNNAMED_ERROR "(no class)"
 
@@ -53,7 +54,7 @@ static void finish_waits(Builder *builder, Map *sums)
         sum->row->p50_wait_s = distribution_percentile(&sum->waits, 0.5);
         sum->row->p95_wait_s = distribution_percentile(&sum->waits, 0.95);
         sum->row->max_wait_s = distribution_max(&sum->waits);
-        if (!sum->row->row.actor && *sum->row->segment == 'c')
+        if (!sum->row->row.actor && strcmp(sum->row->segment, "clean") == 0)
             describe_clean_waits(builder, sum);
         distribution_free(&sum->waits);
     }
@@ -138,7 +139,8 @@ static void add_recent_attempt(Builder *builder, const Attempt *attempt)
     if (!attempt->failed)
         return;
     row->recent_failures++;
-    pile_add(&actor->recent_failures, 1, attempt->finished_at);
+    pile_add_from(builder, &actor->recent_failures, queue_row(builder, attempt->queue), 1,
+                  attempt->finished_at);
     ErrorRow *error =
         note_error(builder, &row->row, attempt->error_class, attempt->finished_at, &attempt->job);
     error->recent_attempts++;
@@ -167,11 +169,8 @@ void build_recent_attempts(Builder *builder)
         QueueNotes *queue = queue_notes(builder, row->row.queue);
         queue->recent_attempts += row->recent_attempts;
         queue->recent_failures += row->recent_failures;
-        if (row->recent_failures > 0) {
+        if (row->recent_failures > 0)
             actor_row(builder, row->row.actor);
-            ActorNotes *actor = actor_notes(builder, row->row.actor);
-            actor->busiest_queue = actor->busiest_queue ? actor->busiest_queue : row->row.queue;
-        }
     }
     fleet_row(builder)->done_per_second = successes / seconds_between(0, RECENT_SPAN);
     fleet_row(builder)->failed_share = ratio_of(failures, attempts);

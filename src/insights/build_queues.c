@@ -56,6 +56,21 @@ static void finish_overprovisioning(Builder *builder, QueueRow *queue, const Que
         queue->row.memberships |= IN_OVERPROVISIONING;
 }
 
+/* The row set's ETA stands, but these make it no forecast. */
+static const char *why_no_eta(const Builder *builder, const QueueRow *queue,
+                              const QueueNotes *notes)
+{
+    if (queue->live_workers == 0)
+        return "no worker";
+    if (queue->has_traffic == FLAG_NO)
+        return "no traffic";
+    if (notes->due_paused + notes->due_unconfigured > queue->depth / 2)
+        return notes->due_paused >= notes->due_unconfigured ? "paused" : "no config";
+    if (builder->snapshot->loading & NEEDS(FINISHED))
+        return "loading";
+    return queue->depth > 0 && isnan(queue->live_workers) ? "unknown" : NULL;
+}
+
 static void finish_drain(Builder *builder, QueueRow *queue, const QueueNotes *notes)
 {
     queue->completions_per_second =
@@ -65,14 +80,7 @@ static void finish_drain(Builder *builder, QueueRow *queue, const QueueNotes *no
     if (queue->has_traffic == FLAG_NO)
         queue->no_rate_reason = "no traffic";
     queue->eta_seconds = ratio_of(queue->depth, queue->completions_per_second);
-    if (queue->live_workers == 0)
-        queue->no_eta_reason = "no worker";
-    else if (queue->has_traffic == FLAG_NO)
-        queue->no_eta_reason = "no traffic";
-    else if (queue->depth > 0 && notes->runnable.count == 0)
-        queue->no_eta_reason = "paused";
-    else if (builder->snapshot->loading & NEEDS(FINISHED))
-        queue->no_eta_reason = "loading";
+    queue->no_eta_reason = why_no_eta(builder, queue, notes);
     if (queue->depth > 0 || queue->scheduled_depth > 0 || queue->terminalisations > 0)
         queue->row.memberships |= IN_DRAIN;
 }

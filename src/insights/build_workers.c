@@ -107,6 +107,7 @@ static void serve_queues(Builder *builder, const WorkerRow *worker)
         queue_row(builder, queue)->live_workers++;
         QueueNotes *notes = queue_notes(builder, queue);
         notes->has_occupied_worker |= occupied;
+        notes->full_workers += worker->running >= worker->slots;
         if (!isnan(worker->busy_ratio)) {
             notes->busy_ratio_sum += worker->busy_ratio;
             notes->rated_workers++;
@@ -114,6 +115,16 @@ static void serve_queues(Builder *builder, const WorkerRow *worker)
         if (worker->started_at != INSTANT_NONE && worker->started_at <= three_spans_ago)
             notes->workers_for_three_spans++;
         notes->newest_worker_at = MAX(notes->newest_worker_at, worker->started_at);
+    }
+}
+
+static void note_silence(Builder *builder, const WorkerRow *worker)
+{
+    for (size_t i = 0; i < worker->queues.count; i++) {
+        if (!worker->queues.items[i])
+            continue;
+        QueueNotes *notes = queue_notes(builder, worker->queues.items[i]);
+        notes->last_heartbeat_at = MAX(notes->last_heartbeat_at, worker->last_seen_at);
     }
 }
 
@@ -168,8 +179,7 @@ void build_workers(Builder *builder)
                      worker->slots);
         if (builder_has(builder, BUSY_PARTS))
             finish_chart(builder, sum);
-        if (worker->live == FLAG_YES)
-            serve_queues(builder, worker);
+        (worker->live == FLAG_YES ? serve_queues : note_silence)(builder, worker);
     }
     map_free(&by_hash);
     map_free(&by_id);

@@ -4,10 +4,17 @@
 #include "insights/build.h"
 #include "insights/kinds.h"
 
+typedef struct Share {
+    const char *queue;
+    double count;
+    struct Share *next;
+} Share;
+
 /* Some jobs, and the earliest of a time of theirs. Zeroed is none. */
 typedef struct {
     double count;
     Instant oldest;
+    Share *by_queue; /* only for an actor's piles */
 } Pile;
 
 /* What the rules need to know of a queue, beyond its row. */
@@ -16,6 +23,8 @@ typedef struct {
     Pile claimable;   /* the same, by the queue that a worker claims them from */
     Pile free_to_run; /* of those, the jobs that no cap or missing setting holds back */
     Pile overdue_armed;
+    double due_paused;
+    double due_unconfigured;
     double due_earlier; /* RECENT_SPAN ago, as far as the ledger shows */
     double routed_actors;
     double uncapped_actors;
@@ -24,6 +33,8 @@ typedef struct {
     double busy_ratio_sum;
     double rated_workers;
     bool has_occupied_worker;
+    double full_workers;
+    Instant last_heartbeat_at; /* of its silent workers, or 0 */
     double workers_for_three_spans;
     Instant newest_worker_at;
 } QueueNotes;
@@ -34,8 +45,7 @@ typedef struct {
     Pile expired_leases;
     Pile recent_failures;
     double recent_attempts;
-    const char *busiest_queue; /* for an actor without settings */
-    double busiest_count;
+    const char *running_in; /* any queue where a job of its is running */
     const ErrorRow *top_error;
 } ActorNotes;
 
@@ -59,6 +69,9 @@ typedef struct {
 } Builder;
 
 void pile_add(Pile *pile, double count, Instant time);
+void pile_add_from(Builder *builder, Pile *pile, const QueueRow *queue, double count, Instant time);
+/* The queue with the largest share, or NULL. */
+const char *pile_main_queue(const Pile *pile);
 bool builder_has(const Builder *builder, Parts parts);
 /* 0 if the parts were read whole, or else NAN, which stays NAN whatever is added to it. */
 double builder_zero(const Builder *builder, Parts parts);

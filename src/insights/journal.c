@@ -5,12 +5,12 @@
 
 #include "base/format.h"
 #include "base/text.h"
-#include "insights/kinds.h"
 
 typedef struct {
     const KindInfo *kind;
     Severity severity;
     Instant since;
+    Instant absent_at; /* when it was last seen not to hold, or 0 */
     const char *subject;
     const char *queue;
 } KnownFinding;
@@ -172,23 +172,36 @@ static void remember(Map *findings, const char *key, KnownFinding finding)
     *(KnownFinding *)map_obtain_text(findings, key, sizeof finding) = finding;
 }
 
+static bool is_settled(const KindInfo *kind, const Snapshot *snapshot)
+{
+    return kind_is_judged(kind, snapshot) &&
+           !(kind == &kind_info[KIND_OVERPROVISIONED] && snapshot->awaits_earlier_windows);
+}
+
 void journal_note_findings(Journal *journal, Snapshot *snapshot, bool log_changes)
 {
     Map *before = &journal->findings[snapshot->window];
     Map after = {0};
     Instant now = snapshot->taken_at;
+    Instant *judged_at = journal->judged_at[snapshot->window];
     /* Mildest first, so that the worst are the newest and stay in the log longest. */
     const Table *table = &snapshot->tables[TABLE_FINDINGS];
     for (size_t i = table->rows.count; i-- > 0;) {
         FindingRow *finding = (FindingRow *)table->rows.items[i];
         const Row *row = &finding->row;
         const KnownFinding *known = map_find_text(before, row->key);
+        const KindInfo *kind = kind_named(finding->kind);
+        Instant absent_at = known ? known->absent_at : judged_at[kind - kind_info];
         if (known)
             finding->since = MIN(finding->since, known->since);
+        if (absent_at)
+            finding->since = MAX(finding->since, absent_at);
         finding->held_s = seconds_between(finding->since, now);
+        if (!is_settled(kind, snapshot))
+            continue;
         remember(&after, row->key,
-                 (KnownFinding){kind_named(finding->kind), row->severity, finding->since,
-                                finding->subject, row->queue});
+                 (KnownFinding){kind, row->severity, finding->since, absent_at, finding->subject,
+                                row->queue});
         if (log_changes && (!known || known->severity != row->severity))
             journal_log(journal, now, finding->muted == FLAG_YES ? SEVERITY_NONE : row->severity,
                         "raised", row->queue, "%s %s: %s%s", finding->kind, finding->subject,
@@ -198,13 +211,15 @@ void journal_note_findings(Journal *journal, Snapshot *snapshot, bool log_change
         const KnownFinding *known = entry->record;
         if (map_find_text(&after, entry->key))
             continue;
-        if (!kind_is_judged(known->kind, snapshot))
+        if (!is_settled(known->kind, snapshot))
             remember(&after, entry->key, *known);
         else if (log_changes)
             journal_log(journal, now, SEVERITY_NONE, "cleared", known->queue, "%s %s, after %s",
                         known->kind->name, known->subject,
                         format_duration(seconds_between(known->since, now)).text);
     }
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        judged_at[kind] = is_settled(&kind_info[kind], snapshot) ? now : judged_at[kind];
     map_free(before);
     *before = after;
 }
@@ -230,6 +245,7 @@ void journal_forget_fleet(Journal *journal)
 {
     for (int window = 0; window < WINDOW_COUNT; window++)
         map_free(&journal->findings[window]);
+    memset(journal->judged_at, 0, sizeof journal->judged_at);
     map_free(&journal->workers);
     map_free(&journal->caps);
     replace_string(&journal->leader, NULL);

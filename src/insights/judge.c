@@ -1,4 +1,4 @@
-/* Runs the rules, then ranks the findings, folds consequences under causes and marks the rows. */
+/* Runs the rules, then mutes, ranks and folds the findings, and marks the rows. */
 #include "insights/rules.h"
 
 #include <math.h>
@@ -37,11 +37,11 @@ static const char *subject_name(Builder *builder, TableId table, const Row *subj
     return subject->key;
 }
 
-void raise_finding(Builder *builder, Claim claim, const char *format, ...)
+FindingRow *raise_finding(Builder *builder, Claim claim, const char *format, ...)
 {
     const KindInfo *kind = &kind_info[claim.kind];
     if (!builder_has(builder, kind->needs))
-        return;
+        return NULL;
     Buffer evidence = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -63,9 +63,8 @@ void raise_finding(Builder *builder, Claim claim, const char *format, ...)
     finding->action = claim.action;
     finding->since = instant_is_finite(claim.since) ? MIN(claim.since, builder->now) : builder->now;
     finding->held_s = seconds_between(finding->since, builder->now);
-    finding->muted = flag_of(policy_mutes(builder->policy, kind->name, finding->subject) ||
-                             policy_mutes(builder->policy, kind->name, finding->row.queue));
     buffer_free(&evidence);
+    return finding;
 }
 
 FindingRow *find_finding(const Builder *builder, Kind kind, const char *subject_key)
@@ -79,94 +78,13 @@ FindingRow *find_finding(const Builder *builder, Kind kind, const char *subject_
     return finding;
 }
 
-typedef enum { SAME_FLEET, SAME_QUEUE, SAME_ACTOR, SAME_SUBJECT, A_QUEUE_IT_SERVES } Link;
-
-/* The first that applies wins. */
-static const struct {
-    Kind consequence;
-    Kind cause;
-    Link link;
-} FOLDS[] = {
-    {KIND_PROMOTION_STALLED, KIND_NO_LEADER, SAME_FLEET},
-    {KIND_EXPIRED_LEASE, KIND_NO_LEADER, SAME_FLEET},
-    {KIND_CRON_FAILING, KIND_NO_LEADER, SAME_FLEET},
-    {KIND_EXPIRED_LEASE, KIND_UNSERVED, SAME_QUEUE},
-    {KIND_SATURATED_ACTOR, KIND_UNSERVED, SAME_QUEUE},
-    {KIND_SATURATED_ACTOR, KIND_STARVED, SAME_QUEUE},
-    {KIND_SATURATED_ACTOR, KIND_EXPIRED_LEASE, SAME_ACTOR},
-    {KIND_SLOW_DRAIN, KIND_STARVED, SAME_QUEUE},
-    {KIND_RUNAWAY_CRON, KIND_UNSERVED, SAME_QUEUE},
-    {KIND_RUNAWAY_CRON, KIND_UNCONFIGURED_ACTOR, SAME_ACTOR},
-    {KIND_CRON_LAG, KIND_RUNAWAY_CRON, SAME_SUBJECT},
-    {KIND_CRON_LAG, KIND_UNSERVED, SAME_QUEUE},
-    {KIND_CRON_LAG, KIND_UNCONFIGURED_ACTOR, SAME_ACTOR},
-    {KIND_IDLE_WORKER, KIND_OVERPROVISIONED, A_QUEUE_IT_SERVES},
-};
-
-static FindingRow *linked_finding(const Builder *builder, const FindingRow *finding, Kind kind,
-                                  Link link)
+/* A mute of one queue must not hide the same trouble in another. */
+static bool is_muted(const Policy *policy, const FindingRow *finding)
 {
-    if (link != A_QUEUE_IT_SERVES) {
-        const char *const keys[] = {"", finding->row.queue, finding->row.actor,
-                                    finding->subject_id};
-        return find_finding(builder, kind, keys[link]);
-    }
-    const WorkerRow *worker = snapshot_find(builder->snapshot, TABLE_WORKERS, finding->subject_id);
-    FindingRow *found = NULL;
-    for (size_t i = 0; !found && i < worker->queues.count; i++)
-        found = find_finding(builder, kind, worker->queues.items[i]);
-    return found;
-}
-
-/* Nothing hides under a milder or a muted finding. */
-static bool fold_under(FindingRow *finding, const FindingRow *cause)
-{
-    if (!cause || finding->cause || cause->row.severity < finding->row.severity ||
-        cause->muted != finding->muted)
-        return false;
-    finding->cause = cause->row.key;
-    return true;
-}
-
-/* A schedule's own failures are its own trouble, with or without a leader. */
-static bool may_fold(const Builder *builder, const FindingRow *finding, Kind kind)
-{
-    if (kind != KIND_CRON_FAILING)
-        return true;
-    const ScheduleRow *schedule =
-        snapshot_find(builder->snapshot, TABLE_SCHEDULES, finding->subject_id);
-    return schedule->enabled == FLAG_YES && !(schedule->consecutive_failures > 0);
-}
-
-/* A queue's trouble is an actor's doing when that actor has most of its due jobs. */
-static void fold_queue_under_actor(const Builder *builder, const FindingRow *cause, Kind kind)
-{
-    const ActorRow *actor = snapshot_find(builder->snapshot, TABLE_ACTORS, cause->subject_id);
-    const QueueRow *queue = snapshot_find(builder->snapshot, TABLE_QUEUES, cause->row.queue);
-    FindingRow *finding = find_finding(builder, kind, cause->row.queue);
-    if (finding && queue && actor->due > queue->depth / 2)
-        fold_under(finding, cause);
-}
-
-static void fold(Builder *builder)
-{
-    Snapshot *snapshot = builder->snapshot;
-    EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
-        Kind kind = (Kind)(kind_named(finding->kind) - kind_info);
-        for (size_t i = 0; i < COUNT_OF(FOLDS); i++)
-            if (FOLDS[i].consequence == kind && may_fold(builder, finding, kind))
-                fold_under(finding,
-                           linked_finding(builder, finding, FOLDS[i].cause, FOLDS[i].link));
-        if (kind == KIND_UNCONFIGURED_ACTOR)
-            fold_queue_under_actor(builder, finding, KIND_STARVED);
-        if (kind == KIND_UNCONFIGURED_ACTOR || kind == KIND_SATURATED_ACTOR)
-            fold_queue_under_actor(builder, finding, KIND_SLOW_DRAIN);
-    }
-    EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
-        const FindingRow *cause = snapshot_find(snapshot, TABLE_FINDINGS, finding->cause);
-        for (; cause && cause->cause; cause = snapshot_find(snapshot, TABLE_FINDINGS, cause->cause))
-            finding->cause = cause->cause;
-    }
+    bool in_every_queue = policy_mutes(policy, finding->kind, finding->row.queue);
+    for (size_t i = 0; i < finding->queues.count; i++)
+        in_every_queue &= policy_mutes(policy, finding->kind, finding->queues.items[i]);
+    return in_every_queue || policy_mutes(policy, finding->kind, finding->subject);
 }
 
 static int compare_worst_first(const void *a, const void *b)
@@ -201,8 +119,9 @@ static void mark_rows(Snapshot *snapshot)
                 continue;
             if (pass == 0)
                 mark(snapshot_find(snapshot, subjects, finding->subject_id), &finding->row);
-            else if (subjects == TABLE_ACTORS)
-                mark(snapshot_find(snapshot, TABLE_QUEUES, finding->row.queue), &finding->row);
+            for (size_t i = 0; pass == 1 && i < finding->queues.count; i++)
+                mark(snapshot_find(snapshot, TABLE_QUEUES, finding->queues.items[i]),
+                     &finding->row);
         }
     }
     EACH_ROW (Row, row, snapshot, TABLE_WAITS)
@@ -232,10 +151,12 @@ void judge(Builder *builder)
     EACH_ROW (const ScheduleRow, schedule, snapshot, TABLE_SCHEDULES)
         judge_schedule(builder, schedule);
 
+    EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS)
+        finding->muted = flag_of(is_muted(builder->policy, finding));
     Table *findings = &snapshot->tables[TABLE_FINDINGS];
     if (findings->rows.count > 0)
         qsort(findings->rows.items, findings->rows.count, sizeof(Row *), compare_worst_first);
-    fold(builder);
+    fold_findings(builder);
     mark_rows(snapshot);
     EACH_ROW (FailureRow, row, snapshot, TABLE_FAILURES)
         mark_failures(builder, &row->row, row->recent_failures);

@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "base/text.h"
+
 #define DISPATCH (NEEDS(WAITING) | NEEDS(WORKERS) | NEEDS(ACTORS))
 #define CRON (NEEDS(SCHEDULES) | NEEDS(FIRES) | NEEDS(WAITING) | NEEDS(RUNNING))
 #define OCCUPANCY (NEEDS(WORKERS) | NEEDS(RUNNING) | NEEDS(BUSY) | NEEDS(RECENT))
@@ -9,7 +11,7 @@
 const KindInfo kind_info[KIND_COUNT] = {
     [KIND_NO_LEADER] = {"no_leader", "NO LEADER", TABLE_FLEET, NEEDS(WORKERS) | NEEDS(LEADER),
                         "Workers are live, but none leads the maintenance."},
-    [KIND_UNSERVED] = {"unserved", "STARVED", TABLE_QUEUES, NEEDS(WAITING) | NEEDS(WORKERS),
+    [KIND_UNSERVED] = {"unserved", "STARVED", TABLE_QUEUES, DISPATCH,
                        "Jobs are due, and no live worker serves their queue."},
     [KIND_UNCONFIGURED_ACTOR] = {"unconfigured_actor", "NOCONFIG", TABLE_ACTORS,
                                  NEEDS(WAITING) | NEEDS(ACTORS),
@@ -57,47 +59,10 @@ bool kind_is_judged(const KindInfo *kind, const Snapshot *snapshot)
     return (kind->needs & snapshot_missing(snapshot)) == 0;
 }
 
-Health health_of(const Snapshot *snapshot, const Row *const *findings, size_t count)
+bool finding_concerns_queue(const FindingRow *finding, const char *queue)
 {
-    Health health = {.unknown = snapshot_missing(snapshot) != 0};
-    for (size_t i = 0; i < count; i++) {
-        const FindingRow *finding = (const FindingRow *)findings[i];
-        if (finding->muted == FLAG_YES) {
-            health.muted++;
-            continue;
-        }
-        health.by_severity[finding->row.severity]++;
-        health.worst = MAX(health.worst, finding->row.severity);
-    }
-    return health;
-}
-
-void health_describe(const Health *health, Buffer *out)
-{
-    const char *separator = "";
-    for (Severity severity = SEVERITY_CRITICAL; severity > SEVERITY_NONE; severity--) {
-        size_t count = health->by_severity[severity];
-        if (count == 0)
-            continue;
-        buffer_printf(out, "%s%zu %s%s", separator, count, severity_names[severity],
-                      severity == SEVERITY_WARNING && count > 1 ? "s" : "");
-        separator = ", ";
-    }
-    if (health->muted > 0) {
-        buffer_printf(out, "%s%zu muted", separator, health->muted);
-        separator = ", ";
-    }
-    if (health->unknown)
-        buffer_add(out, *separator ? ", the rest unknown" : "findings unknown: data is missing");
-    else if (!*separator)
-        buffer_add(out, "no findings");
-}
-
-const char *health_word(const Health *health)
-{
-    if (health->worst == SEVERITY_CRITICAL)
-        return "CRITICAL";
-    if (health->unknown)
-        return "UNKNOWN";
-    return health->worst == SEVERITY_WARNING ? "WARNING" : "OK";
+    for (size_t i = 0; i < finding->queues.count; i++)
+        if (text_equal(queue, finding->queues.items[i]))
+            return true;
+    return queue && text_equal(queue, finding->row.queue);
 }

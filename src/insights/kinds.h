@@ -36,17 +36,4 @@ extern const KindInfo kind_info[KIND_COUNT];
 /* NULL for an unknown name, such as one in a later release's recording. */
 const KindInfo *kind_named(const char *name);
 bool kind_is_judged(const KindInfo *kind, const Snapshot *snapshot);
-
-typedef struct {
-    size_t by_severity[SEVERITY_COUNT]; /* not counting the muted */
-    size_t muted;
-    Severity worst;
-    bool unknown; /* some data is missing, so the absence of a finding proves nothing */
-} Health;
-
-/* Of some or all of the snapshot's findings. */
-Health health_of(const Snapshot *snapshot, const Row *const *findings, size_t count);
-/* "2 critical, 1 warning, 1 muted", "no findings", "unknown: ..." */
-void health_describe(const Health *health, Buffer *out);
-/* OK, WARNING, CRITICAL or UNKNOWN */
-const char *health_word(const Health *health);
+bool finding_concerns_queue(const FindingRow *finding, const char *queue);

@@ -1,6 +1,5 @@
 #include "insights/policy.h"
 
-#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 
@@ -24,6 +23,7 @@ const ThresholdInfo threshold_info[THRESHOLD_COUNT] = {
     [THRESHOLD_LEASE_EXPIRED_SECONDS] = {"lease_expired_seconds", 60, ANY},
     [THRESHOLD_PROMOTION_LATE_SECONDS] = {"promotion_late_seconds", 60, ANY},
     [THRESHOLD_LEADER_SILENT_SECONDS] = {"leader_silent_seconds", 60, ANY},
+    [THRESHOLD_STANDBY_LAG_SECONDS] = {"standby_lag_seconds", 60, ANY},
 };
 
 Policy policy_standard(void)
@@ -78,8 +78,8 @@ bool policy_add_mutes(Policy *policy, const char *kind, const char *patterns, Bu
 bool policy_mutes(const Policy *policy, const char *kind, const char *name)
 {
     EACH (const Mute, mute, policy->mutes)
-        if (name && (*mute->kind == '*' || strcmp(mute->kind, kind) == 0) &&
-            (strcmp(mute->pattern, name) == 0 || fnmatch(mute->pattern, name, 0) == 0))
+        if ((*mute->kind == '*' || strcmp(mute->kind, kind) == 0) &&
+            text_matches(mute->pattern, name))
             return true;
     return false;
 }

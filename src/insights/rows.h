@@ -172,6 +172,7 @@ typedef struct {
     const char *kind;
     const char *subject;
     const char *subject_id; /* the key of the subject's row */
+    Texts queues;           /* of an actor's finding: wherever the jobs concerned are */
     const char *evidence;
     const char *action;
     Instant since;
@@ -203,5 +204,6 @@ typedef struct {
     Flag standby;
     Flag replay_paused;
     double replay_lag_s;
+    Flag replay_is_behind; /* so far that the fleet's present health is unknown */
     Flag counts_deferrals;
 } FleetRow;

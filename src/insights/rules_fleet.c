@@ -1,4 +1,4 @@
-/* The rules about the leader, actors, workers and schedules. */
+/* The rules about the leader, workers and schedules. */
 #include "insights/rules.h"
 
 #include <math.h>
@@ -19,58 +19,6 @@ void judge_fleet(Builder *builder)
                   (Claim){KIND_NO_LEADER, SEVERITY_CRITICAL, &fleet->row, fleet->leader_seen_at,
                           "restart a worker: cron, promotion and lease reclaim have stopped"},
                   "%s, %s", state.text, format_quantity(fleet->live_workers, "live worker").text);
-}
-
-static void judge_settings(Builder *builder, const ActorRow *actor, const ActorNotes *notes)
-{
-    const Pile *due = &notes->due;
-    if (!(actor->row.memberships & IN_ACTOR_BACKLOG) && notes->waiting.count > 0)
-        raise_finding(builder,
-                      (Claim){KIND_UNCONFIGURED_ACTOR, SEVERITY_CRITICAL, &actor->row,
-                              notes->waiting.oldest, "deploy a worker that has it"},
-                      "no actor_config row, %s waiting", format_count(notes->waiting.count).text);
-    if (actor_is_paused(actor) && due->count > 0)
-        raise_finding(builder,
-                      (Claim){KIND_PAUSED_ACTOR, SEVERITY_INFO, &actor->row, due->oldest,
-                              "raise its cap when the pause should end"},
-                      "paused by a cap of 0, %s due", format_count(due->count).text);
-    if (actor_is_at_cap(actor) && pile_is_held(builder, due))
-        raise_finding(builder,
-                      (Claim){KIND_SATURATED_ACTOR, SEVERITY_WARNING, &actor->row, due->oldest,
-                              "raise the cap; workers may not help"},
-                      "at its cap of %s, %s running, %s due, oldest %s",
-                      format_count(actor->max_concurrent).text, format_count(actor->running).text,
-                      format_count(due->count).text,
-                      format_duration(pile_age_s(builder, due)).text);
-}
-
-static void judge_failures(Builder *builder, const ActorRow *actor, const ActorNotes *notes)
-{
-    double share = ratio_of(notes->recent_failures.count, notes->recent_attempts);
-    if (!notes->top_error ||
-        notes->recent_attempts < threshold(builder, THRESHOLD_STORM_ATTEMPTS) ||
-        share < threshold(builder, THRESHOLD_STORM_SHARE))
-        return;
-    bool critical = share >= threshold(builder, THRESHOLD_STORM_CRITICAL_SHARE);
-    raise_finding(builder,
-                  (Claim){KIND_FAILURE_STORM, critical ? SEVERITY_CRITICAL : SEVERITY_WARNING,
-                          &actor->row, notes->recent_failures.oldest, "fix or pause it"},
-                  "%s of %s attempts failed in 5m, most with %s", format_percent(share).text,
-                  format_count(notes->recent_attempts).text, notes->top_error->error_class);
-}
-
-void judge_actor(Builder *builder, const ActorRow *actor)
-{
-    const ActorNotes *notes = actor_notes(builder, actor->row.key);
-    judge_settings(builder, actor, notes);
-    judge_failures(builder, actor, notes);
-    const Pile *expired = &notes->expired_leases;
-    if (expired->count > 0)
-        raise_finding(builder,
-                      (Claim){KIND_EXPIRED_LEASE, SEVERITY_WARNING, &actor->row, expired->oldest,
-                              "check its worker and the leader"},
-                      "%s expired, up to %s ago", format_quantity(expired->count, "lease").text,
-                      format_duration(pile_age_s(builder, expired)).text);
 }
 
 void judge_worker(Builder *builder, const WorkerRow *worker)
@@ -111,10 +59,14 @@ void judge_schedule(Builder *builder, const ScheduleRow *schedule)
     const Pile *open = map_find_text(&builder->oldest_open_fires, schedule->row.key);
     if (schedule->enabled != FLAG_YES || !open)
         return;
+    /* Fires pile up behind a pause as any other job does, and whoever paused it knows. */
+    Severity severity = find_finding(builder, KIND_PAUSED_ACTOR, schedule->row.actor)
+                            ? SEVERITY_INFO
+                            : SEVERITY_WARNING;
     if (schedule->runaway_trending == FLAG_YES)
         raise_finding(
             builder,
-            (Claim){KIND_RUNAWAY_CRON, SEVERITY_WARNING, &schedule->row, open->oldest,
+            (Claim){KIND_RUNAWAY_CRON, severity, &schedule->row, open->oldest,
                     "slow it, or feed its actor"},
             "%s fired, %s cleared, %s outstanding%s", format_count(schedule->fires_window).text,
             format_count(schedule->cleared_window).text, format_count(schedule->outstanding).text,
@@ -124,7 +76,7 @@ void judge_schedule(Builder *builder, const ScheduleRow *schedule)
     double best = MAX(schedule->cleared_window, schedule->cleared_prior);
     if (best > 0 && schedule->outstanding > best)
         raise_finding(builder,
-                      (Claim){KIND_CRON_LAG, SEVERITY_WARNING, &schedule->row, open->oldest,
+                      (Claim){KIND_CRON_LAG, severity, &schedule->row, open->oldest,
                               "feed its actor, or cancel fires that are too old to matter"},
                       "%s outstanding, at best %s cleared in %s",
                       format_count(schedule->outstanding).text, format_count(best).text,

@@ -9,18 +9,20 @@ static void judge_unserved(Builder *builder, const QueueRow *queue, const QueueN
     const Pile *due = &notes->claimable;
     if (due->count == 0 || queue->live_workers != 0)
         return;
+    Instant since =
+        notes->last_heartbeat_at ? MAX(due->oldest, notes->last_heartbeat_at) : due->oldest;
     raise_finding(builder,
                   (Claim){KIND_UNSERVED,
                           pile_is_held(builder, due) ? SEVERITY_CRITICAL : SEVERITY_WARNING,
-                          &queue->row, due->oldest, "start a worker on this queue"},
+                          &queue->row, since, "start a worker on this queue"},
                   "no live worker, %s due, oldest %s", format_count(due->count).text,
                   format_duration(pile_age_s(builder, due)).text);
 }
 
 static void judge_starved(Builder *builder, QueueRow *queue, const QueueNotes *notes)
 {
-    /* A paused actor's backlog counts in the row set's utilization, but is no sign of trouble. */
-    const Pile *due = &notes->runnable;
+    /* Unlike the row set's, this leaves out paused jobs, and counts routed ones where they run. */
+    const Pile *due = &notes->claimable;
     double utilization = ratio_of(due->count, queue->effective_capacity);
     if (!(utilization > threshold(builder, THRESHOLD_STARVED_UTILIZATION)))
         return;
@@ -54,6 +56,14 @@ static void judge_slow_drain(Builder *builder, const QueueRow *queue, const Queu
                   format_duration(eta_s).text, format_rate(queue->completions_per_second).text);
 }
 
+static const char *advice_on_strand(const QueueRow *queue, const QueueNotes *notes)
+{
+    if (queue->running >= queue->queue_cap)
+        return "raise the queue's own cap, which it has reached";
+    return notes->full_workers == queue->live_workers ? "add workers: every slot is in use"
+                                                      : "look at dispatch and priority";
+}
+
 static void judge_strand(Builder *builder, const QueueRow *queue, const QueueNotes *notes)
 {
     const Pile *due = &notes->free_to_run;
@@ -70,9 +80,7 @@ static void judge_strand(Builder *builder, const QueueRow *queue, const QueueNot
                                : label_printf("p95 wait %s", format_duration(p95_s).text);
     raise_finding(builder,
                   (Claim){KIND_STRAND, SEVERITY_WARNING, &queue->row, due->oldest,
-                          queue->running >= queue->queue_cap
-                              ? "raise the queue's own cap, which it has reached"
-                              : "look at dispatch and priority"},
+                          advice_on_strand(queue, notes)},
                   "oldest due %s, %s due, %s", format_duration(age_s).text,
                   format_count(due->count).text, usual.text);
 }
@@ -95,8 +103,10 @@ static bool was_quiet_before(Builder *builder, const QueueRow *queue)
     Instant start = builder->window_start;
     builder->wants_three_spans = true;
     if (!history_holds(builder->history, STREAM_JOBS, start - span, DETAIL_SUMMARY) ||
-        !history_holds(builder->history, STREAM_JOBS, start - 2 * span, DETAIL_SUMMARY))
+        !history_holds(builder->history, STREAM_JOBS, start - 2 * span, DETAIL_SUMMARY)) {
+        builder->snapshot->awaits_earlier_windows = true;
         return false;
+    }
     for (int i = 0; i < 2; i++) {
         Map *counts = &builder->earlier_counts[i];
         if (!builder->has_earlier_counts)
@@ -112,24 +122,32 @@ static bool was_quiet_before(Builder *builder, const QueueRow *queue)
     return true;
 }
 
+static const char *advice_on_surplus(const QueueRow *queue, Window window, bool lasting)
+{
+    if (queue->scheduled_depth > 0)
+        return "see what its armed jobs need before scaling down";
+    if (window == WINDOW_7D)
+        return "scale down, unless its work comes less often";
+    return lasting ? "scale its workers down" : "try a wider window before scaling down";
+}
+
 static void judge_overprovisioned(Builder *builder, const QueueRow *queue, const QueueNotes *notes)
 {
     if (queue->overprovisioned != FLAG_YES || queue->running != 0 || notes->has_occupied_worker ||
         notes->claimable.count > 0)
         return;
     Window window = builder->snapshot->window;
-    bool lasting = window != WINDOW_7D && notes->workers_for_three_spans == queue->live_workers &&
+    bool lasting = window != WINDOW_7D && queue->scheduled_depth == 0 &&
+                   notes->workers_for_three_spans == queue->live_workers &&
                    was_quiet_before(builder, queue);
     Instant since = lasting ? builder->now - 3 * window_span(window)
                             : MAX(builder->window_start, notes->newest_worker_at);
-    raise_finding(
-        builder,
-        (Claim){KIND_OVERPROVISIONED, lasting ? SEVERITY_WARNING : SEVERITY_INFO, &queue->row,
-                since,
-                lasting ? "scale its workers down" : "try a wider window before scaling down"},
-        "%s finished %s in %s%s", format_quantity(queue->live_workers, "worker").text,
-        format_quantity(queue->terminalisations, "job").text, window_names[window],
-        lasting ? ", as few for 3 windows" : "");
+    raise_finding(builder,
+                  (Claim){KIND_OVERPROVISIONED, lasting ? SEVERITY_WARNING : SEVERITY_INFO,
+                          &queue->row, since, advice_on_surplus(queue, window, lasting)},
+                  "%s finished %s in %s%s", format_quantity(queue->live_workers, "worker").text,
+                  format_quantity(queue->terminalisations, "job").text, window_names[window],
+                  lasting ? ", as few for 3 windows" : "");
 }
 
 void judge_queue(Builder *builder, QueueRow *queue)

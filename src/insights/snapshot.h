@@ -28,6 +28,12 @@ typedef struct {
     size_t omitted; /* left out past the row limit */
 } Table;
 
+/* What --queue and --actor ask for: names or shell wildcards, or NULL for all. */
+typedef struct {
+    const char *queue;
+    const char *actor;
+} Scope;
+
 typedef struct Snapshot {
     atomic_int references;
     Instant taken_at;
@@ -35,8 +41,10 @@ typedef struct Snapshot {
     const char *host;
     const char *database;
     const char *schema;
+    Scope scope; /* of a replayed file that was printed with one */
     const char *errors[PART_COUNT];
     Parts loading;
+    bool awaits_earlier_windows; /* so an overprovisioned queue's severity is not settled */
     Table tables[TABLE_COUNT];
     Arena arena;
     struct Snapshot *lender; /* owns all but the events, if this is a copy with newer ones */

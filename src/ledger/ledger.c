@@ -107,7 +107,10 @@ static void adopt_standby_time(Ledger *ledger, Instant previous_now, Facts *fact
         if (!caught_up)
             facts->now = MIN(instant_later(replayed, previous_now), clock);
         facts->heard_at = !caught_up || may_be_cut_off ? replayed : clock;
-        facts->source.replay_lag_s = caught_up ? 0 : seconds_between(facts->now, clock);
+        if (caught_up)
+            ledger->caught_up_at = clock;
+        facts->source.replay_lag_s =
+            seconds_between(instant_later(replayed, ledger->caught_up_at), clock);
     }
     request_clear(&request);
 }
@@ -145,8 +148,10 @@ bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *
     ledger->archived_attempt_pages = wire_integer(cursor_take(&row));
     PQclear(probe);
 
-    if (is_new)
+    if (is_new) {
+        ledger->caught_up_at = INSTANT_NONE;
         read_system_identifier(ledger);
+    }
     if (!has_ledger)
         refuse_schema(ledger, facts);
     else if (!may_use_schema)

@@ -47,6 +47,9 @@ void ledger_read_present(Ledger *ledger, Window widest, bool wants_departed, Fac
 /* Puts the message, or why there is none, in out. */
 void ledger_read_error_message(Ledger *ledger, const char *job_id, Buffer *out);
 
+/* The part that fails with each stream. */
+extern const Part stream_parts[STREAM_COUNT];
+
 typedef enum { SLICE_READ, SLICE_TOO_LARGE, SLICE_TIMED_OUT, SLICE_FAILED } SliceResult;
 
 /* Fills the slice's blank buckets. At DETAIL_NONE that is their fingerprints only. */

@@ -60,6 +60,10 @@ static void explain_failed_connection(Link *link, Trouble trouble)
             buffer_printf(&reasons, " (%.*s)", (int)(failed - line), line);
         line += length;
     }
+    if (trouble == TROUBLE_UNREACHABLE)
+        buffer_replace(&reasons, "cannot reach the server: %s", buffer_text(&reasons));
+    else if (trouble == TROUBLE_NEEDS_PASSWORD)
+        buffer_add(&reasons, "; put it in ~/.pgpass or PGPASSWORD");
     link_fail(link, trouble, buffer_text(&reasons));
     buffer_free(&reasons);
 }

@@ -9,6 +9,12 @@
 /* A job's finish can be stamped a little before its last attempt's times. */
 #define FINISH_SLACK MINUTE
 
+const Part stream_parts[STREAM_COUNT] = {
+    [STREAM_JOBS] = PART_FINISHED,
+    [STREAM_RECENT] = PART_RECENT,
+    [STREAM_BUSY] = PART_BUSY,
+};
+
 /* Returns the row's bucket. The server's offsets count from the start of the slice. */
 static Bucket *read_fingerprint(Cursor *row, Buckets into)
 {
@@ -114,12 +120,11 @@ static Query slice_parameters(Ledger *ledger, const Slice *slice, Buckets into, 
 SliceResult ledger_read_slice(Ledger *ledger, const Slice *slice, Instant watermark,
                               Bucket *buckets, Buffer *error)
 {
-    static const Part parts[STREAM_COUNT] = {PART_FINISHED, PART_RECENT, PART_BUSY};
     const Method *method = &METHODS[slice->stream][slice->detail];
     Buckets into = {buckets, slice->count};
     Request request = {
         .statement = method->statement,
-        .part = parts[slice->stream],
+        .part = stream_parts[slice->stream],
         .query = slice_parameters(ledger, slice, into, watermark),
     };
     session_run(ledger, &request, 1);

@@ -8,7 +8,7 @@
 #define QUERY_CANCELED "57014"
 #define LOCK_NOT_AVAILABLE "55P03"
 
-/* So that a statement which always times out keeps the server busy a fifth of the time at most. */
+/* So that statements which always time out keep the server busy a fifth of the time at most. */
 enum { REST_TIMEOUTS = 4 };
 
 bool cursor_next_row(Cursor *cursor)
@@ -58,6 +58,29 @@ void request_clear(Request *request)
     request->query.result = NULL;
 }
 
+/* Resting parts try again one at a time, each with a whole rest before it. */
+static void start_rest(Ledger *ledger, const Request *request)
+{
+    double timeout_s = ledger->settings.timeout_s;
+    double from = monotonic_seconds();
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (part != request->part && ledger->rests[part].reason)
+            from = MAX(from, ledger->rests[part].until + timeout_s);
+    Rest *rest = &ledger->rests[request->part];
+    rest->until = from + REST_TIMEOUTS * timeout_s;
+    rest->statement = request->statement;
+    replace_string(&rest->reason, request->reason);
+    ledger->timed_out_s += timeout_s;
+}
+
+/* One statement that is quick again suggests that the others are too. */
+static void note_success(Ledger *ledger, const Request *request)
+{
+    if (request->part != PART_NONE &&
+        text_equal(ledger->rests[request->part].statement, request->statement))
+        ledger_end_rests(ledger);
+}
+
 static void note_failure(Ledger *ledger, Request *request)
 {
     const PGresult *result = request->query.result;
@@ -71,12 +94,8 @@ static void note_failure(Ledger *ledger, Request *request)
         request->reason = arena_printf(&ledger->arena, "blocked by a lock (%s)", request->reason);
     } else if (text_equal(state, QUERY_CANCELED)) {
         request->failure = FAILURE_TIMEOUT;
-        ledger->timed_out_s += ledger->settings.timeout_s;
-    }
-    if (request->failure == FAILURE_TIMEOUT && request->part != PART_NONE) {
-        Rest *rest = &ledger->rests[request->part];
-        rest->until = monotonic_seconds() + REST_TIMEOUTS * ledger->settings.timeout_s;
-        replace_string(&rest->reason, request->reason);
+        if (request->part != PART_NONE)
+            start_rest(ledger, request);
     }
     request_clear(request);
 }
@@ -107,8 +126,12 @@ static bool run_pending(Ledger *ledger, Request *requests, size_t count, bool af
 
     for (size_t i = 0; alive && i < count; i++) {
         Request *request = &requests[i];
-        if (!request->query.result || PQresultStatus(request->query.result) == PGRES_TUPLES_OK)
+        if (!request->query.result)
             continue;
+        if (PQresultStatus(request->query.result) == PGRES_TUPLES_OK) {
+            note_success(ledger, request);
+            continue;
+        }
         note_failure(ledger, request);
         /* Nearly everything reads the jobs, so each statement would only queue behind the lock. */
         if (request->failure == FAILURE_LOCK && request->part == PART_WAITING)

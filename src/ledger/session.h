@@ -11,6 +11,7 @@
 
 typedef struct {
     double until;
+    const char *statement; /* that timed out */
     char *reason;
 } Rest;
 
@@ -23,7 +24,8 @@ struct Ledger {
     int64_t archived_attempt_pages;
     Rest rests[PART_COUNT];
     double timed_out_s;
-    Arena arena; /* lasts for one transaction */
+    Instant caught_up_at; /* when this connection's standby last had no lag, or none */
+    Arena arena;          /* lasts for one transaction */
 };
 
 typedef enum { FAILURE_NONE, FAILURE_ERROR, FAILURE_TIMEOUT, FAILURE_LOCK } Failure;

@@ -2,12 +2,6 @@
 
 #include "insights/agenda.h"
 
-static const Part STREAM_PARTS[STREAM_COUNT] = {
-    [STREAM_JOBS] = PART_FINISHED,
-    [STREAM_RECENT] = PART_RECENT,
-    [STREAM_BUSY] = PART_BUSY,
-};
-
 typedef struct {
     Ledger *ledger;
     History *history;
@@ -45,7 +39,7 @@ static void run_slice(const Effort *effort, const Slice *slice)
     bool narrowed =
         (result == SLICE_TOO_LARGE || result == SLICE_TIMED_OUT) && history_narrow(history, slice);
     if (result != SLICE_READ && !(result == SLICE_TOO_LARGE && narrowed))
-        effort->facts->errors[STREAM_PARTS[slice->stream]] =
+        effort->facts->errors[stream_parts[slice->stream]] =
             arena_string(&effort->facts->arena, buffer_text(&error));
     buffer_free(&error);
 }
@@ -56,7 +50,7 @@ static bool is_workable(const Effort *effort, Stream stream)
     /* Busy times are checked against the recent attempts, and are of no use without them. */
     if (stream == STREAM_BUSY && errors[PART_RECENT])
         return false;
-    return !errors[STREAM_PARTS[stream]] && !ledger_trouble(effort->ledger);
+    return !errors[stream_parts[stream]] && !ledger_trouble(effort->ledger);
 }
 
 /* However late it is, each refresh does one slice that could wait, so that none waits for ever. */

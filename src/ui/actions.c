@@ -71,7 +71,7 @@ static void go_back(Board *board, int index)
     else if (page->only_marked)
         page->only_marked = false;
     else if (!preferences->wall)
-        preferences->queue_pattern = preferences->actor_pattern = NULL;
+        preferences->scope = (Scope){0};
     board_unlist(board);
 }
 
@@ -192,11 +192,17 @@ static void save(Board *board, int index)
 {
     (void)index;
     Report report = {.snapshot = board_snapshot(board), .ascii = board->preferences.ascii};
+    Buffer warning = {0};
+    if (board_cause(board))
+        buffer_printf(&warning, "%s old when saved; %s", board_age_text(board).text,
+                      board_cause(board));
+    report.warning = warning.bytes;
     Buffer message = {0};
     bool saved = report.snapshot ? save_report(&report, &message)
                                  : fail(&message, "There is no snapshot to save yet.");
     board_tell(board, saved ? SEVERITY_NONE : SEVERITY_WARNING, "%s", buffer_text(&message));
     buffer_free(&message);
+    buffer_free(&warning);
 }
 
 static void cycle_themes(Board *board, int index)

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/format.h"
+
 #define NOTICE_S 6.0
 #define NEW_FOR_S 120.0
 #define TURN_S 10.0
@@ -52,8 +54,7 @@ void board_free(Board *board)
 static void note_criticals(Board *board, const Snapshot *snapshot)
 {
     const Preferences *preferences = &board->preferences;
-    Selection scope = {.queue_pattern = preferences->queue_pattern,
-                       .actor_pattern = preferences->actor_pattern};
+    Selection scope = {.scope = preferences->scope};
     Listing findings = listing_make(snapshot, &panels[PANEL_FINDINGS], &scope);
     Map criticals = {0};
     /* A finding that could not be judged has not gone, so its return is no news. */
@@ -167,6 +168,24 @@ const char *status_word(Status status)
     return words[status];
 }
 
+const char *board_cause(const Board *board)
+{
+    if (board->shown.trouble && board->mode != MODE_PASSWORD)
+        return board->shown.cause;
+    return board_status(board) == STATUS_STALE ? "waiting for the server to answer" : NULL;
+}
+
+Label board_age_text(const Board *board)
+{
+    double age_s = floor(board_age_s(board));
+    return age_s < 10 ? label_printf("%.0fs", age_s) : format_duration(age_s);
+}
+
+Health board_health(const Board *board)
+{
+    return health_of(board_snapshot(board), board->preferences.scope);
+}
+
 bool board_finding_is_new(const Board *board, const Row *finding)
 {
     const double *since = map_find_text(&board->critical_since, finding->key);
@@ -182,8 +201,7 @@ Page *board_listed_page(Board *board)
 {
     const Preferences *preferences = &board->preferences;
     Page *page = board_page(board);
-    Selection scope = {.queue_pattern = preferences->queue_pattern,
-                       .actor_pattern = preferences->actor_pattern};
+    Selection scope = {.scope = preferences->scope};
     bool tiled =
         preferences->wall || (board->width >= TILED_WIDTH && board->height >= TILED_HEIGHT);
     if (board_snapshot(board))

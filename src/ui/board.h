@@ -3,13 +3,13 @@
 
 #include "poll/feed.h"
 #include "ui/page.h"
+#include "views/health.h"
 
 typedef struct {
     const View *view;
     Window window;
     double interval_s;
-    const char *queue_pattern;
-    const char *actor_pattern;
+    Scope scope;
     const char *sort;
     bool wall;
     bool bell;
@@ -85,6 +85,12 @@ Status board_status(const Board *board);
 const char *status_word(Status status);
 /* NAN if there is no data yet. */
 double board_age_s(const Board *board);
+/* Why the data is not fresh, or NULL. */
+const char *board_cause(const Board *board);
+/* In whole seconds, so that it changes once a second. */
+Label board_age_text(const Board *board);
+/* There must be a snapshot. */
+Health board_health(const Board *board);
 bool board_finding_is_new(const Board *board, const Row *finding);
 
 Page *board_page(Board *board);

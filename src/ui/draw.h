@@ -34,14 +34,8 @@ typedef struct {
 FindingLayout finding_layout(const Canvas *canvas, const Pane *pane);
 void draw_finding(Canvas *canvas, Rect area, const Board *board, FindingLayout layout,
                   const FindingRow *finding);
-/* Of the findings that --queue and --actor let through. */
-Health board_health(const Board *board);
 
 /* Starts a line that heads a section. Finish it with end_rule. */
 Pen start_rule(Canvas *canvas, Rect area);
 void end_rule(Pen *pen);
 Role title_role(Board *board, const Pane *pane);
-/* Why the data is not fresh, or NULL. */
-const char *board_cause(const Board *board);
-/* In whole seconds, so that it changes once a second. */
-Label board_age_text(const Board *board);

@@ -52,7 +52,7 @@ static Banner banner_of(const Board *board)
     banner.word = health_word(&health);
     if (health.worst == SEVERITY_CRITICAL)
         banner.role = ROLE_CRITICAL_BANNER;
-    else if (health.worst < SEVERITY_WARNING && !health.unknown)
+    else if (health.worst < SEVERITY_WARNING && !health.doubt)
         banner.role = ROLE_OK_BANNER;
     return banner;
 }

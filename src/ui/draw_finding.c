@@ -13,16 +13,6 @@ enum {
     SHORTEST_ACTION = 8
 };
 
-Health board_health(const Board *board)
-{
-    Selection scope = {.queue_pattern = board->preferences.queue_pattern,
-                       .actor_pattern = board->preferences.actor_pattern};
-    Listing findings = listing_make(board_snapshot(board), &panels[PANEL_FINDINGS], &scope);
-    Health health = health_of(findings.snapshot, findings.rows.items, findings.rows.count);
-    listing_free(&findings);
-    return health;
-}
-
 static int lead_width(FindingLayout layout)
 {
     return SEVERITY_WIDTH + layout.subject + layout.kind + HELD_WIDTH;

@@ -33,12 +33,15 @@ static void draw_tabs(Canvas *canvas, Rect line, Board *board)
     while (first < active && tabs_width(first, MIN(active + 1, TAB_COUNT - 1)) > pen_room(&pen))
         first++;
     memset(board->tab_areas, 0, sizeof board->tab_areas);
-    for (int tab = first; tab < TAB_COUNT && tabs_width(tab, tab) <= pen_room(&pen); tab++) {
+    int tab = first;
+    for (; tab < TAB_COUNT && tabs_width(tab, tab) <= pen_room(&pen); tab++) {
         board->tab_areas[tab] = (Rect){pen.x, pen.y, tabs_width(tab, tab) - 1, 1};
         pen_printf(&pen, tab == active ? ROLE_ACTIVE : ROLE_KEY, "%d ", tab);
         pen_write(&pen, tab == active ? ROLE_ACTIVE : ROLE_DIM, views[tab].title);
         pen_skip(&pen, 1);
     }
+    if (tab < TAB_COUNT)
+        pen_write_whole(&pen, ROLE_DIM, canvas_pick(canvas, "…", ">"));
 }
 
 static void draw_timeline_cell(Pen *pen, const ReplayNews *replay, int x, int width)
@@ -87,7 +90,7 @@ static const FindingRow *finding_about(const Pane *pane)
         return (const FindingRow *)row;
     EACH_ROW (const FindingRow, finding, pane->listing.snapshot, TABLE_FINDINGS) {
         bool is_about = row->actor ? text_equal(row->actor, finding->row.actor)
-                                   : row->queue && text_equal(row->queue, finding->row.queue);
+                                   : finding_concerns_queue(finding, row->queue);
         if (text_equal(row->mark, finding->row.mark) &&
             (is_about || text_equal(row->key, finding->subject_id)))
             return finding;
@@ -97,7 +100,8 @@ static const FindingRow *finding_about(const Pane *pane)
 
 static void describe_finding(Buffer *out, const Snapshot *snapshot, const FindingRow *finding)
 {
-    buffer_printf(out, "%s: %s (%s for %s)", finding->subject, finding->action, finding->kind,
+    buffer_printf(out, "%s%s: %s (%s for %s)", finding->muted == FLAG_YES ? "Muted. " : "",
+                  finding->subject, finding->action, finding->kind,
                   format_rough_duration(finding->held_s).text);
     Buffer consequences = {0};
     describe_consequences(&consequences, snapshot, finding);
@@ -142,10 +146,10 @@ static void describe_selection(Buffer *out, Board *board)
                       board->mode == MODE_FILTER ? "_" : "");
     if (page->only_marked)
         buffer_add(out, "Only marked rows  ");
-    if (preferences->queue_pattern && page->kind == PAGE_VIEW)
-        buffer_printf(out, "Queue: %s  ", preferences->queue_pattern);
-    if (preferences->actor_pattern && page->kind == PAGE_VIEW)
-        buffer_printf(out, "Actor: %s  ", preferences->actor_pattern);
+    if (preferences->scope.queue && page->kind == PAGE_VIEW)
+        buffer_printf(out, "Queue: %s  ", preferences->scope.queue);
+    if (preferences->scope.actor && page->kind == PAGE_VIEW)
+        buffer_printf(out, "Actor: %s  ", preferences->scope.actor);
 }
 
 static void draw_selection(Canvas *canvas, Rect *area, Board *board)

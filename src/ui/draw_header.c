@@ -8,20 +8,6 @@
 
 enum { SHORTEST_SOURCE = 12, WINDOWS_WIDTH = 16, CAUSE_LINES = 3, FLEET_LINE_FROM_HEIGHT = 8 };
 
-const char *board_cause(const Board *board)
-{
-    Status status = board_status(board);
-    if (board->shown.trouble && status != STATUS_PAUSED && board->mode != MODE_PASSWORD)
-        return board->shown.cause;
-    return status == STATUS_STALE ? "waiting for the server to answer" : NULL;
-}
-
-Label board_age_text(const Board *board)
-{
-    double age_s = floor(board_age_s(board));
-    return age_s < 10 ? label_printf("%.0fs", age_s) : format_duration(age_s);
-}
-
 static void write_status(Pen *pen, const Board *board, Status status)
 {
     static const Role roles[] = {
@@ -136,8 +122,13 @@ static void draw_alarm(Canvas *canvas, Rect *area, Role role, const char *text)
 void draw_header(Canvas *canvas, Rect *area, Board *board)
 {
     draw_title_line(canvas, rect_take_top(area, 1), board);
-    if (board_cause(board))
-        draw_alarm(canvas, area, ROLE_CRITICAL, board_cause(board));
+    if (board_cause(board)) {
+        bool retries = board->shown.trouble && !board->wishes.paused;
+        Buffer cause = {0};
+        buffer_printf(&cause, "%s%s", board_cause(board), retries ? "; trying again" : "");
+        draw_alarm(canvas, area, ROLE_CRITICAL, buffer_text(&cause));
+        buffer_free(&cause);
+    }
     if (canvas->height >= FLEET_LINE_FROM_HEIGHT)
         draw_fleet_line(canvas, rect_take_top(area, 1), board);
     if (*board->latest.notice)

@@ -41,7 +41,7 @@ static void write_title(Pen *pen, Board *board, const Pane *pane)
     if (is_findings(pane) && board_page(board)->kind == PAGE_VIEW) {
         Health health = board_health(board);
         health_describe(&health, &text);
-        worst = MAX(health.worst, health.unknown ? SEVERITY_WARNING : SEVERITY_NONE);
+        worst = MAX(health.worst, health.doubt ? SEVERITY_WARNING : SEVERITY_NONE);
     } else if (pane->rows_area.height == 0) {
         size_t marked = 0;
         EACH (const Row *const, row, pane->listing.rows) {
@@ -135,14 +135,20 @@ static Role cell_role(const Column *column, const Row *row, bool names_the_row)
 static void draw_row(Canvas *canvas, Rect line, const Pane *pane, const Row *row)
 {
     CellStyle style = {pane->listing.snapshot->taken_at, canvas->ascii};
+    bool is_muted =
+        pane->panel->table == TABLE_FINDINGS && ((const FindingRow *)row)->muted == FLAG_YES;
     Buffer text = {0};
     for (size_t i = 0; i < pane->placed.count; i++) {
         const PlacedColumn *placed = &pane->placed.items[i];
         buffer_truncate(&text, 0);
-        layout_add_cell(&text, placed, row, style);
+        if (is_muted && placed->column->kind == CELL_SEVERITY)
+            buffer_add(&text, "mute");
+        else
+            layout_add_cell(&text, placed, row, style);
         Pen pen = pen_on(canvas, line, 0);
         pen_skip(&pen, placed->x);
-        pen_write(&pen, cell_role(placed->column, row, i == 0), buffer_text(&text));
+        pen_write(&pen, is_muted ? ROLE_DIM : cell_role(placed->column, row, i == 0),
+                  buffer_text(&text));
     }
     buffer_free(&text);
 }

@@ -2,6 +2,7 @@
 #include "ui/actions.h"
 
 #include "base/format.h"
+#include "views/notes.h"
 
 enum { LONGEST_TRAIL = 12 };
 
@@ -75,7 +76,12 @@ void show_error_message(Board *board, int index)
     if (row && pane->panel->table != TABLE_ERRORS)
         error = latest_error_of(board_snapshot(board), row);
     if (!error || !error->job_id) {
-        board_tell(board, SEVERITY_NONE, "This row has no error in this window.");
+        const char *reason =
+            row ? why_missing(board_snapshot(board), panels[PANEL_ERRORS].needs) : NULL;
+        if (reason)
+            board_tell(board, SEVERITY_WARNING, "Its errors are unknown: %s", reason);
+        else
+            board_tell(board, SEVERITY_NONE, "This row has no error in this window.");
         return;
     }
     board->wishes.job_id = label_printf("%s", error->job_id);

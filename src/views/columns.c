@@ -50,12 +50,13 @@ static const Column QUEUES[] = {
     {FIELD(QueueRow, has_traffic), .kind = CELL_FLAG},
     {FIELD(QueueRow, eta_seconds), .kind = CELL_SECONDS, .title = "DRAIN",
      .reason = offsetof(QueueRow, no_eta_reason),
-     .help = "Due jobs over the window's rate, if nothing more arrives and the workers stay."},
+     .help = "Due jobs over the window's rate, if nothing more arrives and the workers stay. It "
+             "says why if most of them cannot run."},
     {FIELD(QueueRow, no_eta_reason), .kind = CELL_TEXT},
     {FIELD(QueueRow, net_per_second), .kind = CELL_NET_RATE, .title = "NET",
      .help = "How fast the due jobs changed over the last few minutes."},
     {FIELD(QueueRow, direction), .kind = CELL_TEXT, .title = "LATELY",
-     .help = "Whether the queue has been draining, steady or growing in those minutes."},
+     .help = "Whether the queue has been draining, steady or growing over the last few minutes."},
     {FIELD(QueueRow, running), .kind = CELL_COUNT, .title = "RUN", .help = "Jobs running now."},
     {FIELD(QueueRow, queue_cap), .kind = CELL_COUNT, .title = "QCAP",
      .help = "The queue's own cap on running jobs. Utilization ignores it."},
@@ -283,6 +284,7 @@ static const Column FINDINGS[] = {
      .help = "The finding that explains it. The overview folds it under that one."},
     {FIELD(FindingRow, subject_id), .kind = CELL_TEXT},
     {.id = "queue", .offset = offsetof(FindingRow, row.queue), .kind = CELL_TEXT},
+    {FIELD(FindingRow, queues), .kind = CELL_LIST},
     {.id = "actor", .offset = offsetof(FindingRow, row.actor), .kind = CELL_TEXT},
     {.id = "state", .offset = offsetof(FindingRow, row.mark), .kind = CELL_STATE},
 };
@@ -316,6 +318,7 @@ static const Column FLEET[] = {
     {FIELD(FleetRow, standby), .kind = CELL_FLAG},
     {FIELD(FleetRow, replay_paused), .kind = CELL_FLAG},
     {FIELD(FleetRow, replay_lag_s), .kind = CELL_SECONDS},
+    {FIELD(FleetRow, replay_is_behind), .kind = CELL_FLAG},
     {FIELD(FleetRow, counts_deferrals), .kind = CELL_FLAG},
 };
 

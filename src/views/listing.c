@@ -1,6 +1,5 @@
 #include "views/listing.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -15,18 +14,13 @@ typedef struct {
     const Column *then_by;
 } Chooser;
 
-static bool matches(const char *pattern, const char *name)
-{
-    return name && (strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0);
-}
-
 static void find_actor_queues(Chooser *chooser)
 {
     static const TableId tables[] = {TABLE_ACTORS, TABLE_FAILURES};
-    const char *pattern = chooser->selection->actor_pattern;
+    const char *pattern = chooser->selection->scope.actor;
     for (size_t i = 0; pattern && i < COUNT_OF(tables); i++)
         EACH_ROW (const Row, row, chooser->listing->snapshot, tables[i])
-            if (row->queue && matches(pattern, row->actor))
+            if (row->queue && text_matches(pattern, row->actor))
                 map_obtain_text(&chooser->actor_queues, row->queue, 1);
 }
 
@@ -34,9 +28,9 @@ static bool queue_is_selected(const Chooser *chooser, const Row *row, const char
 {
     const Selection *selection = chooser->selection;
     return (!selection->queue || text_equal(selection->queue, queue)) &&
-           (!selection->queue_pattern || matches(selection->queue_pattern, queue)) &&
-           (!selection->actor_pattern ||
-            (row->actor ? matches(selection->actor_pattern, row->actor)
+           (!selection->scope.queue || text_matches(selection->scope.queue, queue)) &&
+           (!selection->scope.actor ||
+            (row->actor ? text_matches(selection->scope.actor, row->actor)
                         : map_find_text(&chooser->actor_queues, queue) != NULL));
 }
 
@@ -55,8 +49,10 @@ static bool is_in_scope(const Chooser *chooser, const Row *row)
     /* What concerns the whole fleet concerns each part of it. */
     if (!worker && !row->queue && !row->actor)
         return true;
-    for (size_t i = 0; worker && i < worker->queues.count; i++)
-        if (queue_is_selected(chooser, row, worker->queues.items[i]))
+    Texts queues = table == TABLE_FINDINGS ? ((const FindingRow *)row)->queues : (Texts){0};
+    queues = worker ? worker->queues : queues;
+    for (size_t i = 0; i < queues.count; i++)
+        if (queue_is_selected(chooser, row, queues.items[i]))
             return true;
     return queue_is_selected(chooser, row, row->queue);
 }
@@ -153,6 +149,7 @@ static int compare_ranked(const void *left, const void *right)
 Listing listing_make(const Snapshot *snapshot, const Panel *panel, const Selection *selection)
 {
     Listing listing = {.snapshot = snapshot, .panel = panel};
+    listing.is_scoped = selection->scope.queue || selection->scope.actor;
     const Column *usual = column_named(panel->table, panel->sort);
     listing.sort = selection->sort ? selection->sort : usual;
     listing.downwards = cell_sorts_downwards(listing.sort) != selection->inverted;

@@ -5,8 +5,7 @@
 
 /* Zeroed selects everything, in the panel's own order. */
 typedef struct {
-    const char *queue_pattern; /* a name or a shell wildcard */
-    const char *actor_pattern;
+    Scope scope;
     const char *queue; /* exactly this one, for a queue's own page */
     const char *worker_id;
     const char *filter; /* any part of a row's texts, in any letter case */
@@ -20,6 +19,7 @@ typedef struct {
     const Panel *panel;
     ARRAY(const Row *) rows;
     size_t unfiltered; /* how many there are before the filter and only_marked */
+    bool is_scoped;
     const Column *sort;
     bool downwards;
 } Listing;

@@ -28,8 +28,9 @@ void notes_free(Notes *notes)
 static void note_standby(Notes *notes, const FleetRow *fleet)
 {
     bool paused = fleet->replay_paused == FLAG_YES;
-    notes_add(notes,
-              paused || fleet->replay_lag_s > NOTABLE_LAG_S ? SEVERITY_WARNING : SEVERITY_NONE,
+    Severity severity =
+        paused || fleet->replay_lag_s > NOTABLE_LAG_S ? SEVERITY_WARNING : SEVERITY_NONE;
+    notes_add(notes, fleet->replay_is_behind == FLAG_YES ? SEVERITY_CRITICAL : severity,
               "standby%s, lag %s", paused ? " paused" : "",
               isnan(fleet->replay_lag_s) ? "unknown" : format_duration(fleet->replay_lag_s).text);
 }
@@ -74,15 +75,12 @@ static void note_old_schema(Notes *notes, const Snapshot *snapshot, const Panel 
                   "This schema may not record a worker's slots, which its load needs.");
 }
 
-static void note_untracked(Notes *notes, const Snapshot *snapshot)
+bool has_untracked_schedule(const Snapshot *snapshot)
 {
-    EACH_ROW (const ScheduleRow, schedule, snapshot, TABLE_SCHEDULES) {
-        if (schedule->tracked == FLAG_NO) {
-            notes_add(notes, SEVERITY_INFO,
-                      "Not tracked is not healthy: it fired, but no job carries its cron stamp.");
-            return;
-        }
-    }
+    EACH_ROW (const ScheduleRow, schedule, snapshot, TABLE_SCHEDULES)
+        if (schedule->tracked == FLAG_NO)
+            return true;
+    return false;
 }
 
 void notes_about_panel(Notes *notes, const Snapshot *snapshot, const Panel *panel)
@@ -105,8 +103,12 @@ void notes_about_panel(Notes *notes, const Snapshot *snapshot, const Panel *pane
                   format_duration(seconds_between(start, snapshot->taken_at)).text,
                   window_names[snapshot->window]);
     note_old_schema(notes, snapshot, panel);
-    if (panel->table == TABLE_SCHEDULES)
-        note_untracked(notes, snapshot);
+    if (panel->table == TABLE_SCHEDULES && has_untracked_schedule(snapshot))
+        notes_add(notes, SEVERITY_INFO,
+                  "Not tracked is not healthy: it fired, but no job carries its cron stamp.");
+    if (panel->table == TABLE_FINDINGS && has_untracked_schedule(snapshot))
+        notes_add(notes, SEVERITY_INFO,
+                  "Some schedules are not tracked, so whether they keep up is unknown.");
     if (panel->caveat)
         notes_add(notes, SEVERITY_NONE, "%s", panel->caveat);
 }
@@ -119,6 +121,8 @@ const char *note_for_empty(const Listing *listing)
         return "No row passes the filter.";
     if (needs & snapshot_missing(listing->snapshot))
         return "Unknown: data is missing.";
+    if (listing->is_scoped && panel->when_empty)
+        return "No row for this queue or actor.";
     return panel->when_empty ? panel->when_empty : "No findings.";
 }
 

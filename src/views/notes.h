@@ -29,3 +29,4 @@ void describe_source(Buffer *out, const Snapshot *snapshot);
 const char *why_missing(const Snapshot *snapshot, Parts parts);
 /* Appends the findings that fold under this one: "slow_drain images, cron_lag ticker". */
 void describe_consequences(Buffer *out, const Snapshot *snapshot, const FindingRow *cause);
+bool has_untracked_schedule(const Snapshot *snapshot);

@@ -100,7 +100,7 @@ static void show(Snapshot *snapshot)
                                      report_as_prometheus};
     Buffer out = {0};
     for (size_t i = 0; i < COUNT_OF(writers); i++)
-        writers[i](&out, &(Report){.snapshot = snapshot, .actor_pattern = i % 2 ? "*" : NULL});
+        writers[i](&out, &(Report){.snapshot = snapshot, .scope.actor = i % 2 ? "*" : NULL});
     Board *board =
         board_new(&(Preferences){.view = views, .is_replay = true, .themes = &(Themes){0}}, 0);
     board->latest.snapshots[snapshot->window] = snapshot_retain(snapshot);

@@ -1,0 +1,104 @@
+#include "views/health.h"
+
+#include "base/text.h"
+#include "views/listing.h"
+
+/* By key, which also finds the rows that were left out past the row limit. */
+static bool has_match(const Snapshot *snapshot, TableId table, const char *pattern)
+{
+    EACH (const MapEntry, entry, snapshot->tables[table].by_key.entries)
+        if (text_matches(pattern, entry->key))
+            return true;
+    return false;
+}
+
+static bool has_actor(const Snapshot *snapshot, const char *pattern)
+{
+    static const TableId tables[] = {TABLE_FAILURES, TABLE_SCHEDULES};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        EACH_ROW (const Row, row, snapshot, tables[i])
+            if (text_matches(pattern, row->actor))
+                return true;
+    return has_match(snapshot, TABLE_ACTORS, pattern);
+}
+
+static Doubt doubt_about(const Snapshot *snapshot, Scope scope)
+{
+    if (snapshot_missing(snapshot))
+        return DOUBT_MISSING_DATA;
+    if (snapshot_fleet(snapshot)->replay_is_behind == FLAG_YES)
+        return DOUBT_STANDBY_BEHIND;
+    if (scope.queue && !has_match(snapshot, TABLE_QUEUES, scope.queue))
+        return DOUBT_NO_SUCH_QUEUE;
+    if (scope.actor && !has_actor(snapshot, scope.actor))
+        return DOUBT_NO_SUCH_ACTOR;
+    /* The worst are kept, but they may all lie outside the scope. */
+    if ((scope.queue || scope.actor) && snapshot->tables[TABLE_FINDINGS].omitted > 0)
+        return DOUBT_FINDINGS_LEFT_OUT;
+    return DOUBT_NONE;
+}
+
+Health health_of(const Snapshot *snapshot, Scope scope)
+{
+    Health health = {.scope = {scope.queue ? scope.queue : snapshot->scope.queue,
+                               scope.actor ? scope.actor : snapshot->scope.actor}};
+    health.doubt = doubt_about(snapshot, health.scope);
+    Listing findings =
+        listing_make(snapshot, &panels[PANEL_FINDINGS], &(Selection){.scope = scope});
+    EACH (const Row *const, row, findings.rows) {
+        if (((const FindingRow *)*row)->muted == FLAG_YES) {
+            health.muted++;
+            continue;
+        }
+        health.by_severity[(*row)->severity]++;
+        health.worst = MAX(health.worst, (*row)->severity);
+    }
+    listing_free(&findings);
+    return health;
+}
+
+static void describe_counts(const Health *health, Buffer *out)
+{
+    for (Severity severity = SEVERITY_CRITICAL; severity > SEVERITY_NONE; severity--) {
+        size_t count = health->by_severity[severity];
+        if (count > 0)
+            buffer_printf(out, "%s%zu %s%s", out->size ? ", " : "", count, severity_names[severity],
+                          severity == SEVERITY_WARNING && count > 1 ? "s" : "");
+    }
+    if (health->muted > 0)
+        buffer_printf(out, "%s%zu muted", out->size ? ", " : "", health->muted);
+}
+
+void health_describe(const Health *health, Buffer *out)
+{
+    static const char *const reasons[] = {
+        [DOUBT_MISSING_DATA] = "data is missing",
+        [DOUBT_STANDBY_BEHIND] = "the standby is behind",
+        [DOUBT_NO_SUCH_QUEUE] = "no such queue",
+        [DOUBT_NO_SUCH_ACTOR] = "no such actor",
+        [DOUBT_FINDINGS_LEFT_OUT] = "some are past --max-rows",
+    };
+    Buffer counts = {0};
+    describe_counts(health, &counts);
+    if (counts.size > 0)
+        buffer_printf(out, "%s%s", counts.bytes, health->doubt ? ", the rest unknown" : "");
+    else
+        buffer_add(out, health->doubt ? "findings unknown" : "no findings");
+    buffer_free(&counts);
+    if (health->scope.queue)
+        buffer_printf(out, " for queue %s", health->scope.queue);
+    if (health->scope.actor)
+        buffer_printf(out, " %s actor %s", health->scope.queue ? "and" : "for",
+                      health->scope.actor);
+    if (health->doubt)
+        buffer_printf(out, ": %s", reasons[health->doubt]);
+}
+
+const char *health_word(const Health *health)
+{
+    if (health->worst == SEVERITY_CRITICAL)
+        return "CRITICAL";
+    if (health->doubt)
+        return "UNKNOWN";
+    return health->worst == SEVERITY_WARNING ? "WARNING" : "OK";
+}

@@ -1,0 +1,30 @@
+/* The one verdict on a snapshot that the screen, the wall and every output share. */
+#pragma once
+
+#include "base/buffer.h"
+#include "insights/snapshot.h"
+
+/* Why the absence of a finding proves nothing. */
+typedef enum {
+    DOUBT_NONE,
+    DOUBT_MISSING_DATA,
+    DOUBT_STANDBY_BEHIND,
+    DOUBT_NO_SUCH_QUEUE,
+    DOUBT_NO_SUCH_ACTOR,
+    DOUBT_FINDINGS_LEFT_OUT,
+} Doubt;
+
+typedef struct {
+    size_t by_severity[SEVERITY_COUNT]; /* not counting the muted */
+    size_t muted;
+    Severity worst;
+    Doubt doubt;
+    Scope scope;
+} Health;
+
+/* Of the findings that the scope lets through. */
+Health health_of(const Snapshot *snapshot, Scope scope);
+/* "2 critical, 1 warning, 1 muted", "no findings for queue mail", "findings unknown: ..." */
+void health_describe(const Health *health, Buffer *out);
+/* OK, WARNING, CRITICAL or UNKNOWN */
+const char *health_word(const Health *health);
