@@ -1,11 +1,14 @@
 -- Part of other statements: the slice's finished jobs. The archive's index does not know the
--- status, so its rows are all taken, and the reader drops any that is not terminal.
-SELECT id, queue, actor, status, created_at, scheduled_at, started_at, finished_at, error_class,
-       metadata, {jobs.snooze_count|0} <> 0 OR {jobs.rate_limit_blocked_count|0} <> 0 AS deferred
-FROM {schema}.jobs
-WHERE {>terminal} AND finished_at BETWEEN $1 AND $2
-UNION ALL
-SELECT id, queue, actor, status, created_at, scheduled_at, started_at, finished_at, error_class,
-       metadata, {jobs_archive.snooze_count|0} <> 0 OR {jobs_archive.rate_limit_blocked_count|0} <> 0
-FROM {schema}.jobs_archive
-WHERE finished_at BETWEEN $1 AND $2
+-- status, so its rows are all taken, and the reader drops any that is not terminal. Conditions
+-- inside the arms would cost a plan node each.
+SELECT *
+FROM (SELECT id, queue, actor, status, created_at, scheduled_at, started_at, finished_at, error_class,
+             metadata, false AS archived,
+             {jobs.snooze_count|0} <> 0 OR {jobs.rate_limit_blocked_count|0} <> 0 AS deferred
+      FROM {schema}.jobs
+      UNION ALL
+      SELECT id, queue, actor, status, created_at, scheduled_at, started_at, finished_at, error_class,
+             metadata, true,
+             {jobs_archive.snooze_count|0} <> 0 OR {jobs_archive.rate_limit_blocked_count|0} <> 0
+      FROM {schema}.jobs_archive) AS job
+WHERE (archived OR {>terminal}) AND finished_at BETWEEN $1 AND $2

@@ -5,6 +5,8 @@
 # shellcheck disable=SC2154 # the probe's figures arrive by eval
 # shellcheck source=tests/lib/database.sh
 . "$(dirname "$0")/../lib/database.sh"
+# shellcheck source=tests/lib/network.sh
+. "$top/tests/lib/network.sh"
 set -e -o pipefail
 jobs=${JOBS:-1000000}
 
@@ -36,7 +38,7 @@ use_fleet() {
 # Of the backends that have ended, parallel workers included.
 ended_backends_cpu() {
     wait_until sql_gives 1 "SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend'"
-    awk -v ticks="$(getconf CLK_TCK)" '{ print ($16 + $17) / ticks }' "/proc/$(head -n 1 "$server/data/postmaster.pid")/stat"
+    awk -v ticks="$(getconf CLK_TCK)" '{ print ($16 + $17) / ticks }' "/proc/$(postmaster)/stat"
 }
 
 # Sets baseline_s and baseline_cpu.
@@ -215,15 +217,34 @@ bench_many_due() {
 
 bench_frozen_server() {
     new_ledger marks
-    local postmaster
-    postmaster=$(head -n 1 "$server/data/postmaster.pid")
-    echo "kill -STOP $postmaster \$(pgrep -P $postmaster)" >freeze
+    echo "kill -STOP $(postmaster) \$(pgrep -P $(postmaster))" >freeze
     measure -r LIVE -c 'sh freeze' -k 'w' -- taskq-top --interval 0.1
-    pkill -CONT -P "$postmaster" && kill -CONT "$postmaster"
+    thaw "$(postmaster)"
     report 'Key to paint, server frozen' "$(milliseconds "$key_s")" '' '100 ms'
     report 'Quitting, server frozen' "$(milliseconds "$quit_s")" '' '1 s'
     measure -r LIVE -H -- taskq-top
     report 'Exit after the terminal is gone' "$(milliseconds "$quit_s")" '' '1 s'
+}
+
+bench_recovery() {
+    own_server marks
+    local started
+    spawn taskq-top --batch --format json >lines 2>complaints
+    wait_until test -s lines
+    freeze "$(postmaster)"
+    wait_until grep -q 'timeout expired' complaints
+    : >lines
+    started=$EPOCHREALTIME
+    thaw "$(postmaster)"
+    wait_until test -s lines
+    report 'Recovery after a frozen server' "$(calculate "$EPOCHREALTIME - $started") s" '' '10 s'
+    server_stop "$server" fast
+    wait_until grep -q 'No such file' complaints
+    server_start "$server"
+    : >lines
+    started=$EPOCHREALTIME
+    wait_until test -s lines
+    report 'Recovery after a restart' "$(calculate "$EPOCHREALTIME - $started") s" '' '10 s'
 }
 
 if [ -n "${KEEP-}" ]; then
