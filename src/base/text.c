@@ -84,11 +84,16 @@ typedef struct {
     int width;
 } Glyph;
 
+static bool is_plain(char byte)
+{
+    return byte >= ' ' && byte <= '~';
+}
+
 /* combining_room counts the zero-width marks that the previous character can still carry. */
 static Glyph next_glyph(const char *text, bool ascii, int *combining_room)
 {
     Glyph glyph = {.bytes = {*text}, .size = 1, .consumed = 1, .width = 1};
-    if (*text >= ' ' && *text <= '~') {
+    if (is_plain(*text)) {
         *combining_room = TEXT_MAX_COMBINING;
         return glyph;
     }
@@ -117,7 +122,14 @@ static Glyph next_glyph(const char *text, bool ascii, int *combining_room)
 static int take(Buffer *out, const char **text, int columns, bool ascii)
 {
     int width = 0;
-    int combining_room = 0;
+    /* Most text is plain, and tables measure a great deal of it. */
+    const char *start = *text;
+    while (width < columns && is_plain(start[width]))
+        width++;
+    if (out)
+        buffer_append(out, start, (size_t)width);
+    *text += width;
+    int combining_room = width > 0 ? TEXT_MAX_COMBINING : 0;
     while (**text) {
         Glyph glyph = next_glyph(*text, ascii, &combining_room);
         if (width + glyph.width > columns)

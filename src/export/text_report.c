@@ -22,7 +22,7 @@ static void end_line(Buffer *out, Buffer *line, bool ascii)
 
 static void add_rows(Buffer *out, const Listing *listing, bool ascii)
 {
-    ColumnLayout layout = layout_measure(listing, ascii);
+    ColumnLayout layout = layout_measure(listing, NULL, ascii);
     Buffer line = {0};
     for (size_t row = 0; row <= listing->rows.count; row++) {
         for (const PlacedColumn *placed = layout.items; placed < layout.items + layout.count;

@@ -25,15 +25,16 @@ void pane_list(Pane *pane, const Snapshot *snapshot, Selection selection, bool a
     selection.sort = pane->sort;
     selection.inverted = pane->inverted;
     pane->listing = listing_make(snapshot, pane->panel, &selection);
-    pane->measured = layout_measure(&pane->listing, ascii);
-    pane->is_listed = true;
+    pane->measured =
+        layout_measure(&pane->listing, pane->is_measured ? &pane->measured : NULL, ascii);
+    pane->is_listed = pane->is_measured = true;
     find_cursor(pane);
 }
 
 void pane_unlist(Pane *pane)
 {
     listing_free(&pane->listing);
-    pane->is_listed = false;
+    pane->is_listed = pane->is_measured = false;
 }
 
 void pane_free(Pane *pane)
@@ -73,7 +74,8 @@ void pane_sort_by(Pane *pane, const Column *column)
 {
     pane->inverted = column == pane->listing.sort && !pane->inverted;
     pane->sort = column;
-    pane_unlist(pane);
+    listing_free(&pane->listing);
+    pane->is_listed = false;
 }
 
 void pane_shift_sort(Pane *pane, int step)

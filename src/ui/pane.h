@@ -22,6 +22,7 @@ typedef struct {
     /* Kept until the snapshot or the selection changes. */
     bool is_listed;
     Listing listing;
+    bool is_measured; /* which outlasts a change of sort */
     ColumnLayout measured;
 
     /* As it was last drawn. */

@@ -44,7 +44,7 @@ static int content_width(const Listing *listing, const Column *column, bool asci
     double highest = 0;
     double lowest = 0;
     Buffer text = {0};
-    EACH (const Row *const, row, listing->rows) {
+    EACH (const Row *const, row, listing->unsorted) {
         /* Formatting each number would be most of the time that a key takes. */
         if (column_storage(column) == STORED_NUMBER && !column_reason(column, *row)) {
             double number = FIELD_OF(double, column, *row);
@@ -91,7 +91,7 @@ static const char *title_of(const Column *column)
     return column->title ? column->title : column->id;
 }
 
-ColumnLayout layout_measure(const Listing *listing, bool ascii)
+ColumnLayout layout_measure(const Listing *listing, const ColumnLayout *earlier, bool ascii)
 {
     ColumnList list = column_list(listing->panel->table, listing->panel->columns);
     bool has_sort = false;
@@ -104,10 +104,12 @@ ColumnLayout layout_measure(const Listing *listing, bool ascii)
         const Column *column = list.items[i];
         int width = (int)strlen(title_of(column)) + (column == listing->sort);
         width = MAX(width, usual_width(column->kind));
-        int content = content_width(listing, column, ascii);
+        bool is_known = earlier && i < earlier->count && earlier->items[i].column == column;
+        int content =
+            is_known ? earlier->items[i].content_width : content_width(listing, column, ascii);
         width = MAX(width, content);
-        layout.items[i] = (PlacedColumn){column, list.drop_order[i], width,
-                                         least_width(column, width, i == 0), 0};
+        layout.items[i] = (PlacedColumn){
+            column, list.drop_order[i], width, least_width(column, width, i == 0), 0, content};
     }
     return layout;
 }

@@ -10,6 +10,7 @@ typedef struct {
     int width;
     int least_width; /* text can be cut to this; a number never is */
     int x;
+    int content_width;
 } PlacedColumn;
 
 typedef struct {
@@ -18,8 +19,11 @@ typedef struct {
     size_t hidden; /* dropped or scrolled away */
 } ColumnLayout;
 
-/* Every column at its full width. This reads every row, so keep it for as long as the listing. */
-ColumnLayout layout_measure(const Listing *listing, bool ascii);
+/*
+ * Every column at its full width. This reads every row, so keep it for as long as the listing. An
+ * earlier measure of the same rows in another order saves that; it may be NULL.
+ */
+ColumnLayout layout_measure(const Listing *listing, const ColumnLayout *earlier, bool ascii);
 /*
  * Unscrolled, the least useful columns are dropped. Scrolled, the first column stays and the others
  * follow in order, so that each can be reached.

@@ -1,17 +1,16 @@
 #include "views/listing.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "views/cell.h"
+#include "views/sort.h"
 
 typedef struct {
     const Listing *listing;
     const Selection *selection;
     ColumnList columns;
     Map actor_queues; /* where the selected actors are routed, or have run */
-    const Column *then_by;
 } Chooser;
 
 static void find_actor_queues(Chooser *chooser)
@@ -104,83 +103,26 @@ static bool passes_filter(const Chooser *chooser, const Row *row)
     return !filter || !*filter;
 }
 
-typedef struct {
-    const Row *row;
-    SortValue value;
-    size_t place;
-    const Chooser *chooser;
-} Ranked;
-
-static int compare_values(SortValue a, SortValue b, bool downwards)
-{
-    bool a_is_null = !a.text && isnan(a.number);
-    bool b_is_null = !b.text && isnan(b.number);
-    if (a_is_null || b_is_null)
-        return a_is_null - b_is_null;
-    int order =
-        a.text && b.text ? strcmp(a.text, b.text) : (a.number > b.number) - (a.number < b.number);
-    return downwards ? -order : order;
-}
-
-static int compare_column(const Column *column, const Ranked *a, const Ranked *b, bool downwards)
-{
-    return compare_values(cell_sort_value(column, a->row), cell_sort_value(column, b->row),
-                          downwards);
-}
-
-static int compare_ranked(const void *left, const void *right)
-{
-    const Ranked *a = left;
-    const Ranked *b = right;
-    const Chooser *chooser = a->chooser;
-    int order = compare_values(a->value, b->value, chooser->listing->downwards);
-    if (!order && chooser->then_by)
-        order = compare_column(chooser->then_by, a, b, true);
-    if (!order && chooser->listing->panel->table == TABLE_FINDINGS)
-        return a->place < b->place ? -1 : 1; /* they come ranked, causes first */
-    for (size_t i = 0; !order && i < chooser->columns.count; i++) {
-        if (chooser->columns.items[i]->kind == CELL_STATE)
-            break;
-        order = compare_column(chooser->columns.items[i], a, b, false);
-    }
-    return order ? order : strcmp(a->row->key, b->row->key);
-}
-
 Listing listing_make(const Snapshot *snapshot, const Panel *panel, const Selection *selection)
 {
     Listing listing = {.snapshot = snapshot, .panel = panel};
     listing.is_scoped = selection->scope.queue || selection->scope.actor;
-    const Column *usual = column_named(panel->table, panel->sort);
-    listing.sort = selection->sort ? selection->sort : usual;
+    listing.sort = selection->sort ? selection->sort : column_named(panel->table, panel->sort);
     listing.downwards = cell_sorts_downwards(listing.sort) != selection->inverted;
     Chooser chooser = {
         .listing = &listing,
         .selection = selection,
         .columns = column_list(panel->table, panel->columns),
-        .then_by = panel->then_by && listing.sort == usual
-                       ? column_named(panel->table, panel->then_by)
-                       : NULL,
     };
     find_actor_queues(&chooser);
-    Ranked *ranked = allocate(snapshot->tables[panel->table].rows.count, sizeof *ranked);
-    size_t count = 0;
     EACH_ROW (const Row, row, snapshot, panel->table) {
         if (!belongs(&chooser, row) || !is_in_scope(&chooser, row))
             continue;
         listing.unfiltered++;
-        if (!passes_filter(&chooser, row))
-            continue;
-        ranked[count] = (Ranked){row, cell_sort_value(listing.sort, row), count, &chooser};
-        /* A muted finding ranks below every other. */
-        if (listing.sort->kind == CELL_SEVERITY && panel->table == TABLE_FINDINGS &&
-            ((const FindingRow *)row)->muted == FLAG_YES)
-            ranked[count].value.number = SEVERITY_NONE;
-        count++;
+        if (passes_filter(&chooser, row))
+            ARRAY_PUSH(listing.unsorted, row);
     }
-    qsort(ranked, count, sizeof *ranked, compare_ranked);
-    for (size_t i = 0; i < count; i++)
-        ARRAY_PUSH(listing.rows, ranked[i].row);
-    free(ranked);
+    sort_listing(&listing);
     map_free(&chooser.actor_queues);
     return listing;
 }
@@ -188,6 +130,7 @@ Listing listing_make(const Snapshot *snapshot, const Panel *panel, const Selecti
 void listing_free(Listing *listing)
 {
     ARRAY_FREE(listing->rows);
+    ARRAY_FREE(listing->unsorted);
 }
 
 bool selection_sort_by(Selection *selection, const Panel *panel, const char *name)

@@ -18,7 +18,8 @@ typedef struct {
     const Snapshot *snapshot;
     const Panel *panel;
     ARRAY(const Row *) rows;
-    size_t unfiltered; /* how many there are before the filter and only_marked */
+    ARRAY(const Row *) unsorted; /* the same in the order of memory, which is quicker to walk */
+    size_t unfiltered;           /* how many there are before the filter and only_marked */
     bool is_scoped;
     const Column *sort;
     bool downwards;

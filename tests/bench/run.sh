@@ -146,7 +146,10 @@ bench_memory() {
 }
 
 bench_demo() {
-    printf '#!/bin/sh\nexec probe -r LIVE -k w -i 10 -- taskq-top --window 7d "$@"\n' >probed
+    cat >probed <<'EOF'
+#!/bin/sh
+[ "$1" = --version ] || exec probe -r LIVE -k w -i 10 -- taskq-top --window 7d "$@"
+EOF
     chmod +x probed
     local started=$EPOCHREALTIME figures
     figures=$(TASKQTOP_BIN=$PWD/probed taskq-top-demo)
@@ -193,9 +196,13 @@ bench_many_names() {
     report 'Peak memory with those' "$(mebibytes)" '' ''
 }
 
-busy_seconds() {
-    server_sql "SELECT (active_time + idle_in_transaction_time) / 1000, date_part('epoch', now())
-                             FROM pg_stat_database WHERE datname = '$PGDATABASE'"
+# By sampling, as pg_stat_database's active_time misses most of a pipeline.
+busy_percent() {
+    sql 'CREATE TEMPORARY TABLE samples (busy int)' "DO \$\$ BEGIN FOR i IN 1..6000 LOOP
+             INSERT INTO samples SELECT (state <> 'idle')::int FROM pg_stat_activity
+             WHERE application_name = 'taskq-top' AND datname = current_database();
+             PERFORM pg_stat_clear_snapshot(), pg_sleep(0.01);
+         END LOOP; END \$\$" 'SELECT round(100 * avg(busy), 1) FROM samples'
 }
 
 bench_many_due() {
@@ -203,16 +210,12 @@ bench_many_due() {
     sql "INSERT INTO jobs (actor, queue, payload)
          SELECT 'actor' || i % 60, 'queue' || i % 20, jsonb_build_object('text', repeat('x', 230))
          FROM generate_series(1, 2000000) AS i" 'VACUUM ANALYZE'
-    local before after
-    taskq-top --batch --count 32 --interval 0.1 --format json | {
-        head -n 2 >/dev/null
-        before=$(busy_seconds)
-        cat >/dev/null
-        after=$(busy_seconds)
-        report 'Connection busy, 2 million due, -i 0.1' \
-            "$(calculate "100 * (${after%|*} - ${before%|*}) / (${after#*|} - ${before#*|})")%" '' '25%'
-    }
-    server_sql "DROP DATABASE $PGDATABASE"
+    spawn taskq-top --batch --interval 0.1 --format json >due.jsonl
+    local watching=$!
+    wait_until test -s due.jsonl
+    report 'Connection busy, 2 million due, -i 0.1' "$(busy_percent)%" '' '25%'
+    kill "$watching"
+    server_sql "DROP DATABASE $PGDATABASE WITH (FORCE)"
 }
 
 bench_frozen_server() {
@@ -227,7 +230,8 @@ bench_frozen_server() {
 }
 
 bench_recovery() {
-    own_server marks
+    PGDATABASE=postgres start_server
+    new_ledger marks
     local started
     spawn taskq-top --batch --format json >lines 2>complaints
     wait_until test -s lines
@@ -258,3 +262,4 @@ report WHAT FIGURE BASELINE TARGET
 for name in $(chosen_functions bench_); do
     "$name"
 done
+set +e # cleaning up kills what may have ended already

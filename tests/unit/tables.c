@@ -86,7 +86,7 @@ START_TEST(no_width_cuts_a_number)
     Snapshot *snapshot = recorded_snapshot();
     for (const Panel *panel = panels; panel < panels + PANEL_EVENTS; panel++) {
         Listing listing = listing_make(snapshot, panel, &(Selection){0});
-        ColumnLayout measured = layout_measure(&listing, false);
+        ColumnLayout measured = layout_measure(&listing, NULL, false);
         for (int width = 20; width <= 200; width++) {
             ColumnLayout layout = layout_fit(&measured, width, listing.sort, random_below(3));
             for (const PlacedColumn *placed = layout.items; placed < layout.items + layout.count;
