@@ -249,11 +249,14 @@ void history_store(History *history, const Slice *slice, Bucket *filled)
         bucket->summary = tally_finish(&tally);
         Detail wanted = history_wanted_detail(history, slice->stream, bucket);
         bucket_reduce(bucket, MIN(slice->detail, wanted));
-        bucket->checked_at = history->now;
+        /* A reread stays in step with its neighbours, so that one statement checks them all. */
+        Bucket *held = &timeline->buckets.items[slice->first + i];
+        bool is_more_detail = held->detail != DETAIL_NONE && !held->changed;
+        bucket->checked_at = is_more_detail ? held->checked_at : history->now;
         bucket->checked_refresh = history->refresh;
         bucket->version = ++history->last_version;
-        bucket_free(&timeline->buckets.items[slice->first + i]);
-        timeline->buckets.items[slice->first + i] = *bucket;
+        bucket_free(held);
+        *held = *bucket;
     }
     free(filled);
     timeline->slice_scale = MIN(timeline->slice_scale * 1.25, 1);
