@@ -57,7 +57,7 @@ run_baseline() {
 
 # Sets load_s, and leaves the stepper running.
 run_first_load() {
-    start_stepper
+    start_paced_stepper
     ask window "$1"
     ask 'step 1 SELECT now FROM bench.clock'
     load_s=${answer% *}
@@ -183,7 +183,7 @@ bench_many_names() {
     for queues in 200 2000; do
         new_ledger crowd
         sql "CALL crowd($queues)"
-        start_stepper
+        start_paced_stepper
         ask 'step 5 SELECT now()'
         ask 'step 20 SELECT now()'
         costs+=("$(calculate "${answer% *} / 20")")

@@ -113,9 +113,15 @@ end_transaction() {
 }
 
 # Starts tests/tools/stepper.c, which takes its commands from "ask".
-start_stepper() {
+start_paced_stepper() {
     coproc STEPPER { exec stepper "$@"; }
     afterwards kill -KILL "$STEPPER_PID"
+}
+
+# The same without the poller's budget of time, so that a slow machine puts off no reading.
+start_stepper() {
+    start_paced_stepper "$@"
+    ask budget 3600
 }
 
 # Leaves the answer in $answer.
