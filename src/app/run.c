@@ -6,7 +6,7 @@
 
 #include "base/signals.h"
 #include "base/text.h"
-#include "poll/replayer.h"
+#include "source/replayer.h"
 #include "ui/dashboard.h"
 
 void announce_failure(const Settings *settings, const Buffer *error)

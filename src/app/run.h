@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/settings.h"
-#include "export/recording.h"
-#include "poll/poller.h"
+#include "record/recording.h"
+#include "source/poller.h"
 
 int run(const Settings *settings, Buffer *error);
 

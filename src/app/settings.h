@@ -1,8 +1,8 @@
 /* Everything that the command line, the configuration and the environment decide. */
 #pragma once
 
-#include "insights/policy.h"
 #include "ledger/target.h"
+#include "rules/policy.h"
 #include "ui/theme.h"
 #include "views/panel.h"
 

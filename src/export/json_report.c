@@ -1,7 +1,7 @@
 /* The row sets hold exactly their contract's columns. What else a replay needs is apart. */
 #include "export/report.h"
 
-#include "export/json_cell.h"
+#include "record/json_cell.h"
 #include "views/notes.h"
 
 static json_t *row_object(const ColumnList *columns, const Row *row)

@@ -1,7 +1,7 @@
 /* A snapshot, written out for people or for other programs. */
 #pragma once
 
-#include "insights/kinds.h"
+#include "rules/kinds.h"
 #include "views/health.h"
 #include "views/listing.h"
 

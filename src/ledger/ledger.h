@@ -4,10 +4,10 @@
  */
 #pragma once
 
-#include "insights/facts.h"
-#include "insights/history.h"
+#include "history/history.h"
 #include "ledger/target.h"
 #include "ledger/trouble.h"
+#include "model/facts.h"
 
 typedef struct Ledger Ledger;
 

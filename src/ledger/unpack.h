@@ -1,6 +1,7 @@
 /* Spreads the packed rows of the history statements over a slice's buckets. */
 #pragma once
 
+#include "history/bucket.h"
 #include "ledger/wire.h"
 
 typedef struct {

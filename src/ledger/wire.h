@@ -1,7 +1,7 @@
 /* Values in PostgreSQL's binary format. Reading past the end gives zeroes, never a fault. */
 #pragma once
 
-#include "insights/facts.h"
+#include "model/facts.h"
 
 typedef struct {
     const char *bytes; /* NULL for SQL's null */

@@ -1,7 +1,7 @@
 /* Everything that the dashboard shows and remembers. It does no I/O and reads no clock. */
 #pragma once
 
-#include "poll/feed.h"
+#include "source/feed.h"
 #include "ui/page.h"
 #include "views/health.h"
 

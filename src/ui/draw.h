@@ -1,7 +1,7 @@
 /* Draws a board on a canvas. It also leaves on the board where things went, for keys and clicks. */
 #pragma once
 
-#include "insights/kinds.h"
+#include "rules/kinds.h"
 #include "ui/board.h"
 
 void draw_board(Canvas *canvas, Board *board);

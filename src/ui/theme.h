@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/ini_file.h"
-#include "insights/rows.h"
+#include "model/rows.h"
 
 typedef enum {
     ROLE_TEXT,

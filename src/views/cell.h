@@ -1,7 +1,7 @@
 /* One value of one row: how it reads, and how it sorts. */
 #pragma once
 
-#include "views/column.h"
+#include "model/column.h"
 
 enum { SPARKLINE_WIDTH = 8, BAR_WIDTH = 8 };
 

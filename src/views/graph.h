@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "insights/rows.h"
+#include "model/rows.h"
 
 /* Stretches or averages a trend to a width. */
 void graph_resample(const Trend *trend, float *values, size_t width);

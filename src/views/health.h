@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "insights/snapshot.h"
+#include "model/snapshot.h"
 
 /* Why the absence of a finding proves nothing. */
 typedef enum {

@@ -1,7 +1,7 @@
 /* A panel is a table as the user meets it, and a view is the panels behind one key or name. */
 #pragma once
 
-#include "views/column.h"
+#include "model/column.h"
 
 /* The eight row sets come first, in the order of the JSON. */
 typedef enum {

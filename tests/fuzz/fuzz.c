@@ -8,10 +8,10 @@
 #include "app/config.h"
 #include "base/files.h"
 #include "base/format.h"
-#include "export/recorder.h"
-#include "export/recording.h"
 #include "export/report.h"
 #include "ledger/unpack.h"
+#include "record/recorder.h"
+#include "record/recording.h"
 #include "ui/actions.h"
 #include "ui/draw.h"
 

@@ -20,8 +20,8 @@
 
 #include "export/report.h"
 #include "ledger/wire.h"
-#include "poll/pace.h"
-#include "poll/watcher.h"
+#include "source/pace.h"
+#include "source/watcher.h"
 #include "ui/draw.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "insights/agenda.h"
+#include "history/agenda.h"
 
 #define START (9000 * DAY + 1234567)
 
@@ -70,7 +70,7 @@ START_TEST(loading_goes_newest_first_and_no_further_than_the_window)
     history_forget(&history);
 }
 
-void add_history_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_test(tests, buckets_stay_adjacent_few_and_checked_as_time_passes);
     tcase_add_test(tests, loading_goes_newest_first_and_no_further_than_the_window);

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "export/json_snapshot.h"
+#include "record/json_snapshot.h"
 
 uint64_t random_bits(void)
 {
@@ -42,21 +42,23 @@ Snapshot *recorded_snapshot(void)
     return snapshot;
 }
 
+static Suite *suite;
+
+void unit_register(const char *file, TestAdder *add)
+{
+    static Arena names;
+    TCase *tests = tcase_create(arena_printf(&names, "%.*s", (int)strcspn(file, "."), file));
+    tcase_set_timeout(tests, 300);
+    add(tests);
+    suite = suite ? suite : suite_create("taskq-top");
+    suite_add_tcase(suite, tests);
+}
+
 int main(void)
 {
     text_start();
     if (chdir(SOURCE_FOLDER) != 0)
         return 1;
-    TCase *tests = tcase_create("unit");
-    tcase_set_timeout(tests, 300);
-    add_text_tests(tests);
-    add_number_tests(tests);
-    add_history_tests(tests);
-    add_setting_tests(tests);
-    add_table_tests(tests);
-    add_screen_tests(tests);
-    Suite *suite = suite_create("taskq-top");
-    suite_add_tcase(suite, tests);
     SRunner *runner = srunner_create(suite);
     srunner_set_tap(runner, "-");
     srunner_run_all(runner, CK_SILENT);

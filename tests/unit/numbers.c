@@ -3,7 +3,8 @@
 #include <math.h>
 
 #include "base/format.h"
-#include "poll/pace.h"
+#include "history/distribution.h"
+#include "source/pace.h"
 
 static void reads(Label label, const char *want)
 {
@@ -125,7 +126,7 @@ START_TEST(the_backoff_doubles_up_to_a_bound)
     }
 }
 
-void add_number_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_test(tests, durations);
     tcase_add_test(tests, a_little_never_reads_as_none_nor_most_as_all);

@@ -161,7 +161,7 @@ START_TEST(random_keys_leave_a_sound_screen)
     board_free(board);
 }
 
-void add_screen_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_loop_test(tests, the_screen_is_as_on_file, 0, COUNT_OF(SCENES));
     tcase_add_test(tests, every_screen_is_safe_at_any_size);

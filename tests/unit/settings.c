@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "base/format.h"
-#include "insights/kinds.h"
-#include "insights/policy.h"
 #include "ledger/target.h"
+#include "rules/kinds.h"
+#include "rules/policy.h"
 #include "ui/actions.h"
 
 START_TEST(a_dsn_replaces_the_target_and_a_name_changes_its_database)
@@ -146,7 +146,7 @@ START_TEST(the_docs_name_every_key_view_finding_and_threshold)
         mentions("doc/configuration.md", label_printf("`%s` | %g |", info->name, info->standard));
 }
 
-void add_setting_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_test(tests, a_dsn_replaces_the_target_and_a_name_changes_its_database);
     tcase_add_test(tests, a_value_loses_its_comment_quotes_and_blanks);

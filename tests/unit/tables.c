@@ -100,7 +100,7 @@ START_TEST(no_width_cuts_a_number)
     snapshot_release(snapshot);
 }
 
-void add_table_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_test(tests, every_column_sorts_both_ways_with_nulls_last_and_ties_that_hold_still);
     tcase_add_test(tests, every_column_on_screen_has_its_help);

@@ -77,7 +77,7 @@ START_TEST(a_search_ignores_letter_case)
     ck_assert(!text_contains_ignoring_case("mail", "mails"));
 }
 
-void add_text_tests(TCase *tests)
+UNIT_TESTS(tests)
 {
     tcase_add_test(tests, what_could_act_is_escaped);
     tcase_add_test(tests, long_text_is_cut_between_characters);

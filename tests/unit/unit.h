@@ -4,14 +4,19 @@
 #undef fail /* a deprecated macro of check, and a function of ours */
 
 #include "base/buffer.h"
-#include "insights/snapshot.h"
+#include "model/snapshot.h"
 
-void add_text_tests(TCase *tests);
-void add_number_tests(TCase *tests);
-void add_history_tests(TCase *tests);
-void add_setting_tests(TCase *tests);
-void add_table_tests(TCase *tests);
-void add_screen_tests(TCase *tests);
+typedef void TestAdder(TCase *tests);
+void unit_register(const char *file, TestAdder *add);
+
+/* Heads the function that adds a file's tests. CK_RUN_CASE=FILE, without .c, runs only those. */
+#define UNIT_TESTS(tests)                                                                          \
+    static TestAdder add_tests;                                                                    \
+    __attribute__((constructor)) static void register_tests(void)                                  \
+    {                                                                                              \
+        unit_register(__FILE_NAME__, add_tests);                                                   \
+    }                                                                                              \
+    static void add_tests(TCase *tests)
 
 /* Every test starts from the same seed. */
 uint64_t random_bits(void);

@@ -1,0 +1,3 @@
+statements += \
+	sql/backlog/departed.sql \
+	sql/backlog/waiting.sql

@@ -1,0 +1,171 @@
+#include "analysis/builder.h"
+
+#include <math.h>
+#include <string.h>
+
+void pile_add(Pile *pile, double count, Instant time)
+{
+    pile->oldest = pile->count > 0 ? instant_earlier(pile->oldest, time) : time;
+    pile->count += count;
+}
+
+void pile_add_from(Builder *builder, Pile *pile, const QueueRow *queue, double count, Instant time)
+{
+    pile_add(pile, count, time);
+    Share **share = &pile->by_queue;
+    while (*share && (*share)->queue != queue->row.key)
+        share = &(*share)->next;
+    if (!*share) {
+        *share = arena_allocate(&builder->actor_notes.arena, sizeof **share);
+        **share = (Share){.queue = queue->row.key};
+    }
+    (*share)->count += count;
+}
+
+const char *pile_main_queue(const Pile *pile)
+{
+    const Share *largest = pile->by_queue;
+    for (const Share *share = largest; share; share = share->next)
+        if (share->count > largest->count ||
+            (share->count == largest->count && strcmp(share->queue, largest->queue) < 0))
+            largest = share;
+    return largest ? largest->queue : NULL;
+}
+
+bool builder_has(const Builder *builder, Parts parts)
+{
+    return (builder->missing & parts) == 0;
+}
+
+double builder_zero(const Builder *builder, Parts parts)
+{
+    return builder_has(builder, parts) ? 0 : NAN;
+}
+
+const char *builder_keep(Builder *builder, const char *text)
+{
+    return arena_string(&builder->snapshot->arena, text);
+}
+
+Trend builder_trend(Builder *builder, const float *values, size_t count)
+{
+    size_t size = count * sizeof *values;
+    return (Trend){memcpy(arena_allocate(&builder->snapshot->arena, size), values, size), count};
+}
+
+double ratio_of(double dividend, double divisor)
+{
+    return divisor > 0 ? dividend / divisor : NAN;
+}
+
+QueueNotes *queue_notes(Builder *builder, const char *queue)
+{
+    return map_obtain_text(&builder->queue_notes, queue, sizeof(QueueNotes));
+}
+
+ActorNotes *actor_notes(Builder *builder, const char *actor)
+{
+    return map_obtain_text(&builder->actor_notes, actor, sizeof(ActorNotes));
+}
+
+FleetRow *fleet_row(Builder *builder)
+{
+    return snapshot_find(builder->snapshot, TABLE_FLEET, "");
+}
+
+static Parts parts_loading(const History *history, const Facts *facts, Window window)
+{
+    Instant start = facts->now - window_span(window);
+    Instant fires_start = facts->schedules.count > 0 ? start - window_span(window) : start;
+    Parts loading = 0;
+    if (!history_holds(history, STREAM_JOBS, start, DETAIL_SUMMARY))
+        loading |= NEEDS(FINISHED);
+    if (!history_holds(history, STREAM_JOBS, fires_start, DETAIL_FIRES))
+        loading |= NEEDS(FIRES);
+    if (!history_holds(history, STREAM_RECENT, INSTANT_PAST, DETAIL_ROWS))
+        loading |= NEEDS(RECENT);
+    if (!history_holds(history, STREAM_BUSY, start, DETAIL_SUMMARY))
+        loading |= NEEDS(BUSY);
+    for (Part part = 0; part < PART_COUNT; part++)
+        loading &= facts->errors[part] ? ~(1U << part) : ~0U;
+    return loading;
+}
+
+static Instant history_start(const Builder *builder)
+{
+    if (!builder_has(builder, NEEDS(FINISHED)))
+        return INSTANT_NONE;
+    Instant earliest = builder->facts->older_job_at;
+    EACH (const Bucket, bucket, builder->history->streams[STREAM_JOBS].buckets) {
+        /* Whether an unread, older bucket has jobs is not known yet. */
+        if (bucket->detail == DETAIL_NONE)
+            return INSTANT_NONE;
+        earliest = instant_earlier(earliest, bucket->earliest);
+    }
+    return earliest > builder->window_start ? earliest : INSTANT_NONE;
+}
+
+static void start_fleet(Builder *builder)
+{
+    const Source *source = &builder->facts->source;
+    bool added = false;
+    FleetRow *fleet = snapshot_obtain(builder->snapshot, TABLE_FLEET, "", &added);
+    fleet->live_workers = builder_zero(builder, NEEDS(WORKERS));
+    fleet->due = builder_zero(builder, NEEDS(WAITING));
+    fleet->running = builder_zero(builder, NEEDS(RUNNING));
+    fleet->history_starts_at = history_start(builder);
+    fleet->standby = flag_of(source->standby);
+    fleet->replay_paused = flag_of(source->replay_paused);
+    fleet->replay_lag_s = source->replay_lag_s;
+    fleet->replay_is_behind =
+        flag_of(source->replay_lag_s > builder->policy->thresholds[THRESHOLD_STANDBY_LAG_SECONDS]);
+    fleet->counts_deferrals = flag_of(source->counts_deferrals);
+}
+
+Snapshot *build_snapshot(const Inputs *inputs, Window window, Rollup *rollup,
+                         bool *wants_three_spans)
+{
+    const Facts *facts = inputs->facts;
+    Snapshot *snapshot = snapshot_new();
+    snapshot->taken_at = facts->now;
+    snapshot->window = window;
+    snapshot->host = arena_string(&snapshot->arena, facts->source.host);
+    snapshot->database = arena_string(&snapshot->arena, facts->source.database);
+    snapshot->schema = arena_string(&snapshot->arena, facts->source.schema);
+    for (Part part = 0; part < PART_COUNT; part++)
+        snapshot->errors[part] = arena_string(&snapshot->arena, facts->errors[part]);
+    snapshot->loading = parts_loading(inputs->history, facts, window);
+
+    rollup_update(rollup, inputs->history, window);
+    Builder builder = {
+        .facts = facts,
+        .history = inputs->history,
+        .depths = inputs->depths,
+        .policy = inputs->policy,
+        .rollup = rollup,
+        .snapshot = snapshot,
+        .missing = snapshot_missing(snapshot),
+        .now = facts->now,
+        .window_start = facts->now - window_span(window),
+        .window_s = seconds_between(0, window_span(window)),
+    };
+    start_fleet(&builder);
+    build_actor_settings(&builder);
+    build_running(&builder);
+    build_waiting(&builder);
+    build_workers(&builder);
+    build_finished(&builder);
+    build_recent_attempts(&builder);
+    finish_actors(&builder);
+    build_schedules(&builder);
+    finish_queues(&builder);
+    judge(&builder);
+
+    *wants_three_spans = builder.wants_three_spans;
+    map_free(&builder.queue_notes);
+    map_free(&builder.actor_notes);
+    map_free(&builder.oldest_open_fires);
+    map_free(&builder.earlier_counts[0]);
+    map_free(&builder.earlier_counts[1]);
+    return snapshot;
+}

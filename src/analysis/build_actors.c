@@ -1,0 +1,212 @@
+/* Actors, and the jobs that are waiting or running now. */
+#include "analysis/builder.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LISTED_JOBS_PER_QUEUE = 10, LISTED_JOBS_PER_WORKER = 5 };
+
+ActorRow *actor_row(Builder *builder, const char *actor)
+{
+    bool added = false;
+    ActorRow *row = snapshot_obtain(builder->snapshot, TABLE_ACTORS, actor, &added);
+    if (added) {
+        row->row.actor = row->row.key;
+        row->backlog = row->due = builder_zero(builder, NEEDS(WAITING));
+        row->running = builder_zero(builder, NEEDS(RUNNING));
+        row->max_concurrent = NAN;
+    }
+    return row;
+}
+
+static bool is_configured(const ActorRow *actor)
+{
+    return actor->row.memberships & IN_ACTOR_BACKLOG;
+}
+
+bool actor_is_paused(const ActorRow *actor)
+{
+    return actor->max_concurrent <= 0;
+}
+
+bool actor_is_at_cap(const ActorRow *actor)
+{
+    return actor->max_concurrent > 0 && actor->running >= actor->max_concurrent;
+}
+
+void build_actor_settings(Builder *builder)
+{
+    EACH (const ActorFact, fact, builder->facts->actors) {
+        ActorRow *actor = actor_row(builder, fact->actor);
+        QueueRow *queue = queue_row(builder, fact->queue);
+        QueueNotes *notes = queue_notes(builder, fact->queue);
+        actor->row.memberships = IN_ACTOR_BACKLOG;
+        actor->row.queue = queue->row.key;
+        actor->max_concurrent = fact->max_concurrent;
+        notes->routed_actors++;
+        if (isnan(fact->max_concurrent))
+            notes->uncapped_actors++;
+        else if (isnan(queue->actor_capacity))
+            queue->actor_capacity = fact->max_concurrent;
+        else
+            queue->actor_capacity += fact->max_concurrent;
+    }
+}
+
+static int compare_oldest_first(const void *a, const void *b)
+{
+    const RunningJob *left = *(const RunningJob *const *)a;
+    const RunningJob *right = *(const RunningJob *const *)b;
+    if (left->started_at != right->started_at)
+        return left->started_at < right->started_at ? -1 : 1;
+    return strcmp(left->id, right->id);
+}
+
+static bool is_among_first(Map *counts, const char *key, int wanted)
+{
+    return key && ++*(int *)map_obtain_text(counts, key, sizeof(int)) <= wanted;
+}
+
+static bool lease_has_expired(const Builder *builder, const RunningJob *job, double seconds_ago)
+{
+    return !job->cancelling &&
+           seconds_between(job->lease_expires_at, builder->facts->heard_at) > seconds_ago;
+}
+
+static void list_running_job(Builder *builder, const RunningJob *job)
+{
+    bool added = false;
+    RunningRow *row = snapshot_obtain(builder->snapshot, TABLE_RUNNING, job->id, &added);
+    row->job_id = row->row.key;
+    row->row.queue = queue_row(builder, job->queue)->row.key;
+    row->row.actor = actor_row(builder, job->actor)->row.key;
+    row->worker_id = builder_keep(builder, job->worker_id);
+    row->age_s = seconds_between(job->started_at, builder->now);
+    row->heartbeat_age_s = seconds_between(job->heartbeat_at, builder->now);
+    row->lease_left_s = seconds_between(builder->now, job->lease_expires_at);
+    if (lease_has_expired(builder, job, 0)) {
+        row->row.mark = kind_info[KIND_EXPIRED_LEASE].mark;
+        row->row.severity = SEVERITY_WARNING;
+    }
+}
+
+static void list_oldest_running_jobs(Builder *builder)
+{
+    size_t count = builder->facts->running.count;
+    const RunningJob **jobs = allocate(count, sizeof(const RunningJob *));
+    for (size_t i = 0; i < count; i++)
+        jobs[i] = &builder->facts->running.items[i];
+    qsort(jobs, count, sizeof(const RunningJob *), compare_oldest_first);
+    Map by_queue = {0};
+    Map by_worker = {0};
+    for (size_t i = 0; i < count; i++) {
+        bool for_queue = is_among_first(&by_queue, jobs[i]->queue, LISTED_JOBS_PER_QUEUE);
+        if (is_among_first(&by_worker, jobs[i]->worker_id, LISTED_JOBS_PER_WORKER) || for_queue)
+            list_running_job(builder, jobs[i]);
+    }
+    map_free(&by_queue);
+    map_free(&by_worker);
+    free(jobs);
+}
+
+void build_running(Builder *builder)
+{
+    Instant earlier = builder->now - RECENT_SPAN;
+    double grace_s = builder->policy->thresholds[THRESHOLD_LEASE_EXPIRED_SECONDS];
+    EACH (const RunningJob, job, builder->facts->running) {
+        QueueRow *queue = queue_row(builder, job->queue);
+        queue->running++;
+        actor_row(builder, job->actor)->running++;
+        fleet_row(builder)->running++;
+        ActorNotes *notes = actor_notes(builder, job->actor);
+        notes->running_in = queue->row.key;
+        if (job->scheduled_at != INSTANT_NONE && job->scheduled_at <= earlier &&
+            job->started_at > earlier)
+            queue_notes(builder, job->queue)->due_earlier++;
+        if (lease_has_expired(builder, job, grace_s))
+            pile_add_from(builder, &notes->expired_leases, queue, 1, job->lease_expires_at);
+    }
+    list_oldest_running_jobs(builder);
+}
+
+static void add_due(Builder *builder, const WaitingGroup *group, QueueRow *queue, ActorRow *actor)
+{
+    Instant oldest = group->first_scheduled_at;
+    queue->depth += group->count;
+    queue->oldest_due_at = instant_earlier(queue->oldest_due_at, oldest);
+    actor->due += group->count;
+    fleet_row(builder)->due += group->count;
+    const QueueRow *claimed_from =
+        group->routed && is_configured(actor) ? queue_row(builder, actor->row.queue) : queue;
+    pile_add_from(builder, &actor_notes(builder, group->actor)->due, claimed_from, group->count,
+                  oldest);
+    QueueNotes *notes = queue_notes(builder, group->queue);
+    notes->due_earlier += group->due_before_recent_span ? group->count : 0;
+    if (actor_is_paused(actor)) {
+        notes->due_paused += group->count;
+        return;
+    }
+    if (!is_configured(actor) && builder_has(builder, NEEDS(ACTORS)))
+        notes->due_unconfigured += group->count;
+    QueueNotes *claim_notes = queue_notes(builder, claimed_from->row.key);
+    pile_add(&notes->runnable, group->count, oldest);
+    pile_add(&claim_notes->claimable, group->count, oldest);
+    if (is_configured(actor) && !actor_is_at_cap(actor))
+        pile_add(&claim_notes->free_to_run, group->count, oldest);
+}
+
+static void add_armed(Builder *builder, const WaitingGroup *group, QueueRow *queue)
+{
+    queue->scheduled_depth += group->count;
+    queue->wave_min_scheduled_at =
+        instant_earlier(queue->wave_min_scheduled_at, group->first_scheduled_at);
+    queue->wave_max_scheduled_at =
+        instant_later(queue->wave_max_scheduled_at, group->last_scheduled_at);
+    if (group->first_scheduled_at != INSTANT_NONE && group->last_scheduled_at <= builder->now)
+        pile_add(&queue_notes(builder, group->queue)->overdue_armed, group->count,
+                 group->first_scheduled_at);
+}
+
+void build_waiting(Builder *builder)
+{
+    EACH (const WaitingGroup, group, builder->facts->waiting) {
+        QueueRow *queue = queue_row(builder, group->queue);
+        ActorRow *actor = actor_row(builder, group->actor);
+        actor->backlog += group->count;
+        pile_add_from(builder, &actor_notes(builder, group->actor)->waiting, queue, group->count,
+                      group->first_scheduled_at);
+        if (group->state == WAITING_DUE)
+            add_due(builder, group, queue, actor);
+        else if (group->state == WAITING_ARMED)
+            add_armed(builder, group, queue);
+    }
+}
+
+/* For an actor that no setting routes anywhere. */
+static const char *likeliest_queue(const ActorNotes *notes)
+{
+    if (notes->waiting.count > 0)
+        return pile_main_queue(&notes->waiting);
+    return notes->running_in ? notes->running_in : pile_main_queue(&notes->recent_failures);
+}
+
+void finish_actors(Builder *builder)
+{
+    EACH_ROW (ActorRow, actor, builder->snapshot, TABLE_ACTORS) {
+        const ActorNotes *notes = actor_notes(builder, actor->row.key);
+        double cap = isnan(actor->max_concurrent) ? 0 : actor->max_concurrent;
+        double free_slots = cap < actor->running ? 0 : cap - actor->running;
+        actor->saturation = ratio_of(actor->running, actor->max_concurrent);
+        actor->unservable_backlog = is_configured(actor) ? actor->backlog - free_slots : NAN;
+        actor->oldest_due_age_s =
+            notes->due.count > 0 ? seconds_between(notes->due.oldest, builder->now) : NAN;
+        if (!is_configured(actor)) {
+            actor->row.queue = likeliest_queue(notes);
+            actor->no_saturation_reason = builder_has(builder, NEEDS(ACTORS)) ? "no config" : NULL;
+        } else if (isnan(actor->max_concurrent)) {
+            actor->no_saturation_reason = "uncapped";
+        } else if (actor_is_paused(actor)) {
+            actor->no_saturation_reason = "paused";
+        }
+    }
+}

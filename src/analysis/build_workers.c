@@ -1,0 +1,187 @@
+/* The workers row set, what workers add to their queues, and the leader. */
+#include "analysis/builder.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+#define BUSY_PARTS (NEEDS(BUSY) | NEEDS(RECENT))
+
+typedef struct {
+    WorkerRow *row;
+    float *chart;
+    double in_flight_ms;
+} WorkerWork;
+
+static Texts keep_queues(Builder *builder, const Texts *queues)
+{
+    const char **items = arena_allocate(&builder->snapshot->arena, queues->count * sizeof *items);
+    for (size_t i = 0; i < queues->count; i++)
+        items[i] = builder_keep(builder, queues->items[i]);
+    return (Texts){items, queues->count};
+}
+
+static WorkerRow *add_worker(Builder *builder, const WorkerFact *fact)
+{
+    bool added = false;
+    WorkerRow *worker = snapshot_obtain(builder->snapshot, TABLE_WORKERS, fact->id, &added);
+    worker->worker_id = worker->row.key;
+    worker->hostname = builder_keep(builder, fact->hostname);
+    worker->pid = fact->pid;
+    worker->label = builder_keep(builder, fact->label);
+    worker->queues = keep_queues(builder, &fact->queues);
+    worker->started_at = fact->started_at;
+    worker->last_seen_at = fact->last_seen_at;
+    worker->heartbeat_age_s = seconds_between(fact->last_seen_at, builder->now);
+    worker->live = flag_of(seconds_between(fact->last_seen_at, builder->facts->heard_at) <
+                           builder->policy->liveness_s);
+    if (builder_has(builder, NEEDS(LEADER)))
+        worker->leader = flag_of(text_equal(fact->id, builder->facts->leader.worker_id));
+    worker->busy_ms = builder_zero(builder, BUSY_PARTS);
+    worker->observed_ms =
+        seconds_between(instant_later(fact->started_at, builder->window_start), builder->now) *
+        1000;
+    worker->running = builder_zero(builder, NEEDS(RUNNING));
+    worker->slots = fact->slots;
+    if (worker->live == FLAG_NO) {
+        worker->row.mark = "SILENT";
+        worker->row.severity = SEVERITY_INFO;
+    }
+    return worker;
+}
+
+static void add_work(const Builder *builder, const Map *by_hash, const Work *work, int slot)
+{
+    const WorkerWork *sum = map_find(by_hash, &work->worker, sizeof work->worker);
+    if (!sum || work->started_at < builder->window_start)
+        return;
+    sum->row->busy_ms += (double)work->busy_ms;
+    if (slot >= 0)
+        sum->chart[slot] += (float)work->busy_ms;
+}
+
+static void add_busy_times(const Builder *builder, const Map *by_hash)
+{
+    Window window = builder->snapshot->window;
+    EACH (const Bucket, bucket, builder->history->streams[STREAM_BUSY].buckets) {
+        if (bucket->to <= builder->window_start)
+            continue;
+        int slot = window_slot(window, builder->now, bucket->from);
+        EACH (const Work, work, bucket->work)
+            add_work(builder, by_hash, work, slot);
+    }
+    EACH (const Bucket, bucket, builder->history->streams[STREAM_RECENT].buckets) {
+        EACH (const Attempt, attempt, bucket->attempts)
+            add_work(builder, by_hash, &attempt->work,
+                     window_slot(window, builder->now, attempt->work.started_at));
+    }
+}
+
+/* Turns milliseconds into ratios. Slots before the worker started are unknown, not idle. */
+static void finish_chart(const Builder *builder, const WorkerWork *sum)
+{
+    Window window = builder->snapshot->window;
+    size_t count = window_slot_count(window);
+    int64_t span = window_slot_span(window);
+    Instant end = instant_floor(builder->now, MINUTE);
+    Instant from = instant_floor(end - 1, span);
+    for (size_t slot = count; slot-- > 0; from -= span) {
+        double ms = seconds_between(from, MIN(from + span, end)) * 1000;
+        bool existed = from + span > sum->row->started_at || sum->chart[slot] > 0;
+        sum->chart[slot] = existed ? (float)(sum->chart[slot] / ms) : NAN;
+    }
+    sum->row->busy_trend = (Trend){sum->chart, count};
+}
+
+static void serve_queues(Builder *builder, const WorkerRow *worker)
+{
+    Instant three_spans_ago = builder->now - 3 * window_span(builder->snapshot->window);
+    bool occupied =
+        worker->running > 0 ||
+        worker->busy_ratio >= builder->policy->thresholds[THRESHOLD_OCCUPIED_BUSY_RATIO];
+    fleet_row(builder)->live_workers++;
+    for (size_t i = 0; i < worker->queues.count; i++) {
+        const char *queue = worker->queues.items[i];
+        if (!queue)
+            continue;
+        queue_row(builder, queue)->live_workers++;
+        QueueNotes *notes = queue_notes(builder, queue);
+        notes->has_occupied_worker |= occupied;
+        notes->full_workers += worker->running >= worker->slots;
+        if (!isnan(worker->busy_ratio)) {
+            notes->busy_ratio_sum += worker->busy_ratio;
+            notes->rated_workers++;
+        }
+        if (worker->started_at != INSTANT_NONE && worker->started_at <= three_spans_ago)
+            notes->workers_for_three_spans++;
+        notes->newest_worker_at = MAX(notes->newest_worker_at, worker->started_at);
+    }
+}
+
+static void note_silence(Builder *builder, const WorkerRow *worker)
+{
+    for (size_t i = 0; i < worker->queues.count; i++) {
+        if (!worker->queues.items[i])
+            continue;
+        QueueNotes *notes = queue_notes(builder, worker->queues.items[i]);
+        notes->last_heartbeat_at = MAX(notes->last_heartbeat_at, worker->last_seen_at);
+    }
+}
+
+static void describe_leader(Builder *builder)
+{
+    const LeaderFact *leader = &builder->facts->leader;
+    FleetRow *fleet = fleet_row(builder);
+    fleet->leader_seen_at = leader->last_seen_at;
+    if (!builder_has(builder, NEEDS(LEADER)))
+        return;
+    double silent_s = seconds_between(leader->last_seen_at, builder->facts->heard_at);
+    if (!leader->worker_id)
+        fleet->leader_state = "none";
+    else if (silent_s <= builder->policy->thresholds[THRESHOLD_LEADER_SILENT_SECONDS])
+        fleet->leader_state = "ok";
+    else
+        fleet->leader_state = "silent";
+    const WorkerRow *worker = snapshot_find(builder->snapshot, TABLE_WORKERS, leader->worker_id);
+    fleet->leader = worker ? worker_name(&builder->snapshot->arena, worker->hostname, worker->pid)
+                           : builder_keep(builder, leader->worker_id);
+}
+
+void build_workers(Builder *builder)
+{
+    Map by_hash = {0};
+    Map by_id = {0};
+    size_t chart_size = window_slot_count(builder->snapshot->window) * sizeof(float);
+    EACH (const WorkerFact, fact, builder->facts->workers) {
+        WorkerWork *sum = map_obtain(&by_hash, &fact->hash, sizeof fact->hash, sizeof *sum);
+        sum->row = add_worker(builder, fact);
+        sum->chart = arena_allocate(&builder->snapshot->arena, chart_size);
+        *(WorkerWork **)map_obtain_text(&by_id, fact->id, sizeof(WorkerWork *)) = sum;
+    }
+    if (builder_has(builder, BUSY_PARTS))
+        add_busy_times(builder, &by_hash);
+    EACH (const RunningJob, job, builder->facts->running) {
+        WorkerWork **sum = map_find_text(&by_id, job->worker_id);
+        if (!sum)
+            continue;
+        (*sum)->row->running++;
+        if (instant_is_finite(job->started_at) && job->started_at < builder->now)
+            (*sum)->in_flight_ms +=
+                seconds_between(MAX(job->started_at, builder->window_start), builder->now) * 1000;
+    }
+    EACH (const MapEntry, entry, by_hash.entries) {
+        const WorkerWork *sum = entry->record;
+        WorkerRow *worker = sum->row;
+        worker->busy_ratio = ratio_of(worker->busy_ms, worker->observed_ms);
+        worker->slot_load =
+            builder_zero(builder, NEEDS(RUNNING)) +
+            ratio_of(ratio_of(worker->busy_ms + sum->in_flight_ms, worker->observed_ms),
+                     worker->slots);
+        if (builder_has(builder, BUSY_PARTS))
+            finish_chart(builder, sum);
+        (worker->live == FLAG_YES ? serve_queues : note_silence)(builder, worker);
+    }
+    map_free(&by_hash);
+    map_free(&by_id);
+    describe_leader(builder);
+}

@@ -1,0 +1,103 @@
+/* The state that build_*.c and rules_*.c share while they make one snapshot. */
+#pragma once
+
+#include "analysis/build.h"
+#include "rules/kinds.h"
+
+typedef struct Share {
+    const char *queue;
+    double count;
+    struct Share *next;
+} Share;
+
+/* Some jobs, and the earliest of a time of theirs. Zeroed is none. */
+typedef struct {
+    double count;
+    Instant oldest;
+    Share *by_queue; /* only for an actor's piles */
+} Pile;
+
+/* What the rules need to know of a queue, beyond its row. */
+typedef struct {
+    Pile runnable;    /* due in this queue, of actors that are not paused */
+    Pile claimable;   /* the same, by the queue that a worker claims them from */
+    Pile free_to_run; /* of those, the jobs that no cap or missing setting holds back */
+    Pile overdue_armed;
+    double due_paused;
+    double due_unconfigured;
+    double due_earlier; /* RECENT_SPAN ago, as far as the ledger shows */
+    double routed_actors;
+    double uncapped_actors;
+    double recent_attempts;
+    double recent_failures;
+    double busy_ratio_sum;
+    double rated_workers;
+    bool has_occupied_worker;
+    double full_workers;
+    Instant last_heartbeat_at; /* of its silent workers, or 0 */
+    double workers_for_three_spans;
+    Instant newest_worker_at;
+} QueueNotes;
+
+typedef struct {
+    Pile waiting;
+    Pile due;
+    Pile expired_leases;
+    Pile recent_failures;
+    double recent_attempts;
+    const char *running_in; /* any queue where a job of its is running */
+    const ErrorRow *top_error;
+} ActorNotes;
+
+typedef struct {
+    const Facts *facts;
+    const History *history;
+    const DepthLog *depths;
+    const Policy *policy;
+    const Rollup *rollup;
+    Snapshot *snapshot;
+    Parts missing;
+    Instant now;
+    Instant window_start;
+    double window_s;
+    Map queue_notes;
+    Map actor_notes;
+    Map oldest_open_fires; /* a Pile by schedule id */
+    bool wants_three_spans;
+    bool has_earlier_counts;
+    Map earlier_counts[2]; /* finished jobs by queue, in the two windows before this one */
+} Builder;
+
+void pile_add(Pile *pile, double count, Instant time);
+void pile_add_from(Builder *builder, Pile *pile, const QueueRow *queue, double count, Instant time);
+/* The queue with the largest share, or NULL. */
+const char *pile_main_queue(const Pile *pile);
+bool builder_has(const Builder *builder, Parts parts);
+/* 0 if the parts were read whole, or else NAN, which stays NAN whatever is added to it. */
+double builder_zero(const Builder *builder, Parts parts);
+const char *builder_keep(Builder *builder, const char *text);
+Trend builder_trend(Builder *builder, const float *values, size_t count);
+/* NAN unless the divisor is above 0. */
+double ratio_of(double dividend, double divisor);
+
+/* These add the row or the notes if need be. */
+QueueRow *queue_row(Builder *builder, const char *queue);
+ActorRow *actor_row(Builder *builder, const char *actor);
+QueueNotes *queue_notes(Builder *builder, const char *queue);
+ActorNotes *actor_notes(Builder *builder, const char *actor);
+FleetRow *fleet_row(Builder *builder);
+
+/* The steps, in the order that they run. */
+void build_actor_settings(Builder *builder);
+void build_running(Builder *builder);
+void build_waiting(Builder *builder);
+void build_workers(Builder *builder);
+void build_finished(Builder *builder);
+void build_recent_attempts(Builder *builder);
+void build_schedules(Builder *builder);
+void finish_actors(Builder *builder);
+void finish_queues(Builder *builder);
+void judge(Builder *builder);
+
+bool actor_is_paused(const ActorRow *actor);
+bool actor_is_at_cap(const ActorRow *actor);

@@ -1,0 +1,11 @@
+libtaskqtop_a_SOURCES += \
+	src/analysis/build.c \
+	src/analysis/build.h \
+	src/analysis/build_actors.c \
+	src/analysis/build_outcomes.c \
+	src/analysis/build_queues.c \
+	src/analysis/build_schedules.c \
+	src/analysis/build_workers.c \
+	src/analysis/builder.h \
+	src/analysis/depth_log.c \
+	src/analysis/depth_log.h

@@ -1,0 +1,172 @@
+#include "history/agenda.h"
+
+/* Late commits are nearly always this close to the previous refresh. */
+#define ALWAYS_CHECKED_SPAN (2 * MINUTE)
+#define LAST_HOUR_CHECK_PERIOD (24 * SECOND)
+#define OLDER_CHECK_PERIOD (8 * MINUTE)
+
+enum { MAX_SLICE_BUCKETS = 400 };
+
+/* Rows for about 0.2 s of server time. Attempts get more, as each slice may scan their archive. */
+static const double ROWS_PER_READ[STREAM_COUNT] = {100e3, 20e3, 600e3};
+static const double ROWS_PER_CHECK[STREAM_COUNT] = {1e6, 1e6, 2e6};
+
+static bool is_small(const History *history, const Timeline *timeline)
+{
+    int64_t rows = 0;
+    EACH (const Bucket, bucket, timeline->buckets)
+        rows += bucket->fingerprint.count;
+    return rows < history->check_everything_below;
+}
+
+static bool is_fresh(const History *history, const Bucket *bucket)
+{
+    return bucket->to > history->previous_now - ALWAYS_CHECKED_SPAN;
+}
+
+static bool is_in_last_hour(const History *history, const Bucket *bucket)
+{
+    return bucket->to > history->now - HOUR;
+}
+
+/* A bucket is checked early if it would be overdue by the next refresh. */
+static bool is_check_due(const History *history, const Bucket *bucket, bool small, int64_t slack)
+{
+    if (bucket->detail == DETAIL_NONE || bucket->changed || bucket->to == INSTANT_FUTURE ||
+        bucket->checked_refresh == history->refresh)
+        return false;
+    int64_t period = is_in_last_hour(history, bucket) ? LAST_HOUR_CHECK_PERIOD : OLDER_CHECK_PERIOD;
+    int64_t unchecked =
+        (history->now - bucket->checked_at) + (history->now - history->previous_now);
+    return small || is_fresh(history, bucket) || unchecked >= period - period * slack / 100;
+}
+
+bool agenda_next_check(const History *history, Stream stream, Slice *slice)
+{
+    const Timeline *timeline = &history->streams[stream];
+    const Bucket *buckets = timeline->buckets.items;
+    bool small = is_small(history, timeline);
+    size_t end = timeline->buckets.count;
+    while (end > 0 && !is_check_due(history, &buckets[end - 1], small, 0))
+        end--;
+    if (end == 0)
+        return false;
+    /* Neighbours that are nearly due come along, or each would soon take a statement of its own. */
+    size_t first = end - 1;
+    double rows = (double)buckets[first].fingerprint.count;
+    while (first > 0 && is_check_due(history, &buckets[first - 1], small, 25)) {
+        rows += (double)buckets[first - 1].fingerprint.count;
+        if (rows > ROWS_PER_CHECK[stream] * timeline->slice_scale)
+            break;
+        first--;
+    }
+    *slice = (Slice){.stream = stream, .first = first, .count = end - first};
+    slice->urgent = small || is_in_last_hour(history, &buckets[end - 1]);
+    return true;
+}
+
+/* The index on started_at also counts the attempts that STREAM_RECENT still holds. */
+static void count_recent_attempts(const History *history, Bucket *buckets, size_t count)
+{
+    EACH (const Bucket, recent, history->streams[STREAM_RECENT].buckets) {
+        EACH (const Attempt, attempt, recent->attempts) {
+            Bucket *home = bucket_at(buckets, count, attempt->work.started_at);
+            if (home && attempt->work.started_at < home->to)
+                bucket_count_row(home, attempt->work.started_at);
+        }
+    }
+}
+
+void agenda_checked(History *history, const Slice *slice, const Fingerprint *found)
+{
+    Bucket *buckets = history->streams[slice->stream].buckets.items + slice->first;
+    Bucket *extra = history_blanks(history, slice);
+    if (slice->stream == STREAM_BUSY)
+        count_recent_attempts(history, extra, slice->count);
+    for (size_t i = 0; i < slice->count; i++) {
+        const Fingerprint *held = &buckets[i].fingerprint;
+        buckets[i].changed =
+            found[i].count != held->count + extra[i].fingerprint.count ||
+            found[i].offset_sum != held->offset_sum + extra[i].fingerprint.offset_sum;
+        buckets[i].checked_at = history->now;
+        buckets[i].checked_refresh = history->refresh;
+    }
+    free(extra);
+}
+
+/* The level at which a bucket is to be read, or DETAIL_NONE. */
+static Detail detail_to_read(const History *history, Stream stream, const Bucket *bucket)
+{
+    Detail wanted = history_wanted_detail(history, stream, bucket);
+    if (bucket->detail >= wanted && !bucket->changed)
+        return DETAIL_NONE;
+    /* Jobs come row by row in any case, so that an edge needs no statement of its own. */
+    return stream == STREAM_JOBS && wanted == DETAIL_SUMMARY ? DETAIL_ROWS : wanted;
+}
+
+static bool is_read_urgent(const History *history, const Bucket *bucket)
+{
+    bool became_an_edge = bucket->detail == DETAIL_SUMMARY && !bucket->changed;
+    return became_an_edge || bucket->to > history->now - 2 * RECENT_SPAN;
+}
+
+static double seconds_in(const History *history, const Bucket *bucket)
+{
+    return seconds_between(bucket->from, MIN(bucket->to, history->now));
+}
+
+/* Rows a second just after a bucket, or a guess that errs on the side of short slices. */
+static double density_after(const History *history, const Timeline *timeline, size_t index)
+{
+    double rows = 0;
+    double seconds = 0;
+    for (size_t i = index + 1; i < timeline->buckets.count && i <= index + 24; i++) {
+        const Bucket *bucket = &timeline->buckets.items[i];
+        if (bucket->detail != DETAIL_NONE) {
+            rows += (double)bucket->fingerprint.count;
+            seconds += seconds_in(history, bucket);
+        }
+    }
+    return seconds < 60 ? 25 : MAX(rows / seconds, 0.5);
+}
+
+/* The index of the bucket to start from, or the count if there is none. */
+static size_t most_pressing(const History *history, Stream stream)
+{
+    const Timeline *timeline = &history->streams[stream];
+    size_t found = timeline->buckets.count;
+    for (size_t i = timeline->buckets.count; i-- > 0;) {
+        const Bucket *bucket = &timeline->buckets.items[i];
+        if (detail_to_read(history, stream, bucket) == DETAIL_NONE)
+            continue;
+        /* After an outage the oldest attempts go first, so that they settle and do not pile up. */
+        bool is_overdue = stream == STREAM_RECENT && bucket->to < history->now - 2 * RECENT_SPAN;
+        if (stream != STREAM_RECENT && is_read_urgent(history, bucket))
+            return i;
+        if (is_overdue || found == timeline->buckets.count)
+            found = i;
+    }
+    return found;
+}
+
+bool agenda_next_read(const History *history, Stream stream, Slice *slice)
+{
+    const Timeline *timeline = &history->streams[stream];
+    const Bucket *buckets = timeline->buckets.items;
+    size_t last = most_pressing(history, stream);
+    if (last == timeline->buckets.count)
+        return false;
+    Detail detail = detail_to_read(history, stream, &buckets[last]);
+    double density = density_after(history, timeline, last);
+    double room = ROWS_PER_READ[stream] * timeline->slice_scale * (detail == DETAIL_FIRES ? 3 : 1);
+    size_t first = last + 1;
+    do {
+        first--;
+        room -= MAX((double)buckets[first].fingerprint.count,
+                    density * seconds_in(history, &buckets[first]));
+    } while (first > 0 && room > 0 && last - first + 1 < MAX_SLICE_BUCKETS &&
+             detail_to_read(history, stream, &buckets[first - 1]) == detail);
+    *slice = (Slice){.stream = stream, .first = first, .count = last - first + 1, .detail = detail};
+    slice->urgent = is_read_urgent(history, &buckets[last]);
+    return true;
+}

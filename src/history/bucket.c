@@ -1,0 +1,96 @@
+#include "history/bucket.h"
+
+Bucket bucket_unread(Instant from, Instant to)
+{
+    return (Bucket){.from = from, .to = to, .earliest = INSTANT_NONE};
+}
+
+void bucket_count_row(Bucket *bucket, Instant at)
+{
+    bucket->fingerprint.count++;
+    if (bucket->to != INSTANT_FUTURE) /* the open bucket is always reread, never compared */
+        bucket->fingerprint.offset_sum += at - bucket->from;
+}
+
+static int compare_workers(const void *a, const void *b)
+{
+    int64_t left = ((const Work *)a)->worker;
+    int64_t right = ((const Work *)b)->worker;
+    return (left > right) - (left < right);
+}
+
+static void sum_work_by_worker(Bucket *bucket)
+{
+    if (bucket->work.count == 0)
+        return;
+    Work *items = bucket->work.items;
+    qsort(items, bucket->work.count, sizeof *items, compare_workers);
+    size_t kept = 0;
+    for (size_t i = 0; i < bucket->work.count; i++) {
+        if (kept > 0 && items[kept - 1].worker == items[i].worker)
+            items[kept - 1].busy_ms += items[i].busy_ms;
+        else
+            items[kept++] = (Work){bucket->from, items[i].worker, items[i].busy_ms};
+    }
+    bucket->work.items = reallocate(items, kept, sizeof *items);
+    bucket->work.count = bucket->work.capacity = kept;
+}
+
+void bucket_reduce(Bucket *bucket, Detail detail)
+{
+    bucket->detail = detail;
+    if (detail < DETAIL_ROWS) {
+        runs_free(&bucket->runs);
+        sum_work_by_worker(bucket);
+    }
+    if (detail < DETAIL_SUMMARY) {
+        buffer_free(&bucket->summary);
+        bucket->earliest = INSTANT_NONE;
+    }
+}
+
+void bucket_absorb(Bucket *bucket, Bucket *next, size_t exact_limit)
+{
+    bucket->fingerprint.count += next->fingerprint.count;
+    bucket->fingerprint.offset_sum +=
+        next->fingerprint.offset_sum + next->fingerprint.count * (next->from - bucket->from);
+    bucket->to = next->to;
+    bucket->changed |= next->changed;
+    bucket->checked_at = MIN(bucket->checked_at, next->checked_at);
+    bucket->earliest = instant_earlier(bucket->earliest, next->earliest);
+
+    Tally tally = {.exact_limit = exact_limit};
+    tally_add_summary(&tally, &bucket->summary);
+    tally_add_summary(&tally, &next->summary);
+    buffer_free(&bucket->summary);
+    bucket->summary = tally_finish(&tally);
+
+    EACH (const Fire, fire, next->fires)
+        ARRAY_PUSH(bucket->fires, *fire);
+    EACH (const Work, work, next->work)
+        ARRAY_PUSH(bucket->work, *work);
+    sum_work_by_worker(bucket);
+    bucket_free(next);
+}
+
+void bucket_free(Bucket *bucket)
+{
+    buffer_free(&bucket->summary);
+    runs_free(&bucket->runs);
+    ARRAY_FREE(bucket->fires);
+    ARRAY_FREE(bucket->attempts);
+    arena_free(&bucket->attempt_text);
+    ARRAY_FREE(bucket->work);
+}
+
+Bucket *bucket_at(Bucket *buckets, size_t count, Instant at)
+{
+    if (count == 0 || at < buckets[0].from)
+        return NULL;
+    while (count > 1) {
+        size_t half = count / 2;
+        buckets += buckets[half].from <= at ? half : 0;
+        count -= half;
+    }
+    return buckets;
+}

@@ -1,0 +1,70 @@
+#include "model/column.h"
+
+#include <assert.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/format.h"
+
+const Column *column_named(TableId table, const char *name)
+{
+    const TableColumns *all = &table_columns[table];
+    for (size_t i = 0; i < all->count; i++)
+        if (strcasecmp(all->columns[i].id, name) == 0)
+            return &all->columns[i];
+    for (size_t i = 0; i < all->count; i++)
+        if (all->columns[i].title && strcasecmp(all->columns[i].title, name) == 0)
+            return &all->columns[i];
+    return NULL;
+}
+
+ColumnList column_list(TableId table, const char *ids)
+{
+    ColumnList list = {0};
+    for (size_t i = 0; !ids && i < table_columns[table].count; i++)
+        if (table_columns[table].columns[i].kind != CELL_BAR)
+            list.items[list.count++] = &table_columns[table].columns[i];
+    while (ids && *(ids += strspn(ids, " "))) {
+        int length = (int)strcspn(ids, ": ");
+        const Column *column = column_named(table, label_printf("%.*s", length, ids).text);
+        assert(column);
+        list.drop_order[list.count] =
+            ids[length] == ':' ? (int)strtol(ids + length + 1, NULL, 10) : 0;
+        list.items[list.count++] = column;
+        ids += strcspn(ids, " ");
+    }
+    return list;
+}
+
+Storage column_storage(const Column *column)
+{
+    switch (column->kind) {
+    case CELL_TEXT:
+    case CELL_STATE:
+    case CELL_KEY:
+        return STORED_TEXT;
+    case CELL_LIST:
+        return STORED_TEXTS;
+    case CELL_SEVERITY:
+        return STORED_SEVERITY;
+    case CELL_FLAG:
+        return STORED_FLAG;
+    case CELL_TIME:
+    case CELL_CLOCK:
+        return STORED_INSTANT;
+    case CELL_TREND:
+        return STORED_TREND;
+    default:
+        return STORED_NUMBER;
+    }
+}
+
+const void *column_field(const Column *column, const Row *row)
+{
+    return (const char *)row + column->offset;
+}
+
+const char *column_reason(const Column *column, const Row *row)
+{
+    return column->reason ? FIELD_OF(const char *, &(Column){.offset = column->reason}, row) : NULL;
+}

@@ -1,0 +1,155 @@
+/* What one refresh read of the present. A null in the ledger is NAN or NULL here. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/uuid.h"
+#include "model/window.h"
+
+/* The pieces of a refresh that can fail, or be still loading, apart from each other. */
+typedef enum {
+    PART_WAITING,
+    PART_RUNNING,
+    PART_WORKERS,
+    PART_ACTORS,
+    PART_QUEUES,
+    PART_SCHEDULES,
+    PART_LEADER,
+    PART_FINISHED,
+    PART_FIRES,
+    PART_BUSY,
+    PART_RECENT,
+    PART_COUNT
+} Part;
+
+typedef unsigned Parts;
+#define NEEDS(part) (1U << PART_##part)
+
+typedef enum {
+    OUTCOME_SUCCEEDED,
+    OUTCOME_FAILED,
+    OUTCOME_CANCELLED,
+    OUTCOME_CRASHED,
+    OUTCOME_ABANDONED,
+    OUTCOME_COUNT
+} Outcome;
+
+/* Schedules and workers go by the server's 64-bit hash of their id. */
+typedef struct {
+    Instant created_at;
+    int64_t schedule;
+} Fire;
+
+typedef enum { WAITING_DUE, WAITING_ARMED, WAITING_LATER } WaitingState;
+
+/* Pending or scheduled jobs that are alike. */
+typedef struct {
+    const char *queue;
+    const char *actor;
+    WaitingState state;
+    bool routed;
+    bool due_before_recent_span;
+    double count;
+    Instant first_scheduled_at;
+    Instant last_scheduled_at;
+    bool is_fire;
+    Fire fire; /* one of them; the others lie on the same side of each window's bounds */
+} WaitingGroup;
+
+typedef struct {
+    const char *id;
+    const char *queue;
+    const char *actor;
+    const char *worker_id;
+    Instant scheduled_at;
+    Instant started_at;
+    Instant heartbeat_at;
+    Instant lease_expires_at;
+    bool cancelling;
+    bool is_fire;
+    Fire fire;
+} RunningJob;
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} Texts;
+
+typedef struct {
+    const char *id;
+    int64_t hash;
+    const char *hostname;
+    double pid;
+    const char *label;
+    Texts queues;
+    Instant started_at;
+    Instant last_seen_at;
+    double slots;
+} WorkerFact;
+
+typedef struct {
+    const char *actor;
+    const char *queue;
+    double max_concurrent;
+} ActorFact;
+
+typedef struct {
+    const char *queue;
+    double number;
+} QueueFact;
+
+typedef struct {
+    const char *id;
+    int64_t hash;
+    const char *actor;
+    const char *name;
+    const char *cron_expr;
+    const char *timezone;
+    const char *dst_strategy;
+    bool enabled;
+    const char *disabled_by;
+    Instant next_fire_at;
+    Instant last_fired_at;
+    double consecutive_failures;
+} ScheduleFact;
+
+typedef struct {
+    const char *worker_id; /* NULL without a leader */
+    Instant last_seen_at;
+} LeaderFact;
+
+typedef struct {
+    const char *host;
+    const char *database;
+    const char *schema;
+    bool standby;
+    bool replay_paused;
+    double replay_lag_s;
+    bool counts_deferrals; /* false on TaskQ 0.2.2 */
+} Source;
+
+typedef ARRAY(QueueFact) QueueFacts;
+
+typedef struct {
+    Instant now;
+    Instant heard_at; /* when heartbeats are judged: before now if a standby may be cut off */
+    Source source;
+    const char *errors[PART_COUNT];
+
+    ARRAY(WaitingGroup) waiting;
+    ARRAY(RunningJob) running;
+    ARRAY(WorkerFact) workers;
+    ARRAY(ActorFact) actors;
+    QueueFacts queue_caps;
+    ARRAY(ScheduleFact) schedules;
+    LeaderFact leader;
+    ARRAY(Fire) undated_fires; /* terminal, without a finished_at */
+    Instant older_job_at;      /* some job that finished before the widest window, or none */
+    bool knows_departed;
+    QueueFacts departed; /* were due RECENT_SPAN ago, and have finished since */
+    Arena arena;
+} Facts;
+
+extern const char *const part_names[PART_COUNT];
+
+Facts facts_new(void);
+void facts_free(Facts *facts);

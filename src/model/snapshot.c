@@ -1,0 +1,133 @@
+#include "model/snapshot.h"
+
+#include <string.h>
+
+#include "base/format.h"
+#include "base/text.h"
+
+const char *const table_names[TABLE_COUNT] = {
+    [TABLE_FLEET] = "fleet",          [TABLE_QUEUES] = "queues",
+    [TABLE_WAITS] = "wait",           [TABLE_ACTOR_WAITS] = "wait_by_actor",
+    [TABLE_ACTORS] = "actors",        [TABLE_WORKERS] = "workers",
+    [TABLE_SCHEDULES] = "cron",       [TABLE_FAILURES] = "failures",
+    [TABLE_ERRORS] = "error_classes", [TABLE_RUNNING] = "running",
+    [TABLE_FINDINGS] = "findings",    [TABLE_EVENTS] = "events",
+};
+
+const char *const severity_names[SEVERITY_COUNT] = {NULL, "info", "warning", "critical"};
+
+static const size_t ROW_SIZES[TABLE_COUNT] = {
+    [TABLE_FLEET] = sizeof(FleetRow),        [TABLE_QUEUES] = sizeof(QueueRow),
+    [TABLE_WAITS] = sizeof(WaitRow),         [TABLE_ACTOR_WAITS] = sizeof(WaitRow),
+    [TABLE_ACTORS] = sizeof(ActorRow),       [TABLE_WORKERS] = sizeof(WorkerRow),
+    [TABLE_SCHEDULES] = sizeof(ScheduleRow), [TABLE_FAILURES] = sizeof(FailureRow),
+    [TABLE_ERRORS] = sizeof(ErrorRow),       [TABLE_RUNNING] = sizeof(RunningRow),
+    [TABLE_FINDINGS] = sizeof(FindingRow),   [TABLE_EVENTS] = sizeof(EventRow),
+};
+
+Snapshot *snapshot_new(void)
+{
+    Snapshot *snapshot = allocate(1, sizeof *snapshot);
+    atomic_init(&snapshot->references, 1);
+    return snapshot;
+}
+
+Snapshot *snapshot_without_events(Snapshot *original)
+{
+    Snapshot *copy = snapshot_new();
+    copy->lender = snapshot_retain(original->lender ? original->lender : original);
+    copy->taken_at = original->taken_at;
+    copy->window = original->window;
+    copy->host = original->host;
+    copy->database = original->database;
+    copy->schema = original->schema;
+    copy->loading = original->loading;
+    memcpy(copy->errors, original->errors, sizeof copy->errors);
+    memcpy(copy->tables, original->tables, sizeof copy->tables);
+    copy->tables[TABLE_EVENTS] = (Table){0};
+    return copy;
+}
+
+Snapshot *snapshot_retain(Snapshot *snapshot)
+{
+    if (snapshot)
+        atomic_fetch_add(&snapshot->references, 1);
+    return snapshot;
+}
+
+void snapshot_release(Snapshot *snapshot)
+{
+    while (snapshot && atomic_fetch_sub(&snapshot->references, 1) == 1) {
+        Snapshot *lender = snapshot->lender;
+        for (TableId id = 0; id < TABLE_COUNT; id++) {
+            if (!lender || id == TABLE_EVENTS) {
+                map_free(&snapshot->tables[id].by_key);
+                ARRAY_FREE(snapshot->tables[id].rows);
+            }
+        }
+        arena_free(&snapshot->arena);
+        free(snapshot);
+        snapshot = lender;
+    }
+}
+
+void *snapshot_find(const Snapshot *snapshot, TableId table, const char *key)
+{
+    return map_find_text(&snapshot->tables[table].by_key, key);
+}
+
+void *snapshot_obtain(Snapshot *snapshot, TableId table, const char *key, bool *added)
+{
+    Table *home = &snapshot->tables[table];
+    Row *row = map_obtain_text(&home->by_key, key, ROW_SIZES[table]);
+    *added = !row->key;
+    if (*added) {
+        row->key = ARRAY_LAST(home->by_key.entries)->key;
+        ARRAY_PUSH(home->rows, row);
+    }
+    return row;
+}
+
+void *snapshot_obtain_joined(Snapshot *snapshot, TableId table, const char *const parts[3],
+                             bool *added)
+{
+    Buffer key = {0};
+    for (int i = 0; i < 3 && parts[i]; i++) {
+        buffer_add(&key, i > 0 ? KEY_SEPARATOR : "");
+        buffer_add(&key, parts[i]);
+    }
+    void *row = snapshot_obtain(snapshot, table, buffer_text(&key), added);
+    buffer_free(&key);
+    return row;
+}
+
+const FleetRow *snapshot_fleet(const Snapshot *snapshot)
+{
+    return (const FleetRow *)snapshot->tables[TABLE_FLEET].rows.items[0];
+}
+
+Parts snapshot_missing(const Snapshot *snapshot)
+{
+    Parts missing = snapshot->loading;
+    for (Part part = 0; part < PART_COUNT; part++)
+        missing |= snapshot->errors[part] ? 1U << part : 0;
+    return missing;
+}
+
+const char *snapshot_error(const Snapshot *snapshot, Parts parts)
+{
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (parts & (1U << part) && snapshot->errors[part])
+            return snapshot->errors[part];
+    return NULL;
+}
+
+Flag flag_of(bool value)
+{
+    return value ? FLAG_YES : FLAG_NO;
+}
+
+const char *worker_name(Arena *arena, const char *hostname, double pid)
+{
+    return arena_printf(arena, "%s:%.0f", hostname ? hostname : "", pid);
+}

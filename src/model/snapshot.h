@@ -1,0 +1,89 @@
+/* Everything known about one window at one instant. It never changes once it is published. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/map.h"
+#include "model/rows.h"
+
+typedef enum {
+    TABLE_FLEET,
+    TABLE_QUEUES,
+    TABLE_WAITS,
+    TABLE_ACTOR_WAITS,
+    TABLE_ACTORS,
+    TABLE_WORKERS,
+    TABLE_SCHEDULES,
+    TABLE_FAILURES,
+    TABLE_ERRORS,
+    TABLE_RUNNING,
+    TABLE_FINDINGS,
+    TABLE_EVENTS,
+    TABLE_COUNT
+} TableId;
+
+typedef struct {
+    Map by_key;
+    ARRAY(Row *) rows;
+    size_t omitted; /* left out past the row limit */
+} Table;
+
+/* What --queue and --actor ask for: names or shell wildcards, or NULL for all. */
+typedef struct {
+    const char *queue;
+    const char *actor;
+} Scope;
+
+typedef struct Snapshot {
+    atomic_int references;
+    Instant taken_at;
+    Window window;
+    const char *host;
+    const char *database;
+    const char *schema;
+    Scope scope; /* of a replayed file that was printed with one */
+    const char *errors[PART_COUNT];
+    Parts loading;
+    bool awaits_earlier_windows; /* so an overprovisioned queue's severity is not settled */
+    Table tables[TABLE_COUNT];
+    Arena arena;
+    struct Snapshot *lender; /* owns all but the events, if this is a copy with newer ones */
+} Snapshot;
+
+extern const char *const table_names[TABLE_COUNT];
+extern const char *const severity_names[SEVERITY_COUNT];
+
+/* Joins the parts of a key, which no ledger text can hold: text_repair lets no 0xff through. */
+#define KEY_SEPARATOR "\xff"
+
+#define EACH_ROW(Type, item, snapshot, table)                                                      \
+    for (size_t item##_index = 0; item##_index < (snapshot)->tables[table].rows.count;             \
+         item##_index++)                                                                           \
+        for (Type *item = (Type *)(snapshot)->tables[table].rows.items[item##_index]; item;        \
+             item = NULL)
+
+Snapshot *snapshot_new(void);
+/* Shares every table of the original, except that it has no events yet. */
+Snapshot *snapshot_without_events(Snapshot *original);
+/* Both accept NULL. */
+Snapshot *snapshot_retain(Snapshot *snapshot);
+void snapshot_release(Snapshot *snapshot);
+
+/* NULL if there is no such row, or the key is NULL. */
+void *snapshot_find(const Snapshot *snapshot, TableId table, const char *key);
+/* Finds the row, or adds one that is zeroed but for its key and says so in *added. */
+__attribute__((returns_nonnull)) void *snapshot_obtain(Snapshot *snapshot, TableId table,
+                                                       const char *key, bool *added);
+/* The same for a key of two or three parts; the third may be NULL. */
+__attribute__((returns_nonnull)) void *
+snapshot_obtain_joined(Snapshot *snapshot, TableId table, const char *const parts[3], bool *added);
+const FleetRow *snapshot_fleet(const Snapshot *snapshot);
+
+/* The parts that failed or are still loading. */
+Parts snapshot_missing(const Snapshot *snapshot);
+/* The reason of the first of these parts that failed, or NULL. */
+const char *snapshot_error(const Snapshot *snapshot, Parts parts);
+
+Flag flag_of(bool value);
+/* "host:pid", in the arena. */
+const char *worker_name(Arena *arena, const char *hostname, double pid);

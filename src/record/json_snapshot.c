@@ -1,0 +1,188 @@
+#include "record/json_snapshot.h"
+
+#include <string.h>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "export/report.h"
+#include "record/json_cell.h"
+
+static const char *member_text(const json_t *object, const char *name)
+{
+    return json_string_value(json_object_get(object, name));
+}
+
+/* Times outside this range would overflow when windows are taken from them. */
+static bool read_taken_at(const char *text, Instant *at)
+{
+    return text && instant_from_iso(text, at) && *at > INSTANT_PAST / 4 && *at < INSTANT_FUTURE / 4;
+}
+
+static Row *read_row(Snapshot *snapshot, TableId table, const ColumnList *key_columns,
+                     const json_t *object)
+{
+    Label numeral = {0};
+    const char *parts[3] = {""};
+    for (size_t i = 0; i < key_columns->count; i++) {
+        const json_t *value = json_object_get(object, key_columns->items[i]->id);
+        numeral = format_exact(json_number_value(value));
+        parts[i] = json_is_number(value) ? numeral.text : json_string_value(value);
+        if (!parts[i])
+            return NULL;
+    }
+    bool added = false;
+    Row *row = snapshot_obtain_joined(snapshot, table, parts, &added);
+    const TableColumns *all = &table_columns[table];
+    for (const Column *column = all->columns; column < all->columns + all->count; column++) {
+        const json_t *value = json_object_get(object, column->id);
+        if (column->kind != CELL_BAR && (value || added))
+            json_into_cell(value, column, row, &snapshot->arena);
+    }
+    return row;
+}
+
+static void read_rows(Snapshot *snapshot, TableId table, const json_t *array, unsigned membership)
+{
+    ColumnList key_columns = column_list(table, table_columns[table].key);
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        Row *row = read_row(snapshot, table, &key_columns, json_array_get(array, i));
+        if (row)
+            row->memberships |= membership;
+    }
+}
+
+static void read_what_is_missing(Snapshot *snapshot, const json_t *root)
+{
+    for (Part part = 0; part < PART_COUNT; part++)
+        snapshot->errors[part] = arena_string(
+            &snapshot->arena, member_text(json_object_get(root, "unread"), part_names[part]));
+    const json_t *loading = json_object_get(root, "loading");
+    for (size_t i = 0; i < json_array_size(loading); i++) {
+        int part =
+            text_choice(json_string_value(json_array_get(loading, i)), part_names, PART_COUNT);
+        snapshot->loading |= part < 0 ? 0 : 1U << part;
+    }
+    for (TableId table = 0; table < TABLE_COUNT; table++) {
+        json_int_t count = json_integer_value(
+            json_object_get(json_object_get(root, "omitted"), table_names[table]));
+        snapshot->tables[table].omitted = (size_t)MAX(count, 0);
+    }
+}
+
+/* A file that was printed with --view lacks row sets, and that must not read as an empty fleet. */
+static void note_absent_row_set(Snapshot *snapshot, const Panel *panel, const json_t *root)
+{
+    if (json_is_array(json_object_get(root, panel->row_set)) ||
+        snapshot_missing(snapshot) & panel->needs)
+        return;
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (panel->needs & 1U << part)
+            snapshot->errors[part] = "not in this recording";
+}
+
+static void fill_in(const char **text)
+{
+    *text = *text ? *text : "?";
+}
+
+static void read_tables(Snapshot *snapshot, const json_t *root)
+{
+    read_row(snapshot, TABLE_FLEET, &(ColumnList){0}, json_object_get(root, "fleet"));
+    for (PanelId id = 0; id <= PANEL_FINDINGS; id++) {
+        const Panel *panel = &panels[id];
+        const char *name = panel->row_set ? panel->row_set : table_names[panel->table];
+        read_rows(snapshot, panel->table, json_object_get(root, name), panel->membership);
+        if (panel->row_set)
+            note_absent_row_set(snapshot, panel, root);
+    }
+    for (TableId table = TABLE_QUEUES; table < TABLE_COUNT; table++)
+        read_rows(snapshot, table,
+                  json_object_get(json_object_get(root, "details"), table_names[table]), 0);
+    EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
+        fill_in(&finding->kind);
+        fill_in(&finding->subject);
+        fill_in(&finding->evidence);
+        fill_in(&finding->action);
+    }
+}
+
+Snapshot *snapshot_from_json(const char *text, size_t size)
+{
+    json_t *root = json_loadb(text, size, 0, NULL);
+    int window = text_choice(member_text(root, "window"), window_names, WINDOW_COUNT);
+    Instant taken_at = 0;
+    Snapshot *snapshot = NULL;
+    if (json_integer_value(json_object_get(root, "format")) == JSON_FORMAT && window >= 0 &&
+        read_taken_at(member_text(root, "taken_at"), &taken_at)) {
+        const json_t *source = json_object_get(root, "source");
+        snapshot = snapshot_new();
+        snapshot->taken_at = taken_at;
+        snapshot->window = (Window)window;
+        snapshot->host = arena_string(&snapshot->arena, member_text(source, "host"));
+        snapshot->database = arena_string(&snapshot->arena, member_text(source, "database"));
+        snapshot->schema = arena_string(&snapshot->arena, member_text(source, "schema"));
+        fill_in(&snapshot->host);
+        fill_in(&snapshot->database);
+        fill_in(&snapshot->schema);
+        const json_t *scope = json_object_get(root, "scope");
+        snapshot->scope.queue = arena_string(&snapshot->arena, member_text(scope, "queue"));
+        snapshot->scope.actor = arena_string(&snapshot->arena, member_text(scope, "actor"));
+        read_what_is_missing(snapshot, root);
+        read_tables(snapshot, root);
+    }
+    json_decref(root);
+    return snapshot;
+}
+
+/* The value of the first member with this quoted name. Inside a string, its quotes would be
+ * escaped. */
+static json_t *first_member(const char *text, size_t size, const char *quoted_name)
+{
+    const char *found = memmem(text, size, quoted_name, strlen(quoted_name));
+    if (!found)
+        return NULL;
+    const char *value = found + strlen(quoted_name);
+    return json_loadb(value, size - (size_t)(value - text),
+                      JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL);
+}
+
+static void glance_at_findings(Glance *glance, const json_t *array, Map *before)
+{
+    Map after = {0};
+    Buffer key = {0};
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const json_t *finding = json_array_get(array, i);
+        const char *kind = member_text(finding, "kind");
+        const char *subject = member_text(finding, "subject_id");
+        int severity =
+            text_choice(member_text(finding, "severity"), severity_names, SEVERITY_COUNT);
+        if (!kind || !subject || severity < 0 || json_is_true(json_object_get(finding, "muted")))
+            continue;
+        buffer_truncate(&key, 0);
+        buffer_printf(&key, "%s:%s", kind, subject);
+        const int *known = map_find_text(before, key.bytes);
+        *(int *)map_obtain_text(&after, key.bytes, sizeof severity) = severity;
+        glance->has_new_finding |= !known || *known < severity;
+        glance->worst = MAX(glance->worst, (Severity)severity);
+    }
+    buffer_free(&key);
+    map_free(before);
+    *before = after;
+}
+
+Glance glance_at_json(const char *text, size_t size, Map *findings)
+{
+    json_t *format = first_member(text, size, "\"format\":");
+    json_t *taken_at = first_member(text, size, "\"taken_at\":");
+    json_t *found = first_member(text, size, "\"findings\":");
+    Glance glance = {.format = json_integer_value(format)};
+    if (glance.format <= JSON_FORMAT &&
+        !read_taken_at(json_string_value(taken_at), &glance.taken_at))
+        glance.format = 0;
+    if (json_is_array(found))
+        glance_at_findings(&glance, found, findings);
+    json_decref(format);
+    json_decref(taken_at);
+    json_decref(found);
+    return glance;
+}

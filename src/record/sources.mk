@@ -1,0 +1,9 @@
+libtaskqtop_a_SOURCES += \
+	src/record/json_cell.c \
+	src/record/json_cell.h \
+	src/record/json_snapshot.c \
+	src/record/json_snapshot.h \
+	src/record/recorder.c \
+	src/record/recorder.h \
+	src/record/recording.c \
+	src/record/recording.h

@@ -1,0 +1,102 @@
+/*
+ * A source of snapshots in a thread of its own, and the mailbox between it and its reader.
+ * The reader posts wishes and the source posts news. Neither ever waits for the other's work.
+ */
+#pragma once
+
+#include <pthread.h>
+
+#include "base/wakeup.h"
+#include "ledger/trouble.h"
+#include "model/snapshot.h"
+
+enum { NEWS_TEXT = 1024, MAX_PASSWORD = 1024, TIMELINE_CELLS = 200 };
+
+typedef enum { SEEK_STEP, SEEK_SHARE, SEEK_FINDING } SeekKind;
+
+typedef struct {
+    SeekKind kind;
+    double amount; /* snapshots, a share of the whole, or a direction; negative goes back */
+} Seek;
+
+/* A counter rises to ask for something once. */
+typedef struct {
+    Window window;
+    double interval_s;
+    bool paused;
+    uint64_t last_refresh; /* no whole snapshot is wanted after that one; 0 for no end */
+    unsigned rereads;
+    unsigned passwords;
+    char password[MAX_PASSWORD];
+    Label job_id; /* whose error message is wanted, or empty */
+    double speed; /* of a replay */
+} Wishes;
+
+typedef struct {
+    size_t position;
+    size_t count;
+    bool indexing;                       /* the count is still rising */
+    Severity severities[TIMELINE_CELLS]; /* the worst in each stretch of the recording */
+    bool new_findings[TIMELINE_CELLS];
+} ReplayNews;
+
+typedef struct {
+    uint64_t refreshes;
+    Snapshot *snapshots[WINDOW_COUNT]; /* NULL for a window that is not there */
+    double read_at;                    /* monotonic: when those were taken */
+    bool loading;
+    double progress;
+    double cost_s;
+    double interval_s; /* the real one, which may be longer than the wish */
+    Trouble trouble;
+    bool fatal; /* the source has given up */
+    char cause[NEWS_TEXT];
+    char notice[NEWS_TEXT]; /* a trouble that does not stop the snapshots, such as a full disk */
+    Label job_id;
+    char job_message[4 * NEWS_TEXT];
+    bool is_replay;
+    ReplayNews replay;
+} News;
+
+typedef struct Feed Feed;
+typedef void FeedSource(Feed *feed, void *context);
+
+struct Feed {
+    pthread_t thread;
+    FeedSource *source;
+    void *context;
+    Wakeup wished;
+    Wakeup posted; /* the reader polls this */
+    Wakeup stopping;
+    pthread_mutex_t mutex; /* guards the rest */
+    pthread_cond_t settled;
+    Wishes wishes;
+    ARRAY(Seek) seeks;
+    News news;
+    bool held;
+    bool working;
+    bool stopped;
+    bool finished;
+};
+
+/* For the reader. The first news are as given until the source posts. */
+Feed *feed_start(FeedSource *source, void *context, const Wishes *wishes, const News *first,
+                 Buffer *error);
+void feed_wish(Feed *feed, const Wishes *wishes);
+void feed_seek(Feed *feed, Seek seek);
+/* Replaces *news, which must be zeroed or hold earlier news. */
+void feed_take_news(Feed *feed, News *news);
+/* Before a suspend: lets the source end its transaction, if it can do so quickly. */
+void feed_hold(Feed *feed, bool held);
+/* Returns false if the source is stuck. It then still uses its context, so exit at once. */
+bool feed_stop(Feed *feed);
+
+/* For the source. Returns false once it must return. */
+bool feed_take_wishes(Feed *feed, Wishes *wishes);
+bool feed_take_seek(Feed *feed, Seek *seek);
+/* Returns false, and no work may start, while the feed is held. */
+bool feed_set_working(Feed *feed, bool working);
+void feed_post(Feed *feed, const News *news);
+
+void news_copy(News *to, const News *from);
+void news_free(News *news);

@@ -1,0 +1,13 @@
+libtaskqtop_a_SOURCES += \
+	src/source/catch_up.c \
+	src/source/catch_up.h \
+	src/source/feed.c \
+	src/source/feed.h \
+	src/source/pace.c \
+	src/source/pace.h \
+	src/source/poller.c \
+	src/source/poller.h \
+	src/source/replayer.c \
+	src/source/replayer.h \
+	src/source/watcher.c \
+	src/source/watcher.h

@@ -1,0 +1,18 @@
+database_tests += \
+	tests/db/row_sets.test
+
+test_data += \
+	tests/fixtures/guide.sql \
+	tests/fixtures/marks.sql \
+	tests/lib/database.sh \
+	tests/lib/harness.sh \
+	tests/reference/actor_backlog.sql \
+	tests/reference/compare.jq \
+	tests/reference/cron.sql \
+	tests/reference/drain.sql \
+	tests/reference/imbalance.sql \
+	tests/reference/overprovisioning.sql \
+	tests/reference/prelude.sql \
+	tests/reference/wait.sql \
+	tests/reference/wait_by_actor.sql \
+	tests/reference/workers.sql

@@ -1,0 +1,7 @@
+database_tests += \
+	tests/db/connecting.test \
+	tests/db/faults.test \
+	tests/db/standby.test
+
+test_data += \
+	tests/lib/network.sh

@@ -1,0 +1,32 @@
+tests_unit_unit_SOURCES += \
+	tests/unit/screens.c \
+	tests/unit/tables.c
+
+screen_tests += \
+	tests/screen/dashboard.test \
+	tests/screen/terminal.test
+
+test_data += \
+	tests/lib/terminal.sh \
+	tests/unit/screens/actors.txt \
+	tests/unit/screens/balance.txt \
+	tests/unit/screens/cron.txt \
+	tests/unit/screens/drain.txt \
+	tests/unit/screens/events.txt \
+	tests/unit/screens/failures.txt \
+	tests/unit/screens/findings.txt \
+	tests/unit/screens/help.txt \
+	tests/unit/screens/other_window.txt \
+	tests/unit/screens/overview.txt \
+	tests/unit/screens/overview_ascii.txt \
+	tests/unit/screens/overview_tiled.txt \
+	tests/unit/screens/overview_tiny.txt \
+	tests/unit/screens/provisioning.txt \
+	tests/unit/screens/queue.txt \
+	tests/unit/screens/queue_wide.txt \
+	tests/unit/screens/stale.txt \
+	tests/unit/screens/wait.txt \
+	tests/unit/screens/wall.txt \
+	tests/unit/screens/wall_disconnected.txt \
+	tests/unit/screens/worker.txt \
+	tests/unit/screens/workers.txt
