@@ -7,6 +7,11 @@ CREATE TYPE job_status AS ENUM (
     'pending', 'scheduled', 'running', 'succeeded', 'failed', 'cancelled', 'crashed', 'abandoned'
 );
 
+-- A UUIDv7, as TaskQ makes for a job that it enqueues at that time.
+CREATE FUNCTION job_id_at(created_at timestamptz) RETURNS uuid LANGUAGE sql
+RETURN (lpad(to_hex(floor(date_part('epoch', created_at) * 1000)::int8), 12, '0') || '7'
+        || substr(gen_random_uuid()::text, 16))::uuid;
+
 CREATE TABLE jobs (
     id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
     actor text NOT NULL,
@@ -29,7 +34,17 @@ CREATE TABLE jobs (
     metadata jsonb NOT NULL DEFAULT '{}',
     snooze_count integer NOT NULL DEFAULT 0,
     rate_limit_blocked_count integer NOT NULL DEFAULT 0,
-    assignment_routed boolean NOT NULL DEFAULT false
+    assignment_routed boolean NOT NULL DEFAULT false,
+    cancel_requested_at timestamptz,
+    schedule_to_close timestamptz,
+    start_to_close interval,
+    identity_key text,
+    fairness_key text,
+    tags text[] NOT NULL DEFAULT '{}',
+    trace_id text,
+    progress_seq integer NOT NULL DEFAULT 0,
+    deps_pending integer NOT NULL DEFAULT 0,
+    step_key text
 );
 CREATE TABLE jobs_archive (LIKE jobs INCLUDING DEFAULTS, PRIMARY KEY (id));
 
@@ -52,12 +67,32 @@ CREATE TABLE job_attempts (
     error_message text,
     duration_ms integer,
     worker_id uuid,
+    due_at timestamptz,
     PRIMARY KEY (job_id, attempt)
 );
 CREATE TABLE job_attempts_archive (LIKE job_attempts, PRIMARY KEY (job_id, attempt));
 
 CREATE INDEX job_attempts_started_idx ON job_attempts (started_at);
 CREATE INDEX job_attempts_outcome_idx ON job_attempts (outcome, finished_at);
+
+CREATE TABLE job_events (
+    id bigserial PRIMARY KEY,
+    job_id uuid NOT NULL,
+    occurred_at timestamptz NOT NULL DEFAULT now(),
+    kind text NOT NULL,
+    detail jsonb NOT NULL DEFAULT '{}'
+);
+CREATE INDEX job_events_job_idx ON job_events (job_id, occurred_at);
+
+CREATE TABLE reservation_slots (
+    bucket_name text NOT NULL,
+    slot_index integer NOT NULL,
+    job_id uuid,
+    held_by_worker_id uuid,
+    acquired_at timestamptz,
+    lease_expires_at timestamptz,
+    PRIMARY KEY (bucket_name, slot_index)
+);
 
 CREATE TABLE workers (
     id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
