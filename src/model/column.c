@@ -1,10 +1,21 @@
 #include "model/column.h"
 
 #include <assert.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/format.h"
+
+const Column *column_at(TableId table, FieldId field)
+{
+    const TableInfo *info = &table_info[table];
+    for (const Column *column = info->columns; column < info->columns + info->count; column++)
+        if (column->offset == field)
+            return column;
+    assert(field == NO_FIELD);
+    return NULL;
+}
 
 const Column *column_named(TableId table, const char *name)
 {
@@ -62,6 +73,15 @@ Storage column_storage(const Column *column)
 const void *column_field(const Column *column, const Row *row)
 {
     return (const char *)row + column->offset;
+}
+
+void column_set_unknown(const Column *column, Row *row)
+{
+    void *field = (char *)row + column->offset;
+    if (column_storage(column) == STORED_NUMBER)
+        *(double *)field = NAN;
+    else if (column_storage(column) == STORED_INSTANT)
+        *(Instant *)field = INSTANT_NONE;
 }
 
 const char *column_reason(const Column *column, const Row *row)

@@ -4,6 +4,15 @@
 #include "base/buffer.h"
 #include "model/snapshot.h"
 
+/* Names a column by its member, so that the compiler checks it: FIELD_ID(QueueRow, depth). */
+typedef size_t FieldId;
+#define FIELD_ID(RowType, member) offsetof(RowType, member)
+#define NO_FIELD FIELD_ID(Row, key)
+#define FIELD_QUEUE FIELD_ID(Row, queue)
+#define FIELD_ACTOR FIELD_ID(Row, actor)
+#define FIELD_STATE FIELD_ID(Row, mark)
+#define FIELD_SEVERITY FIELD_ID(Row, severity)
+
 typedef enum {
     CELL_TEXT,
     CELL_STATE, /* a mark, which sorts by its row's severity */
@@ -36,24 +45,34 @@ typedef enum {
     STORED_TREND
 } Storage;
 
+/* How far a narrow screen may cut a text. Part of an id cannot be pasted into a query. */
+typedef enum { FIT_NAME, FIT_SENTENCE, FIT_ID, FIT_WHOLE } Fit;
+
 typedef struct {
     const char *id; /* also its name in JSON and CSV */
-    size_t offset;
+    FieldId offset;
     CellKind kind;
     const char *title;
     const char *help;
-    size_t reason; /* the offset of a text that, when set, is shown in place of the value */
+    Fit fit;
+    FieldId reason; /* a text that, when set, is shown in place of the value */
 } Column;
 
-enum { MAX_COLUMNS = 48 };
+enum { MAX_COLUMNS = 64, MAX_KEY_FIELDS = 3 };
 
 typedef struct {
+    const char *name;
+    size_t row_size;
     const Column *columns;
     size_t count;
-    const char *key; /* the ids of the columns that a row's key is made of */
-} TableColumns;
+    FieldId key_fields[MAX_KEY_FIELDS]; /* what a row's key is made of, up to NO_FIELD */
+    FieldId weight; /* past the row limit, more of this is kept first; NO_FIELD keeps the order */
+    const char *key;
+} TableInfo;
 
-extern const TableColumns table_columns[TABLE_COUNT];
+extern const TableInfo table_info[TABLE_COUNT];
+typedef TableInfo TableColumns;
+#define table_columns table_info
 
 typedef struct {
     const Column *items[MAX_COLUMNS];
@@ -61,6 +80,8 @@ typedef struct {
     size_t count;
 } ColumnList;
 
+/* NULL for NO_FIELD. The table must have any other. */
+const Column *column_at(TableId table, FieldId field);
 /* By id or by title, in any letter case. NULL if there is none. */
 const Column *column_named(TableId table, const char *name);
 /* From ids, each with an optional drop order: "queue depth running:3". NULL gives all columns. */
@@ -69,4 +90,5 @@ ColumnList column_list(TableId table, const char *ids);
 Storage column_storage(const Column *column);
 const void *column_field(const Column *column, const Row *row);
 #define FIELD_OF(Type, column, row) (*(Type const *)column_field((column), (row)))
+void column_set_unknown(const Column *column, Row *row);
 const char *column_reason(const Column *column, const Row *row);

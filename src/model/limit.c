@@ -3,18 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Among rows of one severity, more of this is worse. */
-static const size_t WEIGHT_OFFSETS[TABLE_COUNT] = {
-    [TABLE_QUEUES] = offsetof(QueueRow, depth),
-    [TABLE_WAITS] = offsetof(WaitRow, p95_wait_s),
-    [TABLE_ACTOR_WAITS] = offsetof(WaitRow, p95_wait_s),
-    [TABLE_ACTORS] = offsetof(ActorRow, backlog),
-    [TABLE_WORKERS] = offsetof(WorkerRow, busy_ratio),
-    [TABLE_SCHEDULES] = offsetof(ScheduleRow, outstanding),
-    [TABLE_FAILURES] = offsetof(FailureRow, recent_failures),
-    [TABLE_ERRORS] = offsetof(ErrorRow, jobs),
-    [TABLE_RUNNING] = offsetof(RunningRow, age_s),
-};
+#include "model/column.h"
 
 typedef struct {
     Row *row;
@@ -52,8 +41,8 @@ void limit_rows(Snapshot *snapshot, size_t limit)
         Table *table = &snapshot->tables[id];
         if (table->rows.count <= limit || id == TABLE_EVENTS)
             continue;
-        if (WEIGHT_OFFSETS[id]) /* findings are already in that order */
-            put_worst_first(table, WEIGHT_OFFSETS[id]);
+        if (table_info[id].weight != NO_FIELD)
+            put_worst_first(table, table_info[id].weight);
         table->omitted = table->rows.count - limit;
         table->rows.count = limit;
     }

@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "model/column.h"
 
 const char *const table_names[TABLE_COUNT] = {
     [TABLE_FLEET] = "fleet",          [TABLE_QUEUES] = "queues",
@@ -15,15 +16,6 @@ const char *const table_names[TABLE_COUNT] = {
 };
 
 const char *const severity_names[SEVERITY_COUNT] = {NULL, "info", "warning", "critical"};
-
-static const size_t ROW_SIZES[TABLE_COUNT] = {
-    [TABLE_FLEET] = sizeof(FleetRow),        [TABLE_QUEUES] = sizeof(QueueRow),
-    [TABLE_WAITS] = sizeof(WaitRow),         [TABLE_ACTOR_WAITS] = sizeof(WaitRow),
-    [TABLE_ACTORS] = sizeof(ActorRow),       [TABLE_WORKERS] = sizeof(WorkerRow),
-    [TABLE_SCHEDULES] = sizeof(ScheduleRow), [TABLE_FAILURES] = sizeof(FailureRow),
-    [TABLE_ERRORS] = sizeof(ErrorRow),       [TABLE_RUNNING] = sizeof(RunningRow),
-    [TABLE_FINDINGS] = sizeof(FindingRow),   [TABLE_EVENTS] = sizeof(EventRow),
-};
 
 Snapshot *snapshot_new(void)
 {
@@ -79,7 +71,7 @@ void *snapshot_find(const Snapshot *snapshot, TableId table, const char *key)
 void *snapshot_obtain(Snapshot *snapshot, TableId table, const char *key, bool *added)
 {
     Table *home = &snapshot->tables[table];
-    Row *row = map_obtain_text(&home->by_key, key, ROW_SIZES[table]);
+    Row *row = map_obtain_text(&home->by_key, key, table_info[table].row_size);
     *added = !row->key;
     if (*added) {
         row->key = ARRAY_LAST(home->by_key.entries)->key;

@@ -71,7 +71,7 @@ void snapshot_release(Snapshot *snapshot);
 
 /* NULL if there is no such row, or the key is NULL. */
 void *snapshot_find(const Snapshot *snapshot, TableId table, const char *key);
-/* Finds the row, or adds one that is zeroed but for its key and says so in *added. */
+/* Finds the row, or adds one that is unknown but for its key and says so in *added. */
 __attribute__((returns_nonnull)) void *snapshot_obtain(Snapshot *snapshot, TableId table,
                                                        const char *key, bool *added);
 /* The same for a key of two or three parts; the third may be NULL. */

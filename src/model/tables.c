@@ -1,0 +1,137 @@
+/* Every table of a snapshot. Here the files of fields/ read as columns. */
+#include "model/column.h"
+
+#undef FIELD
+#undef ALIAS
+#define ALIAS(name, member, ...)                                                                   \
+    {.id = #name, .offset = FIELD_ID(ROW, member), .kind = CELL_##__VA_ARGS__},
+#define FIELD(name, ...) ALIAS(name, name, __VA_ARGS__)
+
+#define ROW FleetRow
+static const Column FLEET[] = {
+#include "model/fields/fleet.def"
+};
+#undef ROW
+
+#define ROW QueueRow
+static const Column QUEUES[] = {
+#include "model/fields/queue.def"
+};
+#undef ROW
+
+#define ROW WaitRow
+static const Column WAITS[] = {
+#include "model/fields/wait.def"
+};
+#undef ROW
+
+#define ROW ActorRow
+static const Column ACTORS[] = {
+#include "model/fields/actor.def"
+};
+#undef ROW
+
+#define ROW WorkerRow
+static const Column WORKERS[] = {
+#include "model/fields/worker.def"
+};
+#undef ROW
+
+#define ROW ScheduleRow
+static const Column SCHEDULES[] = {
+#include "model/fields/schedule.def"
+};
+#undef ROW
+
+#define ROW FailureRow
+static const Column FAILURES[] = {
+#include "model/fields/failure.def"
+};
+#undef ROW
+
+#define ROW ErrorRow
+static const Column ERRORS[] = {
+#include "model/fields/error.def"
+};
+#undef ROW
+
+#define ROW RunningRow
+static const Column RUNNING[] = {
+#include "model/fields/running.def"
+};
+#undef ROW
+
+#define ROW FindingRow
+static const Column FINDINGS[] = {
+#include "model/fields/finding.def"
+};
+#undef ROW
+
+#define ROW EventRow
+static const Column EVENTS[] = {
+#include "model/fields/event.def"
+};
+#undef ROW
+
+/* The size of the array is negative, and so an error, if the columns would overflow a list. */
+#define ROWS(RowType, array)                                                                       \
+    .row_size = sizeof(RowType), .columns = (array),                                               \
+    .count = sizeof(char[COUNT_OF(array) < MAX_COLUMNS ? (int)COUNT_OF(array) : -1])
+
+const TableInfo table_info[TABLE_COUNT] = {
+    [TABLE_FLEET] = {.name = "fleet", ROWS(FleetRow, FLEET), .key = ""},
+    [TABLE_QUEUES] = {.name = "queues",
+                      ROWS(QueueRow, QUEUES),
+                      .key_fields = {FIELD_QUEUE},
+                      .weight = FIELD_ID(QueueRow, depth),
+                      .key = "queue"},
+    [TABLE_WAITS] = {.name = "wait",
+                     ROWS(WaitRow, WAITS),
+                     .key_fields = {FIELD_QUEUE, FIELD_ID(WaitRow, segment)},
+                     .weight = FIELD_ID(WaitRow, p95_wait_s),
+                     .key = "queue segment"},
+    [TABLE_ACTOR_WAITS] = {.name = "wait_by_actor",
+                           ROWS(WaitRow, WAITS),
+                           .key_fields = {FIELD_QUEUE, FIELD_ACTOR, FIELD_ID(WaitRow, segment)},
+                           .weight = FIELD_ID(WaitRow, p95_wait_s),
+                           .key = "queue actor segment"},
+    [TABLE_ACTORS] = {.name = "actors",
+                      ROWS(ActorRow, ACTORS),
+                      .key_fields = {FIELD_ACTOR},
+                      .weight = FIELD_ID(ActorRow, backlog),
+                      .key = "actor"},
+    [TABLE_WORKERS] = {.name = "workers",
+                       ROWS(WorkerRow, WORKERS),
+                       .key_fields = {FIELD_ID(WorkerRow, worker_id)},
+                       .weight = FIELD_ID(WorkerRow, busy_ratio),
+                       .key = "worker_id"},
+    [TABLE_SCHEDULES] = {.name = "cron",
+                         ROWS(ScheduleRow, SCHEDULES),
+                         .key_fields = {FIELD_ID(ScheduleRow, schedule_id)},
+                         .weight = FIELD_ID(ScheduleRow, outstanding),
+                         .key = "schedule_id"},
+    [TABLE_FAILURES] = {.name = "failures",
+                        ROWS(FailureRow, FAILURES),
+                        .key_fields = {FIELD_QUEUE, FIELD_ACTOR},
+                        .weight = FIELD_ID(FailureRow, recent_failures),
+                        .key = "queue actor"},
+    [TABLE_ERRORS] = {.name = "error_classes",
+                      ROWS(ErrorRow, ERRORS),
+                      .key_fields = {FIELD_QUEUE, FIELD_ACTOR, FIELD_ID(ErrorRow, error_class)},
+                      .weight = FIELD_ID(ErrorRow, jobs),
+                      .key = "queue actor error_class"},
+    [TABLE_RUNNING] = {.name = "running",
+                       ROWS(RunningRow, RUNNING),
+                       .key_fields = {FIELD_ID(RunningRow, job_id)},
+                       .weight = FIELD_ID(RunningRow, age_s),
+                       .key = "job_id"},
+    [TABLE_FINDINGS] = {.name = "findings",
+                        ROWS(FindingRow, FINDINGS),
+                        .key_fields = {FIELD_ID(FindingRow, kind),
+                                       FIELD_ID(FindingRow, subject_id)},
+                        .key = "kind subject_id"},
+    [TABLE_EVENTS] = {.name = "events",
+                      ROWS(EventRow, EVENTS),
+                      .key_fields = {FIELD_ID(EventRow, sequence)},
+                      .key = "sequence"},
+};
