@@ -69,9 +69,26 @@ Feed *feed_start(FeedSource *source, void *context, const Wishes *wishes, const 
     return NULL;
 }
 
+void feed_send(Feed *feed, const Request *request)
+{
+    pthread_mutex_lock(&feed->mutex);
+    wishes_apply(&feed->wishes, request);
+    requests_add(&feed->requests, request);
+    pthread_mutex_unlock(&feed->mutex);
+    wakeup_send(&feed->wished);
+}
+
 void feed_wish(Feed *feed, const Wishes *wishes)
 {
     pthread_mutex_lock(&feed->mutex);
+    if (wishes->rereads != feed->wishes.rereads)
+        requests_add(&feed->requests, &(Request){.kind = REQUEST_REREAD});
+    if (wishes->passwords != feed->wishes.passwords)
+        requests_add(&feed->requests,
+                     &(Request){.kind = REQUEST_PASSWORD, .text = wishes->password});
+    if (*wishes->job_id.text && strcmp(wishes->job_id.text, feed->wishes.job_id.text) != 0)
+        requests_add(&feed->requests,
+                     &(Request){.kind = REQUEST_ERROR_MESSAGE, .text = wishes->job_id.text});
     feed->wishes = *wishes;
     pthread_mutex_unlock(&feed->mutex);
     wakeup_send(&feed->wished);
@@ -79,10 +96,7 @@ void feed_wish(Feed *feed, const Wishes *wishes)
 
 void feed_seek(Feed *feed, Seek seek)
 {
-    pthread_mutex_lock(&feed->mutex);
-    ARRAY_PUSH(feed->seeks, seek);
-    pthread_mutex_unlock(&feed->mutex);
-    wakeup_send(&feed->wished);
+    feed_send(feed, &(Request){.kind = REQUEST_SEEK, .seek = seek});
 }
 
 void feed_take_news(Feed *feed, News *news)
@@ -133,9 +147,21 @@ bool feed_stop(Feed *feed)
     wakeup_close(&feed->posted);
     wakeup_close(&feed->stopping);
     news_free(&feed->news);
-    ARRAY_FREE(feed->seeks);
+    requests_free(&feed->requests);
     free(feed);
     return true;
+}
+
+bool feed_take_requests(Feed *feed, Requests *requests, Wishes *wishes)
+{
+    requests_free(requests);
+    pthread_mutex_lock(&feed->mutex);
+    *requests = feed->requests;
+    feed->requests = (Requests){0};
+    *wishes = feed->wishes;
+    bool stopped = feed->stopped;
+    pthread_mutex_unlock(&feed->mutex);
+    return !stopped;
 }
 
 bool feed_take_wishes(Feed *feed, Wishes *wishes)
@@ -150,10 +176,12 @@ bool feed_take_wishes(Feed *feed, Wishes *wishes)
 bool feed_take_seek(Feed *feed, Seek *seek)
 {
     pthread_mutex_lock(&feed->mutex);
-    bool has_one = feed->seeks.count > 0;
-    if (has_one) {
-        *seek = feed->seeks.items[0];
-        memmove(feed->seeks.items, feed->seeks.items + 1, --feed->seeks.count * sizeof *seek);
+    bool has_one = false;
+    while (!has_one && feed->requests.list.count > 0) {
+        Request *list = feed->requests.list.items;
+        has_one = list->kind == REQUEST_SEEK;
+        *seek = list->seek;
+        memmove(list, list + 1, --feed->requests.list.count * sizeof *list);
     }
     pthread_mutex_unlock(&feed->mutex);
     return has_one;

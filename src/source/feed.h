@@ -1,6 +1,6 @@
 /*
  * A source of snapshots in a thread of its own, and the mailbox between it and its reader.
- * The reader posts wishes and the source posts news. Neither ever waits for the other's work.
+ * The reader sends requests and the source posts news. Neither ever waits for the other's work.
  */
 #pragma once
 
@@ -9,28 +9,9 @@
 #include "base/wakeup.h"
 #include "ledger/trouble.h"
 #include "model/snapshot.h"
+#include "source/request.h"
 
-enum { NEWS_TEXT = 1024, MAX_PASSWORD = 1024, TIMELINE_CELLS = 200 };
-
-typedef enum { SEEK_STEP, SEEK_SHARE, SEEK_FINDING } SeekKind;
-
-typedef struct {
-    SeekKind kind;
-    double amount; /* snapshots, a share of the whole, or a direction; negative goes back */
-} Seek;
-
-/* A counter rises to ask for something once. */
-typedef struct {
-    Window window;
-    double interval_s;
-    bool paused;
-    uint64_t last_refresh; /* no whole snapshot is wanted after that one; 0 for no end */
-    unsigned rereads;
-    unsigned passwords;
-    char password[MAX_PASSWORD];
-    Label job_id; /* whose error message is wanted, or empty */
-    double speed; /* of a replay */
-} Wishes;
+enum { NEWS_TEXT = 1024, TIMELINE_CELLS = 200 };
 
 typedef struct {
     size_t position;
@@ -49,7 +30,8 @@ typedef struct {
     double cost_s;
     double interval_s; /* the real one, which may be longer than the wish */
     Trouble trouble;
-    bool fatal; /* the source has given up */
+    bool fatal;             /* the source has given up */
+    unsigned password_asks; /* rises each time that the user should be asked for one */
     char cause[NEWS_TEXT];
     char notice[NEWS_TEXT]; /* a trouble that does not stop the snapshots, such as a full disk */
     Label job_id;
@@ -71,7 +53,7 @@ struct Feed {
     pthread_mutex_t mutex; /* guards the rest */
     pthread_cond_t settled;
     Wishes wishes;
-    ARRAY(Seek) seeks;
+    Requests requests;
     News news;
     bool held;
     bool working;
@@ -82,6 +64,7 @@ struct Feed {
 /* For the reader. The first news are as given until the source posts. */
 Feed *feed_start(FeedSource *source, void *context, const Wishes *wishes, const News *first,
                  Buffer *error);
+void feed_send(Feed *feed, const Request *request);
 void feed_wish(Feed *feed, const Wishes *wishes);
 void feed_seek(Feed *feed, Seek seek);
 /* Replaces *news, which must be zeroed or hold earlier news. */
@@ -91,7 +74,11 @@ void feed_hold(Feed *feed, bool held);
 /* Returns false if the source is stuck. It then still uses its context, so exit at once. */
 bool feed_stop(Feed *feed);
 
-/* For the source. Returns false once it must return. */
+/*
+ * For the source. Replaces *requests, which must be zeroed or hold earlier ones, with those sent
+ * since, and *wishes with what all of them come to. Returns false once the source must return.
+ */
+bool feed_take_requests(Feed *feed, Requests *requests, Wishes *wishes);
 bool feed_take_wishes(Feed *feed, Wishes *wishes);
 bool feed_take_seek(Feed *feed, Seek *seek);
 /* Returns false, and no work may start, while the feed is held. */

@@ -13,7 +13,8 @@ typedef struct {
     const PollerSettings *settings;
     Watcher watcher;
     Pace pace;
-    Wishes granted;
+    bool is_urged; /* by a request that the next refresh answers */
+    Label job_id;  /* whose error message is wanted, or empty */
     News news;
     double started_at; /* of the last refresh, with or without trouble */
     double ended_at;
@@ -69,6 +70,7 @@ static void note_trouble(Poller *poller, Trouble trouble)
     news->fatal = news->refreshes == 0 &&
                   (trouble == TROUBLE_REFUSED ||
                    (trouble == TROUBLE_NEEDS_PASSWORD && !poller->settings->may_prompt));
+    news->password_asks += trouble == TROUBLE_NEEDS_PASSWORD && news->refreshes == 0;
     if (news->refreshes > 0 && trouble != news->trouble) {
         Instant at = poller->watcher.now + (Instant)((poller->ended_at - news->read_at) * 1e6);
         Buffer text = {0};
@@ -79,28 +81,32 @@ static void note_trouble(Poller *poller, Trouble trouble)
     }
 }
 
-static bool wants_job_message(const Poller *poller, const Wishes *wishes)
+static void grant(Poller *poller, const Request *request)
 {
-    return *wishes->job_id.text && strcmp(wishes->job_id.text, poller->granted.job_id.text) != 0;
+    if (request->kind == REQUEST_REREAD) {
+        watcher_forget(&poller->watcher);
+        poller->news.loading = true;
+    } else if (request->kind == REQUEST_PASSWORD) {
+        ledger_set_password(poller->watcher.ledger, request->text);
+    } else if (request->kind == REQUEST_ERROR_MESSAGE) {
+        poller->job_id = label_printf("%s", request->text);
+    } else {
+        return;
+    }
+    poller->is_urged = true;
 }
 
 static void refresh(Poller *poller, const Wishes *wishes)
 {
-    if (wishes->rereads != poller->granted.rereads) {
-        watcher_forget(&poller->watcher);
-        poller->news.loading = true;
-    }
-    if (wishes->passwords != poller->granted.passwords)
-        ledger_set_password(poller->watcher.ledger, wishes->password);
     Buffer message = {0};
     Refresh request = {
         .window = wishes->window,
         .history_budget_s = is_exact(poller) ? INFINITY : pace_history_budget(wishes->interval_s),
-        .job_id = wants_job_message(poller, wishes) ? wishes->job_id.text : NULL,
+        .job_id = *poller->job_id.text ? poller->job_id.text : NULL,
         .job_message = &message,
     };
     poller->news.loading |= !poller->watcher.snapshots[wishes->window];
-    poller->granted = *wishes;
+    poller->is_urged = false;
     poller->started_at = monotonic_seconds();
     Trouble trouble = watcher_refresh(&poller->watcher, &request);
     poller->ended_at = monotonic_seconds();
@@ -110,7 +116,8 @@ static void refresh(Poller *poller, const Wishes *wishes)
         note_success(poller, wishes);
     poller->news.trouble = trouble;
     if (request.job_id) {
-        poller->news.job_id = wishes->job_id;
+        poller->news.job_id = poller->job_id;
+        poller->job_id = (Label){""};
         snprintf(poller->news.job_message, sizeof poller->news.job_message, "%s",
                  message.size || !trouble ? buffer_text(&message)
                                           : "(the database is out of reach)");
@@ -121,8 +128,7 @@ static void refresh(Poller *poller, const Wishes *wishes)
 static double next_refresh_at(const Poller *poller, const Wishes *wishes)
 {
     const News *news = &poller->news;
-    if (wishes->passwords != poller->granted.passwords ||
-        wishes->rereads != poller->granted.rereads || wants_job_message(poller, wishes))
+    if (poller->is_urged)
         return 0;
     if (news->trouble == TROUBLE_NEEDS_PASSWORD && news->refreshes == 0)
         return INFINITY;
@@ -154,10 +160,12 @@ void poller_run(Feed *feed, void *context)
     poller->watcher = watcher_new(ledger_new(&settings->ledger, feed->stopping.readable),
                                   settings->policy, settings->exact_limit);
     Wishes wishes;
-    while (!poller->news.fatal && feed_take_wishes(feed, &wishes)) {
+    Requests requests = {0};
+    while (!poller->news.fatal && feed_take_requests(feed, &requests, &wishes)) {
+        EACH (const Request, request, requests.list)
+            grant(poller, request);
         double due_at = next_refresh_at(poller, &wishes);
         if (monotonic_seconds() < due_at) {
-            poller->granted.job_id = wishes.job_id;
             if (poller->news.interval_s != pace_interval(&poller->pace, wishes.interval_s))
                 post(poller, &wishes);
             wakeup_wait(&feed->wished, due_at);
@@ -169,6 +177,7 @@ void poller_run(Feed *feed, void *context)
             post(poller, &wishes);
         }
     }
+    requests_free(&requests);
     watcher_free(&poller->watcher);
     free(poller);
 }

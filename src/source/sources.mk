@@ -9,5 +9,7 @@ libtaskqtop_a_SOURCES += \
 	src/source/poller.h \
 	src/source/replayer.c \
 	src/source/replayer.h \
+	src/source/request.c \
+	src/source/request.h \
 	src/source/watcher.c \
 	src/source/watcher.h

@@ -1,0 +1,28 @@
+#include "source/request.h"
+
+void requests_add(Requests *requests, const Request *request)
+{
+    Request copy = *request;
+    copy.text = arena_string(&requests->arena, request->text);
+    ARRAY_PUSH(requests->list, copy);
+}
+
+void requests_free(Requests *requests)
+{
+    ARRAY_FREE(requests->list);
+    arena_free(&requests->arena);
+}
+
+void wishes_apply(Wishes *wishes, const Request *request)
+{
+    if (request->kind == REQUEST_WINDOW)
+        wishes->window = request->window;
+    else if (request->kind == REQUEST_INTERVAL)
+        wishes->interval_s = request->number;
+    else if (request->kind == REQUEST_PAUSE || request->kind == REQUEST_RESUME)
+        wishes->paused = request->kind == REQUEST_PAUSE;
+    else if (request->kind == REQUEST_ONE_MORE)
+        wishes->last_refresh++;
+    else if (request->kind == REQUEST_SPEED)
+        wishes->speed = request->number;
+}
