@@ -3,3 +3,7 @@ database_tests += \
 
 test_data += \
 	tests/fixtures/helpers.sql
+
+libtaskqtop_a_SOURCES += \
+	src/model/policy.c \
+	src/model/policy.h

@@ -1,77 +1,6 @@
-#include "analysis/builder.h"
+#include "analysis/build.h"
 
-#include <math.h>
-#include <string.h>
-
-void pile_add(Pile *pile, double count, Instant time)
-{
-    pile->oldest = pile->count > 0 ? instant_earlier(pile->oldest, time) : time;
-    pile->count += count;
-}
-
-void pile_add_from(Builder *builder, Pile *pile, const QueueRow *queue, double count, Instant time)
-{
-    pile_add(pile, count, time);
-    Share **share = &pile->by_queue;
-    while (*share && (*share)->queue != queue->row.key)
-        share = &(*share)->next;
-    if (!*share) {
-        *share = arena_allocate(&builder->actor_notes.arena, sizeof **share);
-        **share = (Share){.queue = queue->row.key};
-    }
-    (*share)->count += count;
-}
-
-const char *pile_main_queue(const Pile *pile)
-{
-    const Share *largest = pile->by_queue;
-    for (const Share *share = largest; share; share = share->next)
-        if (share->count > largest->count ||
-            (share->count == largest->count && strcmp(share->queue, largest->queue) < 0))
-            largest = share;
-    return largest ? largest->queue : NULL;
-}
-
-bool builder_has(const Builder *builder, Parts parts)
-{
-    return (builder->missing & parts) == 0;
-}
-
-double builder_zero(const Builder *builder, Parts parts)
-{
-    return builder_has(builder, parts) ? 0 : NAN;
-}
-
-const char *builder_keep(Builder *builder, const char *text)
-{
-    return arena_string(&builder->snapshot->arena, text);
-}
-
-Trend builder_trend(Builder *builder, const float *values, size_t count)
-{
-    size_t size = count * sizeof *values;
-    return (Trend){memcpy(arena_allocate(&builder->snapshot->arena, size), values, size), count};
-}
-
-double ratio_of(double dividend, double divisor)
-{
-    return divisor > 0 ? dividend / divisor : NAN;
-}
-
-QueueNotes *queue_notes(Builder *builder, const char *queue)
-{
-    return map_obtain_text(&builder->queue_notes, queue, sizeof(QueueNotes));
-}
-
-ActorNotes *actor_notes(Builder *builder, const char *actor)
-{
-    return map_obtain_text(&builder->actor_notes, actor, sizeof(ActorNotes));
-}
-
-FleetRow *fleet_row(Builder *builder)
-{
-    return snapshot_find(builder->snapshot, TABLE_FLEET, "");
-}
+#include "analysis/steps.h"
 
 static Parts parts_loading(const History *history, const Facts *facts, Window window)
 {
@@ -118,12 +47,11 @@ static void start_fleet(Builder *builder)
     fleet->replay_paused = flag_of(source->replay_paused);
     fleet->replay_lag_s = source->replay_lag_s;
     fleet->replay_is_behind =
-        flag_of(source->replay_lag_s > builder->policy->thresholds[THRESHOLD_STANDBY_LAG_SECONDS]);
+        flag_of(source->replay_lag_s > policy_value(builder->policy, &standby_lag_seconds));
     fleet->counts_deferrals = flag_of(source->counts_deferrals);
 }
 
-Snapshot *build_snapshot(const Inputs *inputs, Window window, Rollup *rollup,
-                         bool *wants_three_spans)
+Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup)
 {
     const Facts *facts = inputs->facts;
     Snapshot *snapshot = snapshot_new();
@@ -159,13 +87,5 @@ Snapshot *build_snapshot(const Inputs *inputs, Window window, Rollup *rollup,
     finish_actors(&builder);
     build_schedules(&builder);
     finish_queues(&builder);
-    judge(&builder);
-
-    *wants_three_spans = builder.wants_three_spans;
-    map_free(&builder.queue_notes);
-    map_free(&builder.actor_notes);
-    map_free(&builder.oldest_open_fires);
-    map_free(&builder.earlier_counts[0]);
-    map_free(&builder.earlier_counts[1]);
-    return snapshot;
+    return builder;
 }

@@ -1,10 +1,7 @@
 /* Makes a snapshot from the facts and the history. The row sets' formulas are in build_*.c. */
 #pragma once
 
-#include "analysis/depth_log.h"
-#include "history/rollup.h"
-#include "model/snapshot.h"
-#include "rules/policy.h"
+#include "analysis/builder.h"
 
 typedef struct {
     const Facts *facts;
@@ -13,9 +10,7 @@ typedef struct {
     const Policy *policy;
 } Inputs;
 
-/*
- * Returns it with its findings and without events. Sets *wants_three_spans if a verdict
- * depends on the two windows before this one.
- */
+/* The caller frees the builder, and owns its snapshot, which has no findings yet. */
+Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup);
 Snapshot *build_snapshot(const Inputs *inputs, Window window, Rollup *rollup,
                          bool *wants_three_spans);

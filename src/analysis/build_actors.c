@@ -1,38 +1,10 @@
 /* Actors, and the jobs that are waiting or running now. */
-#include "analysis/builder.h"
+#include "analysis/steps.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { LISTED_JOBS_PER_QUEUE = 10, LISTED_JOBS_PER_WORKER = 5 };
-
-ActorRow *actor_row(Builder *builder, const char *actor)
-{
-    bool added = false;
-    ActorRow *row = snapshot_obtain(builder->snapshot, TABLE_ACTORS, actor, &added);
-    if (added) {
-        row->row.actor = row->row.key;
-        row->backlog = row->due = builder_zero(builder, NEEDS(WAITING));
-        row->running = builder_zero(builder, NEEDS(RUNNING));
-        row->max_concurrent = NAN;
-    }
-    return row;
-}
-
-static bool is_configured(const ActorRow *actor)
-{
-    return actor->row.memberships & IN_ACTOR_BACKLOG;
-}
-
-bool actor_is_paused(const ActorRow *actor)
-{
-    return actor->max_concurrent <= 0;
-}
-
-bool actor_is_at_cap(const ActorRow *actor)
-{
-    return actor->max_concurrent > 0 && actor->running >= actor->max_concurrent;
-}
 
 void build_actor_settings(Builder *builder)
 {
@@ -67,12 +39,6 @@ static bool is_among_first(Map *counts, const char *key, int wanted)
     return key && ++*(int *)map_obtain_text(counts, key, sizeof(int)) <= wanted;
 }
 
-static bool lease_has_expired(const Builder *builder, const RunningJob *job, double seconds_ago)
-{
-    return !job->cancelling &&
-           seconds_between(job->lease_expires_at, builder->facts->heard_at) > seconds_ago;
-}
-
 static void list_running_job(Builder *builder, const RunningJob *job)
 {
     bool added = false;
@@ -84,8 +50,8 @@ static void list_running_job(Builder *builder, const RunningJob *job)
     row->age_s = seconds_between(job->started_at, builder->now);
     row->heartbeat_age_s = seconds_between(job->heartbeat_at, builder->now);
     row->lease_left_s = seconds_between(builder->now, job->lease_expires_at);
-    if (lease_has_expired(builder, job, 0)) {
-        row->row.mark = kind_info[KIND_EXPIRED_LEASE].mark;
+    if (!job->cancelling && seconds_between(job->lease_expires_at, builder->facts->heard_at) > 0) {
+        row->row.mark = "EXPIRED";
         row->row.severity = SEVERITY_WARNING;
     }
 }
@@ -112,19 +78,16 @@ static void list_oldest_running_jobs(Builder *builder)
 void build_running(Builder *builder)
 {
     Instant earlier = builder->now - RECENT_SPAN;
-    double grace_s = builder->policy->thresholds[THRESHOLD_LEASE_EXPIRED_SECONDS];
     EACH (const RunningJob, job, builder->facts->running) {
         QueueRow *queue = queue_row(builder, job->queue);
         queue->running++;
         actor_row(builder, job->actor)->running++;
         fleet_row(builder)->running++;
         ActorNotes *notes = actor_notes(builder, job->actor);
-        notes->running_in = queue->row.key;
+        ARRAY_PUSH(notes->running, job);
         if (job->scheduled_at != INSTANT_NONE && job->scheduled_at <= earlier &&
             job->started_at > earlier)
             queue_notes(builder, job->queue)->due_earlier++;
-        if (lease_has_expired(builder, job, grace_s))
-            pile_add_from(builder, &notes->expired_leases, queue, 1, job->lease_expires_at);
     }
     list_oldest_running_jobs(builder);
 }
@@ -137,7 +100,7 @@ static void add_due(Builder *builder, const WaitingGroup *group, QueueRow *queue
     actor->due += group->count;
     fleet_row(builder)->due += group->count;
     const QueueRow *claimed_from =
-        group->routed && is_configured(actor) ? queue_row(builder, actor->row.queue) : queue;
+        group->routed && actor_is_configured(actor) ? queue_row(builder, actor->row.queue) : queue;
     pile_add_from(builder, &actor_notes(builder, group->actor)->due, claimed_from, group->count,
                   oldest);
     QueueNotes *notes = queue_notes(builder, group->queue);
@@ -146,12 +109,12 @@ static void add_due(Builder *builder, const WaitingGroup *group, QueueRow *queue
         notes->due_paused += group->count;
         return;
     }
-    if (!is_configured(actor) && builder_has(builder, NEEDS(ACTORS)))
+    if (!actor_is_configured(actor) && builder_has(builder, NEEDS(ACTORS)))
         notes->due_unconfigured += group->count;
     QueueNotes *claim_notes = queue_notes(builder, claimed_from->row.key);
     pile_add(&notes->runnable, group->count, oldest);
     pile_add(&claim_notes->claimable, group->count, oldest);
-    if (is_configured(actor) && !actor_is_at_cap(actor))
+    if (actor_is_configured(actor) && !actor_is_at_cap(actor))
         pile_add(&claim_notes->free_to_run, group->count, oldest);
 }
 
@@ -183,11 +146,13 @@ void build_waiting(Builder *builder)
 }
 
 /* For an actor that no setting routes anywhere. */
-static const char *likeliest_queue(const ActorNotes *notes)
+static const char *likeliest_queue(Builder *builder, const ActorNotes *notes)
 {
     if (notes->waiting.count > 0)
         return pile_main_queue(&notes->waiting);
-    return notes->running_in ? notes->running_in : pile_main_queue(&notes->recent_failures);
+    if (notes->running.count > 0)
+        return queue_row(builder, (*ARRAY_LAST(notes->running))->queue)->row.key;
+    return pile_main_queue(&notes->recent_failures);
 }
 
 void finish_actors(Builder *builder)
@@ -197,11 +162,11 @@ void finish_actors(Builder *builder)
         double cap = isnan(actor->max_concurrent) ? 0 : actor->max_concurrent;
         double free_slots = cap < actor->running ? 0 : cap - actor->running;
         actor->saturation = ratio_of(actor->running, actor->max_concurrent);
-        actor->unservable_backlog = is_configured(actor) ? actor->backlog - free_slots : NAN;
+        actor->unservable_backlog = actor_is_configured(actor) ? actor->backlog - free_slots : NAN;
         actor->oldest_due_age_s =
             notes->due.count > 0 ? seconds_between(notes->due.oldest, builder->now) : NAN;
-        if (!is_configured(actor)) {
-            actor->row.queue = likeliest_queue(notes);
+        if (!actor_is_configured(actor)) {
+            actor->row.queue = likeliest_queue(builder, notes);
             actor->no_saturation_reason = builder_has(builder, NEEDS(ACTORS)) ? "no config" : NULL;
         } else if (isnan(actor->max_concurrent)) {
             actor->no_saturation_reason = "uncapped";

@@ -1,5 +1,5 @@
 /* What has ended: the wait row sets, and failures over the window and in the last few minutes. */
-#include "analysis/builder.h"
+#include "analysis/steps.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,6 +25,8 @@ static void add_waits(Builder *builder, Map *sums, TableId table, const SummaryE
     row->row.queue = names->queue;
     row->row.actor = table == TABLE_WAITS ? NULL : names->actor;
     row->segment = segment;
+    if (added)
+        row->count = 0;
     row->count += (double)entry->totals.started;
     WaitSum *sum = map_obtain_text(sums, row->row.key, sizeof *sum);
     sum->row = row;

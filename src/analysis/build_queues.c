@@ -1,27 +1,11 @@
 /* The imbalance, overprovisioning and drain row sets, which share one row for each queue. */
-#include "analysis/builder.h"
+#include "analysis/steps.h"
 
 #include <math.h>
 
 /* A change of depth within both of these is noise. */
 #define STEADY_JOBS 5
 #define STEADY_SHARE 0.05
-
-QueueRow *queue_row(Builder *builder, const char *queue)
-{
-    bool added = false;
-    QueueRow *row = snapshot_obtain(builder->snapshot, TABLE_QUEUES, queue, &added);
-    if (added) {
-        row->row.queue = row->row.key;
-        row->depth = row->scheduled_depth = builder_zero(builder, NEEDS(WAITING));
-        row->running = builder_zero(builder, NEEDS(RUNNING));
-        row->live_workers = builder_zero(builder, NEEDS(WORKERS));
-        row->terminalisations = builder->facts->errors[PART_FINISHED] ? NAN : 0;
-        row->actor_capacity = row->queue_cap = row->clean_p95_wait_s = NAN;
-        row->oldest_due_at = row->wave_min_scheduled_at = row->wave_max_scheduled_at = INSTANT_NONE;
-    }
-    return row;
-}
 
 static const char *why_no_utilization(const QueueRow *queue, const QueueNotes *notes)
 {

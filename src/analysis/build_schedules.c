@@ -1,5 +1,5 @@
 /* The cron row set. */
-#include "analysis/builder.h"
+#include "analysis/steps.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The workers row set, what workers add to their queues, and the leader. */
-#include "analysis/builder.h"
+#include "analysis/steps.h"
 
 #include <math.h>
 
@@ -96,9 +96,6 @@ static void finish_chart(const Builder *builder, const WorkerWork *sum)
 static void serve_queues(Builder *builder, const WorkerRow *worker)
 {
     Instant three_spans_ago = builder->now - 3 * window_span(builder->snapshot->window);
-    bool occupied =
-        worker->running > 0 ||
-        worker->busy_ratio >= builder->policy->thresholds[THRESHOLD_OCCUPIED_BUSY_RATIO];
     fleet_row(builder)->live_workers++;
     for (size_t i = 0; i < worker->queues.count; i++) {
         const char *queue = worker->queues.items[i];
@@ -106,10 +103,11 @@ static void serve_queues(Builder *builder, const WorkerRow *worker)
             continue;
         queue_row(builder, queue)->live_workers++;
         QueueNotes *notes = queue_notes(builder, queue);
-        notes->has_occupied_worker |= occupied;
+        notes->has_running_worker |= worker->running > 0;
         notes->full_workers += worker->running >= worker->slots;
         if (!isnan(worker->busy_ratio)) {
             notes->busy_ratio_sum += worker->busy_ratio;
+            notes->highest_busy_ratio = MAX(notes->highest_busy_ratio, worker->busy_ratio);
             notes->rated_workers++;
         }
         if (worker->started_at != INSTANT_NONE && worker->started_at <= three_spans_ago)
@@ -138,7 +136,7 @@ static void describe_leader(Builder *builder)
     double silent_s = seconds_between(leader->last_seen_at, builder->facts->heard_at);
     if (!leader->worker_id)
         fleet->leader_state = "none";
-    else if (silent_s <= builder->policy->thresholds[THRESHOLD_LEADER_SILENT_SECONDS])
+    else if (silent_s <= policy_value(builder->policy, &leader_silent_seconds))
         fleet->leader_state = "ok";
     else
         fleet->leader_state = "silent";

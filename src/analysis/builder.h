@@ -1,8 +1,10 @@
-/* The state that build_*.c and rules_*.c share while they make one snapshot. */
+/* The state that the steps and the rules share while they make one snapshot. */
 #pragma once
 
-#include "analysis/build.h"
-#include "rules/kinds.h"
+#include "analysis/depth_log.h"
+#include "history/rollup.h"
+#include "model/policy.h"
+#include "model/snapshot.h"
 
 typedef struct Share {
     const char *queue;
@@ -32,7 +34,8 @@ typedef struct {
     double recent_failures;
     double busy_ratio_sum;
     double rated_workers;
-    bool has_occupied_worker;
+    double highest_busy_ratio;
+    bool has_running_worker;
     double full_workers;
     Instant last_heartbeat_at; /* of its silent workers, or 0 */
     double workers_for_three_spans;
@@ -42,10 +45,9 @@ typedef struct {
 typedef struct {
     Pile waiting;
     Pile due;
-    Pile expired_leases;
     Pile recent_failures;
     double recent_attempts;
-    const char *running_in; /* any queue where a job of its is running */
+    ARRAY(const RunningJob *) running;
     const ErrorRow *top_error;
 } ActorNotes;
 
@@ -87,17 +89,9 @@ QueueNotes *queue_notes(Builder *builder, const char *queue);
 ActorNotes *actor_notes(Builder *builder, const char *actor);
 FleetRow *fleet_row(Builder *builder);
 
-/* The steps, in the order that they run. */
-void build_actor_settings(Builder *builder);
-void build_running(Builder *builder);
-void build_waiting(Builder *builder);
-void build_workers(Builder *builder);
-void build_finished(Builder *builder);
-void build_recent_attempts(Builder *builder);
-void build_schedules(Builder *builder);
-void finish_actors(Builder *builder);
-void finish_queues(Builder *builder);
-void judge(Builder *builder);
-
+bool actor_is_configured(const ActorRow *actor);
 bool actor_is_paused(const ActorRow *actor);
 bool actor_is_at_cap(const ActorRow *actor);
+
+/* Frees the notes, and leaves the snapshot. */
+void builder_free(Builder *builder);

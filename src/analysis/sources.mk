@@ -6,6 +6,8 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/build_queues.c \
 	src/analysis/build_schedules.c \
 	src/analysis/build_workers.c \
+	src/analysis/builder.c \
 	src/analysis/builder.h \
 	src/analysis/depth_log.c \
-	src/analysis/depth_log.h
+	src/analysis/depth_log.h \
+	src/analysis/steps.h

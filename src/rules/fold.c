@@ -1,95 +1,90 @@
-/* One cause, one line: which finding explains which. */
-#include "rules/rules.h"
+#include "rules/fold.h"
 
-typedef enum { SAME_FLEET, SAME_QUEUE, SAME_ACTOR, SAME_SUBJECT, A_QUEUE_IT_SERVES } Link;
+#include "rules/kinds.h"
 
-/* The first that applies wins. */
-static const struct {
-    Kind consequence;
-    Kind cause;
-    Link link;
-} FOLDS[] = {
-    {KIND_PROMOTION_STALLED, KIND_NO_LEADER, SAME_FLEET},
-    {KIND_EXPIRED_LEASE, KIND_NO_LEADER, SAME_FLEET},
-    {KIND_CRON_FAILING, KIND_NO_LEADER, SAME_FLEET},
-    {KIND_EXPIRED_LEASE, KIND_UNSERVED, SAME_QUEUE},
-    {KIND_SATURATED_ACTOR, KIND_UNSERVED, SAME_QUEUE},
-    {KIND_SATURATED_ACTOR, KIND_STARVED, SAME_QUEUE},
-    {KIND_SATURATED_ACTOR, KIND_EXPIRED_LEASE, SAME_ACTOR},
-    {KIND_SLOW_DRAIN, KIND_STARVED, SAME_QUEUE},
-    {KIND_RUNAWAY_CRON, KIND_UNSERVED, SAME_QUEUE},
-    {KIND_RUNAWAY_CRON, KIND_UNCONFIGURED_ACTOR, SAME_ACTOR},
-    {KIND_RUNAWAY_CRON, KIND_PAUSED_ACTOR, SAME_ACTOR},
-    {KIND_CRON_LAG, KIND_RUNAWAY_CRON, SAME_SUBJECT},
-    {KIND_CRON_LAG, KIND_UNSERVED, SAME_QUEUE},
-    {KIND_CRON_LAG, KIND_UNCONFIGURED_ACTOR, SAME_ACTOR},
-    {KIND_CRON_LAG, KIND_PAUSED_ACTOR, SAME_ACTOR},
-    {KIND_IDLE_WORKER, KIND_OVERPROVISIONED, A_QUEUE_IT_SERVES},
-};
+/* The findings of one kind that have one thing in common. */
+typedef struct Member {
+    FindingRow *finding;
+    struct Member *next;
+} Member;
 
-static Kind kind_of(const FindingRow *finding)
+static Member **group_of(Map *groups, const char *kind, Common common, const char *name)
 {
-    return (Kind)(kind_named(finding->kind) - kind_info);
+    const char *key = arena_printf(&groups->arena, "%s %d %s", kind, common, name);
+    return map_obtain_text(groups, key, sizeof(Member *));
 }
 
-static FindingRow *linked_finding(const Builder *builder, const FindingRow *finding, Kind kind,
-                                  Link link)
+static const char *name_in_common(const FindingRow *finding, Common common)
 {
-    if (link != A_QUEUE_IT_SERVES) {
-        const char *const keys[] = {"", finding->row.queue, finding->row.actor,
-                                    finding->subject_id};
-        return find_finding(builder, kind, keys[link]);
+    const char *const names[LINK_COUNT] = {[SAME_FLEET] = "",
+                                           [SAME_QUEUE] = finding->row.queue,
+                                           [SAME_ACTOR] = finding->row.actor,
+                                           [SAME_SUBJECT] = finding->subject_id};
+    return names[common];
+}
+
+static void join(Map *groups, FindingRow *finding, Common common, const char *name)
+{
+    if (!name)
+        return;
+    Member **first = group_of(groups, finding->kind, common, name);
+    Member *member = arena_allocate(&groups->arena, sizeof *member);
+    *member = (Member){finding, *first};
+    *first = member;
+}
+
+static Map group_findings(const Snapshot *snapshot)
+{
+    Map groups = {0};
+    EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
+        for (Common common = 0; common < LINK_COUNT; common++)
+            join(&groups, finding, common, name_in_common(finding, common));
+        const WorkerRow *worker = snapshot_find(snapshot, TABLE_WORKERS, finding->subject_id);
+        for (size_t i = 0; worker && i < worker->queues.count; i++)
+            join(&groups, finding, SAME_QUEUE, worker->queues.items[i]);
     }
-    const WorkerRow *worker = snapshot_find(builder->snapshot, TABLE_WORKERS, finding->subject_id);
-    FindingRow *found = NULL;
-    for (size_t i = 0; !found && i < worker->queues.count; i++)
-        found = find_finding(builder, kind, worker->queues.items[i]);
-    return found;
+    return groups;
 }
 
-/* Nothing hides under a milder or a muted finding. */
-static bool fold_under(FindingRow *finding, const FindingRow *cause)
+static const FindingRow *first_cause(const Snapshot *snapshot, const FindingRow *finding)
 {
-    if (!cause || finding->cause || cause->row.severity < finding->row.severity ||
-        cause->muted != finding->muted)
-        return false;
-    finding->cause = cause->row.key;
-    return true;
+    while (finding->cause)
+        finding = snapshot_find(snapshot, TABLE_FINDINGS, finding->cause);
+    return finding;
 }
 
-/* A schedule's own failures are its own trouble, with or without a leader. */
-static bool may_fold(const Builder *builder, const FindingRow *finding, Kind kind)
+/* Nothing hides under a milder finding, a muted one, or its own effect. */
+static void fold_under(const Snapshot *snapshot, FindingRow *effect, const FindingRow *cause)
 {
-    if (kind != KIND_CRON_FAILING)
-        return true;
-    const ScheduleRow *schedule =
-        snapshot_find(builder->snapshot, TABLE_SCHEDULES, finding->subject_id);
-    return schedule->enabled == FLAG_YES && !(schedule->consecutive_failures > 0);
+    if (!effect->cause && cause->row.severity >= effect->row.severity &&
+        cause->muted == effect->muted && first_cause(snapshot, cause) != effect)
+        effect->cause = cause->row.key;
 }
 
-/* A queue's trouble is an actor's doing when that actor has most of its due jobs. */
-static void fold_queue_under_actor(const Builder *builder, const FindingRow *cause, Kind kind)
+static void explain(Builder *builder, Map *groups, const FindingRow *cause, const Explanation *how)
 {
-    const ActorRow *actor = snapshot_find(builder->snapshot, TABLE_ACTORS, cause->subject_id);
-    const QueueRow *queue = snapshot_find(builder->snapshot, TABLE_QUEUES, cause->row.queue);
-    FindingRow *finding = find_finding(builder, kind, cause->row.queue);
-    if (finding && queue && actor->due > queue->depth / 2)
-        fold_under(finding, cause);
+    const char *name = name_in_common(cause, how->common);
+    if (!name)
+        return;
+    for (Member *member = *group_of(groups, how->effect->name, how->common, name); member;
+         member = member->next)
+        if (!how->only_if || how->only_if(builder, cause, member->finding))
+            fold_under(builder->snapshot, member->finding, cause);
 }
 
 /* With no live worker anywhere, the worst sign of that stands for the others. */
-static void fold_dead_fleet(const Builder *builder)
+static void fold_dead_fleet(Builder *builder)
 {
-    FindingRow *first = NULL;
+    const FindingRow *first = NULL;
     EACH_ROW (FindingRow, finding, builder->snapshot, TABLE_FINDINGS) {
-        Kind kind = kind_of(finding);
-        bool is_sign = kind == KIND_UNSERVED || kind == KIND_PROMOTION_STALLED ||
-                       kind == KIND_EXPIRED_LEASE || kind == KIND_CRON_FAILING;
-        if (!is_sign || !may_fold(builder, finding, kind))
+        const Rule *rule = rule_named(finding->kind);
+        if (rule != &rule_unserved && rule != &rule_promotion_stalled &&
+            rule != &rule_expired_lease &&
+            !(rule == &rule_cron_failing && is_only_late(builder, NULL, finding)))
             continue;
         finding->action = "start workers: the fleet has none";
-        fold_under(finding, first);
         first = first ? first : finding;
+        fold_under(builder->snapshot, finding, first);
     }
 }
 
@@ -98,20 +93,14 @@ void fold_findings(Builder *builder)
     Snapshot *snapshot = builder->snapshot;
     if (fleet_row(builder)->live_workers == 0)
         fold_dead_fleet(builder);
-    EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
-        Kind kind = kind_of(finding);
-        for (size_t i = 0; i < COUNT_OF(FOLDS); i++)
-            if (FOLDS[i].consequence == kind && may_fold(builder, finding, kind))
-                fold_under(finding,
-                           linked_finding(builder, finding, FOLDS[i].cause, FOLDS[i].link));
-        if (kind == KIND_UNCONFIGURED_ACTOR)
-            fold_queue_under_actor(builder, finding, KIND_STARVED);
-        if (kind == KIND_UNCONFIGURED_ACTOR || kind == KIND_SATURATED_ACTOR)
-            fold_queue_under_actor(builder, finding, KIND_SLOW_DRAIN);
+    Map groups = group_findings(snapshot);
+    EACH_ROW (const FindingRow, cause, snapshot, TABLE_FINDINGS) {
+        const Rule *rule = rule_named(cause->kind);
+        for (size_t i = 0; i < COUNT_OF(rule->explains) && rule->explains[i].effect; i++)
+            explain(builder, &groups, cause, &rule->explains[i]);
     }
-    EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
-        const FindingRow *cause = snapshot_find(snapshot, TABLE_FINDINGS, finding->cause);
-        for (; cause && cause->cause; cause = snapshot_find(snapshot, TABLE_FINDINGS, cause->cause))
-            finding->cause = cause->cause;
-    }
+    map_free(&groups);
+    EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS)
+        if (finding->cause)
+            finding->cause = first_cause(snapshot, finding)->row.key;
 }

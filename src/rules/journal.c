@@ -7,7 +7,7 @@
 #include "base/text.h"
 
 typedef struct {
-    const KindInfo *kind;
+    const Rule *kind;
     Severity severity;
     Instant since;
     Instant absent_at; /* when it was last seen not to hold, or 0 */
@@ -172,10 +172,10 @@ static void remember(Map *findings, const char *key, KnownFinding finding)
     *(KnownFinding *)map_obtain_text(findings, key, sizeof finding) = finding;
 }
 
-static bool is_settled(const KindInfo *kind, const Snapshot *snapshot)
+static bool is_settled(const Rule *kind, const Snapshot *snapshot)
 {
-    return kind_is_judged(kind, snapshot) &&
-           !(kind == &kind_info[KIND_OVERPROVISIONED] && snapshot->awaits_earlier_windows);
+    return rule_is_judged(kind, snapshot) &&
+           !(kind == &rule_overprovisioned && snapshot->awaits_earlier_windows);
 }
 
 void journal_note_findings(Journal *journal, Snapshot *snapshot, bool log_changes)
@@ -190,8 +190,8 @@ void journal_note_findings(Journal *journal, Snapshot *snapshot, bool log_change
         FindingRow *finding = (FindingRow *)table->rows.items[i];
         const Row *row = &finding->row;
         const KnownFinding *known = map_find_text(before, row->key);
-        const KindInfo *kind = kind_named(finding->kind);
-        Instant absent_at = known ? known->absent_at : judged_at[kind - kind_info];
+        const Rule *kind = rule_named(finding->kind);
+        Instant absent_at = known ? known->absent_at : judged_at[rule_rank(kind)];
         if (known)
             finding->since = MIN(finding->since, known->since);
         if (absent_at)
@@ -218,8 +218,8 @@ void journal_note_findings(Journal *journal, Snapshot *snapshot, bool log_change
                         known->kind->name, known->subject,
                         format_duration(seconds_between(known->since, now)).text);
     }
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        judged_at[kind] = is_settled(&kind_info[kind], snapshot) ? now : judged_at[kind];
+    for (size_t kind = 0; kind < RULE_COUNT; kind++)
+        judged_at[kind] = is_settled(rules[kind], snapshot) ? now : judged_at[kind];
     map_free(before);
     *before = after;
 }

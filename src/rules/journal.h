@@ -19,7 +19,7 @@ typedef struct {
     Event events[JOURNAL_CAPACITY]; /* a ring */
     size_t count;                   /* ever logged */
     Map findings[WINDOW_COUNT];
-    Instant judged_at[WINDOW_COUNT][KIND_COUNT]; /* when each rule last had its data, or 0 */
+    Instant judged_at[WINDOW_COUNT][RULE_COUNT]; /* when each rule last had its data, or 0 */
     Map workers;
     Map caps;
     char *leader;

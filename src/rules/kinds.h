@@ -1,39 +1,39 @@
-/* The kinds of finding, in the order that breaks ties of severity: causes before consequences. */
+/* The list of rules. They run in this order, which also breaks ties of severity: causes go first.
+ */
 #pragma once
 
-#include "model/snapshot.h"
+#include "rules/backlog_kinds.h"
+#include "rules/rule.h"
 
-typedef enum {
-    KIND_NO_LEADER,
-    KIND_UNSERVED,
-    KIND_UNCONFIGURED_ACTOR,
-    KIND_FAILURE_STORM,
-    KIND_STARVED,
-    KIND_SATURATED_ACTOR,
-    KIND_EXPIRED_LEASE,
-    KIND_PROMOTION_STALLED,
-    KIND_RUNAWAY_CRON,
-    KIND_SLOW_DRAIN,
-    KIND_STRAND,
-    KIND_CRON_FAILING,
-    KIND_CRON_LAG,
-    KIND_OVERPROVISIONED,
-    KIND_PAUSED_ACTOR,
-    KIND_IDLE_WORKER,
-    KIND_COUNT
-} Kind;
+#include "rules/old_kinds.h"
 
-typedef struct {
-    const char *name;
-    const char *mark;
-    TableId subjects;
-    Parts needs; /* without all of these the rule is not judged */
-    const char *meaning;
-} KindInfo;
+#define KINDS(KIND)                                                                                \
+    KIND(no_leader)                                                                                \
+    KIND(unserved)                                                                                 \
+    KIND(unconfigured_actor)                                                                       \
+    KIND(failure_storm)                                                                            \
+    BACKLOG_KINDS(KIND)                                                                            \
+    KIND(expired_lease)                                                                            \
+    KIND(promotion_stalled)                                                                        \
+    KIND(runaway_cron)                                                                             \
+    KIND(slow_drain)                                                                               \
+    KIND(strand)                                                                                   \
+    KIND(cron_failing)                                                                             \
+    KIND(cron_lag)                                                                                 \
+    KIND(overprovisioned)                                                                          \
+    KIND(paused_actor)                                                                             \
+    KIND(idle_worker)
 
-extern const KindInfo kind_info[KIND_COUNT];
+#define DECLARE_RULE(name) extern const Rule rule_##name;
+KINDS(DECLARE_RULE)
+#define RANK_RULE(name) RANK_OF_##name,
+enum { KINDS(RANK_RULE) RULE_COUNT };
+
+extern const Rule *const rules[RULE_COUNT];
 
 /* NULL for an unknown name, such as one in a later release's recording. */
-const KindInfo *kind_named(const char *name);
-bool kind_is_judged(const KindInfo *kind, const Snapshot *snapshot);
+const Rule *rule_named(const char *name);
+/* Its index in the list. */
+size_t rule_rank(const Rule *rule);
+bool rule_is_judged(const Rule *rule, const Snapshot *snapshot);
 bool finding_concerns_queue(const FindingRow *finding, const char *queue);

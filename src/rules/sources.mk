@@ -1,13 +1,32 @@
 libtaskqtop_a_SOURCES += \
+	src/rules/backlog_kinds.h \
 	src/rules/fold.c \
+	src/rules/fold.h \
 	src/rules/journal.c \
 	src/rules/journal.h \
 	src/rules/judge.c \
+	src/rules/judge.h \
 	src/rules/kinds.c \
 	src/rules/kinds.h \
+	src/rules/kinds/cron_failing.c \
+	src/rules/kinds/cron_lag.c \
+	src/rules/kinds/expired_lease.c \
+	src/rules/kinds/failure_storm.c \
+	src/rules/kinds/idle_worker.c \
+	src/rules/kinds/no_leader.c \
+	src/rules/kinds/overprovisioned.c \
+	src/rules/kinds/paused_actor.c \
+	src/rules/kinds/promotion_stalled.c \
+	src/rules/kinds/runaway_cron.c \
+	src/rules/kinds/saturated_actor.c \
+	src/rules/kinds/slow_drain.c \
+	src/rules/kinds/starved.c \
+	src/rules/kinds/strand.c \
+	src/rules/kinds/unconfigured_actor.c \
+	src/rules/kinds/unserved.c \
+	src/rules/old_kinds.c \
+	src/rules/old_kinds.h \
 	src/rules/policy.c \
 	src/rules/policy.h \
-	src/rules/rules.h \
-	src/rules/rules_actors.c \
-	src/rules/rules_fleet.c \
-	src/rules/rules_queues.c
+	src/rules/rule.c \
+	src/rules/rule.h

@@ -1,0 +1,129 @@
+#include "analysis/builder.h"
+
+#include <math.h>
+#include <string.h>
+
+void pile_add(Pile *pile, double count, Instant time)
+{
+    pile->oldest = pile->count > 0 ? instant_earlier(pile->oldest, time) : time;
+    pile->count += count;
+}
+
+void pile_add_from(Builder *builder, Pile *pile, const QueueRow *queue, double count, Instant time)
+{
+    pile_add(pile, count, time);
+    Share **share = &pile->by_queue;
+    while (*share && (*share)->queue != queue->row.key)
+        share = &(*share)->next;
+    if (!*share) {
+        *share = arena_allocate(&builder->actor_notes.arena, sizeof **share);
+        **share = (Share){.queue = queue->row.key};
+    }
+    (*share)->count += count;
+}
+
+const char *pile_main_queue(const Pile *pile)
+{
+    const Share *largest = pile->by_queue;
+    for (const Share *share = largest; share; share = share->next)
+        if (share->count > largest->count ||
+            (share->count == largest->count && strcmp(share->queue, largest->queue) < 0))
+            largest = share;
+    return largest ? largest->queue : NULL;
+}
+
+bool builder_has(const Builder *builder, Parts parts)
+{
+    return (builder->missing & parts) == 0;
+}
+
+double builder_zero(const Builder *builder, Parts parts)
+{
+    return builder_has(builder, parts) ? 0 : NAN;
+}
+
+const char *builder_keep(Builder *builder, const char *text)
+{
+    return arena_string(&builder->snapshot->arena, text);
+}
+
+Trend builder_trend(Builder *builder, const float *values, size_t count)
+{
+    size_t size = count * sizeof *values;
+    return (Trend){memcpy(arena_allocate(&builder->snapshot->arena, size), values, size), count};
+}
+
+double ratio_of(double dividend, double divisor)
+{
+    return divisor > 0 ? dividend / divisor : NAN;
+}
+
+QueueNotes *queue_notes(Builder *builder, const char *queue)
+{
+    return map_obtain_text(&builder->queue_notes, queue, sizeof(QueueNotes));
+}
+
+ActorNotes *actor_notes(Builder *builder, const char *actor)
+{
+    return map_obtain_text(&builder->actor_notes, actor, sizeof(ActorNotes));
+}
+
+FleetRow *fleet_row(Builder *builder)
+{
+    return snapshot_find(builder->snapshot, TABLE_FLEET, "");
+}
+
+QueueRow *queue_row(Builder *builder, const char *queue)
+{
+    bool added = false;
+    QueueRow *row = snapshot_obtain(builder->snapshot, TABLE_QUEUES, queue, &added);
+    if (added) {
+        row->row.queue = row->row.key;
+        row->depth = row->scheduled_depth = builder_zero(builder, NEEDS(WAITING));
+        row->running = builder_zero(builder, NEEDS(RUNNING));
+        row->live_workers = builder_zero(builder, NEEDS(WORKERS));
+        row->terminalisations = builder->facts->errors[PART_FINISHED] ? NAN : 0;
+        row->actor_capacity = row->queue_cap = row->clean_p95_wait_s = NAN;
+        row->oldest_due_at = row->wave_min_scheduled_at = row->wave_max_scheduled_at = INSTANT_NONE;
+    }
+    return row;
+}
+
+ActorRow *actor_row(Builder *builder, const char *actor)
+{
+    bool added = false;
+    ActorRow *row = snapshot_obtain(builder->snapshot, TABLE_ACTORS, actor, &added);
+    if (added) {
+        row->row.actor = row->row.key;
+        row->backlog = row->due = builder_zero(builder, NEEDS(WAITING));
+        row->running = builder_zero(builder, NEEDS(RUNNING));
+        row->max_concurrent = NAN;
+    }
+    return row;
+}
+
+bool actor_is_configured(const ActorRow *actor)
+{
+    return actor->row.memberships & IN_ACTOR_BACKLOG;
+}
+
+bool actor_is_paused(const ActorRow *actor)
+{
+    return actor->max_concurrent <= 0;
+}
+
+bool actor_is_at_cap(const ActorRow *actor)
+{
+    return actor->max_concurrent > 0 && actor->running >= actor->max_concurrent;
+}
+
+void builder_free(Builder *builder)
+{
+    EACH (const MapEntry, entry, builder->actor_notes.entries)
+        ARRAY_FREE(((ActorNotes *)entry->record)->running);
+    map_free(&builder->queue_notes);
+    map_free(&builder->actor_notes);
+    map_free(&builder->oldest_open_fires);
+    map_free(&builder->earlier_counts[0]);
+    map_free(&builder->earlier_counts[1]);
+}

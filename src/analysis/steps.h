@@ -1,0 +1,14 @@
+/* The steps that fill a snapshot, in the order that build.c runs them. */
+#pragma once
+
+#include "analysis/builder.h"
+
+void build_actor_settings(Builder *builder);
+void build_running(Builder *builder);
+void build_waiting(Builder *builder);
+void build_workers(Builder *builder);
+void build_finished(Builder *builder);
+void build_recent_attempts(Builder *builder);
+void build_schedules(Builder *builder);
+void finish_actors(Builder *builder);
+void finish_queues(Builder *builder);

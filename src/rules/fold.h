@@ -1,0 +1,7 @@
+/* One cause, one line: which finding explains which. */
+#pragma once
+
+#include "analysis/builder.h"
+
+/* Gives each finding that another one explains its first cause. They must be ranked already. */
+void fold_findings(Builder *builder);

@@ -1,0 +1,16 @@
+/* Makes a snapshot, runs the rules on it, ranks and folds the findings, and marks the rows. */
+#pragma once
+
+#include "analysis/build.h"
+#include "rules/journal.h"
+
+typedef struct {
+    Window window;
+    Rollup *rollup;
+    Journal *journal; /* NULL for a snapshot that follows no other */
+    bool logs_changes;
+    bool *wants_three_spans; /* if given, set when a verdict depends on the two earlier windows */
+} Hearing;
+
+/* Returns it without events. */
+Snapshot *judge_snapshot(const Inputs *inputs, Hearing hearing);

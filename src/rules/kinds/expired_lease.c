@@ -1,0 +1,34 @@
+#include "rules/kinds.h"
+
+static const Threshold lease_expired_seconds = {"lease_expired_seconds", 60,
+                                                .help = "how long a lease may have been expired"};
+
+static void test(const Trial *trial)
+{
+    Pile expired = {0};
+    EACH (const RunningJob *const, job, actor_notes(trial->builder, trial->subject->key)->running)
+        if (!(*job)->cancelling &&
+            seconds_between((*job)->lease_expires_at, trial->builder->facts->heard_at) >
+                threshold(trial, &lease_expired_seconds))
+            pile_add_from(trial->builder, &expired, queue_row(trial->builder, (*job)->queue), 1,
+                          (*job)->lease_expires_at);
+    if (expired.count == 0)
+        return;
+    Claim claim = {.severity = SEVERITY_WARNING,
+                   .since = expired.oldest,
+                   .action = "check its worker and the leader",
+                   .jobs = &expired};
+    raise_finding(trial, claim, "%s expired, up to %s ago",
+                  format_quantity(expired.count, "lease").text, pile_age(trial, &expired).text);
+}
+
+const Rule rule_expired_lease = {
+    .name = "expired_lease",
+    .mark = "EXPIRED",
+    .meaning = "A running job's lease has run out.",
+    .subjects = TABLE_ACTORS,
+    .needs = NEEDS(RUNNING),
+    .thresholds = {&lease_expired_seconds},
+    .explains = {{.effect = &rule_saturated_actor, .common = SAME_ACTOR}},
+    .test = test,
+};

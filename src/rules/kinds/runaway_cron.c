@@ -1,0 +1,30 @@
+#include "rules/kinds.h"
+
+#include "base/text.h"
+
+static void test(const Trial *trial)
+{
+    const ScheduleRow *schedule = trial->schedule;
+    const Pile *open = map_find_text(&trial->builder->oldest_open_fires, schedule->row.key);
+    if (schedule->enabled != FLAG_YES || !open || schedule->runaway_trending != FLAG_YES)
+        return;
+    Claim claim = {.severity = severity_of_open_fires(trial),
+                   .since = open->oldest,
+                   .action = "slow it, or feed its actor"};
+    raise_finding(
+        trial, claim, "%s fired, %s cleared, %s outstanding%s",
+        format_count(schedule->fires_window).text, format_count(schedule->cleared_window).text,
+        format_count(schedule->outstanding).text,
+        text_equal(schedule->dst_strategy, "allof") ? "; allof fires twice in a repeated DST hour"
+                                                    : "");
+}
+
+const Rule rule_runaway_cron = {
+    .name = "runaway_cron",
+    .mark = "RUNAWAY",
+    .meaning = "A schedule fired more than was cleared, in both windows.",
+    .subjects = TABLE_SCHEDULES,
+    .needs = NEEDS_CRON,
+    .explains = {{.effect = &rule_cron_lag, .common = SAME_SUBJECT}},
+    .test = test,
+};
