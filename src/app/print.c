@@ -1,10 +1,6 @@
-/* The modes without a screen. */
-#include "app/run.h"
+#include "app/print.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <math.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,9 +10,6 @@
 #include "base/signals.h"
 #include "base/text.h"
 #include "export/report.h"
-#include "views/notes.h"
-
-enum { GO_ON = -1 };
 
 typedef struct {
     const Settings *settings;
@@ -24,11 +17,6 @@ typedef struct {
     double printed;
     bool has_header;
 } Printer;
-
-static int failure(const Printer *printer)
-{
-    return printer->settings->check ? EXIT_UNKNOWN : EXIT_FAILURE;
-}
 
 static ReportWriter *writer_for(const Printer *printer)
 {
@@ -61,16 +49,16 @@ static void warn_of_gaps(const Report *report)
         if (snapshot->tables[table].omitted > 0)
             complain("%s of %s left out; the worst are kept, and --max-rows sets the limit",
                      format_quantity((double)snapshot->tables[table].omitted, "row").text,
-                     table_names[table]);
+                     table_info[table].name);
 }
 
 /* A spreadsheet would take an empty table, or part of one, for the truth. */
 static bool is_too_incomplete(const Report *report)
 {
-    const Panel *panel = &panels[report->view->panel];
-    bool has_no_findings =
-        panel->table == TABLE_FINDINGS && report->snapshot->tables[TABLE_FINDINGS].rows.count == 0;
-    return why_missing(report->snapshot, has_no_findings ? ~0U : panel->needs) != NULL;
+    const RowSet *set = row_set_of(report->view);
+    bool has_findings =
+        set->table == TABLE_FINDINGS && report->snapshot->tables[TABLE_FINDINGS].rows.count > 0;
+    return !has_findings && row_set_missing(set, report->snapshot);
 }
 
 /* Returns an exit status, or GO_ON. */
@@ -94,7 +82,7 @@ static int print_snapshot(Printer *printer, const Snapshot *snapshot)
     buffer_free(&out);
     if (!written && cause != EPIPE && cause != EINTR) {
         fail(printer->error, "cannot write the output: %s", strerror(cause));
-        return failure(printer);
+        return failure_status(settings);
     }
     if (settings->check)
         return report_check_status(&report);
@@ -112,7 +100,7 @@ int print_recording(const Settings *settings, Recording *recording, Buffer *erro
     Printer printer = {.settings = settings, .error = error};
     while (!recording->indexed && !signals_ending())
         if (!recording_index_next(recording, error))
-            return failure(&printer);
+            return failure_status(settings);
     int status = GO_ON;
     for (size_t next = 0;
          status == GO_ON && next < recording->entries.count && !signals_ending();) {
@@ -126,7 +114,7 @@ int print_recording(const Settings *settings, Recording *recording, Buffer *erro
     }
     if (recording->entries.count == 0) {
         fail(error, "%s: holds no whole snapshot", recording->path);
-        return failure(&printer);
+        return failure_status(settings);
     }
     if (recording->damaged > 0)
         complain("%s: skipped %s", recording->path,
@@ -137,9 +125,9 @@ int print_recording(const Settings *settings, Recording *recording, Buffer *erro
 typedef struct {
     Printer printer;
     Feed *feed;
-    Wishes wishes;
     News news;
     uint64_t refreshes_seen;
+    unsigned passwords_given;
     double waiting_since;
     char *last_complaint;
 } LivePrinter;
@@ -147,13 +135,11 @@ typedef struct {
 static bool ask_for_password(LivePrinter *live)
 {
     const char *password = getpass("Password: ");
-    if (!password)
-        return false;
-    snprintf(live->wishes.password, sizeof live->wishes.password, "%s", password);
-    live->wishes.passwords++;
+    if (password)
+        feed_send(live->feed, &(Request){.kind = REQUEST_PASSWORD, .text = password});
+    live->passwords_given++;
     live->waiting_since = monotonic_seconds();
-    feed_wish(live->feed, &live->wishes);
-    return true;
+    return password;
 }
 
 static void complain_once(LivePrinter *live, const char *text, const char *suffix)
@@ -168,22 +154,24 @@ static int handle_trouble(LivePrinter *live)
     const News *news = &live->news;
     const Settings *settings = live->printer.settings;
     if (news->trouble == TROUBLE_NEEDS_PASSWORD && !news->fatal && news->refreshes == 0 &&
-        (live->wishes.passwords > 0 || ask_for_password(live)))
+        (live->passwords_given > 0 || ask_for_password(live)))
         return GO_ON;
     /* Most locks are brief, so one snapshot is worth a wait as long as a statement's. */
     bool is_brief = news->trouble == TROUBLE_BLOCKED &&
                     monotonic_seconds() < live->waiting_since + settings->timeout_s;
     if (news->fatal || news->trouble == TROUBLE_NEEDS_PASSWORD || (!settings->batch && !is_brief)) {
         fail(live->printer.error, "%s", news->cause);
-        return failure(&live->printer);
+        return failure_status(settings);
     }
     if (settings->batch)
         complain_once(live, news->cause, "; trying again");
     return GO_ON;
 }
 
-static int handle_news(LivePrinter *live)
+static int take_news(void *client, size_t source)
 {
+    (void)source;
+    LivePrinter *live = client;
     const News *news = &live->news;
     const Settings *settings = live->printer.settings;
     feed_take_news(live->feed, &live->news);
@@ -196,59 +184,50 @@ static int handle_news(LivePrinter *live)
     int status = print_snapshot(&live->printer, news->snapshots[settings->window]);
     live->waiting_since = monotonic_seconds() + news->interval_s;
     /* One at a time, so that a slow reader misses none and costs the server nothing. */
-    if (status == GO_ON) {
-        live->wishes.last_refresh = news->refreshes + 1;
-        feed_wish(live->feed, &live->wishes);
-    }
+    if (status == GO_ON)
+        feed_send(live->feed, &(Request){.kind = REQUEST_ONE_MORE});
     return status == EXIT_SUCCESS && *news->notice && !settings->check ? EXIT_FAILURE : status;
 }
 
-static int wait_for_news(LivePrinter *live)
+static int prepare(void *client, Alarm *alarm)
 {
+    const LivePrinter *live = client;
     const Settings *settings = live->printer.settings;
-    bool is_endless = settings->batch && settings->count == 0;
-    double deadline = is_endless ? INFINITY : live->waiting_since + settings->deadline_s;
-    struct pollfd watched[] = {
-        {.fd = live->feed->posted.readable, .events = POLLIN},
-        {.fd = signals_descriptor(), .events = POLLIN},
-        {.fd = settings->batch ? STDOUT_FILENO : -1}, /* reports when its reader is gone */
-    };
-    poll(watched, COUNT_OF(watched), milliseconds_until(deadline));
-    if (signals_ending())
-        return failure(&live->printer);
-    if (watched[2].revents)
-        return EXIT_SUCCESS;
-    int status = watched[0].revents ? handle_news(live) : GO_ON;
-    if (status != GO_ON || is_endless ||
-        monotonic_seconds() < live->waiting_since + settings->deadline_s)
-        return status;
+    if (settings->batch)
+        alarm->descriptor = STDOUT_FILENO; /* reports when its reader is gone */
+    if (!settings->batch || settings->count > 0)
+        alarm->deadline = live->waiting_since + settings->deadline_s;
+    if (monotonic_seconds() < alarm->deadline)
+        return GO_ON;
     fail(live->printer.error, "no whole snapshot within the deadline of %s (--deadline): %s",
          format_duration(settings->deadline_s).text,
          live->news.trouble ? live->news.cause : "the server is slow or silent");
-    return failure(&live->printer);
+    return failure_status(settings);
 }
 
-static bool has_terminal(void)
+static int wake(void *client, bool reader_is_gone)
 {
-    int terminal = open("/dev/tty", O_RDWR | O_CLOEXEC);
-    return terminal >= 0 && close(terminal) == 0;
+    (void)client;
+    return reader_is_gone ? EXIT_SUCCESS : GO_ON;
 }
 
-int print_live(const Settings *settings, PollerSettings *poller, Buffer *error)
+static Feed *start(void *client, const FleetSource *source, Buffer *error)
 {
-    poller->may_prompt &= !settings->check && has_terminal();
-    LivePrinter live = {
-        .printer = {.settings = settings, .error = error},
-        .wishes = {.window = settings->window,
-                   .interval_s = settings->interval_s,
-                   .last_refresh = 1},
-        .waiting_since = monotonic_seconds(),
-    };
-    live.feed = feed_start(poller_run, poller, &live.wishes, &live.news, error);
-    int status = live.feed ? GO_ON : failure(&live.printer);
-    while (status == GO_ON)
-        status = wait_for_news(&live);
+    LivePrinter *live = client;
+    const Settings *settings = live->printer.settings;
+    Wishes wishes = {
+        .window = settings->window, .interval_s = settings->interval_s, .last_refresh = 1};
+    return live->feed = feed_start(source->run, source->context, &wishes, &live->news, error);
+}
+
+int print_live(const Settings *settings, Sources *sources, Buffer *error)
+{
+    static const ClientSteps steps = {
+        .start = start, .prepare = prepare, .wake = wake, .take_news = take_news};
+    LivePrinter live = {.printer = {.settings = settings, .error = error},
+                        .waiting_since = monotonic_seconds()};
+    int status = loop_run(sources, &steps, &live, error);
     news_free(&live.news);
     free(live.last_complaint);
-    return finish_feed(live.feed, status, settings, error);
+    return status == GO_ON ? failure_status(settings) : status;
 }

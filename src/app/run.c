@@ -1,13 +1,16 @@
 #include "app/run.h"
 
+#include <fcntl.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
+#include "app/print.h"
+#include "app/screen.h"
 #include "base/signals.h"
 #include "base/text.h"
+#include "export/report.h"
+#include "source/poller.h"
 #include "source/replayer.h"
-#include "ui/dashboard.h"
 
 void announce_failure(const Settings *settings, const Buffer *error)
 {
@@ -24,44 +27,23 @@ void announce_failure(const Settings *settings, const Buffer *error)
     buffer_free(&safe);
 }
 
-int finish_feed(Feed *feed, int status, const Settings *settings, const Buffer *error)
+/* If a source is stuck on a frozen server, the program ends here. */
+static int consume(const Settings *settings, FleetSource *source, Buffer *error)
 {
-    if (!feed || feed_stop(feed))
+    Sources sources = {.items = &source, .count = 1};
+    int status =
+        (settings_print(settings) ? print_live : show_dashboard)(settings, &sources, error);
+    if (!source->feed || feed_stop(source->feed))
         return status;
     announce_failure(settings, error);
     signals_finish();
     _exit(status);
 }
 
-static int failure_status(const Settings *settings)
+static bool has_terminal(void)
 {
-    return settings->check ? EXIT_UNKNOWN : EXIT_FAILURE;
-}
-
-static bool prints(const Settings *settings)
-{
-    return settings->once || settings->batch || settings->check;
-}
-
-static int show_dashboard(const Settings *settings, FeedSource *source, void *context,
-                          Buffer *error)
-{
-    Preferences preferences = {
-        .view = settings->view ? settings->view : &views[VIEW_OVERVIEW],
-        .window = settings->window,
-        .interval_s = settings->interval_s,
-        .scope = settings->scope,
-        .sort = settings->sort,
-        .wall = settings->wall,
-        .bell = settings->bell,
-        .ascii = settings->ascii,
-        .mouse = settings->mouse,
-        .is_replay = settings->replay != NULL,
-        .themes = &settings->themes,
-    };
-    Feed *feed = NULL;
-    bool shown = dashboard_run(&preferences, source, context, &feed, error);
-    return finish_feed(feed, shown ? EXIT_SUCCESS : EXIT_FAILURE, settings, error);
+    int terminal = open("/dev/tty", O_RDWR | O_CLOEXEC);
+    return terminal >= 0 && close(terminal) == 0;
 }
 
 static int run_replay(const Settings *settings, Buffer *error)
@@ -69,8 +51,10 @@ static int run_replay(const Settings *settings, Buffer *error)
     Recording recording;
     int status = failure_status(settings);
     if (recording_open(&recording, settings->replay, error))
-        status = prints(settings) ? print_recording(settings, &recording, error)
-                                  : show_dashboard(settings, replayer_run, &recording, error);
+        status = settings_print(settings)
+                     ? print_recording(settings, &recording, error)
+                     : consume(settings, &(FleetSource){.run = replayer_run, .context = &recording},
+                               error);
     recording_close(&recording);
     return status;
 }
@@ -78,7 +62,7 @@ static int run_replay(const Settings *settings, Buffer *error)
 static int run_live(const Settings *settings, Buffer *error)
 {
     Recorder recorder;
-    if (settings->record && !recorder_open(&recorder, settings->record, error))
+    if (settings->record && !recorder_open(&recorder, settings->record, snapshot_as_json, error))
         return failure_status(settings);
     bool exact = settings->once || settings->check;
     PollerSettings poller = {
@@ -92,10 +76,10 @@ static int run_live(const Settings *settings, Buffer *error)
         .policy = &settings->policy,
         .recorder = settings->record ? &recorder : NULL,
         .exact_limit = exact ? ALL_SAMPLES_EXACT : LIVE_EXACT_SAMPLES,
-        .may_prompt = !settings->no_password,
+        .may_prompt = !settings->no_password && !settings->check &&
+                      (!settings_print(settings) || has_terminal()),
     };
-    int status = prints(settings) ? print_live(settings, &poller, error)
-                                  : show_dashboard(settings, poller_run, &poller, error);
+    int status = consume(settings, &(FleetSource){.run = poller_run, .context = &poller}, error);
     if (settings->record)
         recorder_close(&recorder);
     return status;

@@ -25,6 +25,16 @@ void settings_free(Settings *settings)
     arena_free(&settings->arena);
 }
 
+bool settings_print(const Settings *settings)
+{
+    return settings->once || settings->batch || settings->check;
+}
+
+int failure_status(const Settings *settings)
+{
+    return settings->check ? EXIT_UNKNOWN : EXIT_FAILURE;
+}
+
 static bool apply_all(Settings *settings, const Choices *choices, Buffer *error)
 {
     /* A DSN goes first wherever it stands, so that a host or a port beside it changes it. */
@@ -127,7 +137,7 @@ static bool check_combination(Settings *settings, const Choices *given, Buffer *
         return fail(error, "--format csv prints one table: name it with --view");
     settings->once |= !settings->batch && (last_value(given, "format") || !isatty(STDOUT_FILENO));
     /* A configured view and sort are for the screen: a script's output must not vary with them. */
-    bool prints = settings->once || settings->batch || settings->check;
+    bool prints = settings_print(settings);
     if (prints && !last_value(given, "view") && settings->format != FORMAT_CSV)
         settings->view = NULL;
     if (prints && !last_value(given, "sort"))

@@ -59,9 +59,9 @@ static void add_cell(Buffer *out, const Column *column, const Row *row)
     buffer_free(&text);
 }
 
-static ColumnList csv_columns(const Panel *panel)
+static ColumnList csv_columns(const View *view)
 {
-    ColumnList all = column_list(panel->table, panel->contract);
+    ColumnList all = row_set_columns(row_set_of(view));
     ColumnList flat = {0};
     for (size_t i = 0; i < all.count; i++)
         if (all.items[i]->kind != CELL_TREND)
@@ -71,8 +71,8 @@ static ColumnList csv_columns(const Panel *panel)
 
 void report_as_csv_without_header(Buffer *out, const Report *report)
 {
-    Listing listing = report_listing(report, report->view->panel);
-    ColumnList columns = csv_columns(listing.panel);
+    Listing listing = report_listing(report, &panels[report->view->panel]);
+    ColumnList columns = csv_columns(report->view);
     EACH (const Row *const, row, listing.rows) {
         if (!panel_takes(listing.panel, *row))
             continue;
@@ -88,7 +88,7 @@ void report_as_csv_without_header(Buffer *out, const Report *report)
 
 void report_as_csv(Buffer *out, const Report *report)
 {
-    ColumnList columns = csv_columns(&panels[report->view->panel]);
+    ColumnList columns = csv_columns(report->view);
     for (size_t i = 0; i < columns.count; i++)
         buffer_printf(out, "%s,", columns.items[i]->id);
     buffer_add(out, "taken_at,window\r\n");

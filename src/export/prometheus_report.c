@@ -15,8 +15,8 @@ enum { MAX_LABEL_VALUES = 100, LONGEST_LABEL = 1000 };
 
 typedef struct {
     const char *name;
-    PanelId panel;
-    const char *column;
+    RowSetId set;
+    FieldId field;
     bool adds_up; /* otherwise there is no _other_ */
     bool windowed;
     const char *help;
@@ -26,41 +26,43 @@ typedef struct {
 #define WINDOWED .windowed = true
 
 static const Metric METRICS[] = {
-    {"queue_depth", PANEL_BALANCE, "depth", SUM, .help = "Pending jobs that are due."},
-    {"queue_scheduled_depth", PANEL_BALANCE, "scheduled_depth", SUM,
+    {"queue_depth", SET_IMBALANCE, FIELD_ID(QueueRow, depth), SUM,
+     .help = "Pending jobs that are due."},
+    {"queue_scheduled_depth", SET_IMBALANCE, FIELD_ID(QueueRow, scheduled_depth), SUM,
      .help = "Jobs scheduled for later."},
-    {"queue_oldest_due_age_seconds", PANEL_BALANCE, "oldest_due_age_s",
+    {"queue_oldest_due_age_seconds", SET_IMBALANCE, FIELD_ID(QueueRow, oldest_due_age_s),
      .help = "Age of the oldest due job."},
-    {"queue_live_workers", PANEL_BALANCE, "live_workers", SUM,
+    {"queue_live_workers", SET_IMBALANCE, FIELD_ID(QueueRow, live_workers), SUM,
      .help = "Live workers that serve the queue."},
-    {"queue_actor_capacity", PANEL_BALANCE, "actor_capacity", SUM,
+    {"queue_actor_capacity", SET_IMBALANCE, FIELD_ID(QueueRow, actor_capacity), SUM,
      .help = "Sum of the routed actors' caps."},
-    {"queue_effective_capacity", PANEL_BALANCE, "effective_capacity", SUM,
+    {"queue_effective_capacity", SET_IMBALANCE, FIELD_ID(QueueRow, effective_capacity), SUM,
      .help = "Actor capacity times live workers."},
-    {"queue_utilization", PANEL_BALANCE, "utilization",
+    {"queue_utilization", SET_IMBALANCE, FIELD_ID(QueueRow, utilization),
      .help = "Due jobs over effective capacity."},
-    {"queue_overprovisioned", PANEL_PROVISIONING, "overprovisioned", SUM, WINDOWED,
-     .help = "1 with live workers, nothing due and fewer finished jobs than workers."},
-    {"queue_terminalisations", PANEL_DRAIN, "terminalisations", SUM, WINDOWED,
+    {"queue_overprovisioned", SET_OVERPROVISIONING, FIELD_ID(QueueRow, overprovisioned), SUM,
+     WINDOWED, .help = "1 with live workers, nothing due and fewer finished jobs than workers."},
+    {"queue_terminalisations", SET_DRAIN, FIELD_ID(QueueRow, terminalisations), SUM, WINDOWED,
      .help = "Jobs finished in the window."},
-    {"queue_has_traffic", PANEL_DRAIN, "has_traffic", SUM, WINDOWED,
+    {"queue_has_traffic", SET_DRAIN, FIELD_ID(QueueRow, has_traffic), SUM, WINDOWED,
      .help = "1 if any job finished in the window."},
-    {"queue_drain_eta_seconds", PANEL_DRAIN, "eta_seconds", WINDOWED,
+    {"queue_drain_eta_seconds", SET_DRAIN, FIELD_ID(QueueRow, eta_seconds), WINDOWED,
      .help = "Due jobs over the window's rate. Absent without traffic, or if they cannot run."},
-    {"actor_max_concurrent", PANEL_ACTORS, "max_concurrent", SUM,
+    {"actor_max_concurrent", SET_ACTOR_BACKLOG, FIELD_ID(ActorRow, max_concurrent), SUM,
      .help = "The actor's cap on running jobs."},
-    {"actor_saturation", PANEL_ACTORS, "saturation", .help = "Running jobs over the cap."},
-    {"cron_fires", PANEL_CRON, "fires_window", SUM, WINDOWED,
+    {"actor_saturation", SET_ACTOR_BACKLOG, FIELD_ID(ActorRow, saturation),
+     .help = "Running jobs over the cap."},
+    {"cron_fires", SET_CRON, FIELD_ID(ScheduleRow, fires_window), SUM, WINDOWED,
      .help = "Jobs that the actor's schedules enqueued in the window."},
-    {"cron_cleared", PANEL_CRON, "cleared_window", SUM, WINDOWED,
+    {"cron_cleared", SET_CRON, FIELD_ID(ScheduleRow, cleared_window), SUM, WINDOWED,
      .help = "Of those, the jobs that have finished."},
-    {"cron_fires_prior", PANEL_CRON, "fires_prior", SUM, WINDOWED,
+    {"cron_fires_prior", SET_CRON, FIELD_ID(ScheduleRow, fires_prior), SUM, WINDOWED,
      .help = "Jobs that they enqueued in the window before."},
-    {"cron_cleared_prior", PANEL_CRON, "cleared_prior", SUM, WINDOWED,
+    {"cron_cleared_prior", SET_CRON, FIELD_ID(ScheduleRow, cleared_prior), SUM, WINDOWED,
      .help = "Of those, the jobs that have finished."},
-    {"cron_outstanding", PANEL_CRON, "outstanding", SUM,
+    {"cron_outstanding", SET_CRON, FIELD_ID(ScheduleRow, outstanding), SUM,
      .help = "Their unfinished jobs, of any age."},
-    {"cron_runaway_trending", PANEL_CRON, "runaway_trending", SUM, WINDOWED,
+    {"cron_runaway_trending", SET_CRON, FIELD_ID(ScheduleRow, runaway_trending), SUM, WINDOWED,
      .help = "How many of them fired more than cleared in both windows."},
 };
 
@@ -80,10 +82,9 @@ static double value_of(const Listing *listing, const Column *column, const Row *
 }
 
 /* A double for each label, keyed by its safe form so that no two series can share one. */
-static Map values_by_label(const Listing *listing, const Metric *metric, const char *label)
+static Map values_by_label(const Listing *listing, const Metric *metric, const Column *name)
 {
-    const Column *column = column_named(listing->panel->table, metric->column);
-    const Column *name = column_named(listing->panel->table, label);
+    const Column *column = column_at(listing->panel->table, metric->field);
     Map values = {0};
     Buffer safe = {0};
     EACH (const Row *const, row, listing->rows) {
@@ -124,11 +125,12 @@ static void add_sample(Buffer *out, const Report *report, const Metric *metric, 
 
 static void add_metric(Buffer *out, const Report *report, const Metric *metric)
 {
-    const Panel *panel = &panels[metric->panel];
-    if (!report_has(report, metric->panel) || why_missing(report->snapshot, panel->needs))
+    const RowSet *set = &row_sets[metric->set];
+    if (!report_has(report, metric->set) || row_set_missing(set, report->snapshot))
         return;
-    const char *label = panel->table == TABLE_QUEUES ? "queue" : "actor";
-    Listing listing = report_listing(report, metric->panel);
+    const Column *label =
+        column_at(set->table, set->table == TABLE_QUEUES ? FIELD_QUEUE : FIELD_ACTOR);
+    Listing listing = report_listing(report, panel_of(metric->set));
     Map values = values_by_label(&listing, metric, label);
     if (values.entries.count > 0) {
         add_heading(out, metric->name, metric->help);
@@ -139,14 +141,14 @@ static void add_metric(Buffer *out, const Report *report, const Metric *metric)
     EACH (const MapEntry, entry, values.entries) {
         double value = *(const double *)entry->record;
         if (named < MAX_LABEL_VALUES && strcmp(entry->key, OTHER) != 0) {
-            add_sample(out, report, metric, label, entry->key, value);
+            add_sample(out, report, metric, label->id, entry->key, value);
             named++;
         } else {
             rest = isnan(rest) ? value : rest + value;
         }
     }
     if (metric->adds_up && !isnan(rest))
-        add_sample(out, report, metric, label, OTHER, rest);
+        add_sample(out, report, metric, label->id, OTHER, rest);
     map_free(&values);
     listing_free(&listing);
 }
@@ -154,7 +156,7 @@ static void add_metric(Buffer *out, const Report *report, const Metric *metric)
 static void add_findings(Buffer *out, const Report *report)
 {
     size_t counts[KIND_COUNT][SEVERITY_COUNT] = {0};
-    Listing listing = report_listing(report, PANEL_FINDINGS);
+    Listing listing = report_listing(report, panel_of(SET_FINDINGS));
     EACH (const Row *const, row, listing.rows) {
         const FindingRow *finding = (const FindingRow *)*row;
         const KindInfo *kind = kind_named(finding->kind);
@@ -192,9 +194,10 @@ void report_as_prometheus(Buffer *out, const Report *report)
     }
     add_heading(out, "row_set_readable",
                 "0 if the row set could not be read, so its series are absent.");
-    for (PanelId id = 0; id < (PanelId)ROW_SET_COUNT; id++)
-        buffer_printf(out, "taskqtop_row_set_readable{row_set=\"%s\"} %d\n", panels[id].row_set,
-                      !why_missing(report->snapshot, panels[id].needs));
+    for (const RowSet *set = row_sets; set < row_sets + SET_COUNT; set++)
+        if (set->contract)
+            buffer_printf(out, "taskqtop_row_set_readable{row_set=\"%s\"} %d\n", set->name,
+                          !row_set_missing(set, report->snapshot));
     for (size_t i = 0; i < COUNT_OF(METRICS); i++)
         add_metric(out, report, &METRICS[i]);
     add_findings(out, report);

@@ -1,12 +1,10 @@
 /* A snapshot, written out for people or for other programs. */
 #pragma once
 
+#include "record/row_sets.h"
 #include "rules/kinds.h"
 #include "views/health.h"
 #include "views/listing.h"
-
-/* A later release may add to the JSON, but changes what is there only with a new number. */
-enum { JSON_FORMAT = 1, CONTRACT_VERSION = 1 };
 
 typedef struct {
     const Snapshot *snapshot;
@@ -29,8 +27,15 @@ ReportWriter report_as_prometheus;
 /* A monitoring plugin's output. */
 ReportWriter report_as_check;
 
-bool report_has(const Report *report, PanelId panel);
-Listing report_listing(const Report *report, PanelId panel);
+/* All of it, as a recording keeps it. */
+void snapshot_as_json(Buffer *out, const Snapshot *snapshot);
+
+/* The panel that selects and orders a set's rows. */
+const Panel *panel_of(RowSetId set);
+/* The set that a view's CSV holds. */
+const RowSet *row_set_of(const View *view);
+bool report_has(const Report *report, RowSetId set);
+Listing report_listing(const Report *report, const Panel *panel);
 /* Why nothing that was asked for could be read, or NULL. */
 const char *report_failure(const Report *report);
 /* 0 ok, 1 warning, 2 critical, 3 unknown. */

@@ -40,10 +40,10 @@ static void add_rows(Buffer *out, const Listing *listing, bool ascii)
     }
 }
 
-static void add_notes(Buffer *out, const Report *report, PanelId id)
+static void add_notes(Buffer *out, const Report *report, const Panel *panel)
 {
     Notes notes = {0};
-    notes_about_panel(&notes, report->snapshot, &panels[id]);
+    notes_about_panel(&notes, report->snapshot, panel);
     Buffer line = {0};
     EACH (const Note, note, notes.list) {
         buffer_printf(&line, "%s%s",
@@ -53,21 +53,21 @@ static void add_notes(Buffer *out, const Report *report, PanelId id)
     notes_free(&notes);
 }
 
-static void add_panel(Buffer *out, const Report *report, PanelId id)
+static void add_panel(Buffer *out, const Report *report, const Panel *panel)
 {
-    Listing listing = report_listing(report, id);
-    buffer_printf(out, "\n== %s ==\n", panels[id].title);
+    Listing listing = report_listing(report, panel);
+    buffer_printf(out, "\n== %s ==\n", panel->title);
     if (listing.rows.count > 0)
         add_rows(out, &listing, report->ascii);
     else
         buffer_printf(out, "%s\n", note_for_empty(&listing));
-    add_notes(out, report, id);
+    add_notes(out, report, panel);
     listing_free(&listing);
 }
 
 static void describe_finding(Buffer *line, const FindingRow *finding)
 {
-    cell_text(line, column_named(TABLE_FINDINGS, "severity"), &finding->row, (CellStyle){0});
+    cell_text(line, column_at(TABLE_FINDINGS, FIELD_SEVERITY), &finding->row, (CellStyle){0});
     buffer_printf(line, " %s %s: %s (%sfor %s) -> %s", finding->kind, finding->subject,
                   finding->evidence, finding->muted == FLAG_YES ? "muted, " : "",
                   format_rough_duration(finding->held_s).text, finding->action);
@@ -76,7 +76,7 @@ static void describe_finding(Buffer *line, const FindingRow *finding)
 /* Each cause, with its consequences indented under it. */
 static void add_findings(Buffer *out, const Report *report)
 {
-    Listing listing = report_listing(report, PANEL_FINDINGS);
+    Listing listing = report_listing(report, panel_of(SET_FINDINGS));
     Map blocks = {0};
     Buffer line = {0};
     for (int pass = 0; pass < 2; pass++) {
@@ -97,15 +97,14 @@ static void add_findings(Buffer *out, const Report *report)
     }
     map_free(&blocks);
     listing_free(&listing);
-    add_notes(out, report, PANEL_FINDINGS);
+    add_notes(out, report, listing.panel);
 }
 
 void report_as_text(Buffer *out, const Report *report)
 {
-    static const PanelId order[] = {
-        PANEL_WAIT,  PANEL_WAIT_BY_ACTOR, PANEL_BALANCE, PANEL_ACTORS,   PANEL_PROVISIONING,
-        PANEL_DRAIN, PANEL_CRON,          PANEL_WORKERS, PANEL_FAILURES, PANEL_ERRORS,
-    };
+    static const RowSetId order[] = {
+        SET_WAIT,  SET_WAIT_BY_ACTOR, SET_IMBALANCE, SET_ACTOR_BACKLOG, SET_OVERPROVISIONING,
+        SET_DRAIN, SET_CRON,          SET_WORKERS,   SET_FAILURES,      SET_ERRORS};
     const Snapshot *snapshot = report->snapshot;
     Buffer line = {0};
     buffer_add(&line, "taskq-top  ");
@@ -133,9 +132,9 @@ void report_as_text(Buffer *out, const Report *report)
     add_findings(out, report);
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (report_has(report, order[i]))
-            add_panel(out, report, order[i]);
+            add_panel(out, report, panel_of(order[i]));
     if (report->view == &views[VIEW_OVERVIEW] || report->view == &views[VIEW_EVENTS])
-        add_panel(out, report, report->view->panel);
+        add_panel(out, report, &panels[report->view->panel]);
 }
 
 /* A plugin's performance data starts at a bar, so names must bring none. */

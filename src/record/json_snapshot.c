@@ -4,8 +4,8 @@
 
 #include "base/format.h"
 #include "base/text.h"
-#include "export/report.h"
 #include "record/json_cell.h"
+#include "record/row_sets.h"
 
 static const char *member_text(const json_t *object, const char *name)
 {
@@ -18,13 +18,12 @@ static bool read_taken_at(const char *text, Instant *at)
     return text && instant_from_iso(text, at) && *at > INSTANT_PAST / 4 && *at < INSTANT_FUTURE / 4;
 }
 
-static Row *read_row(Snapshot *snapshot, TableId table, const ColumnList *key_columns,
-                     const json_t *object)
+static Row *read_row(Snapshot *snapshot, TableId table, const ColumnList *key, const json_t *object)
 {
     Label numeral = {0};
-    const char *parts[3] = {""};
-    for (size_t i = 0; i < key_columns->count; i++) {
-        const json_t *value = json_object_get(object, key_columns->items[i]->id);
+    const char *parts[MAX_KEY_FIELDS] = {""};
+    for (size_t i = 0; i < key->count; i++) {
+        const json_t *value = json_object_get(object, key->items[i]->id);
         numeral = format_exact(json_number_value(value));
         parts[i] = json_is_number(value) ? numeral.text : json_string_value(value);
         if (!parts[i])
@@ -32,7 +31,7 @@ static Row *read_row(Snapshot *snapshot, TableId table, const ColumnList *key_co
     }
     bool added = false;
     Row *row = snapshot_obtain_joined(snapshot, table, parts, &added);
-    const TableColumns *all = &table_columns[table];
+    const TableInfo *all = &table_info[table];
     for (const Column *column = all->columns; column < all->columns + all->count; column++) {
         const json_t *value = json_object_get(object, column->id);
         if (column->kind != CELL_BAR && (value || added))
@@ -43,9 +42,9 @@ static Row *read_row(Snapshot *snapshot, TableId table, const ColumnList *key_co
 
 static void read_rows(Snapshot *snapshot, TableId table, const json_t *array, unsigned membership)
 {
-    ColumnList key_columns = column_list(table, table_columns[table].key);
+    ColumnList key = key_columns(table);
     for (size_t i = 0; i < json_array_size(array); i++) {
-        Row *row = read_row(snapshot, table, &key_columns, json_array_get(array, i));
+        Row *row = read_row(snapshot, table, &key, json_array_get(array, i));
         if (row)
             row->memberships |= membership;
     }
@@ -64,19 +63,18 @@ static void read_what_is_missing(Snapshot *snapshot, const json_t *root)
     }
     for (TableId table = 0; table < TABLE_COUNT; table++) {
         json_int_t count = json_integer_value(
-            json_object_get(json_object_get(root, "omitted"), table_names[table]));
+            json_object_get(json_object_get(root, "omitted"), table_info[table].name));
         snapshot->tables[table].omitted = (size_t)MAX(count, 0);
     }
 }
 
 /* A file that was printed with --view lacks row sets, and that must not read as an empty fleet. */
-static void note_absent_row_set(Snapshot *snapshot, const Panel *panel, const json_t *root)
+static void note_absent_row_set(Snapshot *snapshot, const RowSet *set)
 {
-    if (json_is_array(json_object_get(root, panel->row_set)) ||
-        snapshot_missing(snapshot) & panel->needs)
+    if (row_set_missing(set, snapshot))
         return;
     for (Part part = 0; part < PART_COUNT; part++)
-        if (panel->needs & 1U << part)
+        if (set->needs & 1U << part)
             snapshot->errors[part] = "not in this recording";
 }
 
@@ -88,16 +86,17 @@ static void fill_in(const char **text)
 static void read_tables(Snapshot *snapshot, const json_t *root)
 {
     read_row(snapshot, TABLE_FLEET, &(ColumnList){0}, json_object_get(root, "fleet"));
-    for (PanelId id = 0; id <= PANEL_FINDINGS; id++) {
-        const Panel *panel = &panels[id];
-        const char *name = panel->row_set ? panel->row_set : table_names[panel->table];
-        read_rows(snapshot, panel->table, json_object_get(root, name), panel->membership);
-        if (panel->row_set)
-            note_absent_row_set(snapshot, panel, root);
+    for (const RowSet *set = row_sets; set < row_sets + SET_COUNT; set++) {
+        const json_t *array = json_object_get(root, set->name);
+        read_rows(snapshot, set->table, array, set->membership);
+        if (set->contract && !json_is_array(array))
+            note_absent_row_set(snapshot, set);
     }
-    for (TableId table = TABLE_QUEUES; table < TABLE_COUNT; table++)
-        read_rows(snapshot, table,
-                  json_object_get(json_object_get(root, "details"), table_names[table]), 0);
+    const json_t *details = json_object_get(root, "details");
+    for (const RowSet *set = row_sets; set < row_sets + SET_COUNT; set++)
+        if (set->has_details)
+            read_rows(snapshot, set->table, json_object_get(details, table_info[set->table].name),
+                      0);
     EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
         fill_in(&finding->kind);
         fill_in(&finding->subject);

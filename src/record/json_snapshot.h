@@ -1,8 +1,7 @@
-/* Reads back what report_as_json wrote. */
+/* Reads back what json_writer.h wrote. */
 #pragma once
 
-#include "base/buffer.h"
-#include "model/snapshot.h"
+#include "record/json_writer.h"
 
 /* NULL if the text is not one whole snapshot. */
 Snapshot *snapshot_from_json(const char *text, size_t size);

@@ -9,7 +9,6 @@
 #include <zlib.h>
 
 #include "base/files.h"
-#include "export/report.h"
 #include "record/recording.h"
 
 enum { CHUNK_BYTES = 64 * 1024, GZIP_WINDOW_BITS = 16 + MAX_WBITS, MEMORY_LEVEL = 8 };
@@ -139,11 +138,12 @@ static bool take_over(const Recorder *recorder, Buffer *error)
     return (is_compressed ? mend_compressed : mend_plain)(recorder, size, error);
 }
 
-bool recorder_open(Recorder *recorder, const char *path, Buffer *error)
+bool recorder_open(Recorder *recorder, const char *path, SnapshotWriter *write, Buffer *error)
 {
     const char *suffix = strrchr(path, '.');
     *recorder = (Recorder){
         .path = path,
+        .write = write,
         .descriptor = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666),
         .compressed = suffix && strcasecmp(suffix, ".gz") == 0,
     };
@@ -162,7 +162,7 @@ bool recorder_open(Recorder *recorder, const char *path, Buffer *error)
 bool recorder_append(Recorder *recorder, const Snapshot *snapshot, Buffer *error)
 {
     Buffer line = {0};
-    report_as_json(&line, &(Report){.snapshot = snapshot});
+    recorder->write(&line, snapshot);
     bool written =
         line.size <= MAX_LINE_BYTES
             ? append_text(recorder, &line, error)

@@ -8,8 +8,6 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "export/report.h"
-
 #define SNAPSHOT_START "{\"format\":1,\"contract_version\":"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

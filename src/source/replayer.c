@@ -115,12 +115,14 @@ void replayer_run(Feed *feed, void *context)
     replayer->news.is_replay = true;
     Wishes wishes;
     bool was_paused = true;
-    while (!replayer->news.fatal && feed_take_wishes(feed, &wishes)) {
+    Requests requests = {0};
+    while (!replayer->news.fatal && feed_take_requests(feed, &requests, &wishes)) {
         index_some(replayer);
         if (replayer->news.refreshes == 0)
             show(replayer, 0);
-        for (Seek seek; feed_take_seek(feed, &seek) && replayer->recording->entries.count > 0;)
-            show(replayer, seek_target(replayer, seek));
+        EACH (const Request, request, requests.list)
+            if (request->kind == REQUEST_SEEK && replayer->recording->entries.count > 0)
+                show(replayer, seek_target(replayer, request->seek));
         if (was_paused)
             replayer->shown_at = monotonic_seconds();
         was_paused = wishes.paused;
@@ -129,6 +131,7 @@ void replayer_run(Feed *feed, void *context)
         wakeup_wait(&feed->wished,
                     replayer->recording->indexed && !replayer->news.fatal ? due_at : 0);
     }
+    requests_free(&requests);
     news_free(&replayer->news);
     free(replayer);
 }

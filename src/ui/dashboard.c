@@ -1,6 +1,5 @@
 #include "ui/dashboard.h"
 
-#include <poll.h>
 #include <signal.h>
 
 #include "base/signals.h"
@@ -8,14 +7,14 @@
 #include "ui/draw.h"
 #include "ui/terminal.h"
 
-typedef struct {
+struct Dashboard {
     TerminalInfo terminal;
     Keyboard *keyboard;
     Board *board;
     Canvas canvas;
     Feed *feed;
     double next_change_at;
-} Dashboard;
+};
 
 static void paint(Dashboard *dashboard)
 {
@@ -63,65 +62,74 @@ static void meet_demands(Dashboard *dashboard)
     *demands = (Demands){.quit = demands->quit};
 }
 
-/* Returns false when it is time to end. */
-static bool handle_events(Dashboard *dashboard)
-{
-    Board *board = dashboard->board;
-    struct pollfd watched[] = {
-        {.fd = dashboard->terminal.input, .events = POLLIN},
-        {.fd = dashboard->feed->posted.readable, .events = POLLIN},
-        {.fd = signals_descriptor(), .events = POLLIN},
-    };
-    double deadline = MIN(dashboard->next_change_at, keyboard_deadline(dashboard->keyboard));
-    poll(watched, COUNT_OF(watched), milliseconds_until(deadline));
-    board->now = monotonic_seconds();
-    if (watched[2].revents)
-        signals_drain();
-    if (watched[0].revents && !keyboard_read(dashboard->keyboard, dashboard->terminal.input))
-        return false;
-    /* Keys go first: they were aimed at the rows that are on screen. */
-    for (Key key; !board->demands.quit && keyboard_next(dashboard->keyboard, &key);)
-        board_press(board, &key);
-    if (watched[1].revents) {
-        feed_take_news(dashboard->feed, &board->latest);
-        board_adopt_news(board);
-    }
-    if (board->demands.quit || board->latest.fatal || signals_ending())
-        return false;
-    meet_demands(dashboard);
-    return true;
-}
-
-static bool watch(Dashboard *dashboard, FeedSource *source, void *context, Buffer *error)
-{
-    Board *board = dashboard->board;
-    paint(dashboard);
-    dashboard->feed = feed_start(source, context, &board->wishes, &board->latest, error);
-    while (dashboard->feed && handle_events(dashboard))
-        paint(dashboard);
-    return board->latest.fatal ? fail(error, "%s", board->latest.cause) : dashboard->feed != NULL;
-}
-
-bool dashboard_run(const Preferences *preferences, FeedSource *source, void *context, Feed **feed,
-                   Buffer *error)
+Dashboard *dashboard_open(const Preferences *preferences, Buffer *error)
 {
     /* Before curses starts, or it would put in handlers of its own. */
     signals_catch(SIGWINCH);
     signals_catch(SIGTSTP);
     signals_catch(SIGCONT);
-    Dashboard dashboard = {0};
-    if (!terminal_open(preferences->mouse, &dashboard.terminal, error))
+    TerminalInfo terminal;
+    if (!terminal_open(preferences->mouse, &terminal, error))
+        return NULL;
+    Keyboard *keyboard = keyboard_new(terminal.type);
+    if (!keyboard) {
+        terminal_close();
+        fail(error, "cannot read the keys of this terminal");
+        return NULL;
+    }
+    Dashboard *dashboard = allocate(1, sizeof *dashboard);
+    *dashboard = (Dashboard){.terminal = terminal,
+                             .keyboard = keyboard,
+                             .board = board_new(preferences, monotonic_seconds())};
+    dashboard->board->preferences.ascii |= terminal.has_only_ascii;
+    return dashboard;
+}
+
+Feed *dashboard_add(Dashboard *dashboard, FeedSource *source, void *context, Buffer *error)
+{
+    Board *board = dashboard->board;
+    paint(dashboard);
+    return dashboard->feed = feed_start(source, context, &board->wishes, &board->latest, error);
+}
+
+double dashboard_paint(Dashboard *dashboard)
+{
+    meet_demands(dashboard);
+    paint(dashboard);
+    return MIN(dashboard->next_change_at, keyboard_deadline(dashboard->keyboard));
+}
+
+int dashboard_input(const Dashboard *dashboard)
+{
+    return dashboard->terminal.input;
+}
+
+bool dashboard_take_keys(Dashboard *dashboard, bool has_input)
+{
+    Board *board = dashboard->board;
+    board->now = monotonic_seconds();
+    if (has_input && !keyboard_read(dashboard->keyboard, dashboard->terminal.input))
         return false;
-    dashboard.board = board_new(preferences, monotonic_seconds());
-    dashboard.board->preferences.ascii |= dashboard.terminal.has_only_ascii;
-    dashboard.keyboard = keyboard_new(dashboard.terminal.type);
-    bool succeeded = dashboard.keyboard ? watch(&dashboard, source, context, error)
-                                        : fail(error, "cannot read the keys of this terminal");
+    for (Key key; !board->demands.quit && keyboard_next(dashboard->keyboard, &key);)
+        board_press(board, &key);
+    return !board->demands.quit;
+}
+
+bool dashboard_take_news(Dashboard *dashboard, size_t source)
+{
+    (void)source;
+    feed_take_news(dashboard->feed, &dashboard->board->latest);
+    board_adopt_news(dashboard->board);
+    return !dashboard->board->latest.fatal;
+}
+
+void dashboard_close(Dashboard *dashboard, Buffer *error)
+{
+    if (dashboard->board->latest.fatal)
+        fail(error, "%s", dashboard->board->latest.cause);
     terminal_close();
-    if (dashboard.keyboard)
-        keyboard_free(dashboard.keyboard);
-    board_free(dashboard.board);
-    canvas_free(&dashboard.canvas);
-    *feed = dashboard.feed;
-    return succeeded;
+    keyboard_free(dashboard->keyboard);
+    board_free(dashboard->board);
+    canvas_free(&dashboard->canvas);
+    free(dashboard);
 }

@@ -1,12 +1,22 @@
-/* The UI thread. It sleeps in one poll(), and never waits for its feed. */
+/* The terminal, the keyboard and the board, as steps for an event loop. It never waits for a feed.
+ */
 #pragma once
 
 #include "ui/board.h"
 
-/*
- * Draws the first frame, then starts the feed, and runs until the user or a signal ends it. The
- * terminal is as it was when this returns. Stopping *feed, which may be NULL, is left to the
- * caller.
- */
-bool dashboard_run(const Preferences *preferences, FeedSource *source, void *context, Feed **feed,
-                   Buffer *error);
+typedef struct Dashboard Dashboard;
+
+/* NULL if the terminal cannot be used. */
+Dashboard *dashboard_open(const Preferences *preferences, Buffer *error);
+/* Draws a frame, then starts the source's feed. Stopping it is left to the caller. */
+Feed *dashboard_add(Dashboard *dashboard, FeedSource *source, void *context, Buffer *error);
+/* Does what keys, news and signals have asked for, and draws. Returns when to come back. */
+double dashboard_paint(Dashboard *dashboard);
+/* The descriptor on which keys arrive. */
+int dashboard_input(const Dashboard *dashboard);
+/* Call after every sleep. Returns false when the user or the terminal has gone. */
+bool dashboard_take_keys(Dashboard *dashboard, bool has_input);
+/* Sources count from 0, as they were added. Returns false if there is nothing left to show. */
+bool dashboard_take_news(Dashboard *dashboard, size_t source);
+/* Puts the terminal back as it was. If the source gave up, its cause is in the error. */
+void dashboard_close(Dashboard *dashboard, Buffer *error);

@@ -149,7 +149,7 @@ static void fuzz_recording(const Buffer *input)
     Label link = label_printf(*buffer_text(input) == 0x1f ? "input.gz" : "input");
     Recorder recorder;
     unlink(link.text);
-    if (symlink(path.text, link.text) == 0 && recorder_open(&recorder, link.text, &error))
+    if (symlink(path.text, link.text) == 0 && recorder_open(&recorder, link.text, NULL, &error))
         recorder_close(&recorder);
     close(file);
 }

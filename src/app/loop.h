@@ -1,0 +1,36 @@
+/* The one event loop. It waits on any number of sources for a screen, a printer or a server. */
+#pragma once
+
+#include "source/feed.h"
+
+/* In place of an exit status: the loop is not to end yet. */
+enum { GO_ON = -1 };
+
+typedef struct {
+    FeedSource *run;
+    void *context;
+    Feed *feed; /* NULL until it has started */
+} FleetSource;
+
+typedef ARRAY(FleetSource *) Sources;
+
+/* What wakes a client besides news and signals. */
+typedef struct {
+    int descriptor; /* or -1 */
+    short events;
+    double deadline; /* monotonic */
+} Alarm;
+
+/* Whoever consumes the snapshots. Each step returns an exit status, or GO_ON. */
+typedef struct {
+    /* Returns the source's running feed, or NULL. */
+    Feed *(*start)(void *client, const FleetSource *source, Buffer *error);
+    /* Before each sleep. */
+    int (*prepare)(void *client, Alarm *alarm);
+    /* After each sleep, and before the news: keys were aimed at the rows that are on screen. */
+    int (*wake)(void *client, bool is_ready);
+    int (*take_news)(void *client, size_t source);
+} ClientSteps;
+
+/* Starts the sources, and leaves stopping them to the caller. GO_ON means that it was cut short. */
+int loop_run(Sources *sources, const ClientSteps *steps, void *client, Buffer *error);

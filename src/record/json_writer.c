@@ -1,0 +1,125 @@
+#include "record/json_writer.h"
+
+#include "record/json_cell.h"
+
+static json_t *row_object(const ColumnList *columns, const Row *row)
+{
+    json_t *object = json_object();
+    for (size_t i = 0; i < columns->count; i++)
+        json_object_set_new_nocheck(object, columns->items[i]->id,
+                                    json_from_cell(columns->items[i], row));
+    return object;
+}
+
+static json_t *set_array(const RowSet *set, const ChosenRows *chosen)
+{
+    ColumnList columns = row_set_columns(set);
+    json_t *array = json_array();
+    for (size_t i = 0; i < chosen->count; i++)
+        if (row_set_takes(set, chosen->rows[i]))
+            json_array_append_new(array, row_object(&columns, chosen->rows[i]));
+    return array;
+}
+
+static bool list_has(const ColumnList *list, const Column *column)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == column)
+            return true;
+    return false;
+}
+
+/* Each row's key, and the columns that the set has not already given for every row. */
+static json_t *details_array(const Snapshot *snapshot, const RowSet *set, const ChosenRows *chosen)
+{
+    bool is_given = set->contract && !set->membership && !row_set_missing(set, snapshot);
+    ColumnList given = is_given ? row_set_columns(set) : (ColumnList){0};
+    ColumnList all = row_set_columns(&(RowSet){.table = set->table});
+    ColumnList columns = key_columns(set->table);
+    for (size_t i = 0; i < all.count; i++)
+        if (!list_has(&given, all.items[i]) && !list_has(&columns, all.items[i]))
+            columns.items[columns.count++] = all.items[i];
+    json_t *array = json_array();
+    for (size_t i = 0; i < chosen->count; i++)
+        json_array_append_new(array, row_object(&columns, chosen->rows[i]));
+    return array;
+}
+
+static json_t *details_object(const Snapshot *snapshot, const Excerpt *excerpt)
+{
+    json_t *details = json_object();
+    for (const RowSet *set = row_sets; set < row_sets + SET_COUNT; set++)
+        if (excerpt->details[set - row_sets].is_wanted)
+            json_object_set_new(details, table_info[set->table].name,
+                                details_array(snapshot, set, &excerpt->details[set - row_sets]));
+    return details;
+}
+
+static void add_what_is_missing(json_t *root, const Snapshot *snapshot)
+{
+    json_t *unread = json_object();
+    json_t *loading = json_array();
+    json_t *omitted = json_object();
+    for (Part part = 0; part < PART_COUNT; part++) {
+        if (snapshot->errors[part])
+            json_object_set_new(unread, part_names[part], json_from_text(snapshot->errors[part]));
+        if (snapshot->loading & 1U << part)
+            json_array_append_new(loading, json_string(part_names[part]));
+    }
+    for (TableId table = 0; table < TABLE_COUNT; table++)
+        if (snapshot->tables[table].omitted > 0)
+            json_object_set_new(omitted, table_info[table].name,
+                                json_integer((json_int_t)snapshot->tables[table].omitted));
+    json_object_set_new(root, "unread", unread);
+    json_object_set_new(root, "loading", loading);
+    json_object_set_new(root, "omitted", omitted);
+}
+
+/* The findings get a reason too, so that an empty list of them cannot pass for good health. */
+static void add_sets(json_t *root, const Snapshot *snapshot, const Excerpt *excerpt)
+{
+    json_t *errors = json_object();
+    for (const RowSet *set = row_sets; set < row_sets + SET_COUNT; set++) {
+        const ChosenRows *chosen = &excerpt->sets[set - row_sets];
+        if (!chosen->is_wanted)
+            continue;
+        const char *reason = row_set_missing(set, snapshot);
+        if (reason)
+            json_object_set_new(errors, set->name, json_from_text(reason));
+        json_object_set_new(root, set->name,
+                            reason && set->contract ? json_null() : set_array(set, chosen));
+    }
+    json_object_set_new(root, "errors", errors);
+}
+
+json_t *snapshot_to_json(const Snapshot *snapshot, const Excerpt *excerpt)
+{
+    ColumnList fleet_columns = row_set_columns(&(RowSet){.table = TABLE_FLEET});
+    /* A recording is indexed from these first members alone, so the findings get a place here. */
+    json_t *root = json_pack(
+        "{si si ss ss s{so so so} ss sn so s{so so}}", "format", JSON_FORMAT, "contract_version",
+        CONTRACT_VERSION, "taken_at", instant_to_iso(snapshot->taken_at).text, "window",
+        window_names[snapshot->window], "source", "host", json_from_text(snapshot->host),
+        "database", json_from_text(snapshot->database), "schema", json_from_text(snapshot->schema),
+        "status", excerpt->status, "findings", "fleet",
+        row_object(&fleet_columns, &snapshot_fleet(snapshot)->row), "scope", "queue",
+        json_from_text(excerpt->scope.queue), "actor", json_from_text(excerpt->scope.actor));
+    add_sets(root, snapshot, excerpt);
+    add_what_is_missing(root, snapshot);
+    json_object_set_new(root, "details", details_object(snapshot, excerpt));
+    return root;
+}
+
+static int append_chunk(const char *bytes, size_t size, void *out)
+{
+    buffer_append(out, bytes, size);
+    return 0;
+}
+
+void json_end_line(Buffer *out, json_t *value)
+{
+    json_dump_callback(value, append_chunk, out,
+                       JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
+    buffer_add(out, "\n");
+    json_decref(value);
+}
