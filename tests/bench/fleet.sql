@@ -20,7 +20,7 @@ FROM generate_series(0, 49) AS i;
 -- Jobs that finished evenly in (since, until].
 CREATE FUNCTION bench.finished(since timestamptz, until timestamptz, size int8) RETURNS SETOF jobs
 LANGUAGE sql BEGIN ATOMIC
-    SELECT gen_random_uuid(), 'actor_' || queue + 20 * variant, 'queue_' || queue,
+    SELECT job_id_at(finish - run - wait), 'actor_' || queue + 20 * variant, 'queue_' || queue,
            jsonb_build_object('text', repeat('x', 230)),
            CASE WHEN fails THEN 'failed' ELSE 'succeeded' END::job_status, 0::int2, 1::int2, 3::int2,
            finish - run - wait, finish - run - wait, finish - run, finish,
@@ -29,7 +29,8 @@ LANGUAGE sql BEGIN ATOMIC
            CASE WHEN random() < 0.02
                 THEN jsonb_build_object('cron_schedule_id', md5('schedule' || floor(random() * 50))::uuid)
                 ELSE '{}' END,
-           (random() < 0.03)::int, 0, false
+           (random() < 0.03)::int, 0, false, NULL::timestamptz, NULL::timestamptz, NULL::interval,
+           NULL, NULL, '{}'::text[], NULL, 0, 0, NULL
     FROM (SELECT since + (until - since) * (i::float8 / size) AS finish,
                  floor(20 * random() ^ 2)::int AS queue, floor(3 * random())::int AS variant,
                  exp(8 * random() - 5) * interval '1 second' AS wait,
@@ -39,7 +40,8 @@ END;
 
 CREATE FUNCTION bench.attempt_of(job jobs) RETURNS job_attempts LANGUAGE sql
 RETURN ROW(job.id, 1, job.started_at, job.finished_at, job.status::text, job.error_class, NULL,
-           date_part('epoch', job.finished_at - job.started_at) * 1000, job.locked_by_worker)::job_attempts;
+           date_part('epoch', job.finished_at - job.started_at) * 1000, job.locked_by_worker,
+           NULL)::job_attempts;
 
 CREATE PROCEDURE bench.enqueue(status job_status, size int, spread interval) LANGUAGE sql BEGIN ATOMIC
     INSERT INTO jobs (actor, queue, payload, status, created_at, scheduled_at)
@@ -61,7 +63,11 @@ CREATE FUNCTION bench.advance(seconds float8) RETURNS timestamptz LANGUAGE sql B
     UPDATE bench.clock SET now = now + seconds * interval '1 second' RETURNING now;
 END;
 
--- Indexes are much quicker to build afterwards.
+-- Keys and indexes are much quicker to build afterwards.
+CREATE TEMPORARY TABLE foreign_keys AS
+SELECT conrelid::regclass AS owner, conname, pg_get_constraintdef(oid) AS definition
+FROM pg_constraint WHERE contype = 'f' AND conrelid::regclass::text LIKE 'job%';
+SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', owner, conname) FROM foreign_keys \gexec
 CREATE TEMPORARY TABLE indexes AS
 SELECT coalesce('ALTER TABLE ' || indrelid::regclass || ' DROP CONSTRAINT ' || conname,
                 'DROP INDEX ' || indexrelid::regclass) AS removal,
@@ -81,4 +87,5 @@ CALL bench.enqueue('pending', 50000, '-30 minutes');
 CALL bench.enqueue('scheduled', 10000, '30 days');
 
 SELECT creation FROM indexes \gexec
+SELECT format('ALTER TABLE %s ADD %s NOT VALID', owner, definition) FROM foreign_keys \gexec
 VACUUM ANALYZE;

@@ -251,6 +251,11 @@ bench_recovery() {
     report 'Recovery after a restart' "$(calculate "$EPOCHREALTIME - $started") s" '' '10 s'
 }
 
+for file in "$top"/tests/bench/*.sh; do
+    # shellcheck disable=SC1090 # each is checked by itself
+    [ "${file##*/}" = run.sh ] || . "$file"
+done
+
 if [ -n "${KEEP-}" ]; then
     use_server "$KEEP"
 else
