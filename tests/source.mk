@@ -5,3 +5,6 @@ database_tests += \
 
 test_data += \
 	tests/lib/network.sh
+
+tests_unit_unit_SOURCES += \
+	tests/unit/statements.c

@@ -4,7 +4,12 @@ WITH tables AS (
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE n.nspname = $1
       AND c.relname IN ('jobs', 'jobs_archive', 'job_attempts', 'job_attempts_archive',
-                        'actor_config', 'queues', 'cron_schedules')
+                        'job_events', 'reservation_slots', 'workers', 'actor_config', 'queues',
+                        'cron_schedules', 'maintenance_leader')
+),
+columns AS (
+    SELECT t.relname || '.' || a.attname AS name, has_column_privilege(t.oid, a.attnum, 'SELECT') AS readable
+    FROM tables t JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped
 )
 SELECT clock_timestamp(),
        current_database()::text,
@@ -12,15 +17,15 @@ SELECT clock_timestamp(),
        (SELECT bool_or(relname = 'jobs') AND bool_or(relname IN ('job_attempts', 'actor_config'))
         FROM tables),
        (SELECT has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = $1),
-       (SELECT ' ' || string_agg(t.relname || '.' || a.attname, ' ') || ' '
-        FROM tables t JOIN pg_attribute a ON a.attrelid = t.oid
-        WHERE a.attname IN ('snooze_count', 'rate_limit_blocked_count', 'assignment_routed',
-                            'max_concurrent', 'disabled_by')),
+       (SELECT ' ' || string_agg(name, ' ') || ' ' FROM columns WHERE readable),
+       (SELECT ' ' || string_agg(name, ' ') || ' ' FROM columns WHERE NOT readable),
        -- Changes with the database, and when a table of history is replaced, emptied or rewritten.
        (SELECT (SELECT oid::int8 FROM pg_database WHERE datname = current_database()) * 65537
                + sum(oid::int8 + relfilenode::int8)::int8
-        FROM tables WHERE relname LIKE 'job%'),
+        FROM tables WHERE relname LIKE 'job%' AND relname <> 'job_events'),
        (SELECT (t.relpages + coalesce((SELECT sum(c.relpages) FROM pg_inherits i
                                        JOIN pg_class c ON c.oid = i.inhrelid
                                        WHERE i.inhparent = t.oid), 0))::int8
-        FROM tables t WHERE relname = 'job_attempts_archive')
+        FROM tables t WHERE relname = 'job_attempts_archive'),
+       -- The rest of this round trip was spent on the network.
+       clock_timestamp() - transaction_timestamp()

@@ -5,3 +5,4 @@ SELECT coalesce(pg_last_xact_replay_timestamp(),
        EXISTS (SELECT FROM pg_stat_wal_receiver)
            AND pg_last_wal_receive_lsn() <= pg_last_wal_replay_lsn(),
        date_part('epoch', current_setting('wal_receiver_timeout')::interval)
+WHERE pg_is_in_recovery()

@@ -6,9 +6,6 @@
 
 #include "base/format.h"
 
-/* BEGIN and COMMIT do no work, so silence there means that the server is gone. */
-#define CONTROL_SILENCE_S 4.0
-
 Ledger *ledger_new(const LedgerSettings *settings, int interrupt)
 {
     Ledger *ledger = allocate(1, sizeof *ledger);
@@ -43,37 +40,42 @@ const char *ledger_cause(const Ledger *ledger)
     return buffer_text(&ledger->link.cause);
 }
 
-/* Returns the probe's result, or NULL. */
-static PGresult *open_transaction(Ledger *ledger)
+double ledger_server_seconds(const Ledger *ledger)
 {
-    Label timeout_ms = label_printf("%.0f", ledger->settings.timeout_s * 1000);
-    Query begin = {.sql = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"};
-    Query settings = session_query(ledger, "settings", timeout_ms.text);
-    Query savepoint = {.sql = "SAVEPOINT part"};
-    Query probe = session_query(ledger, "probe", ledger->settings.schema);
-    Query *const queries[] = {&begin, &settings, &savepoint, &probe};
-    bool open = link_exchange(&ledger->link, queries, COUNT_OF(queries), CONTROL_SILENCE_S);
-    for (size_t i = 0; i < COUNT_OF(queries); i++) {
-        if (open && PQresultStatus(queries[i]->result) == PGRES_FATAL_ERROR)
-            open = link_fail(&ledger->link, TROUBLE_UNREACHABLE,
-                             PQresultErrorMessage(queries[i]->result));
-        if (queries[i] != &probe || !open)
-            PQclear(queries[i]->result);
-    }
-    return open ? probe.result : NULL;
+    return monotonic_seconds() - ledger->link.waited_s;
 }
 
-static void refuse_schema(Ledger *ledger, const Facts *facts)
+/* What the first statements of a transaction find out. */
+typedef struct {
+    Ledger *ledger;
+    Instant previous_now;
+    Facts *facts;
+    Identity *identity;
+    double sent_at;
+    bool has_ledger;
+    bool may_use_schema;
+} Opening;
+
+static void ask(Opening *opening, const char *statement, void (*take)(Answer *, void *),
+                const char *parameter)
 {
-    Request request = {.statement = "ledgers", .part = PART_NONE};
-    session_run(ledger, &request, 1);
+    session_queue(opening->ledger, &(Question){.statement = statement,
+                                               .part = PART_NONE,
+                                               .parameters = {parameter},
+                                               .take = take,
+                                               .context = opening});
+}
+
+static void refuse_schema(Answer *answer, void *context)
+{
+    const Opening *opening = context;
+    Ledger *ledger = opening->ledger;
     Buffer others = {0};
-    for (Cursor row = {.result = request.query.result}; cursor_next_row(&row);)
-        buffer_join(&others, ", ", wire_text(cursor_take(&row), &ledger->arena));
-    request_clear(&request);
+    while (cursor_next_row(&answer->rows))
+        buffer_join(&others, ", ", wire_text(cursor_take(&answer->rows), &ledger->arena));
     const char *message = arena_printf(
         &ledger->arena, "no TaskQ ledger in schema \"%s\" of database \"%s\"; %s%s",
-        ledger->settings.schema, facts->source.database,
+        ledger->settings.schema, opening->facts->source.database,
         others.size ? "use --schema with one that holds a ledger: " : "no schema there holds one",
         buffer_text(&others));
     buffer_free(&others);
@@ -82,37 +84,36 @@ static void refuse_schema(Ledger *ledger, const Facts *facts)
 }
 
 /* A hosted server may withhold this. The probe's own identity then has to do. */
-static void read_system_identifier(Ledger *ledger)
+static void take_system_identifier(Answer *answer, void *context)
 {
-    Request request = {.statement = "system", .part = PART_NONE};
-    session_run(ledger, &request, 1);
-    Cursor row = {.result = request.query.result};
-    ledger->system_identifier = cursor_next_row(&row) ? wire_integer(cursor_take(&row)) : 0;
-    request_clear(&request);
+    const Opening *opening = context;
+    Cursor *row = &answer->rows;
+    opening->ledger->system_identifier = cursor_next_row(row) ? wire_integer(cursor_take(row)) : 0;
 }
 
 /* A standby that is behind shows the fleet as it was, so it is judged as of that instant. */
-static void adopt_standby_time(Ledger *ledger, Instant previous_now, Facts *facts)
+static void adopt_standby_time(Answer *answer, void *context)
 {
-    Request request = {.statement = "standby", .part = PART_NONE};
-    session_run(ledger, &request, 1);
-    for (Cursor row = {.result = request.query.result}; cursor_next_row(&row);) {
-        Instant clock = facts->now;
-        Instant replayed = instant_earlier(wire_instant(cursor_take(&row)), clock);
-        facts->source.replay_paused = wire_flag(cursor_take(&row));
-        bool caught_up = wire_flag(cursor_take(&row));
-        Wire timeout = cursor_take(&row);
-        /* Until the receiver times out, a silent link cannot be told from an idle primary. */
-        bool may_be_cut_off = seconds_between(replayed, clock) < wire_take_float(&timeout);
-        if (!caught_up)
-            facts->now = MIN(instant_later(replayed, previous_now), clock);
-        facts->heard_at = !caught_up || may_be_cut_off ? replayed : clock;
-        if (caught_up)
-            ledger->caught_up_at = clock;
-        facts->source.replay_lag_s =
-            seconds_between(instant_later(replayed, ledger->caught_up_at), clock);
-    }
-    request_clear(&request);
+    const Opening *opening = context;
+    Ledger *ledger = opening->ledger;
+    Facts *facts = opening->facts;
+    Cursor *row = &answer->rows;
+    if (!cursor_next_row(row))
+        return;
+    Instant clock = facts->now;
+    Instant replayed = instant_earlier(wire_instant(cursor_take(row)), clock);
+    facts->source.replay_paused = wire_flag(cursor_take(row));
+    bool caught_up = wire_flag(cursor_take(row));
+    Wire timeout = cursor_take(row);
+    /* Until the receiver times out, a silent link cannot be told from an idle primary. */
+    bool may_be_cut_off = seconds_between(replayed, clock) < wire_take_float(&timeout);
+    if (!caught_up)
+        facts->now = MIN(instant_later(replayed, opening->previous_now), clock);
+    facts->heard_at = !caught_up || may_be_cut_off ? replayed : clock;
+    if (caught_up)
+        ledger->caught_up_at = clock;
+    facts->source.replay_lag_s =
+        seconds_between(instant_later(replayed, ledger->caught_up_at), clock);
 }
 
 static const char *describe_host(const Ledger *ledger, Arena *arena)
@@ -124,6 +125,66 @@ static const char *describe_host(const Ledger *ledger, Arena *arena)
     return usual_port ? host : arena_printf(arena, "%s:%s", host, port);
 }
 
+static void take_probe(Answer *answer, void *context)
+{
+    Opening *opening = context;
+    Ledger *ledger = opening->ledger;
+    Facts *facts = opening->facts;
+    Cursor *row = &answer->rows;
+    if (!cursor_next_row(row)) {
+        if (!ledger->link.trouble)
+            link_fail(&ledger->link, TROUBLE_UNREACHABLE, answer->reason);
+        return;
+    }
+    facts->now = facts->heard_at = wire_instant(cursor_take(row));
+    facts->source.host = describe_host(ledger, &facts->arena);
+    facts->source.database = wire_text(cursor_take(row), &facts->arena);
+    facts->source.schema = ledger->settings.schema;
+    facts->source.standby = wire_flag(cursor_take(row));
+    opening->has_ledger = wire_flag(cursor_take(row));
+    opening->may_use_schema = wire_flag(cursor_take(row));
+    ledger->layout.readable = wire_text(cursor_take(row), &ledger->arena);
+    ledger->layout.withheld = wire_text(cursor_take(row), &ledger->arena);
+    opening->identity->database = (uint64_t)wire_integer(cursor_take(row));
+    ledger->archived_attempt_pages = wire_integer(cursor_take(row));
+    double served_s = (double)wire_interval(cursor_take(row)) / SECOND;
+    ledger->link.round_trip_s = MAX(monotonic_seconds() - opening->sent_at - served_s, 0);
+    ledger->link.waited_s += ledger->link.round_trip_s;
+}
+
+static bool column_exists(const Layout *layout, const char *name)
+{
+    return layout_has(layout, name) || layout_withholds(layout, name);
+}
+
+static void probe(Opening *opening, bool is_new)
+{
+    Ledger *ledger = opening->ledger;
+    ledger->link.round_trip_s = 0;
+    opening->sent_at = monotonic_seconds();
+    ask(opening, "probe", take_probe, ledger->settings.schema);
+    if (ledger->was_standby)
+        ask(opening, "standby", adopt_standby_time, NULL);
+    if (is_new) {
+        ledger->caught_up_at = INSTANT_NONE;
+        ask(opening, "system", take_system_identifier, NULL);
+    }
+    ledger_send(ledger);
+    if (ledger->link.trouble)
+        return;
+    if (opening->facts->source.standby && !ledger->was_standby)
+        ask(opening, "standby", adopt_standby_time, NULL);
+    ledger->was_standby = opening->facts->source.standby;
+    if (!opening->has_ledger)
+        ask(opening, "ledgers", refuse_schema, NULL);
+    else if (!opening->may_use_schema)
+        link_fail(&ledger->link, TROUBLE_REFUSED,
+                  arena_printf(&ledger->arena,
+                               "permission denied for schema \"%s\"; grant this role USAGE on it",
+                               ledger->settings.schema));
+    ledger_send(ledger);
+}
+
 bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *identity)
 {
     Link *link = &ledger->link;
@@ -131,41 +192,20 @@ bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *
     bool is_new = !link->connection;
     if (is_new && !link_open(link, ledger->settings.target, ledger->password))
         return false;
-    Cursor row = {.result = NULL};
-    PGresult *probe = open_transaction(ledger);
-    if (!probe)
-        return false;
-    row.result = probe;
-    facts->now = facts->heard_at = wire_instant(cursor_take(&row));
-    facts->source.host = describe_host(ledger, &facts->arena);
-    facts->source.database = wire_text(cursor_take(&row), &facts->arena);
-    facts->source.schema = ledger->settings.schema;
-    facts->source.standby = wire_flag(cursor_take(&row));
-    bool has_ledger = wire_flag(cursor_take(&row));
-    bool may_use_schema = wire_flag(cursor_take(&row));
-    ledger->layout.optional_columns = wire_text(cursor_take(&row), &ledger->arena);
-    identity->database = (uint64_t)wire_integer(cursor_take(&row));
-    ledger->archived_attempt_pages = wire_integer(cursor_take(&row));
-    PQclear(probe);
-
-    if (is_new) {
-        ledger->caught_up_at = INSTANT_NONE;
-        read_system_identifier(ledger);
-    }
-    if (!has_ledger)
-        refuse_schema(ledger, facts);
-    else if (!may_use_schema)
-        link_fail(link, TROUBLE_REFUSED,
-                  arena_printf(&ledger->arena,
-                               "permission denied for schema \"%s\"; grant this role USAGE on it",
-                               ledger->settings.schema));
-    if (facts->source.standby)
-        adopt_standby_time(ledger, previous_now, facts);
+    probe(
+        &(Opening){
+            .ledger = ledger, .previous_now = previous_now, .facts = facts, .identity = identity},
+        is_new);
     facts->source.counts_deferrals = layout_has(&ledger->layout, "jobs.snooze_count");
     identity->database += (uint64_t)ledger->system_identifier;
-    identity->columns = (uint64_t)facts->source.counts_deferrals * 2 +
-                        layout_has(&ledger->layout, "jobs_archive.snooze_count");
+    identity->columns = (uint64_t)column_exists(&ledger->layout, "jobs.snooze_count") * 2 +
+                        column_exists(&ledger->layout, "jobs_archive.snooze_count");
     return !link->trouble;
+}
+
+void ledger_send(Ledger *ledger)
+{
+    session_send(ledger, false);
 }
 
 void ledger_end(Ledger *ledger)
@@ -173,13 +213,9 @@ void ledger_end(Ledger *ledger)
     /* With another connection, a list of hosts may lead to a better server. */
     if (ledger->link.trouble == TROUBLE_UNREACHABLE || ledger->link.trouble == TROUBLE_REFUSED)
         link_close(&ledger->link);
-    if (ledger->link.connection) {
-        /* Nothing was written, and unlike a rollback this does not count as a failure in the
-         * statistics. */
-        Query end = {.sql = "COMMIT"};
-        link_exchange(&ledger->link, (Query *const[]){&end}, 1, CONTROL_SILENCE_S);
-        PQclear(end.result);
-    }
-    ledger->layout.optional_columns = NULL;
+    session_send(ledger, true);
+    ledger->in_transaction = false;
+    ledger->layout = (Layout){.schema = ledger->settings.schema};
+    buffer_free(&ledger->withheld);
     arena_free(&ledger->arena);
 }

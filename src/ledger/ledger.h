@@ -35,7 +35,12 @@ typedef struct {
 /* Connects if need be, and sets the facts' instants and source. A standby's is no earlier than
  * given. */
 bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *identity);
+/* One round trip for all the readings that are queued. */
+void ledger_send(Ledger *ledger);
+/* The same, and it ends the transaction. */
 void ledger_end(Ledger *ledger);
+/* A monotonic clock that stands still while we wait on the network and not on the server. */
+double ledger_server_seconds(const Ledger *ledger);
 Trouble ledger_trouble(const Ledger *ledger);
 const char *ledger_cause(const Ledger *ledger);
 

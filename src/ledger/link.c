@@ -93,7 +93,9 @@ bool link_open(Link *link, const Target *target, const char *password)
     values[count++] = "UTF8";
     keywords[count] = "password";
     values[count] = password;
+    double started = monotonic_seconds();
     link->connection = PQconnectdbParams(keywords, values, 0);
+    link->waited_s += monotonic_seconds() - started;
     free(keywords);
     free(values);
 
@@ -159,15 +161,15 @@ static bool await_result(Link *link, double silence_s)
     return true;
 }
 
-static bool send_all(Link *link, Query *const *queries, size_t count)
+static bool send_all(Link *link, const Query *queries, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         int parameters = 0;
-        while (parameters < MAX_PARAMETERS && queries[i]->parameters[parameters])
+        while (parameters < MAX_PARAMETERS && queries[i].parameters[parameters])
             parameters++;
         /* Each answer is flushed, so that silence is measured for one statement at a time. */
-        if (!PQsendQueryParams(link->connection, queries[i]->sql, parameters, NULL,
-                               queries[i]->parameters, NULL, NULL, 1) ||
+        if (!PQsendQueryParams(link->connection, queries[i].sql, parameters, NULL,
+                               queries[i].parameters, NULL, NULL, 1) ||
             (i + 1 < count && !PQsendFlushRequest(link->connection)))
             return lose(link);
     }
@@ -180,10 +182,10 @@ static bool ends_the_session(const PGresult *result)
     return text_equal(severity, "FATAL") || text_equal(severity, "PANIC");
 }
 
-static bool receive(Link *link, Query *query, double silence_s)
+static bool receive(Link *link, Query *query)
 {
     for (;;) {
-        if (!await_result(link, silence_s))
+        if (!await_result(link, query->silence_s))
             return false;
         PGresult *result = PQgetResult(link->connection);
         if (!result)
@@ -210,12 +212,19 @@ static bool receive_sync(Link *link, double silence_s)
     return synced || lose(link);
 }
 
-bool link_exchange(Link *link, Query *const *queries, size_t count, double silence_s)
+bool link_exchange(Link *link, Query *queries, size_t count)
 {
+    double sent_at = monotonic_seconds();
+    double free_at = sent_at + link->round_trip_s;
     bool alive = send_all(link, queries, count);
-    for (size_t i = 0; alive && i < count; i++)
-        alive = receive(link, queries[i], silence_s);
-    if (alive && receive_sync(link, silence_s))
+    for (size_t i = 0; alive && i < count; i++) {
+        alive = receive(link, &queries[i]);
+        double now = MAX(monotonic_seconds(), free_at);
+        queries[i].seconds = now - free_at;
+        free_at = now;
+    }
+    link->waited_s += MIN(link->round_trip_s, monotonic_seconds() - sent_at);
+    if (alive && receive_sync(link, queries[count - 1].silence_s))
         return true;
     link_close(link);
     return false;

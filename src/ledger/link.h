@@ -6,12 +6,14 @@
 #include "ledger/target.h"
 #include "ledger/trouble.h"
 
-enum { MAX_PARAMETERS = 8, CONNECT_TIMEOUT_S = 4 };
+enum { MAX_PARAMETERS = 12, CONNECT_TIMEOUT_S = 4 };
 
 typedef struct {
     const char *sql;
     const char *parameters[MAX_PARAMETERS]; /* as text; the first NULL ends them */
+    double silence_s;                       /* after which the server counts as gone */
     PGresult *result; /* binary; the caller's to clear. NULL if an earlier query failed */
+    double seconds;   /* that the server took */
 } Query;
 
 typedef struct {
@@ -19,12 +21,14 @@ typedef struct {
     int interrupt;      /* a descriptor that turns readable to stop everything, or -1 */
     Trouble trouble;
     Buffer cause;
+    double round_trip_s;
+    double waited_s; /* on the network and not on the server, in all */
 } Link;
 
 /* The password may be NULL. */
 bool link_open(Link *link, const Target *target, const char *password);
 /* Sends the queries as one pipeline. If the server is lost or silent, closes the link. */
-bool link_exchange(Link *link, Query *const *queries, size_t count, double silence_s);
+bool link_exchange(Link *link, Query *queries, size_t count);
 /* Replaces the cause with the server's or libpq's words, on one line. Returns false. */
 bool link_fail(Link *link, Trouble trouble, const char *message);
 void link_close(Link *link);

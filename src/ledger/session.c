@@ -2,11 +2,15 @@
 
 #include <string.h>
 
+#include "base/embedded.h"
 #include "base/format.h"
 #include "base/text.h"
 
 #define QUERY_CANCELED "57014"
 #define LOCK_NOT_AVAILABLE "55P03"
+
+/* Opening and ending a transaction do no work, so silence there means that the server is gone. */
+#define CONTROL_SILENCE_S 4.0
 
 /* So that statements which always time out keep the server busy a fifth of the time at most. */
 enum { REST_TIMEOUTS = 4 };
@@ -42,14 +46,168 @@ const char *session_instants(Ledger *ledger, const Instant *instants, size_t cou
     return array;
 }
 
-Query session_query(Ledger *ledger, const char *statement, const char *parameter)
+static void fail_answer(Ledger *ledger, Answer *answer, Failure failure, const char *reason)
 {
-    Buffer sql = {0};
-    buffer_printf(&sql, "/* taskq-top %s */ ", statement);
-    statement_expand(&sql, statement, &ledger->layout);
-    Query query = {.sql = arena_string(&ledger->arena, sql.bytes), .parameters = {parameter}};
-    buffer_free(&sql);
-    return query;
+    answer->failure = failure;
+    answer->reason = text_keep(&ledger->arena, reason, strlen(reason));
+}
+
+/* Returns NULL, and fails the answer, if the statement cannot run. */
+static const char *prepare(Ledger *ledger, const char *name, Answer *answer)
+{
+    Statement statement = {.withheld = ledger->withheld};
+    buffer_printf(&statement.sql, "/* taskq-top %s */ ", name);
+    statement_expand(&statement, embedded_text(name, ".sql"), &ledger->layout);
+    ledger->withheld = statement.withheld;
+    statement.withheld = (Buffer){0};
+    const char *sql = NULL;
+    if (statement.obstacle.size)
+        fail_answer(ledger, answer, FAILURE_ERROR, statement.obstacle.bytes);
+    else
+        sql = arena_string(&ledger->arena, statement.sql.bytes);
+    statement_free(&statement);
+    return sql;
+}
+
+void session_queue(Ledger *ledger, const Question *question)
+{
+    Queued queued = {.question = *question};
+    if (question->part != PART_NONE && monotonic_seconds() < ledger->rests[question->part].until)
+        fail_answer(ledger, &queued.answer, FAILURE_ERROR, ledger->rests[question->part].reason);
+    else
+        queued.sql = prepare(ledger, question->statement, &queued.answer);
+    ARRAY_PUSH(ledger->queued, queued);
+}
+
+/* Resting parts try again one at a time, each with a whole rest before it. */
+static void start_rest(Ledger *ledger, const Question *question, const char *reason)
+{
+    double timeout_s = ledger->settings.timeout_s;
+    double from = monotonic_seconds();
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (part != question->part && ledger->rests[part].reason)
+            from = MAX(from, ledger->rests[part].until + timeout_s);
+    Rest *rest = &ledger->rests[question->part];
+    rest->until = from + REST_TIMEOUTS * timeout_s;
+    rest->statement = question->statement;
+    replace_string(&rest->reason, reason);
+    ledger->timed_out_s += timeout_s;
+}
+
+static void note_failure(Ledger *ledger, Queued *queued, const PGresult *result)
+{
+    Answer *answer = &queued->answer;
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    fail_answer(ledger, answer, FAILURE_ERROR, message ? message : PQresultErrorMessage(result));
+    if (text_equal(state, LOCK_NOT_AVAILABLE)) {
+        answer->failure = FAILURE_LOCK;
+        answer->reason = arena_printf(&ledger->arena, "blocked by a lock (%s)", answer->reason);
+        /* Nearly everything reads the jobs, so each statement would only queue behind the lock. */
+        if (queued->question.part == PART_WAITING)
+            link_fail(&ledger->link, TROUBLE_BLOCKED,
+                      "blocked by a lock on the jobs table, perhaps a migration's");
+    } else if (text_equal(state, QUERY_CANCELED)) {
+        answer->failure = FAILURE_TIMEOUT;
+        if (queued->question.part != PART_NONE)
+            start_rest(ledger, &queued->question, answer->reason);
+    }
+}
+
+/* The queries of one round trip, and for each the question that it serves, or NULL. */
+typedef struct {
+    ARRAY(Query) queries;
+    ARRAY(Queued *) owners;
+} Trip;
+
+static void add_control(Trip *trip, const char *sql, const char *parameter)
+{
+    ARRAY_PUSH(trip->queries,
+               (Query){.sql = sql, .parameters = {parameter}, .silence_s = CONTROL_SILENCE_S});
+    ARRAY_PUSH(trip->owners, NULL);
+}
+
+static void add_question(Trip *trip, Queued *queued, double silence_s)
+{
+    Query query = {.sql = queued->sql, .silence_s = silence_s};
+    memcpy(query.parameters, queued->question.parameters, sizeof query.parameters);
+    ARRAY_PUSH(trip->queries, query);
+    ARRAY_PUSH(trip->owners, queued);
+}
+
+static Trip plan_trip(Ledger *ledger, Batch *batch, bool after_failure, bool is_last)
+{
+    Trip trip = {0};
+    double silence_s = ledger->settings.timeout_s + 1;
+    if (!ledger->in_transaction) {
+        add_control(&trip, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", NULL);
+        add_control(&trip, prepare(ledger, "settings", &(Answer){0}),
+                    arena_printf(&ledger->arena, "%.0f", ledger->settings.timeout_s * 1000));
+        add_control(&trip, "SAVEPOINT part", NULL);
+        silence_s = CONTROL_SILENCE_S;
+    }
+    if (after_failure)
+        add_control(&trip, "ROLLBACK TO SAVEPOINT part", NULL);
+    EACH (Queued, queued, *batch)
+        if (!queued->answer.failure && !queued->result && !ledger->link.trouble)
+            add_question(&trip, queued, silence_s);
+    /* Nothing was written, and unlike a rollback this does not count as a failure in the
+     * statistics. */
+    if (is_last)
+        add_control(&trip, "COMMIT", NULL);
+    return trip;
+}
+
+/* Takes the query's result. Returns whether it was a failure that the transaction can outlive. */
+static bool settle(Ledger *ledger, const Query *query, Queued *owner)
+{
+    bool failed = query->result && PQresultStatus(query->result) == PGRES_FATAL_ERROR;
+    if (owner && query->result && !failed) {
+        owner->result = query->result;
+        owner->answer = (Answer){.rows.result = query->result, .seconds = query->seconds};
+        /* One statement that is quick again suggests that the others are too. */
+        if (owner->question.part != PART_NONE &&
+            text_equal(ledger->rests[owner->question.part].statement, owner->question.statement))
+            ledger_end_rests(ledger);
+        return false;
+    }
+    if (failed && owner && ledger->link.connection) {
+        note_failure(ledger, owner, query->result);
+    } else if (failed && ledger->link.connection) {
+        link_fail(&ledger->link, TROUBLE_UNREACHABLE, PQresultErrorMessage(query->result));
+        link_close(&ledger->link);
+    }
+    PQclear(query->result);
+    return failed;
+}
+
+void session_send(Ledger *ledger, bool is_last)
+{
+    Batch batch = ledger->queued;
+    ledger->queued = (Batch){0};
+    bool failed = false;
+    while (ledger->link.connection) {
+        Trip trip = plan_trip(ledger, &batch, failed, is_last);
+        if (trip.queries.count > 0)
+            link_exchange(&ledger->link, trip.queries.items, trip.queries.count);
+        ledger->in_transaction = true;
+        failed = false;
+        for (size_t i = 0; i < trip.queries.count; i++)
+            failed |= settle(ledger, &trip.queries.items[i], trip.owners.items[i]);
+        ARRAY_FREE(trip.queries);
+        ARRAY_FREE(trip.owners);
+        if (!failed)
+            break;
+    }
+    EACH (Queued, queued, batch) {
+        if (ledger->link.trouble) {
+            queued->answer = (Answer){0};
+            fail_answer(ledger, &queued->answer, FAILURE_ERROR, ledger_cause(ledger));
+        }
+        queued->question.take(&queued->answer, queued->question.context);
+        PQclear(queued->result);
+    }
+    ARRAY_FREE(batch);
 }
 
 void request_clear(Request *request)
@@ -58,108 +216,25 @@ void request_clear(Request *request)
     request->query.result = NULL;
 }
 
-/* Resting parts try again one at a time, each with a whole rest before it. */
-static void start_rest(Ledger *ledger, const Request *request)
+static void take_request(Answer *answer, void *context)
 {
-    double timeout_s = ledger->settings.timeout_s;
-    double from = monotonic_seconds();
-    for (Part part = 0; part < PART_COUNT; part++)
-        if (part != request->part && ledger->rests[part].reason)
-            from = MAX(from, ledger->rests[part].until + timeout_s);
-    Rest *rest = &ledger->rests[request->part];
-    rest->until = from + REST_TIMEOUTS * timeout_s;
-    rest->statement = request->statement;
-    replace_string(&rest->reason, request->reason);
-    ledger->timed_out_s += timeout_s;
-}
-
-/* One statement that is quick again suggests that the others are too. */
-static void note_success(Ledger *ledger, const Request *request)
-{
-    if (request->part != PART_NONE &&
-        text_equal(ledger->rests[request->part].statement, request->statement))
-        ledger_end_rests(ledger);
-}
-
-static void note_failure(Ledger *ledger, Request *request)
-{
-    const PGresult *result = request->query.result;
-    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-    message = message ? message : PQresultErrorMessage(result);
-    request->reason = text_keep(&ledger->arena, message, strlen(message));
-    request->failure = FAILURE_ERROR;
-    if (text_equal(state, LOCK_NOT_AVAILABLE)) {
-        request->failure = FAILURE_LOCK;
-        request->reason = arena_printf(&ledger->arena, "blocked by a lock (%s)", request->reason);
-    } else if (text_equal(state, QUERY_CANCELED)) {
-        request->failure = FAILURE_TIMEOUT;
-        if (request->part != PART_NONE)
-            start_rest(ledger, request);
-    }
-    request_clear(request);
-}
-
-static bool is_pending(const Request *request)
-{
-    return !request->failure && !request->query.result;
-}
-
-/* Returns whether one failed, which leaves the transaction to be rolled back to its savepoint. */
-static bool run_pending(Ledger *ledger, Request *requests, size_t count, bool after_failure)
-{
-    Query rollback = {.sql = "ROLLBACK TO SAVEPOINT part"};
-    Query **queries = allocate(count + 1, sizeof(Query *));
-    size_t sent = 0;
-    if (after_failure)
-        queries[sent++] = &rollback;
-    for (size_t i = 0; i < count; i++)
-        if (is_pending(&requests[i]))
-            queries[sent++] = &requests[i].query;
-    bool alive =
-        sent > 0 && link_exchange(&ledger->link, queries, sent, ledger->settings.timeout_s + 1);
-    free(queries);
-    if (alive && after_failure && PQresultStatus(rollback.result) != PGRES_COMMAND_OK)
-        alive =
-            link_fail(&ledger->link, TROUBLE_UNREACHABLE, PQresultErrorMessage(rollback.result));
-    PQclear(rollback.result);
-
-    for (size_t i = 0; alive && i < count; i++) {
-        Request *request = &requests[i];
-        if (!request->query.result)
-            continue;
-        if (PQresultStatus(request->query.result) == PGRES_TUPLES_OK) {
-            note_success(ledger, request);
-            continue;
-        }
-        note_failure(ledger, request);
-        /* Nearly everything reads the jobs, so each statement would only queue behind the lock. */
-        if (request->failure == FAILURE_LOCK && request->part == PART_WAITING)
-            return link_fail(&ledger->link, TROUBLE_BLOCKED,
-                             "blocked by a lock on the jobs table, perhaps a migration's");
-        return true;
-    }
-    return false;
+    Request *request = context;
+    request->failure = answer->failure;
+    request->reason = answer->reason;
+    request->query.result = PQcopyResult(answer->rows.result, PG_COPYRES_ATTRS | PG_COPYRES_TUPLES);
 }
 
 void session_run(Ledger *ledger, Request *requests, size_t count)
 {
     for (Request *request = requests; request < requests + count; request++) {
-        request->query.sql = session_query(ledger, request->statement, NULL).sql;
-        if (request->part != PART_NONE &&
-            monotonic_seconds() < ledger->rests[request->part].until) {
-            request->failure = FAILURE_ERROR;
-            request->reason = arena_string(&ledger->arena, ledger->rests[request->part].reason);
-        }
+        Question question = {.statement = request->statement,
+                             .part = request->part,
+                             .take = take_request,
+                             .context = request};
+        memcpy(question.parameters, request->query.parameters, sizeof question.parameters);
+        session_queue(ledger, &question);
     }
-    bool failed = false;
-    while (!ledger->link.trouble && (failed = run_pending(ledger, requests, count, failed)))
-        continue;
-    for (size_t i = 0; ledger->link.trouble && i < count; i++) {
-        request_clear(&requests[i]);
-        requests[i].failure = FAILURE_ERROR;
-        requests[i].reason = arena_string(&ledger->arena, ledger_cause(ledger));
-    }
+    session_send(ledger, false);
 }
 
 double ledger_take_timed_out_seconds(Ledger *ledger)

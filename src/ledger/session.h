@@ -15,6 +15,39 @@ typedef struct {
     char *reason;
 } Rest;
 
+typedef struct {
+    const PGresult *result;
+    int row;
+    int column;
+} Cursor;
+
+typedef enum { FAILURE_NONE, FAILURE_ERROR, FAILURE_TIMEOUT, FAILURE_LOCK } Failure;
+
+typedef struct {
+    Failure failure;
+    const char *reason; /* for a failure; lasts for the transaction */
+    Cursor rows;        /* none after a failure */
+    double seconds;     /* that the server took */
+} Answer;
+
+/* A statement to run. Its parameters and context must last until it is answered. */
+typedef struct {
+    const char *statement; /* a file of sql/ */
+    Part part;
+    const char *parameters[MAX_PARAMETERS];
+    void (*take)(Answer *answer, void *context); /* called once, whatever happens */
+    void *context;
+} Question;
+
+typedef struct {
+    Question question;
+    const char *sql;
+    PGresult *result;
+    Answer answer;
+} Queued;
+
+typedef ARRAY(Queued) Batch;
+
 struct Ledger {
     LedgerSettings settings;
     char *password;
@@ -24,33 +57,35 @@ struct Ledger {
     int64_t archived_attempt_pages;
     Rest rests[PART_COUNT];
     double timed_out_s;
+    bool was_standby;
     Instant caught_up_at; /* when this connection's standby last had no lag, or none */
-    Arena arena;          /* lasts for one transaction */
+    bool in_transaction;
+    Batch queued;
+    Buffer withheld; /* as in a Statement, for all of this transaction's */
+    Arena arena;     /* lasts for one transaction */
 };
 
-typedef enum { FAILURE_NONE, FAILURE_ERROR, FAILURE_TIMEOUT, FAILURE_LOCK } Failure;
+/* It goes with the next ledger_begin, ledger_send or ledger_end. Answers come in order. */
+void session_queue(Ledger *ledger, const Question *question);
+/* Sends what is queued in one round trip, and one more for each failure. May end the transaction.
+ */
+void session_send(Ledger *ledger, bool is_last);
+/* Parameters, which last for the transaction. */
+const char *session_instant(Ledger *ledger, Instant instant);
+const char *session_instants(Ledger *ledger, const Instant *instants, size_t count);
 
+/* Moves to the start of the next row, if there is one. */
+bool cursor_next_row(Cursor *cursor);
+Wire cursor_take(Cursor *cursor);
+
+/* Going away: use session_queue. */
 typedef struct {
-    const char *statement; /* a file of sql/ */
+    const char *statement;
     Part part;
     Query query;
     Failure failure;
-    const char *reason; /* lasts for the transaction */
+    const char *reason;
 } Request;
 
-/* Afterwards each has a failure, or a result that request_clear frees. */
 void session_run(Ledger *ledger, Request *requests, size_t count);
-const char *session_instant(Ledger *ledger, Instant instant);
-const char *session_instants(Ledger *ledger, const Instant *instants, size_t count);
-Query session_query(Ledger *ledger, const char *statement, const char *parameter);
 void request_clear(Request *request);
-
-typedef struct {
-    const PGresult *result;
-    int row;
-    int column;
-} Cursor;
-
-/* Start with only the result set. Moves to the start of the next row, if there is one. */
-bool cursor_next_row(Cursor *cursor);
-Wire cursor_take(Cursor *cursor);

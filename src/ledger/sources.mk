@@ -1,4 +1,6 @@
 libtaskqtop_a_SOURCES += \
+	src/ledger/fact_reading.c \
+	src/ledger/fact_reading.h \
 	src/ledger/ledger.c \
 	src/ledger/ledger.h \
 	src/ledger/link.c \

@@ -1,18 +1,33 @@
 /*
- * The statements of sql/, made ready for one schema. In them, {schema} is its quoted name,
- * {table.column|fallback} a column that older schemas lack, and {>name} another file.
+ * The statements of sql/, made ready for one schema and role. Outside quotes and comments:
+ *
+ *   {schema}                   the schema's quoted name
+ *   {>name}                    another file
+ *   {table.column|fallback}    the column, or the fallback if it is absent or not granted
+ *   {table.column?then|else}   one text or the other; both may hold placeholders
+ *   {table.column}             the column, without which the statement cannot run
  */
 #pragma once
 
 #include "base/buffer.h"
 
+/* The lists of columns look like " jobs.id jobs.queue ". */
 typedef struct {
     const char *schema;
-    const char
-        *optional_columns; /* those that exist: " jobs.snooze_count queues.max_concurrent " */
+    const char *readable;
+    const char *withheld; /* they exist, but the role has no grant */
 } Layout;
+
+/* Zeroed is empty. */
+typedef struct {
+    Buffer sql;
+    Buffer obstacle; /* why it cannot run, or empty */
+    Buffer withheld; /* the columns that it does without for lack of a grant, as in a Layout */
+} Statement;
 
 /* Only such a name may go into a Layout. */
 bool schema_name_is_valid(const char *name);
 bool layout_has(const Layout *layout, const char *table_and_column);
-void statement_expand(Buffer *out, const char *name, const Layout *layout);
+bool layout_withholds(const Layout *layout, const char *table_and_column);
+void statement_expand(Statement *out, const char *text, const Layout *layout);
+void statement_free(Statement *statement);
