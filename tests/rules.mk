@@ -7,3 +7,10 @@ test_data += \
 libtaskqtop_a_SOURCES += \
 	src/model/policy.c \
 	src/model/policy.h
+
+tests_unit_unit_SOURCES += \
+	tests/unit/fleet.c \
+	tests/unit/fleet.h \
+	tests/unit/fleet_backlog.c \
+	tests/unit/fleet_history.c \
+	tests/unit/rules.c

@@ -5,9 +5,12 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/build_outcomes.c \
 	src/analysis/build_queues.c \
 	src/analysis/build_schedules.c \
+	src/analysis/build_waiting.c \
 	src/analysis/build_workers.c \
 	src/analysis/builder.c \
 	src/analysis/builder.h \
 	src/analysis/depth_log.c \
 	src/analysis/depth_log.h \
+	src/analysis/pile.h \
+	src/analysis/queue_notes.h \
 	src/analysis/steps.h

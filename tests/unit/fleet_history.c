@@ -1,0 +1,83 @@
+/* What the statements of sql/history/ would read of a described fleet. */
+#include "fleet.h"
+
+#include "history/agenda.h"
+
+static const Outcome OUTCOMES[] = {[SUCCEEDED] = OUTCOME_SUCCEEDED,
+                                   [FAILED] = OUTCOME_FAILED,
+                                   [CRASHED] = OUTCOME_CRASHED,
+                                   [CANCELLED] = OUTCOME_CANCELLED};
+
+static const char *error_of(const FleetJob *job)
+{
+    if (!outcome_is_failure(OUTCOMES[job->like->state]))
+        return "";
+    return job->like->error ? job->like->error : "BoomError";
+}
+
+static Work work_of(const FleetJob *job)
+{
+    return (Work){.started_at = job->started_at,
+                  .worker = job->worker ? job->worker->hash : 0,
+                  .busy_ms = (job->finished_at - job->started_at) / 1000};
+}
+
+static void add_job(Bucket *bucket, const FleetJob *job)
+{
+    Run run = {.outcome = OUTCOMES[job->like->state], .started = true};
+    series_encode(&(Series){.queue = job->queue, .actor = job->actor, .error_class = error_of(job)},
+                  &run.series_key);
+    ARRAY_PUSH(run.finishes, (Finish){job->finished_at, job->started_at - job->scheduled_at});
+    if (outcome_is_failure(run.outcome))
+        ARRAY_PUSH(run.ids, job->id);
+    ARRAY_PUSH(bucket->runs, run);
+    bucket->earliest = instant_earlier(bucket->earliest, job->finished_at);
+    if (job->like->schedule)
+        ARRAY_PUSH(bucket->fires, job->fire);
+}
+
+static void add_attempt(Bucket *bucket, const FleetJob *job)
+{
+    ARRAY_PUSH(bucket->attempts, (Attempt){
+                                     .finished_at = job->finished_at,
+                                     .work = work_of(job),
+                                     .succeeded = job->like->state == SUCCEEDED,
+                                     .failed = outcome_is_failure(OUTCOMES[job->like->state]),
+                                     .queue = job->queue,
+                                     .actor = job->actor,
+                                     .error_class = error_of(job),
+                                     .job = job->id,
+                                 });
+}
+
+static void fill_slice(History *history, const Slice *slice, const FleetJobList *jobs)
+{
+    Bucket *buckets = history_blanks(history, slice);
+    EACH (const FleetJob, job, *jobs) {
+        Instant at = slice->stream == STREAM_BUSY ? job->started_at : job->finished_at;
+        Bucket *bucket = bucket_at(buckets, slice->count, at);
+        if (job->like->state <= RUNNING || !bucket || at >= bucket->to)
+            continue;
+        bucket_count_row(bucket, at);
+        if (slice->stream == STREAM_JOBS)
+            add_job(bucket, job);
+        else if (slice->stream == STREAM_RECENT)
+            add_attempt(bucket, job);
+        else if (job->finished_at < history_watermark(history))
+            ARRAY_PUSH(bucket->work, work_of(job));
+    }
+    history_store(history, slice, buckets);
+}
+
+History fleet_history(const Facts *facts, const FleetJobList *jobs, Window window)
+{
+    History history = history_new(ALL_SAMPLES_EXACT);
+    Needs needs = {.widest = window, .prior_fires = true};
+    needs.three_spans[window] = window != WINDOW_7D;
+    history_advance(&history, facts->now, &needs);
+    Slice slice;
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+        while (agenda_next_read(&history, stream, &slice))
+            fill_slice(&history, &slice, jobs);
+    return history;
+}

@@ -1,0 +1,132 @@
+/* Each rule on both sides of each threshold, and what folds under what. */
+#include "unit.h"
+
+#include "fleet.h"
+#include "rules/policy.h"
+
+typedef struct {
+    const char *findings;
+    Fleet fleet;
+} Case;
+
+/* A cap of 5, two workers, and enough work that they are neither idle nor in surplus. */
+#define STAFFED .actors = {{"a", .cap = 5}}, .workers = {{2}}
+#define TRAFFIC                                                                                    \
+    {                                                                                              \
+        SUCCEEDED, 100, .age = 600, .wait = 500, .run = 1                                          \
+    }
+#define SERVED(...)                                                                                \
+    {                                                                                              \
+        STAFFED, .jobs = { TRAFFIC, __VA_ARGS__ }                                                  \
+    }
+#define SCHEDULED(...)                                                                             \
+    {                                                                                              \
+        STAFFED, .jobs = {TRAFFIC}, .schedules = { {"s", __VA_ARGS__} }                            \
+    }
+#define FIRED(...)                                                                                 \
+    {                                                                                              \
+        STAFFED, .schedules = {{"s"}}, .jobs = { TRAFFIC, __VA_ARGS__ }                            \
+    }
+#define OPEN_FIRES(n, seconds)                                                                     \
+    {                                                                                              \
+        RUNNING, n, .wait = (seconds), .schedule = "s"                                             \
+    }
+#define WORKER_UP(seconds, n)                                                                      \
+    {                                                                                              \
+        .actors = {{"a"}}, .workers = {{1, .up = (seconds)}}, .jobs = {                            \
+            {SUCCEEDED, n, 600, .run = 1}                                                          \
+        }                                                                                          \
+    }
+
+static const Case CASES[] = {
+    {"", SERVED()},
+    {"no_leader:fleet:critical", {STAFFED, .jobs = {TRAFFIC}, .no_leader = true}},
+    {"", {STAFFED, .jobs = {TRAFFIC}, .leader_silent = 60}},
+    {"no_leader:fleet:critical", {STAFFED, .jobs = {TRAFFIC}, .leader_silent = 61}},
+
+    {"", SERVED({PENDING, .age = -1, .queue = "r"})},
+    {"unserved:r:warning", SERVED({PENDING, .age = 60, .queue = "r"})},
+    {"unserved:r:critical", SERVED({PENDING, .age = 61, .queue = "r"})},
+    {"", SERVED({PENDING, .age = 9, .queue = "r", .routed = true})},
+
+    {"", SERVED({RUNNING, .actor = "b"})},
+    {"unconfigured_actor:b:critical", SERVED({ARMED, .age = -600, .actor = "b"})},
+    {"",
+     {.actors = {{"a", .cap = PAUSED}}, .workers = {{2}}, .jobs = {TRAFFIC, {PENDING, .age = -1}}}},
+    {"paused_actor:a:info",
+     {.actors = {{"a", .cap = PAUSED}}, .workers = {{2}}, .jobs = {TRAFFIC, {PENDING, 900, 9000}}}},
+
+    {"", SERVED({SUCCEEDED, 9, 99}, {FAILED, 10, 9})},
+    {"", SERVED({SUCCEEDED, 17, 9}, {FAILED, 4, 9})},
+    {"failure_storm:a:warning", SERVED({SUCCEEDED, 16, 9}, {FAILED, 4, 9})},
+    {"failure_storm:a:warning", SERVED({SUCCEEDED, 11, 300}, {FAILED, 10, 300})},
+    {"failure_storm:a:critical", SERVED({SUCCEEDED, 10, 9}, {FAILED, 10, 9})},
+    {"", SERVED({SUCCEEDED, 10, 301}, {FAILED, 10, 301})},
+
+    {"", SERVED({RUNNING, .age = 9, .lease_expired = 60})},
+    {"expired_lease:a:warning", SERVED({RUNNING, .age = 9, .lease_expired = 61})},
+    {"", SERVED({RUNNING, .age = 9, .lease_expired = 61, .cancelling = true})},
+    {"", SERVED({ARMED, .age = 60})},
+    {"promotion_stalled:q:warning", SERVED({ARMED, .age = 61})},
+
+    {"", SCHEDULED(.late = 120)},
+    {"cron_failing:s:warning", SCHEDULED(.late = 121)},
+    {"cron_failing:s:warning", SCHEDULED(.failures = 1)},
+    {"cron_failing:s:warning", SCHEDULED(.disabled_by = "auto")},
+    {"", SCHEDULED(.disabled_by = "operator", .late = 9000, .failures = 2)},
+    {"", FIRED(OPEN_FIRES(1, 60), OPEN_FIRES(1, 7201))},
+    {"runaway_cron:s:warning", FIRED(OPEN_FIRES(1, 60), OPEN_FIRES(1, 7200))},
+    {"", FIRED({SUCCEEDED, 2, 4000, .schedule = "s"}, OPEN_FIRES(2, 60))},
+    {"cron_lag:s:warning", FIRED({SUCCEEDED, 2, 4000, .schedule = "s"}, OPEN_FIRES(3, 60))},
+
+    {"", WORKER_UP(3600, 36)},
+    {"", WORKER_UP(3599, 35)},
+    {"idle_worker:q-host:101:info", WORKER_UP(3600, 35)},
+    {"overprovisioned:q:info idle_worker:q-host:101:info<overprovisioned",
+     {.workers = {{1, .up = 3600}}}},
+
+    {"no_leader:fleet:critical expired_lease:a:warning<no_leader "
+     "promotion_stalled:q:warning<no_leader cron_failing:late:warning<no_leader "
+     "cron_failing:sick:warning",
+     {STAFFED, .no_leader = true, .schedules = {{"late", .late = 200}, {"sick", .failures = 1}},
+      .jobs = {TRAFFIC, {ARMED, .age = 99}, {RUNNING, .age = 9, .lease_expired = 99}}}},
+};
+
+START_TEST(a_fleet_gets_its_findings)
+{
+    Snapshot *snapshot = fleet_snapshot(&CASES[_i].fleet, NULL, NULL);
+    ck_assert_int_eq(snapshot_missing(snapshot), 0);
+    ck_assert_str_eq(findings_of(snapshot), CASES[_i].findings);
+    snapshot_release(snapshot);
+}
+END_TEST
+
+static const struct {
+    const char *muted_kind;
+    Case gives;
+} MUTES[] = {
+    {"no_leader",
+     {"promotion_stalled:q:warning no_leader:fleet:critical",
+      {STAFFED, .no_leader = true, .jobs = {TRAFFIC, {ARMED, .age = 99}}}}},
+    {"slow_drain",
+     {"strand:q:warning slow_drain:q:warning",
+      {.actors = {{"a"}}, .workers = {{2}}, .jobs = {TRAFFIC, {PENDING, 101, 2001}}}}},
+};
+
+START_TEST(a_muted_finding_neither_swallows_nor_suppresses_another)
+{
+    Policy policy = policy_standard();
+    ck_assert(policy_add_mutes(&policy, MUTES[_i].muted_kind, "*", &(Buffer){0}));
+    Snapshot *snapshot = fleet_snapshot(&MUTES[_i].gives.fleet, &policy, NULL);
+    ck_assert_str_eq(findings_of(snapshot), MUTES[_i].gives.findings);
+    snapshot_release(snapshot);
+    policy_free(&policy);
+}
+END_TEST
+
+UNIT_TESTS(tests)
+{
+    tcase_add_loop_test(tests, a_fleet_gets_its_findings, 0, COUNT_OF(CASES));
+    tcase_add_loop_test(tests, a_muted_finding_neither_swallows_nor_suppresses_another, 0,
+                        COUNT_OF(MUTES));
+}
