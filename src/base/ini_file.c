@@ -14,23 +14,30 @@ typedef struct {
     int line;
     int new_heading_line;
     int failed_line;
-    Buffer value; /* inih's line length is fixed when it is built, so values go around it */
     IniVisitor *visit;
     void *context;
     Buffer *error;
 } Reading;
 
-/* Text pasted from a web page or a chat has no-break spaces. */
-static void take_line(Reading *reading, Buffer *line)
+/* Counts the lines, with any ending. Text pasted from a web page or a chat has no-break spaces. */
+static char *next_line(char *out, int capacity, void *stream)
 {
-    const char *end = reading->rest + strcspn(reading->rest, "\r\n");
-    for (const char *at = reading->rest; at < end; at++) {
+    Reading *reading = stream;
+    const char *at = reading->rest;
+    if (!*at)
+        return NULL;
+    int used = 0;
+    for (; !strchr("\r\n", *at) && used < capacity - 1; at++) {
         bool is_no_break_space = at[0] == '\xc2' && at[1] == '\xa0';
-        buffer_append(line, is_no_break_space ? " " : at, 1);
+        out[used++] = is_no_break_space ? ' ' : *at;
         at += is_no_break_space;
     }
-    reading->rest = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    out[used] = '\0';
+    reading->rest = at + (*at != '\0') + (at[0] == '\r' && at[1] == '\n');
     reading->line++;
+    if (out[strspn(out, BLANKS "\xef\xbb\xbf")] == '[')
+        reading->new_heading_line = reading->line;
+    return out;
 }
 
 /* A # needs a blank after it, so that #ff0000 is refused as a colour and not dropped. */
@@ -39,10 +46,9 @@ static bool starts_comment(const char *at)
     return isblank((unsigned char)at[-1]) && (*at == ';' || (*at == '#' && strchr(BLANKS, at[1])));
 }
 
-/* Without its comment, and without the quotes that people put around it as in a shell. */
-static void keep_value(Buffer *value, const char *separator)
+/* inih knows no quotes, which people put around a value as in a shell, and which hide a comment. */
+static void keep_value(Buffer *value, const char *start)
 {
-    const char *start = separator + 1 + strspn(separator + 1, BLANKS);
     const char *end = start;
     for (const char *at = start; *at && !starts_comment(at); at++) {
         const char *closing = strchr(QUOTES, *at) ? strchr(at + 1, *at) : NULL;
@@ -54,57 +60,37 @@ static void keep_value(Buffer *value, const char *separator)
     buffer_append(value, start + quotes, (size_t)(end - start) - 2 * quotes);
 }
 
-/* inih gets no indentation, which it would take as continuing the line before. */
-static char *next_line(char *out, int capacity, void *stream)
+static bool offer(Reading *reading, const IniEntry *entry)
 {
-    Reading *reading = stream;
-    if (!*reading->rest || reading->failed_line)
-        return NULL;
-    Buffer line = {0};
-    take_line(reading, &line);
-    const char *start = buffer_text(&line) + strspn(buffer_text(&line), BLANKS);
-    size_t length = strcspn(start, *start == '[' ? "" : "=:");
-    if (*start == '[')
-        reading->new_heading_line = reading->line;
-    buffer_truncate(&reading->value, 0);
-    if (start[length])
-        keep_value(&reading->value, start + length++);
-    snprintf(out, (size_t)capacity, "%.*s\n", MIN((int)length, capacity - (int)sizeof "\r\n"),
-             start);
-    buffer_free(&line);
-    return out;
-}
-
-static void offer(Reading *reading, const IniEntry *entry)
-{
-    if (!reading->failed_line && !reading->visit(reading->context, entry, reading->error))
+    if (!reading->visit(reading->context, entry, reading->error))
         reading->failed_line = entry->line;
+    return !reading->failed_line;
 }
 
 static int on_entry(void *user, const char *section, const char *name, const char *value)
 {
-    (void)value;
     Reading *reading = user;
-    if (reading->new_heading_line)
-        offer(reading, &(IniEntry){.section = section, .line = reading->new_heading_line});
+    IniEntry heading = {.section = section, .line = reading->new_heading_line};
     reading->new_heading_line = 0;
-    offer(reading, &(IniEntry){section, name, buffer_text(&reading->value), reading->line});
-    return 1;
+    Buffer bare = {0};
+    keep_value(&bare, value);
+    bool valid = (!heading.line || offer(reading, &heading)) &&
+                 offer(reading, &(IniEntry){section, name, buffer_text(&bare), reading->line});
+    buffer_free(&bare);
+    return valid;
 }
 
 bool ini_text_parse(const char *text, const char *origin, IniVisitor *visit, void *context,
                     Buffer *error)
 {
+    ini_allow_multiline = ini_allow_inline_comments = ini_use_stack = false;
+    ini_stop_on_first_error = true;
+    ini_initial_alloc = ini_max_line = (int)strlen(text) + 3;
     Reading reading = {.rest = text, .visit = visit, .context = context, .error = error};
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
-        reading.rest += 3;
-    int malformed_line = ini_parse_stream(next_line, &reading, on_entry, &reading);
-    buffer_free(&reading.value);
-    if (malformed_line)
-        return fail(error, "%s:%d: expected [section] or name = value", origin, malformed_line);
+    int line = ini_parse_stream(next_line, &reading, on_entry, &reading);
     if (reading.failed_line)
         return fail(error, "%s:%d: %s", origin, reading.failed_line, buffer_text(error));
-    return true;
+    return line == 0 || fail(error, "%s:%d: expected [section] or name = value", origin, line);
 }
 
 bool ini_file_parse(const char *path, IniVisitor *visit, void *context, Buffer *error)

@@ -6,6 +6,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "rules/kinds.h"
 #include "views/cell.h"
 #include "views/notes.h"
 
@@ -155,21 +156,21 @@ static void add_metric(Buffer *out, const Report *report, const Metric *metric)
 
 static void add_findings(Buffer *out, const Report *report)
 {
-    size_t counts[KIND_COUNT][SEVERITY_COUNT] = {0};
+    size_t counts[RULE_COUNT][SEVERITY_COUNT] = {0};
     Listing listing = report_listing(report, panel_of(SET_FINDINGS));
     EACH (const Row *const, row, listing.rows) {
         const FindingRow *finding = (const FindingRow *)*row;
-        const KindInfo *kind = kind_named(finding->kind);
+        const Rule *kind = rule_named(finding->kind);
         if (kind && finding->muted != FLAG_YES)
-            counts[kind - kind_info][finding->row.severity]++;
+            counts[rule_rank(kind)][finding->row.severity]++;
     }
     listing_free(&listing);
     add_heading(out, "findings",
                 "Findings that are not muted. Absent for a rule that lacks its data.");
     bool has_untracked = has_untracked_schedule(report->snapshot);
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        const KindInfo *info = &kind_info[kind];
-        bool is_whole = kind_is_judged(info, report->snapshot) &&
+    for (size_t kind = 0; kind < RULE_COUNT; kind++) {
+        const Rule *info = rules[kind];
+        bool is_whole = rule_is_judged(info, report->snapshot) &&
                         !(has_untracked && info->needs & NEEDS(FIRES));
         for (Severity severity = SEVERITY_INFO; severity < SEVERITY_COUNT; severity++)
             if (is_whole || counts[kind][severity] > 0)

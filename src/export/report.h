@@ -2,7 +2,6 @@
 #pragma once
 
 #include "record/row_sets.h"
-#include "rules/kinds.h"
 #include "views/health.h"
 #include "views/listing.h"
 

@@ -46,6 +46,7 @@ START_TEST(a_value_loses_its_comment_quotes_and_blanks)
         {"a = bold #ff0000", "a=bold #ff0000"},
         {"a = ; nothing", "a="},
         {"# a = 1", ""},
+        {"\xef\xbb\xbf a = 1\r  b=;2\r\n\tc = ''", "a=1b=;2c="},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Buffer read = {0};
@@ -138,12 +139,12 @@ START_TEST(the_docs_name_every_key_view_finding_and_threshold)
             "doc/taskq-top.1",
             label_printf(".It Ic %s\n", action->shown_keys ? action->shown_keys : action->keys));
     for (ViewId view = 0; view < VIEW_COUNT; view++)
-        mentions("doc/taskq-top.1", label_printf(" %s", views[view].name));
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        mentions("doc/findings.md", label_printf("### %s\n", kind_info[kind].name));
-    for (const ThresholdInfo *info = threshold_info; info < threshold_info + THRESHOLD_COUNT;
-         info++)
-        mentions("doc/configuration.md", label_printf("`%s` | %g |", info->name, info->standard));
+        mentions("doc/taskq-top.1", label_printf(" No %s\n", views[view].name));
+    for (size_t kind = 0; kind < RULE_COUNT; kind++)
+        mentions("doc/findings.md", label_printf("### %s\n", rules[kind]->name));
+    for (size_t i = 0; threshold_at(i); i++)
+        mentions("doc/configuration.md",
+                 label_printf("`%s` | %g |", threshold_at(i)->name, threshold_at(i)->standard));
 }
 
 UNIT_TESTS(tests)
