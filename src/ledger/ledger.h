@@ -48,8 +48,7 @@ const char *ledger_cause(const Ledger *ledger);
 double ledger_take_timed_out_seconds(Ledger *ledger);
 void ledger_end_rests(Ledger *ledger);
 
-void ledger_read_present(Ledger *ledger, Window widest, bool wants_departed, Facts *facts);
-/* Puts the message, or why there is none, in out. */
+/* Queues a reading that puts the message, or why there is none, in out. */
 void ledger_read_error_message(Ledger *ledger, const char *job_id, Buffer *out);
 
 /* The part that fails with each stream. */

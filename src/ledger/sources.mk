@@ -5,8 +5,12 @@ libtaskqtop_a_SOURCES += \
 	src/ledger/ledger.h \
 	src/ledger/link.c \
 	src/ledger/link.h \
+	src/ledger/read_backlog.c \
+	src/ledger/read_backlog.h \
 	src/ledger/read_history.c \
+	src/ledger/read_message.c \
 	src/ledger/read_present.c \
+	src/ledger/read_present.h \
 	src/ledger/session.c \
 	src/ledger/session.h \
 	src/ledger/statement.c \

@@ -1,6 +1,9 @@
 #include "source/watcher.h"
 
+#include "ledger/read_backlog.h"
+#include "ledger/read_present.h"
 #include "model/limit.h"
+#include "rules/judge.h"
 #include "source/catch_up.h"
 
 /* Clocks of the hosts behind one address differ by this much without having gone back. */
@@ -67,10 +70,13 @@ static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
         }
         bool wants_three_spans = false;
         Snapshot *snapshot =
-            build_snapshot(&inputs, window, &watcher->rollups[window], &wants_three_spans);
+            judge_snapshot(&inputs, (Hearing){.window = window,
+                                              .rollup = &watcher->rollups[window],
+                                              .journal = &watcher->journal,
+                                              .logs_changes = window == chosen,
+                                              .wants_three_spans = &wants_three_spans});
         if (wants_three_spans && !watcher->needs.three_spans[window])
             watcher->loading = watcher->needs.three_spans[window] = true;
-        journal_note_findings(&watcher->journal, snapshot, window == chosen);
         limit_rows(snapshot, watcher->policy->row_limit);
         watcher->snapshots[window] = snapshot;
     }
@@ -82,12 +88,13 @@ static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
 {
     double started = monotonic_seconds();
     watcher->needs.widest = MAX(watcher->needs.widest, refresh->window);
-    ledger_read_present(watcher->ledger, watcher->needs.widest,
-                        !depth_log_baseline(&watcher->depths, facts->now), facts);
-    if (ledger_trouble(watcher->ledger))
-        return;
+    ledger_read_backlog(watcher->ledger, !depth_log_baseline(&watcher->depths, facts->now), facts);
+    ledger_read_present(watcher->ledger, watcher->needs.widest, facts);
     if (refresh->job_id)
         ledger_read_error_message(watcher->ledger, refresh->job_id, refresh->job_message);
+    ledger_send(watcher->ledger);
+    if (ledger_trouble(watcher->ledger))
+        return;
     if (!facts->errors[PART_SCHEDULES])
         watcher->needs.prior_fires = facts->schedules.count > 0;
     history_advance(&watcher->history, facts->now, &watcher->needs);
