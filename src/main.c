@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "app/gather.h"
 #include "app/options.h"
 #include "app/run.h"
 #include "base/signals.h"

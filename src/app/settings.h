@@ -47,8 +47,6 @@ typedef struct {
 } Settings;
 
 Settings settings_standard(void);
-/* Also wipes whatever may be a password from the arguments. Sets check even if it fails. */
-bool settings_gather(Settings *settings, int argc, char **argv, Buffer *error);
 bool settings_print(const Settings *settings);
 int failure_status(const Settings *settings);
 void settings_free(Settings *settings);

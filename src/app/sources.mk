@@ -1,6 +1,8 @@
 libtaskqtop_a_SOURCES += \
 	src/app/config.c \
 	src/app/config.h \
+	src/app/gather.c \
+	src/app/gather.h \
 	src/app/loop.c \
 	src/app/loop.h \
 	src/app/options.c \

@@ -108,3 +108,15 @@ bool fail(Buffer *error, const char *format, ...)
     va_end(arguments);
     return false;
 }
+
+const char *arena_printf(Arena *arena, const char *format, ...)
+{
+    Buffer buffer = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&buffer, format, arguments);
+    va_end(arguments);
+    const char *text = arena_string(arena, buffer_text(&buffer));
+    buffer_free(&buffer);
+    return text;
+}

@@ -1,10 +1,7 @@
 #include "base/memory.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-#include "base/buffer.h"
 
 enum { FIRST_CHUNK_BYTES = 1024, LARGEST_CHUNK_BYTES = 64 * 1024 };
 
@@ -80,18 +77,6 @@ const char *arena_string(Arena *arena, const char *text)
         return NULL;
     size_t size = strlen(text) + 1;
     return memcpy(arena_allocate(arena, size), text, size);
-}
-
-const char *arena_printf(Arena *arena, const char *format, ...)
-{
-    Buffer buffer = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&buffer, format, arguments);
-    va_end(arguments);
-    const char *text = arena_string(arena, buffer_text(&buffer));
-    buffer_free(&buffer);
-    return text;
 }
 
 void arena_free(Arena *arena)
