@@ -12,5 +12,3 @@ typedef struct {
 
 /* The caller frees the builder, and owns its snapshot, which has no findings yet. */
 Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup);
-Snapshot *build_snapshot(const Inputs *inputs, Window window, Rollup *rollup,
-                         bool *wants_three_spans);

@@ -124,7 +124,8 @@ typedef struct {
     bool standby;
     bool replay_paused;
     double replay_lag_s;
-    bool counts_deferrals; /* false on TaskQ 0.2.2 */
+    bool counts_deferrals;      /* false on TaskQ 0.2.2 */
+    const char *missing_grants; /* optional columns that the role may not read, or NULL */
 } Source;
 
 typedef ARRAY(QueueFact) QueueFacts;
@@ -132,6 +133,7 @@ typedef ARRAY(QueueFact) QueueFacts;
 typedef struct {
     Instant now;
     Instant heard_at; /* when heartbeats are judged: before now if a standby may be cut off */
+    bool is_past;     /* so workers, caps and the leader are not known */
     Source source;
     const char *errors[PART_COUNT];
 

@@ -85,11 +85,3 @@ Snapshot *judge_snapshot(const Inputs *inputs, Hearing hearing)
     builder_free(&builder);
     return builder.snapshot;
 }
-
-Snapshot *build_snapshot(const Inputs *inputs, Window window, Rollup *rollup,
-                         bool *wants_three_spans)
-{
-    return judge_snapshot(
-        inputs,
-        (Hearing){.window = window, .rollup = rollup, .wants_three_spans = wants_three_spans});
-}
