@@ -105,6 +105,7 @@ CREATE TABLE workers (
     metadata jsonb NOT NULL DEFAULT '{}'
 );
 CREATE INDEX workers_last_seen_idx ON workers (last_seen_at);
+ALTER TABLE job_attempts ADD FOREIGN KEY (worker_id) REFERENCES workers ON DELETE SET NULL;
 
 CREATE TABLE actor_config (
     actor text PRIMARY KEY,

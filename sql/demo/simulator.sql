@@ -45,7 +45,7 @@ CREATE PROCEDURE demo.finish() LANGUAGE sql BEGIN ATOMIC
     )
     INSERT INTO job_attempts
     SELECT id, 1, started_at, now(), status, error_class, error_message,
-           date_part('epoch', now() - started_at) * 1000, locked_by_worker
+           date_part('epoch', now() - started_at) * 1000, (SELECT id FROM workers WHERE id = locked_by_worker)
     FROM ended;
 END;
 
@@ -88,8 +88,13 @@ BEGIN
         CALL demo.claim();
         CALL demo.beat();
         -- A worker restarts under a new id.
-        UPDATE workers SET id = gen_random_uuid(), pid = pid + 1, started_at = now()
-        WHERE step % 90 = 20 AND id = (SELECT id FROM workers WHERE hostname = 'web-1' ORDER BY pid DESC LIMIT 1);
+        WITH gone AS (
+            DELETE FROM workers
+            WHERE step % 90 = 20 AND id = (SELECT id FROM workers WHERE hostname = 'web-1' ORDER BY pid DESC LIMIT 1)
+            RETURNING *
+        )
+        INSERT INTO workers (hostname, pid, worker_label, queues, metadata)
+        SELECT hostname, pid + 1, worker_label, queues, metadata FROM gone;
         COMMIT;
         PERFORM pg_sleep(1);
         COMMIT; -- so that now() is after the sleep
