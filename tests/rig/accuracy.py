@@ -1,0 +1,77 @@
+"""Stages fleets and incidents with real TaskQ workers, and prints said against happened."""
+
+import argparse
+import asyncio
+import os
+import re
+import sys
+from collections.abc import Awaitable
+
+import report
+from fleets import FLEETS, Fleet
+from forecasts import Forecast, lesser_numbers, try_forecast, try_less
+from incidents import INCIDENTS, try_incident
+from watch import Aim
+
+
+class Turns:
+    """Limits the fleets at work, since a crowded machine would change their pace."""
+
+    def __init__(self, at_once: int) -> None:
+        self.places = asyncio.Semaphore(at_once)
+        self.door = asyncio.Lock()
+
+    async def take[T](self, name: str, trial: Awaitable[T]) -> T:
+        async with self.places:
+            # Starting is the dearest part.
+            async with self.door:
+                await asyncio.sleep(1)
+            print(f"staging {name}", file=sys.stderr)
+            return await trial
+
+
+async def try_fleet(turns: Turns, fleet: Fleet, seed: int) -> Forecast:
+    forecast = await turns.take(f"{fleet.name}, seed {seed}", try_forecast(fleet, seed))
+    if forecast.remedy:
+        await asyncio.gather(
+            *(
+                turns.take(f"{fleet.name}, seed {seed}, with {number}", try_less(forecast, number))
+                for number in lesser_numbers(forecast.remedy)
+            )
+        )
+    return forecast
+
+
+async def main(options: argparse.Namespace) -> bool:
+    turns = Turns(options.at_once)
+    # Those with a remedy go first, since more runs follow from them.
+    chosen = [fleet for fleet in FLEETS if re.search(options.only, fleet.name)]
+    chosen.sort(key=lambda fleet: not fleet.needs_remedy)
+    patience_s = Aim.ALARM.value + 20
+    async with asyncio.TaskGroup() as group:
+        forecasts = [
+            group.create_task(try_fleet(turns, fleet, seed))
+            for fleet in chosen
+            for seed in options.seeds
+        ]
+        watches = [
+            group.create_task(
+                turns.take(each.name, try_incident(each, options.seeds[0], patience_s))
+            )
+            for each in INCIDENTS
+            if re.search(options.only, each.name)
+        ]
+    return report.show(
+        [task.result() for task in forecasts],
+        [sighting for task in watches for sighting in task.result()],
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", default="", help="a pattern for the names to stage")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
+    parser.add_argument(
+        "--at-once", type=int, default=12 * min(os.cpu_count(), 3), metavar="FLEETS"
+    )
+    sys.exit(0 if asyncio.run(main(parser.parse_args())) else 1)
