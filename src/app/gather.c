@@ -82,13 +82,10 @@ static bool apply_layers(Settings *settings, const Choices *given, Buffer *error
 
 static bool check_sort(const Settings *settings, Buffer *error)
 {
-    PanelSet shown = settings->view ? settings->view->printed : all_printed_panels;
-    for (PanelId id = 0; id < PANEL_COUNT; id++)
-        if (shown & PANEL_BIT(id) &&
-            selection_sort_by(&(Selection){0}, &panels[id], settings->sort))
-            return true;
-    const View *view = settings->view ? settings->view : &views[VIEW_OVERVIEW];
-    ColumnList columns = column_list(panels[view->panel].table, panels[view->panel].columns);
+    if (any_panel_sorts_by(settings->view, settings->sort))
+        return true;
+    const View *view = settings->view ? settings->view : &overview_view;
+    ColumnList columns = panel_columns(view_panel(view));
     fail(error, "--sort: no such column; the %s view has", view->name);
     for (size_t i = 0; i < columns.count; i++)
         buffer_printf(error, "%s %s", i ? "," : "", columns.items[i]->id);

@@ -81,9 +81,8 @@ static bool set_theme(Settings *settings, const Option *option, const char *valu
 
 static bool set_sort(Settings *settings, const Option *option, const char *value, Buffer *error)
 {
-    for (PanelId id = 0; id < PANEL_COUNT; id++)
-        if (selection_sort_by(&(Selection){0}, &panels[id], value))
-            return set_text(settings, option, value, error);
+    if (any_panel_sorts_by(NULL, value))
+        return set_text(settings, option, value, error);
     return fail(error, "no such column; give a title from the screen, or a name from the JSON");
 }
 
@@ -104,8 +103,8 @@ static bool set_choice(Settings *settings, const Option *option, const char *val
 {
     static const char *const formats[FORMAT_COUNT] = {"table", "json", "csv", "prometheus"};
     const char *view_names[VIEW_COUNT];
-    for (ViewId id = 0; id < VIEW_COUNT; id++)
-        view_names[id] = views[id].name;
+    for (size_t id = 0; id < VIEW_COUNT; id++)
+        view_names[id] = all_views[id]->name;
     int index = 0;
     bool chosen = false;
     if (option->offset == offsetof(Settings, window)) {
@@ -116,7 +115,7 @@ static bool set_choice(Settings *settings, const Option *option, const char *val
         settings->format = (Format)index;
     } else {
         chosen = choose(value, view_names, VIEW_COUNT, &index, error);
-        settings->view = &views[index];
+        settings->view = all_views[index];
     }
     return chosen;
 }

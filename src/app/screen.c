@@ -32,7 +32,7 @@ int show_dashboard(const Settings *settings, Sources *sources, Buffer *error)
     static const ClientSteps steps = {
         .start = start, .prepare = prepare, .wake = wake, .take_news = take_news};
     Preferences preferences = {
-        .view = settings->view ? settings->view : &views[VIEW_OVERVIEW],
+        .view = settings->view ? settings->view : &overview_view,
         .window = settings->window,
         .interval_s = settings->interval_s,
         .scope = settings->scope,

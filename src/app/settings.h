@@ -4,7 +4,7 @@
 #include "ledger/target.h"
 #include "rules/policy.h"
 #include "ui/theme.h"
-#include "views/panel.h"
+#include "views/view.h"
 
 enum { EXIT_USAGE = 2, EXIT_UNKNOWN = 3 };
 

@@ -71,7 +71,7 @@ static ColumnList csv_columns(const View *view)
 
 void report_as_csv_without_header(Buffer *out, const Report *report)
 {
-    Listing listing = report_listing(report, &panels[report->view->panel]);
+    Listing listing = report_listing(report, view_panel(report->view));
     ColumnList columns = csv_columns(report->view);
     EACH (const Row *const, row, listing.rows) {
         if (!panel_takes(listing.panel, *row))

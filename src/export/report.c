@@ -6,35 +6,32 @@
 const Panel *panel_of(RowSetId set)
 {
     static const Panel *const shown_by[SET_COUNT] = {
-        [SET_QUEUES] = &panels[PANEL_QUEUES],
-        [SET_WAIT] = &panels[PANEL_WAIT],
-        [SET_WAIT_BY_ACTOR] = &panels[PANEL_WAIT_BY_ACTOR],
-        [SET_IMBALANCE] = &panels[PANEL_BALANCE],
-        [SET_ACTOR_BACKLOG] = &panels[PANEL_ACTORS],
-        [SET_OVERPROVISIONING] = &panels[PANEL_PROVISIONING],
-        [SET_WORKERS] = &panels[PANEL_WORKERS],
-        [SET_DRAIN] = &panels[PANEL_DRAIN],
-        [SET_CRON] = &panels[PANEL_CRON],
-        [SET_FAILURES] = &panels[PANEL_FAILURES],
-        [SET_ERRORS] = &panels[PANEL_ERRORS],
-        [SET_RUNNING] = &panels[PANEL_RUNNING],
-        [SET_EVENTS] = &panels[PANEL_EVENTS],
-        [SET_FINDINGS] = &panels[PANEL_FINDINGS],
+        [SET_QUEUES] = &queues_panel,
+        [SET_WAIT] = &wait_panel,
+        [SET_WAIT_BY_ACTOR] = &wait_by_actor_panel,
+        [SET_IMBALANCE] = &balance_panel,
+        [SET_ACTOR_BACKLOG] = &actors_panel,
+        [SET_OVERPROVISIONING] = &provisioning_panel,
+        [SET_WORKERS] = &workers_panel,
+        [SET_DRAIN] = &drain_panel,
+        [SET_CRON] = &cron_panel,
+        [SET_FAILURES] = &failures_panel,
+        [SET_ERRORS] = &errors_panel,
+        [SET_RUNNING] = &running_panel,
+        [SET_EVENTS] = &events_panel,
+        [SET_FINDINGS] = &findings_panel,
     };
     return shown_by[set];
 }
 
 const RowSet *row_set_of(const View *view)
 {
-    for (RowSetId set = 0; set < SET_COUNT; set++)
-        if (panel_of(set) == &panels[view->panel])
-            return &row_sets[set];
-    return NULL;
+    return view_panel(view)->set;
 }
 
 bool report_has(const Report *report, RowSetId set)
 {
-    return !report->view || report->view->printed & PANEL_BIT(panel_of(set) - panels);
+    return view_prints(report->view, panel_of(set));
 }
 
 Listing report_listing(const Report *report, const Panel *panel)

@@ -4,6 +4,7 @@
 #include "record/row_sets.h"
 #include "views/health.h"
 #include "views/listing.h"
+#include "views/view.h"
 
 typedef struct {
     const Snapshot *snapshot;

@@ -133,8 +133,8 @@ void report_as_text(Buffer *out, const Report *report)
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (report_has(report, order[i]))
             add_panel(out, report, panel_of(order[i]));
-    if (report->view == &views[VIEW_OVERVIEW] || report->view == &views[VIEW_EVENTS])
-        add_panel(out, report, &panels[report->view->panel]);
+    if (report->view == &overview_view || report->view == &events_view)
+        add_panel(out, report, view_panel(report->view));
 }
 
 /* A plugin's performance data starts at a bar, so names must bring none. */

@@ -16,15 +16,15 @@ static Pane *focused_pane(Board *board)
     return page_pane(board_listed_page(board));
 }
 
-static void choose_view(Board *board, int index)
-{
-    board_show_view(board, (ViewId)index);
-}
-
 static void cycle_views(Board *board, int index)
 {
-    board_show_view(board,
-                    (ViewId)(((int)board_tab(board) + TAB_COUNT - step_of(index)) % TAB_COUNT));
+    size_t place = 0;
+    while (all_views[place] != board_tab(board))
+        place++;
+    do
+        place = (place + VIEW_COUNT - (size_t)step_of(index)) % VIEW_COUNT;
+    while (!all_views[place]->key);
+    board_show_view(board, all_views[place]);
 }
 
 static void move_by_row(Board *board, int index)
@@ -78,8 +78,9 @@ static void go_back(Board *board, int index)
 static void show_twin(Board *board, int index)
 {
     (void)index;
-    if (views[board->view].twin && board->trail.count == 0)
-        board_show_view(board, views[board->view].twin);
+    const View *view = board_page(board)->view;
+    if (view && view->twin)
+        board_show_view(board, view->twin);
     else
         board_tell(board, SEVERITY_NONE, "Only the wait and balance views can be shown by actor.");
 }
@@ -90,8 +91,7 @@ void board_choose_window(Board *board, Window window)
         board_tell(board, SEVERITY_NONE, "A recording holds only the window that was on screen.");
         return;
     }
-    board->wishes.window = window;
-    board->demands.wishes_changed = true;
+    board_send(board, (Request){.kind = REQUEST_WINDOW, .window = window});
     board_unlist(board);
 }
 
@@ -131,8 +131,7 @@ static void toggle_marked(Board *board, int index)
 
 static void set_paused(Board *board, bool paused)
 {
-    board->wishes.paused = paused;
-    board->demands.wishes_changed = true;
+    board_send(board, (Request){.kind = paused ? REQUEST_PAUSE : REQUEST_RESUME});
     board_adopt_news(board);
 }
 
@@ -145,7 +144,7 @@ static void toggle_pause(Board *board, int index)
 static void reread(Board *board, int index)
 {
     (void)index;
-    board->wishes.rereads++;
+    board_send(board, (Request){.kind = REQUEST_REREAD});
     set_paused(board, false);
     board_tell(board, SEVERITY_NONE, "Reading everything afresh.");
 }
@@ -154,38 +153,38 @@ static void change_interval(Board *board, int index)
 {
     static const double steps[] = {0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 30, 60, 300};
     double old = board->wishes.interval_s;
+    double chosen = old;
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         double shortest_last = steps[COUNT_OF(steps) - 1 - i];
         if (index > 0 ? shortest_last > old : steps[i] < old)
-            board->wishes.interval_s = index > 0 ? shortest_last : steps[i];
+            chosen = index > 0 ? shortest_last : steps[i];
     }
-    board->demands.wishes_changed = true;
-    board_tell(board, SEVERITY_NONE, "Refreshing every %s.",
-               format_duration(board->wishes.interval_s).text);
+    board_send(board, (Request){.kind = REQUEST_INTERVAL, .number = chosen});
+    board_tell(board, SEVERITY_NONE, "Refreshing every %s.", format_duration(chosen).text);
 }
 
 static void change_speed(Board *board, int index)
 {
-    board->wishes.speed = CLAMP(board->wishes.speed * (index > 0 ? 2 : 0.5), 0.25, 1024);
-    board->demands.wishes_changed = true;
+    double speed = CLAMP(board->wishes.speed * (index > 0 ? 2 : 0.5), 0.25, 1024);
+    board_send(board, (Request){.kind = REQUEST_SPEED, .number = speed});
 }
 
 static void step_replay(Board *board, int index)
 {
     set_paused(board, true);
-    ARRAY_PUSH(board->demands.seeks, (Seek){SEEK_STEP, step_of(index)});
+    board_send(board, (Request){.kind = REQUEST_SEEK, .seek = {SEEK_STEP, step_of(index)}});
 }
 
 static void leap_replay(Board *board, int index)
 {
     double tenth = ceil((double)board->shown.replay.count / 10);
-    ARRAY_PUSH(board->demands.seeks, (Seek){SEEK_STEP, step_of(index) * tenth});
+    board_send(board, (Request){.kind = REQUEST_SEEK, .seek = {SEEK_STEP, step_of(index) * tenth}});
 }
 
 static void seek_finding(Board *board, int index)
 {
     set_paused(board, true);
-    ARRAY_PUSH(board->demands.seeks, (Seek){SEEK_FINDING, -step_of(index)});
+    board_send(board, (Request){.kind = REQUEST_SEEK, .seek = {SEEK_FINDING, -step_of(index)}});
 }
 
 static void save(Board *board, int index)
@@ -239,10 +238,7 @@ static void repaint(Board *board, int index)
 }
 
 const Action actions[] = {
-    {.keys = "0 1 2 3 4 5 6 7 8 9",
-     .shown_keys = "0 to 9",
-     .help = "choose a view",
-     .run = choose_view},
+    {.keys = "", .shown_keys = "0 to 9", .help = "choose a view"},
     {.keys = "Tab Shift-Tab", .help = "next, previous view", .run = cycle_views},
     {.keys = "Up Down k j", .help = "move", .run = move_by_row, .needs_cursor = true},
     {.keys = "PgUp PgDn", .help = "move by a page", .run = move_by_page, .needs_cursor = true},

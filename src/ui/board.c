@@ -14,7 +14,7 @@
 
 enum { TILED_WIDTH = 160, TILED_HEIGHT = 44 };
 
-Board *board_new(const Preferences *preferences, double now)
+Board *board_allocate(const Preferences *preferences, double now)
 {
     Board *board = allocate(1, sizeof *board);
     board->preferences = *preferences;
@@ -23,29 +23,21 @@ Board *board_new(const Preferences *preferences, double now)
     board->theme = preferences->themes->chosen;
     board->wishes =
         (Wishes){.window = preferences->window, .interval_s = preferences->interval_s, .speed = 1};
-    board->view = (ViewId)(preferences->view - views);
-    for (ViewId view = 0; view < VIEW_COUNT; view++) {
-        board->view_pages[view] = page_of_view(view);
-        EACH_PANE (pane, &board->view_pages[view]) {
-            Selection selection = {0};
-            if (pane->panel != &panels[PANEL_TOP_FINDINGS])
-                selection_sort_by(&selection, pane->panel, preferences->sort);
-            pane->sort = selection.sort;
-            pane->inverted = selection.inverted;
-        }
-    }
     return board;
 }
 
 void board_free(Board *board)
 {
-    board_show_view(board, VIEW_OVERVIEW);
+    EACH (Page, page, board->trail)
+        page_free(page);
     ARRAY_FREE(board->trail);
-    for (ViewId view = 0; view < VIEW_COUNT; view++)
-        page_free(&board->view_pages[view]);
+    EACH (Page, page, board->view_pages)
+        page_free(page);
+    ARRAY_FREE(board->view_pages);
     news_free(&board->latest);
     news_free(&board->shown);
-    ARRAY_FREE(board->demands.seeks);
+    requests_free(&board->demands.requests);
+    buffer_free(&board->password);
     buffer_free(&board->notice);
     map_free(&board->critical_since);
     free(board);
@@ -55,7 +47,7 @@ static void note_criticals(Board *board, const Snapshot *snapshot)
 {
     const Preferences *preferences = &board->preferences;
     Selection scope = {.scope = preferences->scope};
-    Listing findings = listing_make(snapshot, &panels[PANEL_FINDINGS], &scope);
+    Listing findings = listing_make(snapshot, &findings_panel, &scope);
     Map criticals = {0};
     /* A finding that could not be judged has not gone, so its return is no news. */
     if (snapshot_missing(snapshot))
@@ -79,8 +71,7 @@ static void note_criticals(Board *board, const Snapshot *snapshot)
 void board_adopt_news(Board *board)
 {
     const News *latest = &board->latest;
-    if (latest->trouble == TROUBLE_NEEDS_PASSWORD && latest->refreshes == 0 &&
-        board->wishes.passwords == 0)
+    if (latest->password_asks > board->passwords)
         board->mode = MODE_PASSWORD;
     if (board->wishes.paused && !board->preferences.is_replay)
         return;
@@ -194,25 +185,24 @@ bool board_finding_is_new(const Board *board, const Row *finding)
 
 Page *board_page(Board *board)
 {
-    return board->trail.count > 0 ? ARRAY_LAST(board->trail) : &board->view_pages[board->view];
+    return board->trail.count > 0 ? ARRAY_LAST(board->trail) : board->view_page;
 }
 
 Page *board_listed_page(Board *board)
 {
     const Preferences *preferences = &board->preferences;
     Page *page = board_page(board);
-    Selection scope = {.scope = preferences->scope};
     bool tiled =
         preferences->wall || (board->width >= TILED_WIDTH && board->height >= TILED_HEIGHT);
     if (board_snapshot(board))
-        page_list(page, board_snapshot(board), scope, tiled, preferences->ascii);
+        page_list(page, board_snapshot(board), preferences->scope, tiled, preferences->ascii);
     return page;
 }
 
 void board_unlist(Board *board)
 {
-    for (ViewId view = 0; view < VIEW_COUNT; view++)
-        page_unlist(&board->view_pages[view]);
+    EACH (Page, page, board->view_pages)
+        page_unlist(page);
     EACH (Page, page, board->trail)
         page_unlist(page);
 }
@@ -223,16 +213,32 @@ void board_leave_page(Board *board)
     board->trail.count--;
 }
 
-void board_show_view(Board *board, ViewId view)
+void board_show_view(Board *board, const View *view)
 {
     while (board->trail.count > 0)
         board_leave_page(board);
-    board->view = view;
+    EACH (Page, page, board->view_pages)
+        if (page->view == view)
+            board->view_page = page;
 }
 
-ViewId board_tab(const Board *board)
+const View *board_tab(const Board *board)
 {
-    return (int)board->view < TAB_COUNT ? board->view : views[board->view].twin;
+    const View *view = board->view_page->view;
+    return view->key ? view : view->twin;
+}
+
+Role board_title_role(Board *board, const Pane *pane)
+{
+    Page *page = board_page(board);
+    bool has_focus = pane == page_pane(page) && page->panes.count > 1 && !board->preferences.wall;
+    return has_focus ? ROLE_ACTIVE : ROLE_TITLE;
+}
+
+void board_send(Board *board, Request request)
+{
+    wishes_apply(&board->wishes, &request);
+    requests_add(&board->demands.requests, &request);
 }
 
 void board_tell(Board *board, Severity severity, const char *format, ...)

@@ -1,4 +1,5 @@
-/* Everything that the dashboard shows and remembers. It does no I/O and reads no clock. */
+/* Everything that the dashboard shows and remembers. It reads no clock, and asks its
+ * caller for all I/O but the saving of a snapshot. */
 #pragma once
 
 #include "source/feed.h"
@@ -36,11 +37,10 @@ typedef struct {
     bool suspend;
     bool repaint;
     bool ring;
-    bool wishes_changed;
-    ARRAY(Seek) seeks;
+    Requests requests;
 } Demands;
 
-typedef struct {
+struct Board {
     Preferences preferences;
     double now; /* monotonic; the caller keeps it current */
     Wishes wishes;
@@ -48,11 +48,14 @@ typedef struct {
     News latest;
     News shown; /* the same, unless paused */
 
-    Page view_pages[VIEW_COUNT];
-    ViewId view;
+    ARRAY(Page) view_pages; /* one for each view */
+    Page *view_page;
     ARRAY(Page) trail; /* the pages drilled into from that view */
     Mode mode;
-    int sheet_top; /* the scroll of the help or the message */
+    int sheet_top;      /* the scroll of the help or the message */
+    Label job_id;       /* whose error message is on the sheet */
+    Buffer password;    /* while it is typed */
+    unsigned passwords; /* how many of the asks for one were answered */
     size_t theme;
     Buffer notice;
     Severity notice_severity;
@@ -65,12 +68,12 @@ typedef struct {
     /* As last drawn. */
     int width;
     int height;
-    Rect tab_areas[TAB_COUNT];
     Rect window_areas[WINDOW_COUNT];
     Rect timeline_area;
-} Board;
+};
 
-Board *board_new(const Preferences *preferences, double now);
+/* It has no pages yet: see board_new. */
+Board *board_allocate(const Preferences *preferences, double now);
 void board_free(Board *board);
 
 /* Call after board->latest has changed, and after a pause has ended. */
@@ -97,8 +100,10 @@ Page *board_page(Board *board);
 /* The page, with its listings up to date if there is a snapshot. */
 Page *board_listed_page(Board *board);
 void board_unlist(Board *board);
-void board_show_view(Board *board, ViewId view);
-/* The view whose digit leads to this one. */
-ViewId board_tab(const Board *board);
+void board_show_view(Board *board, const View *view);
+/* The view whose key leads to the present one. */
+const View *board_tab(const Board *board);
+Role board_title_role(Board *board, const Pane *pane);
+void board_send(Board *board, Request request);
 void board_leave_page(Board *board);
 PRINTF_LIKE(3) void board_tell(Board *board, Severity severity, const char *format, ...);

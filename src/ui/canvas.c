@@ -175,3 +175,26 @@ int canvas_write_wrapped(Canvas *canvas, Rect area, Role role, const char *text)
     buffer_free(&line);
     return lines;
 }
+
+Pen start_rule(Canvas *canvas, Rect area)
+{
+    Pen pen = pen_on(canvas, area, 0);
+    pen_write_whole(&pen, ROLE_BORDER, canvas_pick(canvas, "── ", "-- "));
+    return pen;
+}
+
+void end_rule(Pen *pen)
+{
+    pen_skip(pen, 1);
+    pen_fill(pen, ROLE_BORDER, canvas_pick(pen->canvas, "─", "-"));
+}
+
+void end_rule_with(Pen *pen, const char *remark)
+{
+    if (*remark && pen_room(pen) > canvas_measure(pen->canvas, remark) + 5) {
+        pen_write_last(pen, ROLE_BORDER, canvas_pick(pen->canvas, " ──", " --"));
+        pen_write_last(pen, ROLE_DIM, remark);
+        pen_write_last(pen, ROLE_DIM, " ");
+    }
+    end_rule(pen);
+}

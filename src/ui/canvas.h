@@ -63,3 +63,8 @@ void pen_fill(Pen *pen, Role role, const char *character);
 
 /* Returns how many lines the text needs. Those past the area are left out. */
 int canvas_write_wrapped(Canvas *canvas, Rect area, Role role, const char *text);
+
+/* Starts a line that heads a section. A remark goes at its right end, if there is room. */
+Pen start_rule(Canvas *canvas, Rect area);
+void end_rule(Pen *pen);
+void end_rule_with(Pen *pen, const char *remark);

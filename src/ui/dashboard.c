@@ -46,10 +46,8 @@ static void meet_demands(Dashboard *dashboard)
 {
     Board *board = dashboard->board;
     Demands *demands = &board->demands;
-    if (demands->wishes_changed)
-        feed_wish(dashboard->feed, &board->wishes);
-    EACH (const Seek, seek, demands->seeks)
-        feed_seek(dashboard->feed, *seek);
+    EACH (const Request, request, demands->requests.list)
+        feed_send(dashboard->feed, request);
     if (signals_take(SIGTSTP) || demands->suspend)
         suspend(dashboard, demands->suspend);
     if (signals_take(SIGCONT))
@@ -58,7 +56,7 @@ static void meet_demands(Dashboard *dashboard)
         terminal_forget_frame();
     if (demands->ring)
         terminal_ring();
-    ARRAY_FREE(demands->seeks);
+    requests_free(&demands->requests);
     *demands = (Demands){.quit = demands->quit};
 }
 

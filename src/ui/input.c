@@ -1,7 +1,6 @@
 /* Hands each key to whatever has the keyboard: a prompt, a sheet, the mouse or an action. */
 #include "ui/actions.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { LONGEST_FILTER = 200, WHEEL_ROWS = 3, FAR = 1 << 20 };
@@ -25,6 +24,9 @@ static bool is_key(const Key *key, const char *names)
 
 static void run_action(Board *board, const Key *key)
 {
+    for (size_t i = 0; i < VIEW_COUNT; i++)
+        if (text_equal(all_views[i]->key, key->name.text))
+            board_show_view(board, all_views[i]);
     for (const Action *action = actions; action < actions + action_count; action++) {
         int index = key_among(key, action->keys);
         if (index >= 0 && action_applies(action, board))
@@ -61,14 +63,12 @@ static void type_filter(Board *board, const Key *key)
 
 static void type_password(Board *board, const Key *key)
 {
-    Buffer password = {0};
-    buffer_add(&password, board->wishes.password);
-    edit(&password, MAX_PASSWORD, key);
-    snprintf(board->wishes.password, MAX_PASSWORD, "%s", buffer_text(&password));
-    buffer_free(&password);
+    edit(&board->password, MAX_PASSWORD, key);
     if (is_key(key, "Enter")) {
-        board->wishes.passwords++;
-        board->demands.wishes_changed = true;
+        board_send(board,
+                   (Request){.kind = REQUEST_PASSWORD, .text = buffer_text(&board->password)});
+        buffer_free(&board->password);
+        board->passwords = board->latest.password_asks;
         board->mode = MODE_BROWSE;
         board->shown.trouble = board->latest.trouble = TROUBLE_NONE;
     }
@@ -85,8 +85,6 @@ static void read_sheet(Board *board, const Key *key)
         return;
     }
     board->mode = MODE_BROWSE;
-    board->demands.wishes_changed |= *board->wishes.job_id.text != '\0';
-    board->wishes.job_id = (Label){""};
     if (!is_key(key, "Esc Enter ? F1 m e"))
         run_action(board, key);
 }
@@ -94,7 +92,7 @@ static void read_sheet(Board *board, const Key *key)
 static void click_pane(Board *board, Pane *pane, const Key *key)
 {
     Page *page = board_page(board);
-    page->focus = (size_t)(pane - page->panes);
+    page->focus = (size_t)(pane - page->panes.items);
     if (!is_key(key, "Click")) {
         pane_move_to(pane, (double)pane->cursor + (is_key(key, "WheelUp") ? -1 : 1) * WHEEL_ROWS);
     } else if (rect_contains(pane->rows_area, key->x, key->y)) {
@@ -119,16 +117,17 @@ static void use_mouse(Board *board, const Key *key)
             click_pane(board, pane, key);
     if (!is_key(key, "Click"))
         return;
-    for (int tab = 0; tab < TAB_COUNT; tab++)
-        if (rect_contains(board->tab_areas[tab], key->x, key->y))
-            board_show_view(board, (ViewId)tab);
+    EACH (const Page, each, board->view_pages)
+        if (rect_contains(each->tab_area, key->x, key->y))
+            board_show_view(board, each->view);
     for (Window window = 0; window < WINDOW_COUNT; window++)
         if (rect_contains(board->window_areas[window], key->x, key->y))
             board_choose_window(board, window);
     Rect timeline = board->timeline_area;
     if (rect_contains(timeline, key->x, key->y))
-        ARRAY_PUSH(board->demands.seeks,
-                   (Seek){SEEK_SHARE, (double)(key->x - timeline.x) / MAX(timeline.width - 1, 1)});
+        board_send(board, (Request){.kind = REQUEST_SEEK,
+                                    .seek = {SEEK_SHARE, (double)(key->x - timeline.x) /
+                                                             MAX(timeline.width - 1, 1)}});
 }
 
 void board_press(Board *board, const Key *key)

@@ -1,14 +1,30 @@
-/* One table on a page, with what the user did to it: its sort, its cursor and its scroll. */
+/* One table or chart on a page, with what the user did to it: its sort, its cursor and its scroll.
+ */
 #pragma once
 
 #include "ui/canvas.h"
 #include "views/layout.h"
 #include "views/notes.h"
+#include "views/view.h"
 
-typedef enum { SHOWN_ALWAYS, SHOWN_IF_SMALL, SHOWN_IF_TILED, SHOWN_IF_ROWS } Presence;
+typedef struct Board Board;
+typedef struct Pane Pane;
+
+/* A pane's height in lines. With a single line it shows only its title. */
+typedef struct {
+    int least;
+    int wanted;
+} Heights;
 
 typedef struct {
-    const Panel *panel; /* NULL for the charts of a queue or a worker */
+    Heights (*measure)(const Canvas *canvas, const Pane *pane);
+    void (*draw)(Canvas *canvas, Board *board, Pane *pane);
+} PaneKind;
+
+struct Pane {
+    const PaneKind *kind;
+    const Panel *panel;  /* NULL if it is no table */
+    const void *content; /* for its kind, if it is no table */
     Presence presence;
     bool beside_previous; /* on a wide screen */
     const Column *sort;   /* NULL for the panel's own */
@@ -27,11 +43,13 @@ typedef struct {
 
     /* As it was last drawn. */
     bool is_shown;
+    Notes notes; /* only while it is being drawn */
+    size_t band;
     Rect area;
     Rect rows_area;
     int row_height;
     ColumnLayout placed;
-} Pane;
+};
 
 /* Makes the listing if need be, and puts the cursor back on its row. */
 void pane_list(Pane *pane, const Snapshot *snapshot, Selection selection, bool ascii);

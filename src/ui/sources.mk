@@ -9,22 +9,33 @@ libtaskqtop_a_SOURCES += \
 	src/ui/dashboard.h \
 	src/ui/draw.c \
 	src/ui/draw.h \
-	src/ui/draw_banner.c \
-	src/ui/draw_detail.c \
-	src/ui/draw_finding.c \
-	src/ui/draw_footer.c \
-	src/ui/draw_header.c \
-	src/ui/draw_sheet.c \
-	src/ui/draw_table.c \
-	src/ui/drill.c \
+	src/ui/help.c \
+	src/ui/help.h \
 	src/ui/input.c \
 	src/ui/keyboard.c \
 	src/ui/keyboard.h \
+	src/ui/navigation.c \
+	src/ui/navigation.h \
 	src/ui/page.c \
 	src/ui/page.h \
+	src/ui/pages/pages.h \
+	src/ui/pages/queue.c \
+	src/ui/pages/tables.c \
+	src/ui/pages/worker.c \
 	src/ui/pane.c \
 	src/ui/pane.h \
 	src/ui/terminal.c \
 	src/ui/terminal.h \
 	src/ui/theme.c \
-	src/ui/theme.h
+	src/ui/theme.h \
+	src/ui/widgets/banner.c \
+	src/ui/widgets/charts.c \
+	src/ui/widgets/facts.c \
+	src/ui/widgets/finding.c \
+	src/ui/widgets/footer.c \
+	src/ui/widgets/header.c \
+	src/ui/widgets/panes.c \
+	src/ui/widgets/sheet.c \
+	src/ui/widgets/sheet.h \
+	src/ui/widgets/table.c \
+	src/ui/widgets/widgets.h

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "views/listing.h"
+#include "views/view.h"
 
 /* By key, which also finds the rows that were left out past the row limit. */
 static bool has_match(const Snapshot *snapshot, TableId table, const char *pattern)
@@ -43,8 +44,7 @@ Health health_of(const Snapshot *snapshot, Scope scope)
     Health health = {.scope = {scope.queue ? scope.queue : snapshot->scope.queue,
                                scope.actor ? scope.actor : snapshot->scope.actor}};
     health.doubt = doubt_about(snapshot, health.scope);
-    Listing findings =
-        listing_make(snapshot, &panels[PANEL_FINDINGS], &(Selection){.scope = scope});
+    Listing findings = listing_make(snapshot, &findings_panel, &(Selection){.scope = scope});
     EACH (const Row *const, row, findings.rows) {
         if (((const FindingRow *)*row)->muted == FLAG_YES) {
             health.muted++;

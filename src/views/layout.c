@@ -71,19 +71,13 @@ static int content_width(const Listing *listing, const Column *column, bool asci
                MAX(number_width(column, highest), number_width(column, lowest)));
 }
 
-static bool is_sentence(const Column *column)
-{
-    return text_choice(column->id, (const char *const[]){"evidence", "action", "text"}, 3) >= 0;
-}
-
 static int least_width(const Column *column, int width, bool names_the_row)
 {
     if (column->kind != CELL_TEXT && column->kind != CELL_LIST)
         return width;
-    /* Part of an id cannot be pasted into a query. */
-    if (strcmp(column->id, "kind") == 0 || (names_the_row && strcmp(column->id, "job_id") == 0))
+    if (column->fit == FIT_WHOLE || (names_the_row && column->fit == FIT_ID))
         return width;
-    return MIN(width, is_sentence(column) ? USUAL_SENTENCE : USUAL_NAME);
+    return MIN(width, column->fit == FIT_SENTENCE ? USUAL_SENTENCE : USUAL_NAME);
 }
 
 static const char *title_of(const Column *column)
@@ -93,7 +87,7 @@ static const char *title_of(const Column *column)
 
 ColumnLayout layout_measure(const Listing *listing, const ColumnLayout *earlier, bool ascii)
 {
-    ColumnList list = column_list(listing->panel->table, listing->panel->columns);
+    ColumnList list = panel_columns(listing->panel);
     bool has_sort = false;
     for (size_t i = 0; i < list.count; i++)
         has_sort |= list.items[i] == listing->sort;

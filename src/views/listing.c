@@ -64,7 +64,7 @@ bool panel_takes(const Panel *panel, const Row *row)
 static bool belongs(const Chooser *chooser, const Row *row)
 {
     const Listing *listing = chooser->listing;
-    if (listing->panel == &panels[PANEL_TOP_FINDINGS]) {
+    if (listing->panel->is_folded) {
         const FindingRow *finding = (const FindingRow *)row;
         const Row *cause = snapshot_find(listing->snapshot, TABLE_FINDINGS, finding->cause);
         return finding->muted != FLAG_YES && !(cause && is_in_scope(chooser, cause));
@@ -107,12 +107,12 @@ Listing listing_make(const Snapshot *snapshot, const Panel *panel, const Selecti
 {
     Listing listing = {.snapshot = snapshot, .panel = panel};
     listing.is_scoped = selection->scope.queue || selection->scope.actor;
-    listing.sort = selection->sort ? selection->sort : column_named(panel->table, panel->sort);
+    listing.sort = selection->sort ? selection->sort : column_at(panel->table, panel->sort);
     listing.downwards = cell_sorts_downwards(listing.sort) != selection->inverted;
     Chooser chooser = {
         .listing = &listing,
         .selection = selection,
-        .columns = column_list(panel->table, panel->columns),
+        .columns = panel_columns(panel),
     };
     find_actor_queues(&chooser);
     EACH_ROW (const Row, row, snapshot, panel->table) {

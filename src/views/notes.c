@@ -63,18 +63,6 @@ static void note_errors(Notes *notes, const Snapshot *snapshot, Parts parts)
     }
 }
 
-static void note_old_schema(Notes *notes, const Snapshot *snapshot, const Panel *panel)
-{
-    if (snapshot_fleet(snapshot)->counts_deferrals != FLAG_NO)
-        return;
-    if (panel->table == TABLE_WAITS || panel->table == TABLE_ACTOR_WAITS)
-        notes_add(notes, SEVERITY_INFO,
-                  "This schema counts no deferrals, so every wait is reported as clean.");
-    if (panel->table == TABLE_WORKERS)
-        notes_add(notes, SEVERITY_INFO,
-                  "This schema may not record a worker's slots, which its load needs.");
-}
-
 bool has_untracked_schedule(const Snapshot *snapshot)
 {
     EACH_ROW (const ScheduleRow, schedule, snapshot, TABLE_SCHEDULES)
@@ -102,13 +90,8 @@ void notes_about_panel(Notes *notes, const Snapshot *snapshot, const Panel *pane
                   instant_to_date(start).text,
                   format_duration(seconds_between(start, snapshot->taken_at)).text,
                   window_names[snapshot->window]);
-    note_old_schema(notes, snapshot, panel);
-    if (panel->table == TABLE_SCHEDULES && has_untracked_schedule(snapshot))
-        notes_add(notes, SEVERITY_INFO,
-                  "Not tracked is not healthy: it fired, but no job carries its cron stamp.");
-    if (panel->table == TABLE_FINDINGS && has_untracked_schedule(snapshot))
-        notes_add(notes, SEVERITY_INFO,
-                  "Some schedules are not tracked, so whether they keep up is unknown.");
+    if (panel->add_notes)
+        panel->add_notes(notes, snapshot);
     if (panel->caveat)
         notes_add(notes, SEVERITY_NONE, "%s", panel->caveat);
 }

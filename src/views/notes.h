@@ -9,10 +9,10 @@ typedef struct {
 } Note;
 
 /* Zeroed is empty. */
-typedef struct {
+struct Notes {
     ARRAY(Note) list;
     Arena arena;
-} Notes;
+};
 
 /* The fleet's figures, most important first: "14 workers", "leader ok", "due 3,412". */
 void notes_about_fleet(Notes *notes, const Snapshot *snapshot);

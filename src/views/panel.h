@@ -1,81 +1,44 @@
-/* A panel is a table as the user meets it, and a view is the panels behind one key or name. */
+/* A panel is a table as the user meets it: which rows, which columns, and what is said of them. */
 #pragma once
 
-#include "model/column.h"
+#include "model/snapshot.h"
+#include "record/row_sets.h"
 
-/* The eight row sets come first, in the order of the JSON. */
-typedef enum {
-    PANEL_WAIT,
-    PANEL_WAIT_BY_ACTOR,
-    PANEL_BALANCE,
-    PANEL_ACTORS,
-    PANEL_PROVISIONING,
-    PANEL_WORKERS,
-    PANEL_DRAIN,
-    PANEL_CRON,
-    PANEL_QUEUES,
-    PANEL_FAILURES,
-    PANEL_ERRORS,
-    PANEL_RUNNING,
-    PANEL_EVENTS,
-    PANEL_FINDINGS,
-    PANEL_TOP_FINDINGS,
-    PANEL_QUEUE_WORKERS,
-    PANEL_COUNT
-} PanelId;
+enum { MAX_SHOWN_FIELDS = 24 };
 
-enum { ROW_SET_COUNT = PANEL_CRON + 1 };
+typedef struct {
+    FieldId field;
+    int drop_order;    /* a narrow screen drops the highest first, and never a 0 */
+    const Column *own; /* in place of the table's column for that field */
+} ShownField;
+
+/* For the list of a panel whose file has defined ROW as the type of its rows. */
+#define SHOW(member, order)                                                                        \
+    {                                                                                              \
+        .field = FIELD_ID(ROW, member), .drop_order = (order)                                      \
+    }
+
+typedef struct Notes Notes;
 
 typedef struct {
     const char *title;
     TableId table;
+    const RowSet *set;   /* as it is exported, or NULL */
     unsigned membership; /* which of the table's rows it takes, or 0 for all */
-    Parts needs;         /* without one of these, its row set is null */
+    Parts needs;         /* without one of these, which rows it has is unknown */
     Parts also_shows;
-    const char *columns; /* those before the state name the row, and break ties */
-    const char *sort;
-    const char *then_by; /* breaks ties of that sort first, or NULL */
-    const char *row_set; /* with its columns in TaskQ's contract, or NULL */
-    const char *contract;
+    ShownField fields[MAX_SHOWN_FIELDS]; /* those before the state name the row, and break ties */
+    FieldId sort;
+    FieldId then_by; /* breaks ties of that sort first */
+    bool is_folded;  /* findings as sentences, without the muted and the consequences */
     const char *caveat;
     const char *when_empty;
+    /* Optional. What qualifies its numbers in this snapshot. */
+    void (*add_notes)(Notes *notes, const Snapshot *snapshot);
+    /* Optional. Amends the advice on the selected row. Only a live source can be asked for more. */
+    void (*advise)(Buffer *advice, const Row *row, bool is_live);
 } Panel;
 
-extern const Panel panels[PANEL_COUNT];
-
-typedef enum {
-    VIEW_OVERVIEW,
-    VIEW_WAIT,
-    VIEW_BALANCE,
-    VIEW_PROVISIONING,
-    VIEW_DRAIN,
-    VIEW_CRON,
-    VIEW_WORKERS,
-    VIEW_FAILURES,
-    VIEW_EVENTS,
-    VIEW_FINDINGS,
-    VIEW_WAIT_BY_ACTOR,
-    VIEW_ACTORS,
-    VIEW_COUNT
-} ViewId;
-
-/* The views that have a digit. Each of the others is the twin of one of these. */
-enum { TAB_COUNT = VIEW_FINDINGS + 1 };
-
-typedef unsigned PanelSet;
-#define PANEL_BIT(panel) (1U << (panel))
-
-typedef struct {
-    const char *name;
-    const char *title;
-    PanelId panel;
-    PanelSet printed; /* what --view prints */
-    ViewId twin;      /* the same by actor or by queue; 0 for none */
-} View;
-
-extern const View views[VIEW_COUNT];
-/* What is printed without --view. */
-extern const PanelSet all_printed_panels;
-
+ColumnList panel_columns(const Panel *panel);
 /* Among the columns that the panel shows or exports, or NULL. */
 const Column *panel_column(const Panel *panel, const char *name);

@@ -33,12 +33,12 @@ static Order order_of(const Listing *listing)
     const Panel *panel = listing->panel;
     Order order = {0};
     order_by(&order, listing->sort, listing->downwards);
-    if (panel->then_by && listing->sort == column_named(panel->table, panel->sort))
-        order_by(&order, column_named(panel->table, panel->then_by), true);
+    if (panel->then_by && listing->sort == column_at(panel->table, panel->sort))
+        order_by(&order, column_at(panel->table, panel->then_by), true);
     if (panel->table == TABLE_FINDINGS)
         return order;
     /* The columns before the state are the row's name. */
-    ColumnList columns = column_list(panel->table, panel->columns);
+    ColumnList columns = panel_columns(panel);
     for (size_t i = 0; i < columns.count && columns.items[i]->kind != CELL_STATE; i++)
         order_by(&order, columns.items[i], false);
     return order;

@@ -1,6 +1,16 @@
 libtaskqtop_a_SOURCES += \
 	src/views/cell.c \
 	src/views/cell.h \
+	src/views/each/balance.c \
+	src/views/each/cron.c \
+	src/views/each/drain.c \
+	src/views/each/events.c \
+	src/views/each/failures.c \
+	src/views/each/findings.c \
+	src/views/each/overview.c \
+	src/views/each/provisioning.c \
+	src/views/each/wait.c \
+	src/views/each/workers.c \
 	src/views/graph.c \
 	src/views/graph.h \
 	src/views/health.c \
@@ -14,4 +24,7 @@ libtaskqtop_a_SOURCES += \
 	src/views/panel.c \
 	src/views/panel.h \
 	src/views/sort.c \
-	src/views/sort.h
+	src/views/sort.h \
+	src/views/view.c \
+	src/views/view.h \
+	src/views/views.def

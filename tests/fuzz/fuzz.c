@@ -101,15 +101,15 @@ static void show(Snapshot *snapshot)
     Buffer out = {0};
     for (size_t i = 0; i < COUNT_OF(writers); i++)
         writers[i](&out, &(Report){.snapshot = snapshot, .scope.actor = i % 2 ? "*" : NULL});
-    Board *board =
-        board_new(&(Preferences){.view = views, .is_replay = true, .themes = &(Themes){0}}, 0);
+    Board *board = board_new(
+        &(Preferences){.view = &overview_view, .is_replay = true, .themes = &(Themes){0}}, 0);
     board->latest.snapshots[snapshot->window] = snapshot_retain(snapshot);
     board_adopt_news(board);
     Canvas canvas = {0};
     for (int step = 0; step < 3 * VIEW_COUNT; step++) {
         if (step % 3 == 0) {
-            report_as_csv(&out, &(Report){.snapshot = snapshot, .view = &views[step / 3]});
-            board_show_view(board, (ViewId)(step / 3));
+            report_as_csv(&out, &(Report){.snapshot = snapshot, .view = all_views[step / 3]});
+            board_show_view(board, all_views[step / 3]);
         }
         canvas_clear(&canvas, 80, 24, false);
         draw_board(&canvas, board);

@@ -115,7 +115,7 @@ int main(int argc, char **argv)
         .watcher = watcher_new(ledger_new(&settings, -1), &policy, LIVE_EXACT_SAMPLES),
         .writer = PQconnectdb("user=postgres options=-csearch_path=taskq"),
         .budget_s = pace_history_budget(2),
-        .board = board_new(&(Preferences){.view = views, .themes = &themes}, 0),
+        .board = board_new(&(Preferences){.view = &overview_view, .themes = &themes}, 0),
     };
     if (as_if_large)
         stepper.watcher.history.check_everything_below = 0;

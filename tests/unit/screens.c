@@ -48,7 +48,7 @@ static Board *open_board(const Scene *scene)
 {
     static Themes themes;
     themes_load(&themes, "default", &(Buffer){0});
-    Board *board = board_new(&(Preferences){.view = views,
+    Board *board = board_new(&(Preferences){.view = &overview_view,
                                             .interval_s = 2,
                                             .wall = scene->wall,
                                             .ascii = scene->ascii,
@@ -116,20 +116,41 @@ START_TEST(the_screen_is_as_on_file)
     board_free(board);
 }
 
-/* Each line fits, and the first has the status as soon as there is room for it. */
+static bool overlap(Rect a, Rect b)
+{
+    return MAX(a.x, b.x) < MIN(a.x + a.width, b.x + b.width) &&
+           MAX(a.y, b.y) < MIN(a.y + a.height, b.y + b.height);
+}
+
+/* The canvas clips, so a fault of layout shows only in where things were meant to go. */
+static const char *fault_of(Page *page, const Pane *pane, int width, int height)
+{
+    Rect area = pane->area;
+    if (area.x < 0 || area.y < 1 || area.x + area.width > width || area.y + area.height > height)
+        return "a pane leaves the screen";
+    for (const Pane *other = page->panes.items; other < pane; other++)
+        if (other->is_shown && overlap(area, other->area))
+            return "panes overlap";
+    for (size_t i = 1; pane->rows_area.height > 0 && i < pane->placed.count; i++)
+        if (pane->placed.items[i].x + pane->placed.items[i].width > area.width)
+            return "a column leaves its pane";
+    return NULL;
+}
+
 static void check_screen(Board *board, int width, int height)
 {
     Buffer screen = draw(board, width, height);
-    char *rest = screen.bytes;
-    for (int y = 0; y < height; y++) {
-        const char *line = strsep(&rest, "\n");
-        const char *status = status_word(board_status(board));
-        if (text_fit(NULL, line, TEXT_UNLIMITED, false) > width ||
-            (y == 0 && width >= (int)strlen(status) && !strstr(line, status)))
-            ck_abort_msg("at %dx%d: %s", width, height, line);
-    }
-    ck_assert_str_eq(rest, "");
+    const char *status = status_word(board_status(board));
+    if (width >= (int)strlen(status) &&
+        !memmem(screen.bytes, strcspn(screen.bytes, "\n"), status, strlen(status)))
+        ck_abort_msg("no status at %dx%d", width, height);
     buffer_free(&screen);
+    if (!board_snapshot(board) || board->mode == MODE_HELP || board->mode == MODE_MESSAGE)
+        return;
+    EACH_PANE (pane, board_page(board))
+        if (pane->is_shown && fault_of(board_page(board), pane, width, height))
+            ck_abort_msg("%s at %dx%d", fault_of(board_page(board), pane, width, height), width,
+                         height);
 }
 
 START_TEST(every_screen_is_safe_at_any_size)

@@ -138,8 +138,8 @@ START_TEST(the_docs_name_every_key_view_finding_and_threshold)
         mentions(
             "doc/taskq-top.1",
             label_printf(".It Ic %s\n", action->shown_keys ? action->shown_keys : action->keys));
-    for (ViewId view = 0; view < VIEW_COUNT; view++)
-        mentions("doc/taskq-top.1", label_printf(" No %s\n", views[view].name));
+    for (size_t view = 0; view < VIEW_COUNT; view++)
+        mentions("doc/taskq-top.1", label_printf(" No %s\n", all_views[view]->name));
     for (size_t kind = 0; kind < RULE_COUNT; kind++)
         mentions("doc/findings.md", label_printf("### %s\n", rules[kind]->name));
     for (size_t i = 0; threshold_at(i); i++)

@@ -5,6 +5,20 @@
 
 #include "base/text.h"
 #include "views/layout.h"
+#include "views/view.h"
+
+typedef ARRAY(const Panel *) Panels;
+
+static Panels all_panels(void)
+{
+    Panels panels = {0};
+    ARRAY_PUSH(panels, &running_panel);
+    ARRAY_PUSH(panels, &queue_workers_panel);
+    for (size_t i = 0; i < VIEW_COUNT; i++)
+        for (size_t k = 0; k < MAX_TILES && all_views[i]->tiles[k].panel; k++)
+            ARRAY_PUSH(panels, all_views[i]->tiles[k].panel);
+    return panels;
+}
 
 static bool may_follow(SortValue earlier, SortValue later, bool downwards)
 {
@@ -49,23 +63,29 @@ static void check_order(Snapshot *snapshot, const Panel *panel, Selection select
 START_TEST(every_column_sorts_both_ways_with_nulls_last_and_ties_that_hold_still)
 {
     Snapshot *snapshot = recorded_snapshot();
-    for (const Panel *panel = panels; panel < panels + PANEL_COUNT; panel++) {
-        ColumnList columns = column_list(panel->table, panel->columns);
+    Panels panels = all_panels();
+    EACH (const Panel *const, each, panels) {
+        const Panel *panel = *each;
+        ColumnList columns = panel_columns(panel);
         for (size_t i = 0; i < 2 * columns.count; i++)
             check_order(snapshot, panel,
                         (Selection){.sort = columns.items[i / 2], .inverted = i % 2});
     }
+    ARRAY_FREE(panels);
     snapshot_release(snapshot);
 }
 
 START_TEST(every_column_on_screen_has_its_help)
 {
-    for (const Panel *panel = panels; panel < panels + PANEL_COUNT; panel++) {
-        ColumnList columns = column_list(panel->table, panel->columns);
+    Panels panels = all_panels();
+    EACH (const Panel *const, each, panels) {
+        const Panel *panel = *each;
+        ColumnList columns = panel_columns(panel);
         for (size_t i = 0; i < columns.count; i++)
             ck_assert_msg(columns.items[i]->title && columns.items[i]->help, "%s",
                           columns.items[i]->id);
     }
+    ARRAY_FREE(panels);
 }
 
 static bool cuts_a_number(const Listing *listing, const PlacedColumn *placed)
@@ -84,7 +104,9 @@ static bool cuts_a_number(const Listing *listing, const PlacedColumn *placed)
 START_TEST(no_width_cuts_a_number)
 {
     Snapshot *snapshot = recorded_snapshot();
-    for (const Panel *panel = panels; panel < panels + PANEL_EVENTS; panel++) {
+    Panels panels = all_panels();
+    EACH (const Panel *const, each, panels) {
+        const Panel *panel = *each;
         Listing listing = listing_make(snapshot, panel, &(Selection){0});
         ColumnLayout measured = layout_measure(&listing, NULL, false);
         for (int width = 20; width <= 200; width++) {
@@ -97,6 +119,7 @@ START_TEST(no_width_cuts_a_number)
         }
         listing_free(&listing);
     }
+    ARRAY_FREE(panels);
     snapshot_release(snapshot);
 }
 

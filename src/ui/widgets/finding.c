@@ -1,5 +1,5 @@
 /* A finding as a sentence: what is wrong, and what to do. */
-#include "ui/draw.h"
+#include "ui/widgets/widgets.h"
 
 #include <string.h>
 
@@ -75,7 +75,7 @@ void draw_finding(Canvas *canvas, Rect area, const Board *board, FindingLayout l
     Role role = role_of_severity(finding->row.severity);
     bool is_new = board_finding_is_new(board, &finding->row);
     Buffer severity = {0};
-    cell_text(&severity, column_named(TABLE_FINDINGS, "severity"), &finding->row, (CellStyle){0});
+    cell_text(&severity, column_at(TABLE_FINDINGS, FIELD_SEVERITY), &finding->row, (CellStyle){0});
     Pen pen = pen_on(canvas, area, 0);
     pen_write_padded(&pen, role, buffer_text(&severity), SEVERITY_WIDTH);
     buffer_free(&severity);

@@ -1,31 +1,26 @@
 /* The one drawer of tables. */
-#include "ui/draw.h"
+#include "ui/widgets/widgets.h"
 
 #include "base/format.h"
 
 enum { NOTE_LINES = 2 };
-
-static bool is_findings(const Pane *pane)
-{
-    return pane->panel == &panels[PANEL_TOP_FINDINGS];
-}
 
 static int note_lines(const Canvas *canvas, const Note *note, int width)
 {
     return canvas_measure(canvas, note->text) > width ? NOTE_LINES : 1;
 }
 
-Heights table_heights(const Canvas *canvas, const Pane *pane, const Notes *notes)
+static Heights measure_table(const Canvas *canvas, const Pane *pane)
 {
     int rows = (int)pane->listing.rows.count;
-    int top = 1 + (rows > 0 && !is_findings(pane));
-    int row_height = is_findings(pane) ? finding_layout(canvas, pane).row_height : 1;
+    int top = 1 + (rows > 0 && !pane->panel->is_folded);
+    int row_height = pane->panel->is_folded ? finding_layout(canvas, pane).row_height : 1;
     Heights heights = {top + 1, top + MAX(rows * row_height, 1)};
     /* The findings' title says by itself that there are none. */
-    if (is_findings(pane) && pane->listing.unfiltered == 0)
+    if (pane->panel->is_folded && pane->listing.unfiltered == 0)
         heights = (Heights){1, 1};
     bool has_alarm = false;
-    EACH (const Note, note, notes->list) {
+    EACH (const Note, note, pane->notes.list) {
         heights.wanted += note_lines(canvas, note, pane->area.width);
         has_alarm |= note->severity > SEVERITY_INFO;
     }
@@ -35,10 +30,10 @@ Heights table_heights(const Canvas *canvas, const Pane *pane, const Notes *notes
 
 static void write_title(Pen *pen, Board *board, const Pane *pane)
 {
-    pen_write(pen, title_role(board, pane), pane->panel->title);
+    pen_write(pen, board_title_role(board, pane), pane->panel->title);
     Buffer text = {0};
     Severity worst = SEVERITY_NONE;
-    if (is_findings(pane) && board_page(board)->kind == PAGE_VIEW) {
+    if (pane->panel->is_folded && !board_page(board)->subject) {
         Health health = board_health(board);
         health_describe(&health, &text);
         worst = MAX(health.worst, health.doubt ? SEVERITY_WARNING : SEVERITY_NONE);
@@ -77,23 +72,19 @@ static void draw_title(Canvas *canvas, Board *board, const Pane *pane, Label pos
                                  format_quantity((double)pane->placed.hidden, "more column").text,
                                  canvas_pick(canvas, "←→", "<- ->"))
                         .text);
-    if (facts.size > 0 && pen_room(&pen) > canvas_measure(canvas, buffer_text(&facts)) + 5) {
-        pen_write_last(&pen, ROLE_BORDER, canvas_pick(canvas, " ──", " --"));
-        pen_write_last(&pen, ROLE_DIM, buffer_text(&facts));
-        pen_write_last(&pen, ROLE_DIM, " ");
-    }
+    end_rule_with(&pen, buffer_text(&facts));
     buffer_free(&facts);
-    end_rule(&pen);
 }
 
 /* Alarms go above the rows and remarks below them. Together they leave the rows at least half. */
-static void draw_notes(Canvas *canvas, Rect *area, const Pane *pane, const Notes *notes)
+static void draw_notes(Canvas *canvas, Rect *area, const Pane *pane)
 {
     bool has_rows = pane->listing.rows.count > 0;
-    int rows_need = has_rows ? (int)pane->listing.rows.count * pane->row_height + !is_findings(pane)
-                             : !is_findings(pane);
+    int rows_need = has_rows
+                        ? (int)pane->listing.rows.count * pane->row_height + !pane->panel->is_folded
+                        : !pane->panel->is_folded;
     int room = MAX(area->height - rows_need, (area->height - 1) / 2);
-    EACH (const Note, note, notes->list) {
+    EACH (const Note, note, pane->notes.list) {
         bool is_alarm = note->severity > SEVERITY_INFO;
         int lines = MIN(note_lines(canvas, note, area->width), room);
         if (!is_alarm && area->height - lines < MIN(rows_need, 6))
@@ -187,19 +178,20 @@ static Excerpt choose_rows(const Board *board, Pane *pane)
                                      format_count((double)count).text)};
 }
 
-void draw_table(Canvas *canvas, Board *board, Pane *pane, const Notes *notes)
+static void draw_table(Canvas *canvas, Board *board, Pane *pane)
 {
     const Listing *listing = &pane->listing;
-    FindingLayout findings = is_findings(pane) ? finding_layout(canvas, pane) : (FindingLayout){0};
+    FindingLayout findings =
+        pane->panel->is_folded ? finding_layout(canvas, pane) : (FindingLayout){0};
     Rect area = pane->area;
-    rect_take_top(&area, area.height != 2 || is_findings(pane) || listing->rows.count == 0);
+    rect_take_top(&area, area.height != 2 || pane->panel->is_folded || listing->rows.count == 0);
     pane->row_height =
-        is_findings(pane) && area.height >= findings.row_height * (int)listing->rows.count
+        pane->panel->is_folded && area.height >= findings.row_height * (int)listing->rows.count
             ? findings.row_height
             : 1;
     pane->placed = (ColumnLayout){0};
-    draw_notes(canvas, &area, pane, notes);
-    if (listing->rows.count > 0 && !is_findings(pane) && area.height > 0) {
+    draw_notes(canvas, &area, pane);
+    if (listing->rows.count > 0 && !pane->panel->is_folded && area.height > 0) {
         pane->scroll = MIN(pane->scroll, layout_last_scroll(&pane->measured, area.width));
         pane->placed = layout_fit(&pane->measured, area.width, listing->sort, pane->scroll);
         draw_headings(canvas, rect_take_top(&area, 1), pane);
@@ -208,7 +200,7 @@ void draw_table(Canvas *canvas, Board *board, Pane *pane, const Notes *notes)
     Excerpt excerpt = choose_rows(board, pane);
     if (area.y > pane->area.y + (pane->placed.count > 0))
         draw_title(canvas, board, pane, excerpt.position);
-    if (listing->rows.count == 0 && (listing->unfiltered > 0 || !is_findings(pane)))
+    if (listing->rows.count == 0 && (listing->unfiltered > 0 || !pane->panel->is_folded))
         canvas_write_wrapped(canvas, area, ROLE_DIM, note_for_empty(listing));
 
     bool has_cursor = pane == page_pane(board_page(board)) && !board->preferences.wall;
@@ -217,7 +209,7 @@ void draw_table(Canvas *canvas, Board *board, Pane *pane, const Notes *notes)
         if (index >= listing->rows.count)
             break;
         Rect line = rect_take_top(&area, pane->row_height);
-        if (is_findings(pane))
+        if (pane->panel->is_folded)
             draw_finding(canvas, line, board, findings,
                          (const FindingRow *)listing->rows.items[index]);
         else
@@ -226,3 +218,5 @@ void draw_table(Canvas *canvas, Board *board, Pane *pane, const Notes *notes)
             canvas_set_cursor(canvas, line);
     }
 }
+
+const PaneKind table_pane = {.measure = measure_table, .draw = draw_table};

@@ -1,9 +1,10 @@
 /* The bottom of the screen: advice on the selected row, prompts, the timeline and the views. */
-#include "ui/draw.h"
+#include "ui/widgets/widgets.h"
 
 #include <string.h>
 
 #include "base/format.h"
+#include "rules/kinds.h"
 
 enum { TABS_FROM_HEIGHT = 7, ADVICE_FROM_HEIGHT = 16 };
 
@@ -15,11 +16,12 @@ static void write_hint(Pen *pen, const char *key, const char *what)
     pen_write_last(pen, ROLE_KEY, label_printf(" %s", key).text);
 }
 
-static int tabs_width(int first, int last)
+/* A twin has no tab of its own. */
+static int tabs_width(const Page *first, const Page *last)
 {
     int width = 0;
-    for (int tab = first; tab <= last; tab++)
-        width += (int)(strlen("0  ") + strlen(views[tab].title));
+    for (const Page *page = first; page <= last; page++)
+        width += page->view->key ? (int)(strlen("0  ") + strlen(page->title)) : 0;
     return width;
 }
 
@@ -28,19 +30,24 @@ static void draw_tabs(Canvas *canvas, Rect line, Board *board)
     Pen pen = pen_on(canvas, line, 0);
     write_hint(&pen, "q", "Quit");
     write_hint(&pen, "?", "Help");
-    int active = (int)board_tab(board);
-    int first = 0;
-    while (first < active && tabs_width(first, MIN(active + 1, TAB_COUNT - 1)) > pen_room(&pen))
-        first++;
-    memset(board->tab_areas, 0, sizeof board->tab_areas);
-    int tab = first;
-    for (; tab < TAB_COUNT && tabs_width(tab, tab) <= pen_room(&pen); tab++) {
-        board->tab_areas[tab] = (Rect){pen.x, pen.y, tabs_width(tab, tab) - 1, 1};
-        pen_printf(&pen, tab == active ? ROLE_ACTIVE : ROLE_KEY, "%d ", tab);
-        pen_write(&pen, tab == active ? ROLE_ACTIVE : ROLE_DIM, views[tab].title);
+    Page *page = board->view_pages.items;
+    const Page *last = ARRAY_LAST(board->view_pages);
+    const Page *active = page;
+    EACH (Page, each, board->view_pages) {
+        each->tab_area = (Rect){0};
+        active = each->view == board_tab(board) ? each : active;
+    }
+    while (page < active && tabs_width(page, MIN(active + 1, last)) > pen_room(&pen))
+        page++;
+    for (; page <= last && tabs_width(page, page) <= pen_room(&pen); page++) {
+        if (!page->view->key)
+            continue;
+        page->tab_area = (Rect){pen.x, pen.y, tabs_width(page, page) - 1, 1};
+        pen_printf(&pen, page == active ? ROLE_ACTIVE : ROLE_KEY, "%s ", page->view->key);
+        pen_write(&pen, page == active ? ROLE_ACTIVE : ROLE_DIM, page->title);
         pen_skip(&pen, 1);
     }
-    if (tab < TAB_COUNT)
+    if (page <= last)
         pen_write_whole(&pen, ROLE_DIM, canvas_pick(canvas, "…", ">"));
 }
 
@@ -115,24 +122,13 @@ static void draw_advice(Canvas *canvas, Rect *area, Board *board)
     Page *page = board_listed_page(board);
     const Pane *pane = page_pane(page);
     const FindingRow *finding = finding_about(pane);
-    bool is_prose =
-        page->kind == PAGE_VIEW && (board->view == VIEW_FINDINGS || board->view == VIEW_EVENTS);
     Buffer text = {0};
     if (finding)
         describe_finding(&text, pane->listing.snapshot, finding);
-    if (finding && is_prose)
-        buffer_printf(&text, ". Evidence: %s", finding->evidence);
-    if (is_prose && !finding && pane_row(pane))
-        buffer_replace(&text, "%s", ((const EventRow *)pane_row(pane))->text);
-    if (board->view == VIEW_FAILURES && page->kind == PAGE_VIEW && !board->preferences.is_replay)
-        buffer_replace(&text, "m shows the latest error message of this row.");
-    if (pane_row(pane) && pane->panel == &panels[PANEL_ERRORS] &&
-        ((const ErrorRow *)pane_row(pane))->job_id)
-        buffer_replace(&text, "Last in job %s%s", ((const ErrorRow *)pane_row(pane))->job_id,
-                       board->preferences.is_replay ? "" : "; m shows its message.");
-    if (page->kind == PAGE_VIEW)
-        canvas_write_wrapped(canvas, rect_take_bottom(area, is_prose ? 3 : 1), ROLE_DIM,
-                             buffer_text(&text));
+    if (pane_row(pane) && pane->panel->advise)
+        pane->panel->advise(&text, pane_row(pane), !board->preferences.is_replay);
+    canvas_write_wrapped(canvas, rect_take_bottom(area, page->advice_lines), ROLE_DIM,
+                         buffer_text(&text));
     buffer_free(&text);
 }
 
@@ -146,9 +142,9 @@ static void describe_selection(Buffer *out, Board *board)
                       board->mode == MODE_FILTER ? "_" : "");
     if (page->only_marked)
         buffer_add(out, "Only marked rows  ");
-    if (preferences->scope.queue && page->kind == PAGE_VIEW)
+    if (preferences->scope.queue && !page->kind->select)
         buffer_printf(out, "Queue: %s  ", preferences->scope.queue);
-    if (preferences->scope.actor && page->kind == PAGE_VIEW)
+    if (preferences->scope.actor && !page->kind->select)
         buffer_printf(out, "Actor: %s  ", preferences->scope.actor);
 }
 

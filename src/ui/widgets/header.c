@@ -1,5 +1,5 @@
 /* The top of the screen: whose numbers these are, how fresh, and the fleet's totals. */
-#include "ui/draw.h"
+#include "ui/widgets/widgets.h"
 
 #include <math.h>
 

@@ -1,10 +1,27 @@
-/* The actions that lead from a row to what it is about. */
-#include "ui/actions.h"
+#include "ui/navigation.h"
 
 #include "base/format.h"
-#include "views/notes.h"
+#include "ui/pages/pages.h"
 
 enum { LONGEST_TRAIL = 12 };
+
+Board *board_new(const Preferences *preferences, double now)
+{
+    Board *board = board_allocate(preferences, now);
+    for (size_t i = 0; i < VIEW_COUNT; i++) {
+        Page page = page_open(&tables_page, all_views[i], NULL, all_views[i]->title);
+        EACH_PANE (pane, &page) {
+            Selection selection = {0};
+            if (pane->panel && !pane->panel->is_folded)
+                selection_sort_by(&selection, pane->panel, preferences->sort);
+            pane->sort = selection.sort;
+            pane->inverted = selection.inverted;
+        }
+        ARRAY_PUSH(board->view_pages, page);
+    }
+    board_show_view(board, preferences->view);
+    return board;
+}
 
 static void open_page(Board *board, Page page)
 {
@@ -23,11 +40,19 @@ static void open_page(Board *board, Page page)
     ARRAY_PUSH(board->trail, page);
 }
 
-static const char *worker_id_of(const Page *page, TableId table, const Row *row)
+static void open_worker(Board *board, const WorkerRow *worker)
+{
+    Arena arena = {0};
+    open_page(board, page_open(&worker_page, NULL, worker->row.key,
+                               worker_name(&arena, worker->hostname, worker->pid)));
+    arena_free(&arena);
+}
+
+static const char *worker_id_of(TableId table, const Row *row)
 {
     if (table == TABLE_WORKERS)
         return row->key;
-    if (table == TABLE_RUNNING && page->kind != PAGE_WORKER)
+    if (table == TABLE_RUNNING)
         return ((const RunningRow *)row)->worker_id;
     return table == TABLE_FINDINGS && !row->queue ? ((const FindingRow *)row)->subject_id : NULL;
 }
@@ -41,17 +66,17 @@ void drill_down(Board *board, int index)
         return;
     TableId table = page_pane(page)->panel->table;
     const WorkerRow *worker =
-        snapshot_find(board_snapshot(board), TABLE_WORKERS, worker_id_of(page, table, row));
-    if (worker)
-        open_page(board, page_of_worker(worker));
-    else if (table == TABLE_RUNNING && page->kind == PAGE_QUEUE)
+        snapshot_find(board_snapshot(board), TABLE_WORKERS, worker_id_of(table, row));
+    if (worker && (table != TABLE_RUNNING || !text_equal(worker->row.key, page->subject)))
+        open_worker(board, worker);
+    else if (table == TABLE_RUNNING && text_equal(row->queue, page->subject))
         board_tell(board, SEVERITY_NONE, "Its worker is no longer in the ledger.");
     else if (row->queue)
-        open_page(board, page_of_queue(row->queue));
+        open_page(board, page_open(&queue_page, NULL, row->queue, row->queue));
     else if (row->actor)
         board_tell(board, SEVERITY_NONE, "%s is routed to no queue.", row->actor);
     else if (table == TABLE_FINDINGS)
-        board_show_view(board, VIEW_WORKERS);
+        board_show_view(board, &workers_view);
 }
 
 /* The latest error of the row's actor, or else of its queue. */
@@ -76,16 +101,15 @@ void show_error_message(Board *board, int index)
     if (row && pane->panel->table != TABLE_ERRORS)
         error = latest_error_of(board_snapshot(board), row);
     if (!error || !error->job_id) {
-        const char *reason =
-            row ? why_missing(board_snapshot(board), panels[PANEL_ERRORS].needs) : NULL;
+        const char *reason = row ? why_missing(board_snapshot(board), errors_panel.needs) : NULL;
         if (reason)
             board_tell(board, SEVERITY_WARNING, "Its errors are unknown: %s", reason);
         else
             board_tell(board, SEVERITY_NONE, "This row has no error in this window.");
         return;
     }
-    board->wishes.job_id = label_printf("%s", error->job_id);
-    board->demands.wishes_changed = true;
+    board->job_id = label_printf("%s", error->job_id);
+    board_send(board, (Request){.kind = REQUEST_ERROR_MESSAGE, .text = error->job_id});
     board->mode = MODE_MESSAGE;
     board->sheet_top = 0;
 }

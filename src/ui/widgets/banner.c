@@ -1,5 +1,5 @@
 /* A wall's overall state, in letters that read from across a room. */
-#include "ui/draw.h"
+#include "ui/widgets/widgets.h"
 
 enum { LETTER_HEIGHT = 5, LARGE_LETTERS_FROM_HEIGHT = 20, MARGINS_FROM_HEIGHT = 40 };
 

@@ -1,0 +1,10 @@
+/* A view that is only its tables. */
+#include "ui/pages/pages.h"
+
+static void open_tables(Page *page)
+{
+    page_add_tables(page, page->view->tiles);
+    page->advice_lines = MAX(page->view->advice_lines, 1);
+}
+
+const PageKind tables_page = {.open = open_tables, .draw = draw_panes};

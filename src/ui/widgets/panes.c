@@ -1,0 +1,135 @@
+/* Shares the screen among the panes of a page. */
+#include "ui/widgets/widgets.h"
+
+enum { TWO_COLUMN_WIDTH = 150, FIRST_COLUMN_PERCENT = 56, GUTTER = 2 };
+
+/* Panes side by side. */
+typedef struct {
+    Heights heights;
+    int height;
+    bool has_focus;
+    bool is_findings;
+} Band;
+
+typedef ARRAY(Band) Bands;
+
+void page_add_tables(Page *page, const Tile tiles[MAX_TILES])
+{
+    for (const Tile *tile = tiles; tile < tiles + MAX_TILES && tile->panel; tile++) {
+        if (tile->has_focus)
+            page->focus = page->panes.count;
+        ARRAY_PUSH(page->panes, (Pane){.kind = &table_pane,
+                                       .panel = tile->panel,
+                                       .presence = tile->presence,
+                                       .beside_previous = tile->beside_previous});
+    }
+}
+
+/* Beside other panes, a remark is made once. A failure is repeated wherever it costs numbers. */
+static void gather_notes(const Page *page, Pane *pane, Map *said)
+{
+    if (!pane->panel || (pane->panel->is_folded && page->subject))
+        return;
+    Notes all = {0};
+    notes_about_panel(&all, pane->listing.snapshot, pane->panel);
+    EACH (const Note, note, all.list) {
+        bool *was_said = map_obtain_text(said, note->text, sizeof *was_said);
+        if (note->severity == SEVERITY_CRITICAL || !*was_said)
+            notes_add(&pane->notes, note->severity, "%s", note->text);
+        *was_said = true;
+    }
+    notes_free(&all);
+}
+
+static void place_across(Rect area, Page *page)
+{
+    EACH_PANE (pane, page) {
+        pane->area = pane->rows_area = (Rect){area.x, area.y, area.width, 0};
+        if (pane->beside_previous && area.width >= TWO_COLUMN_WIDTH) {
+            pane[-1].area.width = area.width * FIRST_COLUMN_PERCENT / 100;
+            pane->area.x += pane[-1].area.width + GUTTER;
+            pane->area.width -= pane[-1].area.width + GUTTER;
+        }
+    }
+}
+
+static Bands make_bands(const Canvas *canvas, Rect area, Page *page)
+{
+    Bands bands = {0};
+    Map said = {0};
+    EACH_PANE (pane, page) {
+        if (!pane->is_shown)
+            continue;
+        if (pane->area.x == area.x || bands.count == 0)
+            ARRAY_PUSH(bands, (Band){0});
+        pane->band = bands.count - 1;
+        Band *band = ARRAY_LAST(bands);
+        gather_notes(page, pane, &said);
+        Heights heights = pane->kind->measure(canvas, pane);
+        band->heights.least = MAX(band->heights.least, heights.least);
+        band->heights.wanted = MAX(band->heights.wanted, heights.wanted);
+        band->has_focus |= pane == page_pane(page);
+        band->is_findings = pane->panel && pane->panel->is_folded;
+    }
+    map_free(&said);
+    return bands;
+}
+
+static void grow(Band *band, int height, int *spare)
+{
+    int more = CLAMP(MIN(height, band->heights.wanted) - band->height, 0, *spare);
+    band->height += more;
+    *spare -= more;
+}
+
+static void open_band(Band *band, int *spare)
+{
+    if (band->heights.least - band->height <= *spare)
+        grow(band, band->heights.least, spare);
+}
+
+static void share_heights(Band *bands, size_t count, int total)
+{
+    Band *end = bands + count;
+    int spare = total;
+    /* On a very short screen the focused pane has it all. Otherwise each keeps its title. */
+    for (Band *band = bands; band < end && total >= (int)count + 2; band++)
+        grow(band, 1, &spare);
+    for (Band *band = bands; band < end; band++)
+        grow(band, band->has_focus ? band->heights.least : 0, &spare);
+    for (Band *band = bands; band < end; band++)
+        grow(band, band->is_findings ? total * 2 / 5 : 0, &spare);
+    for (Band *band = bands; band < end; band++)
+        grow(band, band->has_focus ? total / 3 : 0, &spare);
+    for (Band *band = bands; band < end; band++)
+        open_band(band, &spare);
+    for (int height = 1; height <= total; height++)
+        for (Band *band = bands; band < end; band++)
+            grow(band, band->height >= band->heights.least ? height : 0, &spare);
+    /* What nobody wants sets the bands apart, and the rest goes under the last. */
+    for (Band *band = bands; band < end && spare >= (int)(end - band); band++) {
+        int more = band + 1 < end ? 1 : spare;
+        band->height += band->height >= band->heights.least ? more : 0;
+        spare -= more;
+    }
+}
+
+void draw_panes(Canvas *canvas, Rect area, Board *board)
+{
+    Page *page = board_page(board);
+    place_across(area, page);
+    Bands bands = make_bands(canvas, area, page);
+    share_heights(bands.items, bands.count, area.height);
+    Rect line = {0};
+    EACH_PANE (pane, page) {
+        if (!pane->is_shown)
+            continue;
+        if (pane->area.x == area.x)
+            line = rect_take_top(&area, bands.items[pane->band].height);
+        pane->area.y = line.y;
+        pane->area.height = line.height;
+        pane->kind->draw(canvas, board, pane);
+        notes_free(&pane->notes);
+    }
+    ARRAY_FREE(bands);
+}

@@ -1,0 +1,52 @@
+/* Due jobs against what one wave of claims can take, by queue and by actor. */
+#include "views/view.h"
+
+#define ROW QueueRow
+
+const Panel balance_panel = {
+    .set = &row_sets[SET_IMBALANCE],
+    .title = "Balance",
+    .table = TABLE_QUEUES,
+    .membership = IN_IMBALANCE,
+    .needs = NEEDS(WAITING) | NEEDS(WORKERS) | NEEDS(ACTORS),
+    .also_shows = NEEDS(RUNNING) | NEEDS(QUEUES),
+    .fields = {SHOW(row.queue, 0), SHOW(row.mark, 0), SHOW(depth, 0), SHOW(depth_trend, 6),
+               SHOW(oldest_due_age_s, 1), SHOW(scheduled_depth, 4), SHOW(running, 5),
+               SHOW(live_workers, 1), SHOW(actor_capacity, 3), SHOW(effective_capacity, 2),
+               SHOW(queue_cap, 7), SHOW(utilization, 0)},
+    .sort = FIELD_STATE,
+    .when_empty = "No queue has waiting jobs, a live worker or a capped actor.",
+};
+
+#undef ROW
+#define ROW ActorRow
+
+const Panel actors_panel = {
+    .set = &row_sets[SET_ACTOR_BACKLOG],
+    .title = "Actors",
+    .table = TABLE_ACTORS,
+    .membership = IN_ACTOR_BACKLOG,
+    .needs = NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(ACTORS),
+    .fields = {SHOW(row.actor, 0), SHOW(row.queue, 3), SHOW(row.mark, 0), SHOW(backlog, 0),
+               SHOW(due, 5), SHOW(oldest_due_age_s, 4), SHOW(running, 1), SHOW(max_concurrent, 1),
+               SHOW(saturation, 0), SHOW(unservable_backlog, 2)},
+    .sort = FIELD_STATE,
+    .when_empty = "No actors.",
+};
+
+const View balance_view = {
+    .name = "balance",
+    .title = "Balance",
+    .key = "2",
+    .tiles = {{.panel = &balance_panel}},
+    .prints = {&balance_panel},
+    .twin = &actors_view,
+};
+
+const View actors_view = {
+    .name = "actors",
+    .title = "Balance",
+    .tiles = {{.panel = &actors_panel}},
+    .prints = {&actors_panel},
+    .twin = &balance_view,
+};

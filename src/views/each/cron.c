@@ -1,0 +1,35 @@
+/* Whether each schedule fires faster than its jobs finish. */
+#include "views/notes.h"
+#include "views/view.h"
+
+#define ROW ScheduleRow
+
+static void add_notes(Notes *notes, const Snapshot *snapshot)
+{
+    if (has_untracked_schedule(snapshot))
+        notes_add(notes, SEVERITY_INFO,
+                  "Not tracked is not healthy: it fired, but no job carries its cron stamp.");
+}
+
+const Panel cron_panel = {
+    .set = &row_sets[SET_CRON],
+    .title = "Cron",
+    .table = TABLE_SCHEDULES,
+    .needs = NEEDS(SCHEDULES) | NEEDS(FIRES) | NEEDS(WAITING) | NEEDS(RUNNING),
+    .fields = {SHOW(row.actor, 0), SHOW(name, 4), SHOW(row.mark, 0), SHOW(cron_expr, 3),
+               SHOW(timezone, 8), SHOW(dst_strategy, 1), SHOW(fires_window, 0),
+               SHOW(cleared_window, 0), SHOW(fires_prior, 1), SHOW(cleared_prior, 1),
+               SHOW(outstanding, 0), SHOW(verdict, 1), SHOW(next_fire_at, 5),
+               SHOW(last_fired_at, 7), SHOW(consecutive_failures, 6), SHOW(schedule_id, 9)},
+    .sort = FIELD_STATE,
+    .when_empty = "No schedules.",
+    .add_notes = add_notes,
+};
+
+const View cron_view = {
+    .name = "cron",
+    .title = "Cron",
+    .key = "5",
+    .tiles = {{.panel = &cron_panel}},
+    .prints = {&cron_panel},
+};

@@ -1,0 +1,29 @@
+/* What has changed while we watched. */
+#include "views/view.h"
+
+#define ROW EventRow
+
+static void tell_in_full(Buffer *advice, const Row *row, bool is_live)
+{
+    (void)is_live;
+    buffer_replace(advice, "%s", ((const EventRow *)row)->text);
+}
+
+const Panel events_panel = {
+    .set = &row_sets[SET_EVENTS],
+    .title = "Events",
+    .table = TABLE_EVENTS,
+    .fields = {SHOW(sequence, 0), SHOW(at, 0), SHOW(row.severity, 2), SHOW(kind, 1), SHOW(text, 0)},
+    .sort = FIELD_ID(ROW, sequence),
+    .when_empty = "Nothing has changed since taskq-top started.",
+    .advise = tell_in_full,
+};
+
+const View events_view = {
+    .name = "events",
+    .title = "Events",
+    .key = "8",
+    .tiles = {{.panel = &events_panel}},
+    .prints = {&events_panel},
+    .advice_lines = 3,
+};
