@@ -1,5 +1,7 @@
 tests_unit_unit_SOURCES += \
 	tests/unit/screens.c \
+	tests/unit/showcase.c \
+	tests/unit/showcase.h \
 	tests/unit/tables.c
 
 screen_tests += \

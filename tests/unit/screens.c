@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/format.h"
+#include "showcase.h"
 #include "ui/actions.h"
 #include "ui/draw.h"
 
@@ -55,7 +56,7 @@ static Board *open_board(const Scene *scene)
                                             .themes = &themes},
                              scene->age_s);
     board->latest = (News){.refreshes = 1,
-                           .snapshots = {recorded_snapshot()},
+                           .snapshots = {showcase_snapshot()},
                            .cost_s = 0.012,
                            .interval_s = 2,
                            .trouble = scene->trouble,
