@@ -30,16 +30,6 @@ void ledger_set_password(Ledger *ledger, const char *password)
     replace_string(&ledger->password, password);
 }
 
-Trouble ledger_trouble(const Ledger *ledger)
-{
-    return ledger->link.trouble;
-}
-
-const char *ledger_cause(const Ledger *ledger)
-{
-    return buffer_text(&ledger->link.cause);
-}
-
 double ledger_server_seconds(const Ledger *ledger)
 {
     return monotonic_seconds() - ledger->link.waited_s;

@@ -15,6 +15,16 @@
 /* So that statements which always time out keep the server busy a fifth of the time at most. */
 enum { REST_TIMEOUTS = 4 };
 
+Trouble ledger_trouble(const Ledger *ledger)
+{
+    return ledger->link.trouble;
+}
+
+const char *ledger_cause(const Ledger *ledger)
+{
+    return buffer_text(&ledger->link.cause);
+}
+
 bool cursor_next_row(Cursor *cursor)
 {
     cursor->row += cursor->column > 0;
