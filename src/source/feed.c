@@ -78,27 +78,6 @@ void feed_send(Feed *feed, const Request *request)
     wakeup_send(&feed->wished);
 }
 
-void feed_wish(Feed *feed, const Wishes *wishes)
-{
-    pthread_mutex_lock(&feed->mutex);
-    if (wishes->rereads != feed->wishes.rereads)
-        requests_add(&feed->requests, &(Request){.kind = REQUEST_REREAD});
-    if (wishes->passwords != feed->wishes.passwords)
-        requests_add(&feed->requests,
-                     &(Request){.kind = REQUEST_PASSWORD, .text = wishes->password});
-    if (*wishes->job_id.text && strcmp(wishes->job_id.text, feed->wishes.job_id.text) != 0)
-        requests_add(&feed->requests,
-                     &(Request){.kind = REQUEST_ERROR_MESSAGE, .text = wishes->job_id.text});
-    feed->wishes = *wishes;
-    pthread_mutex_unlock(&feed->mutex);
-    wakeup_send(&feed->wished);
-}
-
-void feed_seek(Feed *feed, Seek seek)
-{
-    feed_send(feed, &(Request){.kind = REQUEST_SEEK, .seek = seek});
-}
-
 void feed_take_news(Feed *feed, News *news)
 {
     wakeup_drain(&feed->posted);
@@ -162,29 +141,6 @@ bool feed_take_requests(Feed *feed, Requests *requests, Wishes *wishes)
     bool stopped = feed->stopped;
     pthread_mutex_unlock(&feed->mutex);
     return !stopped;
-}
-
-bool feed_take_wishes(Feed *feed, Wishes *wishes)
-{
-    pthread_mutex_lock(&feed->mutex);
-    *wishes = feed->wishes;
-    bool stopped = feed->stopped;
-    pthread_mutex_unlock(&feed->mutex);
-    return !stopped;
-}
-
-bool feed_take_seek(Feed *feed, Seek *seek)
-{
-    pthread_mutex_lock(&feed->mutex);
-    bool has_one = false;
-    while (!has_one && feed->requests.list.count > 0) {
-        Request *list = feed->requests.list.items;
-        has_one = list->kind == REQUEST_SEEK;
-        *seek = list->seek;
-        memmove(list, list + 1, --feed->requests.list.count * sizeof *list);
-    }
-    pthread_mutex_unlock(&feed->mutex);
-    return has_one;
 }
 
 bool feed_set_working(Feed *feed, bool working)

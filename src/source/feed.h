@@ -65,8 +65,6 @@ struct Feed {
 Feed *feed_start(FeedSource *source, void *context, const Wishes *wishes, const News *first,
                  Buffer *error);
 void feed_send(Feed *feed, const Request *request);
-void feed_wish(Feed *feed, const Wishes *wishes);
-void feed_seek(Feed *feed, Seek seek);
 /* Replaces *news, which must be zeroed or hold earlier news. */
 void feed_take_news(Feed *feed, News *news);
 /* Before a suspend: lets the source end its transaction, if it can do so quickly. */
@@ -79,8 +77,6 @@ bool feed_stop(Feed *feed);
  * since, and *wishes with what all of them come to. Returns false once the source must return.
  */
 bool feed_take_requests(Feed *feed, Requests *requests, Wishes *wishes);
-bool feed_take_wishes(Feed *feed, Wishes *wishes);
-bool feed_take_seek(Feed *feed, Seek *seek);
 /* Returns false, and no work may start, while the feed is held. */
 bool feed_set_working(Feed *feed, bool working);
 void feed_post(Feed *feed, const News *news);

@@ -47,11 +47,6 @@ typedef struct {
     bool paused;
     uint64_t last_refresh; /* no whole snapshot is wanted after that one; 0 for no end */
     double speed;          /* of a replay */
-    /* For feed_wish only. */
-    unsigned rereads;
-    unsigned passwords;
-    char password[MAX_PASSWORD];
-    Label job_id;
 } Wishes;
 
 void requests_add(Requests *requests, const Request *request);
