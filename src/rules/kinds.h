@@ -5,8 +5,6 @@
 #include "rules/backlog_kinds.h"
 #include "rules/rule.h"
 
-#include "rules/old_kinds.h"
-
 #define KINDS(KIND)                                                                                \
     KIND(no_leader)                                                                                \
     KIND(unserved)                                                                                 \

@@ -24,8 +24,6 @@ libtaskqtop_a_SOURCES += \
 	src/rules/kinds/strand.c \
 	src/rules/kinds/unconfigured_actor.c \
 	src/rules/kinds/unserved.c \
-	src/rules/old_kinds.c \
-	src/rules/old_kinds.h \
 	src/rules/policy.c \
 	src/rules/policy.h \
 	src/rules/rule.c \
