@@ -1,6 +1,7 @@
 tests_unit_unit_SOURCES += \
 	tests/unit/history.c \
-	tests/unit/numbers.c
+	tests/unit/numbers.c \
+	tests/unit/summaries.c
 
 database_tests += \
 	tests/db/incremental.test \

@@ -7,12 +7,12 @@ archived_jobs AS MATERIALIZED (
 archived_attempts AS NOT MATERIALIZED (
     SELECT attempt.*
     FROM archived_jobs AS job,
-         LATERAL (SELECT job_id, started_at, finished_at, outcome, error_class, duration_ms, worker_id
+         LATERAL (SELECT job_id, {job_attempts_archive.attempt|1}, started_at, finished_at, outcome, error_class, duration_ms, worker_id
                   FROM {schema}.job_attempts_archive
                   WHERE job_id = job.id OFFSET 0) AS attempt
     WHERE (SELECT count(*) FROM archived_jobs) <= $6
     UNION ALL
-    SELECT job_id, started_at, finished_at, outcome, error_class, duration_ms, worker_id
+    SELECT job_id, {job_attempts_archive.attempt|1}, started_at, finished_at, outcome, error_class, duration_ms, worker_id
     FROM {schema}.job_attempts_archive
     WHERE (SELECT count(*) FROM archived_jobs) > $6
 )

@@ -10,10 +10,10 @@ outcomes (outcome) AS (
 ),
 ended_attempts AS NOT MATERIALIZED (
     SELECT *
-    FROM (SELECT job_id, started_at, finished_at, outcome, error_class, duration_ms, worker_id
+    FROM (SELECT job_id, {job_attempts.attempt|1} AS number, started_at, finished_at, outcome, error_class, duration_ms, worker_id
           FROM {schema}.job_attempts WHERE outcome = ANY (ARRAY(SELECT outcome FROM outcomes))
           UNION ALL
-          SELECT job_id, started_at, finished_at, outcome, error_class, duration_ms, worker_id
+          SELECT job_id, {job_attempts.attempt|1} AS number, started_at, finished_at, outcome, error_class, duration_ms, worker_id
           FROM {schema}.job_attempts WHERE outcome IS NULL
           UNION ALL
           SELECT * FROM archived_attempts) AS attempt

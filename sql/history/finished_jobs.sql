@@ -3,12 +3,12 @@
 -- inside the arms would cost a plan node each.
 SELECT *
 FROM (SELECT id, queue, actor, status, created_at, scheduled_at, started_at, finished_at, error_class,
-             metadata, false AS archived,
+             metadata, {jobs.attempt|1} AS attempt, false AS archived,
              {jobs.snooze_count|0} <> 0 OR {jobs.rate_limit_blocked_count|0} <> 0 AS deferred
       FROM {schema}.jobs
       UNION ALL
       SELECT id, queue, actor, status, created_at, scheduled_at, started_at, finished_at, error_class,
-             metadata, true,
+             metadata, {jobs_archive.attempt|1}, true,
              {jobs_archive.snooze_count|0} <> 0 OR {jobs_archive.rate_limit_blocked_count|0} <> 0
       FROM {schema}.jobs_archive) AS job
 WHERE (archived OR {>terminal}) AND finished_at BETWEEN $1 AND $2

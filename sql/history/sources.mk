@@ -11,7 +11,7 @@ statements += \
 	sql/history/jobs_check.sql \
 	sql/history/jobs_read.sql \
 	sql/history/packed_fire.sql \
-	sql/history/packed_wait.sql \
+	sql/history/packed_times.sql \
 	sql/history/recent_check.sql \
 	sql/history/recent_read.sql \
 	sql/history/slice.sql \

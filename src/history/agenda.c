@@ -11,10 +11,10 @@ enum { MAX_SLICE_BUCKETS = 400 };
 static const double ROWS_PER_READ[STREAM_COUNT] = {100e3, 20e3, 600e3};
 static const double ROWS_PER_CHECK[STREAM_COUNT] = {1e6, 1e6, 2e6};
 
-static bool is_small(const History *history, const Timeline *timeline)
+static bool is_small(const History *history, const Lane *lane)
 {
     int64_t rows = 0;
-    EACH (const Bucket, bucket, timeline->buckets)
+    EACH (const Bucket, bucket, lane->buckets)
         rows += bucket->fingerprint.count;
     return rows < history->check_everything_below;
 }
@@ -43,10 +43,10 @@ static bool is_check_due(const History *history, const Bucket *bucket, bool smal
 
 bool agenda_next_check(const History *history, Stream stream, Slice *slice)
 {
-    const Timeline *timeline = &history->streams[stream];
-    const Bucket *buckets = timeline->buckets.items;
-    bool small = is_small(history, timeline);
-    size_t end = timeline->buckets.count;
+    const Lane *lane = &history->streams[stream];
+    const Bucket *buckets = lane->buckets.items;
+    bool small = is_small(history, lane);
+    size_t end = lane->buckets.count;
     while (end > 0 && !is_check_due(history, &buckets[end - 1], small, 0))
         end--;
     if (end == 0)
@@ -56,7 +56,7 @@ bool agenda_next_check(const History *history, Stream stream, Slice *slice)
     double rows = (double)buckets[first].fingerprint.count;
     while (first > 0 && is_check_due(history, &buckets[first - 1], small, 25)) {
         rows += (double)buckets[first - 1].fingerprint.count;
-        if (rows > ROWS_PER_CHECK[stream] * timeline->slice_scale)
+        if (rows > ROWS_PER_CHECK[stream] * lane->slice_scale)
             break;
         first--;
     }
@@ -72,7 +72,7 @@ static void count_recent_attempts(const History *history, Bucket *buckets, size_
         EACH (const Attempt, attempt, recent->attempts) {
             Bucket *home = bucket_at(buckets, count, attempt->work.started_at);
             if (home && attempt->work.started_at < home->to)
-                bucket_count_row(home, attempt->work.started_at);
+                bucket_count_rows(home, attempt->work.started_at, attempt->count);
         }
     }
 }
@@ -107,7 +107,8 @@ static Detail detail_to_read(const History *history, Stream stream, const Bucket
 static bool is_read_urgent(const History *history, const Bucket *bucket)
 {
     bool became_an_edge = bucket->detail == DETAIL_SUMMARY && !bucket->changed;
-    return became_an_edge || bucket->to > history->now - 2 * RECENT_SPAN;
+    return became_an_edge || (bucket->changed && is_in_last_hour(history, bucket)) ||
+           bucket->to > history->now - 2 * RECENT_SPAN;
 }
 
 static double seconds_in(const History *history, const Bucket *bucket)
@@ -116,12 +117,12 @@ static double seconds_in(const History *history, const Bucket *bucket)
 }
 
 /* Rows a second just after a bucket, or a guess that errs on the side of short slices. */
-static double density_after(const History *history, const Timeline *timeline, size_t index)
+static double density_after(const History *history, const Lane *lane, size_t index)
 {
     double rows = 0;
     double seconds = 0;
-    for (size_t i = index + 1; i < timeline->buckets.count && i <= index + 24; i++) {
-        const Bucket *bucket = &timeline->buckets.items[i];
+    for (size_t i = index + 1; i < lane->buckets.count && i <= index + 24; i++) {
+        const Bucket *bucket = &lane->buckets.items[i];
         if (bucket->detail != DETAIL_NONE) {
             rows += (double)bucket->fingerprint.count;
             seconds += seconds_in(history, bucket);
@@ -133,17 +134,17 @@ static double density_after(const History *history, const Timeline *timeline, si
 /* The index of the bucket to start from, or the count if there is none. */
 static size_t most_pressing(const History *history, Stream stream)
 {
-    const Timeline *timeline = &history->streams[stream];
-    size_t found = timeline->buckets.count;
-    for (size_t i = timeline->buckets.count; i-- > 0;) {
-        const Bucket *bucket = &timeline->buckets.items[i];
+    const Lane *lane = &history->streams[stream];
+    size_t found = lane->buckets.count;
+    for (size_t i = lane->buckets.count; i-- > 0;) {
+        const Bucket *bucket = &lane->buckets.items[i];
         if (detail_to_read(history, stream, bucket) == DETAIL_NONE)
             continue;
         /* After an outage the oldest attempts go first, so that they settle and do not pile up. */
         bool is_overdue = stream == STREAM_RECENT && bucket->to < history->now - 2 * RECENT_SPAN;
         if (stream != STREAM_RECENT && is_read_urgent(history, bucket))
             return i;
-        if (is_overdue || found == timeline->buckets.count)
+        if (is_overdue || found == lane->buckets.count)
             found = i;
     }
     return found;
@@ -151,14 +152,14 @@ static size_t most_pressing(const History *history, Stream stream)
 
 bool agenda_next_read(const History *history, Stream stream, Slice *slice)
 {
-    const Timeline *timeline = &history->streams[stream];
-    const Bucket *buckets = timeline->buckets.items;
+    const Lane *lane = &history->streams[stream];
+    const Bucket *buckets = lane->buckets.items;
     size_t last = most_pressing(history, stream);
-    if (last == timeline->buckets.count)
+    if (last == lane->buckets.count)
         return false;
     Detail detail = detail_to_read(history, stream, &buckets[last]);
-    double density = density_after(history, timeline, last);
-    double room = ROWS_PER_READ[stream] * timeline->slice_scale * (detail == DETAIL_FIRES ? 3 : 1);
+    double density = density_after(history, lane, last);
+    double room = ROWS_PER_READ[stream] * lane->slice_scale * (detail == DETAIL_FIRES ? 3 : 1);
     size_t first = last + 1;
     do {
         first--;

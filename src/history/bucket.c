@@ -1,15 +1,18 @@
 #include "history/bucket.h"
 
+/* So few jobs of a series take no more room one by one than as a digest. */
+enum { FEW_ROWS = 48 };
+
 Bucket bucket_unread(Instant from, Instant to)
 {
     return (Bucket){.from = from, .to = to, .earliest = INSTANT_NONE};
 }
 
-void bucket_count_row(Bucket *bucket, Instant at)
+void bucket_count_rows(Bucket *bucket, Instant at, int64_t rows)
 {
-    bucket->fingerprint.count++;
+    bucket->fingerprint.count += rows;
     if (bucket->to != INSTANT_FUTURE) /* the open bucket is always reread, never compared */
-        bucket->fingerprint.offset_sum += at - bucket->from;
+        bucket->fingerprint.offset_sum += rows * (at - bucket->from);
 }
 
 static int compare_workers(const void *a, const void *b)
@@ -36,16 +39,29 @@ static void sum_work_by_worker(Bucket *bucket)
     bucket->work.count = bucket->work.capacity = kept;
 }
 
-void bucket_reduce(Bucket *bucket, Detail detail)
+bool bucket_can_cut(const Bucket *bucket, Instant at)
+{
+    const Summary *jobs = bucket->summary;
+    return !jobs || !jobs->has_digests || at <= jobs->earliest || at > jobs->latest;
+}
+
+static size_t rows_to_keep(size_t exact_limit)
+{
+    return exact_limit == ALL_SAMPLES_EXACT ? SIZE_MAX : FEW_ROWS;
+}
+
+void bucket_reduce(Bucket *bucket, Detail detail, size_t exact_limit)
 {
     bucket->detail = detail;
-    if (detail < DETAIL_ROWS) {
-        runs_free(&bucket->runs);
-        sum_work_by_worker(bucket);
-    }
     if (detail < DETAIL_SUMMARY) {
-        buffer_free(&bucket->summary);
+        summary_release(bucket->summary);
+        bucket->summary = NULL;
         bucket->earliest = INSTANT_NONE;
+    }
+    if (detail < DETAIL_ROWS) {
+        bucket->summary =
+            summary_merge(bucket->summary, NULL, rows_to_keep(exact_limit), exact_limit);
+        sum_work_by_worker(bucket);
     }
 }
 
@@ -58,13 +74,8 @@ void bucket_absorb(Bucket *bucket, Bucket *next, size_t exact_limit)
     bucket->changed |= next->changed;
     bucket->checked_at = MIN(bucket->checked_at, next->checked_at);
     bucket->earliest = instant_earlier(bucket->earliest, next->earliest);
-
-    Tally tally = {.exact_limit = exact_limit};
-    tally_add_summary(&tally, &bucket->summary);
-    tally_add_summary(&tally, &next->summary);
-    buffer_free(&bucket->summary);
-    bucket->summary = tally_finish(&tally);
-
+    bucket->summary = summary_merge(bucket->summary, summary_retain(next->summary),
+                                    rows_to_keep(exact_limit), exact_limit);
     EACH (const Fire, fire, next->fires)
         ARRAY_PUSH(bucket->fires, *fire);
     EACH (const Work, work, next->work)
@@ -75,8 +86,7 @@ void bucket_absorb(Bucket *bucket, Bucket *next, size_t exact_limit)
 
 void bucket_free(Bucket *bucket)
 {
-    buffer_free(&bucket->summary);
-    runs_free(&bucket->runs);
+    summary_release(bucket->summary);
     ARRAY_FREE(bucket->fires);
     ARRAY_FREE(bucket->attempts);
     arena_free(&bucket->attempt_text);

@@ -30,15 +30,32 @@ typedef struct {
     int64_t busy_ms;
 } Work;
 
+typedef enum {
+    ENDED_SUCCEEDED,
+    ENDED_FAILED,
+    ENDED_CRASHED,
+    ENDED_CANCELLED,
+    ENDED_SNOOZED,
+    ENDED_DENIED, /* by a rate limit or a reservation */
+    ENDED_OTHER
+} Ending;
+
 typedef struct {
     Instant finished_at;
-    Work work;
+    Work work;      /* its worker is 0 if it had none, or the worker's row is gone */
+    uint32_t count; /* 1, but for a mass of alike ones with no worker; the rest is of the first */
+    int number;
+    Ending ending;
     bool succeeded;
-    bool failed;
-    const char *queue; /* with actor, NULL if the job is gone */
+    bool failed; /* or crashed */
+    bool routed;
+    bool job_is_finished; /* by this attempt */
+    const char *queue;    /* with actor, NULL if the job is gone */
     const char *actor;
-    const char *error_class;
+    const char *error_class; /* of a failure */
     Uuid job;
+    Instant created_at;
+    Instant scheduled_at; /* the job's when this was read, so a retry has moved it on */
 } Attempt;
 
 typedef struct {
@@ -51,9 +68,8 @@ typedef struct {
     uint64_t version;
     Fingerprint fingerprint;
 
-    Instant earliest; /* STREAM_JOBS: none unless there is a summary with a job in it */
-    Buffer summary;
-    Runs runs;
+    Instant earliest;
+    Summary *summary; /* STREAM_JOBS */
     ARRAY(Fire) fires;
 
     ARRAY(Attempt) attempts; /* STREAM_RECENT */
@@ -62,10 +78,14 @@ typedef struct {
     ARRAY(Work) work; /* STREAM_BUSY: one for each worker, or at DETAIL_ROWS for each attempt */
 } Bucket;
 
+typedef ARRAY(Bucket) Buckets;
+
 Bucket bucket_unread(Instant from, Instant to);
-void bucket_count_row(Bucket *bucket, Instant at);
+void bucket_count_rows(Bucket *bucket, Instant at, int64_t rows);
+/* Whether it can tell its jobs before the instant from the others. */
+bool bucket_can_cut(const Bucket *bucket, Instant at);
 /* Drops whatever the level does not need. */
-void bucket_reduce(Bucket *bucket, Detail detail);
+void bucket_reduce(Bucket *bucket, Detail detail, size_t exact_limit);
 /* Adds the next bucket, of the same level below DETAIL_ROWS, and frees it. */
 void bucket_absorb(Bucket *bucket, Bucket *next, size_t exact_limit);
 void bucket_free(Bucket *bucket);

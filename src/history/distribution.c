@@ -1,12 +1,10 @@
 #include "history/distribution.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/instant.h"
-#include "history/varint.h"
 
-enum { OCTAVE_BITS = 6, BINS_PER_OCTAVE = 1 << OCTAVE_BITS };
+enum { OCTAVE_BITS = 6, BINS_PER_OCTAVE = 1 << OCTAVE_BITS, LAST_BIN = 59 * BINS_PER_OCTAVE };
 
 /* Bins rise with their samples, and a negative sample has the negative of its size's bin. */
 static int bin_of(int64_t sample)
@@ -25,29 +23,10 @@ static double middle_of(int bin)
     return bin < 0 ? -middle : middle;
 }
 
-static void add_to_bin(Distribution *distribution, int bin, uint32_t count)
-{
-    int first = distribution->bins ? distribution->first_bin : bin;
-    int end = first + distribution->bin_count;
-    if (!distribution->bins || bin < first || bin >= end) {
-        int new_first = bin < first ? bin - BINS_PER_OCTAVE : first;
-        int new_end = bin >= end ? bin + BINS_PER_OCTAVE : end;
-        uint32_t *bins = allocate((size_t)(new_end - new_first), sizeof *bins);
-        if (distribution->bins)
-            memcpy(bins + (first - new_first), distribution->bins,
-                   (size_t)distribution->bin_count * sizeof *bins);
-        free(distribution->bins);
-        distribution->bins = bins;
-        distribution->first_bin = new_first;
-        distribution->bin_count = new_end - new_first;
-    }
-    distribution->bins[bin - distribution->first_bin] += count;
-}
-
 static void turn_samples_into_bins(Distribution *distribution)
 {
     EACH (const int64_t, sample, distribution->samples)
-        add_to_bin(distribution, bin_of(*sample), 1);
+        bins_add(&distribution->bins, bin_of(*sample), 1);
     ARRAY_FREE(distribution->samples);
 }
 
@@ -61,8 +40,9 @@ void distribution_add(Distribution *distribution, int64_t sample, size_t exact_l
 {
     widen_range(distribution, sample, sample);
     distribution->count++;
-    if (distribution->bins) {
-        add_to_bin(distribution, bin_of(sample), 1);
+    distribution->sum += (double)sample;
+    if (distribution->bins.counts) {
+        bins_add(&distribution->bins, bin_of(sample), 1);
         return;
     }
     ARRAY_PUSH(distribution->samples, sample);
@@ -70,48 +50,39 @@ void distribution_add(Distribution *distribution, int64_t sample, size_t exact_l
         turn_samples_into_bins(distribution);
 }
 
-/* Packed: count, min, max - min, whether binned; then sample - min, or (bin step, count) pairs. */
-void distribution_pack(Distribution *distribution, Buffer *out)
+void distribution_pack(const Distribution *distribution, Buffer *out)
 {
-    varint_put(out, distribution->count);
-    if (distribution->count == 0)
-        return;
-    varint_put(out, (uint64_t)distribution->min);
-    varint_put(out, (uint64_t)distribution->max - (uint64_t)distribution->min);
-    varint_put(out, distribution->bins != NULL);
+    put_number(out, distribution->samples.count);
     EACH (const int64_t, sample, distribution->samples)
-        varint_put(out, (uint64_t)*sample - (uint64_t)distribution->min);
-    int previous = bin_of(distribution->min);
-    for (int i = 0; distribution->bins && i < distribution->bin_count; i++) {
-        if (distribution->bins[i] == 0)
-            continue;
-        varint_put(out, (uint64_t)(distribution->first_bin + i - previous));
-        varint_put(out, distribution->bins[i]);
-        previous = distribution->first_bin + i;
-    }
+        put_near(out, *sample, 0);
+    bins_pack(&distribution->bins, out);
+    if (!distribution->bins.counts)
+        return;
+    put_near(out, distribution->min, 0);
+    put_near(out, distribution->max, 0);
+    buffer_append(out, &distribution->sum, sizeof distribution->sum);
+}
+
+void distribution_unpack(Distribution *distribution, Reader *in, size_t exact_limit)
+{
+    for (uint64_t count = take_number(in); count > 0 && !in->damaged; count--)
+        distribution_add(distribution, take_near(in, 0), exact_limit);
+    uint64_t binned = bins_unpack(&distribution->bins, in, -LAST_BIN, LAST_BIN);
+    if (distribution->bins.counts)
+        turn_samples_into_bins(distribution);
+    if (binned == 0)
+        return;
+    int64_t min = take_near(in, 0);
+    widen_range(distribution, min, take_near(in, 0));
+    double sum = 0;
+    take_copy(in, &sum, sizeof sum);
+    distribution->sum += sum;
+    distribution->count += binned;
 }
 
 void distribution_add_packed(Distribution *distribution, const char *packed, size_t exact_limit)
 {
-    uint64_t count = varint_take(&packed);
-    if (count == 0)
-        return;
-    uint64_t min = varint_take(&packed);
-    uint64_t max = min + varint_take(&packed);
-    if (!varint_take(&packed)) {
-        while (count-- > 0)
-            distribution_add(distribution, (int64_t)(min + varint_take(&packed)), exact_limit);
-        return;
-    }
-    turn_samples_into_bins(distribution);
-    widen_range(distribution, (int64_t)min, (int64_t)max);
-    distribution->count += count;
-    for (int bin = bin_of((int64_t)min); count > 0;) {
-        bin += (int)varint_take(&packed);
-        uint64_t in_bin = varint_take(&packed);
-        add_to_bin(distribution, bin, (uint32_t)in_bin);
-        count -= in_bin;
-    }
+    distribution_unpack(distribution, &(Reader){.bytes = packed, .size = INT32_MAX}, exact_limit);
 }
 
 /* Hoare's selection: a full sort would be most of the time of --once on a large ledger. */
@@ -144,13 +115,14 @@ static double sample_at(Distribution *distribution, uint64_t rank)
         return (double)distribution->min;
     if (rank + 1 >= distribution->count)
         return (double)distribution->max;
-    if (!distribution->bins)
+    if (!distribution->bins.counts)
         return (double)select_rank(distribution->samples.items, (ptrdiff_t)distribution->count,
                                    (ptrdiff_t)rank);
+    const Bins *bins = &distribution->bins;
     int index = 0;
-    for (uint64_t seen = distribution->bins[0]; seen <= rank; seen += distribution->bins[index])
-        index++;
-    double middle = middle_of(distribution->first_bin + index);
+    for (uint64_t seen = bins->counts[0]; seen <= rank && index + 1 < bins->size;)
+        seen += bins->counts[++index];
+    double middle = middle_of(bins->first + index);
     return CLAMP(middle, (double)distribution->min, (double)distribution->max);
 }
 
@@ -164,6 +136,11 @@ double distribution_percentile(Distribution *distribution, double fraction)
     return below + (position - floor(position)) * (above - below);
 }
 
+double distribution_mean(const Distribution *distribution)
+{
+    return distribution->count ? distribution->sum / (double)distribution->count / SECOND : NAN;
+}
+
 double distribution_max(const Distribution *distribution)
 {
     return distribution->count ? (double)distribution->max / (double)SECOND : NAN;
@@ -175,15 +152,15 @@ double distribution_count_below(const Distribution *distribution, double seconds
     double count = 0;
     EACH (const int64_t, sample, distribution->samples)
         count += (double)*sample < bound;
-    for (int i = 0; i < distribution->bin_count; i++)
-        if (distribution->bins[i] && middle_of(distribution->first_bin + i) < bound)
-            count += distribution->bins[i];
+    for (int i = 0; i < distribution->bins.size; i++)
+        if (distribution->bins.counts[i] && middle_of(distribution->bins.first + i) < bound)
+            count += distribution->bins.counts[i];
     return count;
 }
 
 void distribution_free(Distribution *distribution)
 {
     free(distribution->samples.items);
-    free(distribution->bins);
+    bins_free(&distribution->bins);
     *distribution = (Distribution){0};
 }

@@ -47,8 +47,28 @@ History history_new(size_t exact_limit)
     return history;
 }
 
+static void drop_memos_before(Memos *memos, uint64_t refresh)
+{
+    size_t kept = 0;
+    EACH (Memo, memo, *memos) {
+        if (memo->used_refresh >= refresh) {
+            memos->items[kept++] = *memo;
+        } else {
+            summary_release(memo->sum);
+            free(memo->kept_pairs);
+        }
+    }
+    memos->count = kept;
+}
+
 void history_forget(History *history)
 {
+    if (history->memos) {
+        drop_memos_before(history->memos, UINT64_MAX);
+        free(history->memos->items);
+        free(history->memos);
+        history->memos = NULL;
+    }
     for (int stream = 0; stream < STREAM_COUNT; stream++) {
         EACH (Bucket, bucket, history->streams[stream].buckets)
             bucket_free(bucket);
@@ -88,55 +108,55 @@ Detail history_wanted_detail(const History *history, Stream stream, const Bucket
     return DETAIL_SUMMARY;
 }
 
-static void insert_bucket(Timeline *timeline, size_t index, Instant from, Instant to)
+static void insert_bucket(Lane *lane, size_t index, Instant from, Instant to)
 {
-    ARRAY_PUSH(timeline->buckets, (Bucket){0});
-    Bucket *place = timeline->buckets.items + index;
-    memmove(place + 1, place, (timeline->buckets.count - 1 - index) * sizeof *place);
+    ARRAY_PUSH(lane->buckets, (Bucket){0});
+    Bucket *place = lane->buckets.items + index;
+    memmove(place + 1, place, (lane->buckets.count - 1 - index) * sizeof *place);
     *place = bucket_unread(from, to);
 }
 
 /* The bucket must already be freed. */
-static void remove_bucket(Timeline *timeline, size_t index)
+static void remove_bucket(Lane *lane, size_t index)
 {
-    Bucket *place = timeline->buckets.items + index;
-    memmove(place, place + 1, (--timeline->buckets.count - index) * sizeof *place);
+    Bucket *place = lane->buckets.items + index;
+    memmove(place, place + 1, (--lane->buckets.count - index) * sizeof *place);
 }
 
-static void drop_older_than(Timeline *timeline, Instant reach)
+static void drop_older_than(Lane *lane, Instant reach)
 {
-    while (timeline->buckets.count > 0 && timeline->buckets.items[0].to <= reach) {
-        bucket_free(&timeline->buckets.items[0]);
-        remove_bucket(timeline, 0);
+    while (lane->buckets.count > 0 && lane->buckets.items[0].to <= reach) {
+        bucket_free(&lane->buckets.items[0]);
+        remove_bucket(lane, 0);
     }
 }
 
 /* Replaces the open bucket by unread ones up to the present, and a new open one. */
 static void reopen(History *history, Stream stream, Instant oldest_start)
 {
-    Timeline *timeline = &history->streams[stream];
+    Lane *lane = &history->streams[stream];
     Instant open_from = instant_floor(history->now, FINEST_SPAN);
     Instant from = stream == STREAM_RECENT ? oldest_start : open_from;
-    if (timeline->buckets.count > 0) {
-        from = ARRAY_LAST(timeline->buckets)->from;
-        bucket_free(ARRAY_LAST(timeline->buckets));
-        timeline->buckets.count--;
+    if (lane->buckets.count > 0) {
+        from = ARRAY_LAST(lane->buckets)->from;
+        bucket_free(ARRAY_LAST(lane->buckets));
+        lane->buckets.count--;
     }
     while (from < open_from) {
         int64_t span = span_around(history, stream, from);
         Instant to = instant_floor(from, span) + span;
-        insert_bucket(timeline, timeline->buckets.count, from, to);
+        insert_bucket(lane, lane->buckets.count, from, to);
         from = to;
     }
-    insert_bucket(timeline, timeline->buckets.count, from, INSTANT_FUTURE);
+    insert_bucket(lane, lane->buckets.count, from, INSTANT_FUTURE);
 }
 
 static void extend_back_to(History *history, Stream stream, Instant reach)
 {
-    Timeline *timeline = &history->streams[stream];
-    while (timeline->buckets.items[0].from > reach) {
-        Instant to = timeline->buckets.items[0].from;
-        insert_bucket(timeline, 0, instant_floor(to - 1, span_around(history, stream, to - 1)), to);
+    Lane *lane = &history->streams[stream];
+    while (lane->buckets.items[0].from > reach) {
+        Instant to = lane->buckets.items[0].from;
+        insert_bucket(lane, 0, instant_floor(to - 1, span_around(history, stream, to - 1)), to);
     }
 }
 
@@ -153,32 +173,33 @@ static bool may_merge(const History *history, Stream stream, const Bucket *older
 
 static void coarsen(History *history, Stream stream)
 {
-    Timeline *timeline = &history->streams[stream];
-    EACH (Bucket, bucket, timeline->buckets) {
+    Lane *lane = &history->streams[stream];
+    EACH (Bucket, bucket, lane->buckets) {
         Detail wanted = history_wanted_detail(history, stream, bucket);
         if (wanted < bucket->detail)
-            bucket_reduce(bucket, wanted);
+            bucket_reduce(bucket, wanted, history->exact_limit);
     }
-    for (size_t i = 0; i + 1 < timeline->buckets.count;) {
-        Bucket *bucket = &timeline->buckets.items[i];
+    for (size_t i = 0; i + 1 < lane->buckets.count;) {
+        Bucket *bucket = &lane->buckets.items[i];
         if (!may_merge(history, stream, bucket)) {
             i++;
             continue;
         }
         bucket_absorb(bucket, bucket + 1, history->exact_limit);
         bucket->version = ++history->last_version;
-        remove_bucket(timeline, i + 1);
+        remove_bucket(lane, i + 1);
     }
 }
 
 /* An unread bucket gets the attempt when it is read, as the watermark has passed it by then. */
-static void settle_attempt(History *history, const Work *work)
+static void settle_attempt(History *history, const Attempt *attempt)
 {
-    Timeline *busy = &history->streams[STREAM_BUSY];
+    const Work *work = &attempt->work;
+    Lane *busy = &history->streams[STREAM_BUSY];
     Bucket *home = bucket_at(busy->buckets.items, busy->buckets.count, work->started_at);
     if (!home || home->detail == DETAIL_NONE)
         return;
-    bucket_count_row(home, work->started_at);
+    bucket_count_rows(home, work->started_at, attempt->count);
     if (home->detail < DETAIL_ROWS) {
         EACH (Work, sum, home->work) {
             if (sum->worker == work->worker) {
@@ -192,14 +213,15 @@ static void settle_attempt(History *history, const Work *work)
 
 static void advance_watermark(History *history)
 {
-    Timeline *recent = &history->streams[STREAM_RECENT];
+    Lane *recent = &history->streams[STREAM_RECENT];
     while (recent->buckets.count > 1) {
         Bucket *oldest = &recent->buckets.items[0];
+        /* A late attempt that missed this last check would wait for its start's bucket's. */
         if (oldest->detail == DETAIL_NONE || oldest->changed ||
-            oldest->to > history->now - RECENT_SPAN || oldest->checked_at < oldest->to + MINUTE)
+            oldest->checked_at < oldest->to + RECENT_SPAN)
             return;
         EACH (const Attempt, attempt, oldest->attempts)
-            settle_attempt(history, &attempt->work);
+            settle_attempt(history, attempt);
         bucket_free(oldest);
         remove_bucket(recent, 0);
     }
@@ -211,7 +233,9 @@ void history_advance(History *history, Instant now, const Needs *needs)
         history_forget(history); /* nothing in it is inside a window any more */
     history->previous_now = history->now == INSTANT_NONE ? now : history->now;
     history->now = now;
-    history->refresh++;
+    if (!history->memos)
+        history->memos = allocate(1, sizeof(Memos));
+    drop_memos_before(history->memos, history->refresh++);
     history->needs = *needs;
     for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
         reopen(history, stream, instant_floor(now - RECENT_SPAN, FINEST_SPAN));
@@ -241,16 +265,13 @@ Bucket *history_blanks(const History *history, const Slice *slice)
 
 void history_store(History *history, const Slice *slice, Bucket *filled)
 {
-    Timeline *timeline = &history->streams[slice->stream];
+    Lane *lane = &history->streams[slice->stream];
     for (size_t i = 0; i < slice->count; i++) {
         Bucket *bucket = &filled[i];
-        Tally tally = {.exact_limit = history->exact_limit};
-        tally_add_runs(&tally, &bucket->runs, bucket->from, bucket->to);
-        bucket->summary = tally_finish(&tally);
         Detail wanted = history_wanted_detail(history, slice->stream, bucket);
-        bucket_reduce(bucket, MIN(slice->detail, wanted));
+        bucket_reduce(bucket, MIN(slice->detail, wanted), history->exact_limit);
         /* A reread stays in step with its neighbours, so that one statement checks them all. */
-        Bucket *held = &timeline->buckets.items[slice->first + i];
+        Bucket *held = &lane->buckets.items[slice->first + i];
         bool is_more_detail = held->detail != DETAIL_NONE && !held->changed;
         bucket->checked_at = is_more_detail ? held->checked_at : history->now;
         bucket->checked_refresh = history->refresh;
@@ -259,19 +280,19 @@ void history_store(History *history, const Slice *slice, Bucket *filled)
         *held = *bucket;
     }
     free(filled);
-    timeline->slice_scale = MIN(timeline->slice_scale * 1.25, 1);
+    lane->slice_scale = MIN(lane->slice_scale * 1.25, 1);
     if (slice->stream == STREAM_RECENT)
         advance_watermark(history);
 }
 
 bool history_narrow(History *history, const Slice *slice)
 {
-    Timeline *timeline = &history->streams[slice->stream];
+    Lane *lane = &history->streams[slice->stream];
     if (slice->count > 1) {
-        timeline->slice_scale /= 4;
+        lane->slice_scale /= 4;
         return true;
     }
-    Bucket *bucket = &timeline->buckets.items[slice->first];
+    Bucket *bucket = &lane->buckets.items[slice->first];
     Instant from = bucket->from;
     Instant to = bucket->to;
     if (to == INSTANT_FUTURE || to - from <= SMALLEST_SPLIT)
@@ -279,23 +300,31 @@ bool history_narrow(History *history, const Slice *slice)
     Instant middle = from + (to - from) / 2;
     bucket_free(bucket);
     *bucket = bucket_unread(middle, to);
-    insert_bucket(timeline, slice->first, from, middle);
-    timeline->slice_scale /= 2;
+    insert_bucket(lane, slice->first, from, middle);
+    lane->slice_scale /= 2;
     return true;
 }
 
 bool history_holds(const History *history, Stream stream, Instant from, Detail detail)
 {
-    const Timeline *timeline = &history->streams[stream];
-    if (timeline->buckets.count == 0 ||
-        (stream != STREAM_RECENT && timeline->buckets.items[0].from > from))
+    const Lane *lane = &history->streams[stream];
+    if (lane->buckets.count == 0 || (stream != STREAM_RECENT && lane->buckets.items[0].from > from))
         return false;
-    EACH (const Bucket, bucket, timeline->buckets) {
+    EACH (const Bucket, bucket, lane->buckets) {
         bool is_cut = bucket->from < from && detail == DETAIL_SUMMARY;
         if (bucket->to > from && bucket->detail < (is_cut ? DETAIL_ROWS : detail))
             return false;
     }
     return true;
+}
+
+bool history_has_read(const History *history, Instant from, Instant to)
+{
+    const Buckets *jobs = &history->streams[STREAM_JOBS].buckets;
+    EACH (const Bucket, bucket, *jobs)
+        if (bucket->to > from && bucket->from < to && bucket->detail < DETAIL_SUMMARY)
+            return false;
+    return jobs->count > 0 && jobs->items[0].from <= from;
 }
 
 double history_progress(const History *history)

@@ -15,12 +15,22 @@ typedef struct {
 } Needs;
 
 typedef struct {
-    ARRAY(Bucket) buckets; /* oldest first */
-    double slice_scale;    /* shrinks after a slice proves too large */
-} Timeline;
+    Buckets buckets;    /* oldest first */
+    double slice_scale; /* shrinks after a slice proves too large */
+} Lane;
+
+/* A sum that history_totals has made before. */
+typedef struct {
+    uint64_t signature;
+    uint64_t used_refresh;
+    Summary *sum;
+    uint8_t *kept_pairs;
+} Memo;
+
+typedef ARRAY(Memo) Memos;
 
 typedef struct {
-    Timeline streams[STREAM_COUNT];
+    Lane streams[STREAM_COUNT];
     Needs needs;
     Instant now;
     Instant previous_now;
@@ -28,6 +38,7 @@ typedef struct {
     int64_t check_everything_below; /* rows; so small a stream is checked whole at each refresh */
     uint64_t refresh;
     uint64_t last_version;
+    Memos *memos; /* apart, as they change when the history is only asked */
 } History;
 
 /* Adjacent buckets of one stream, to be read or checked by one statement. */
@@ -60,5 +71,7 @@ bool history_narrow(History *history, const Slice *slice);
 
 /* Whether everything from an instant on is held at a level of detail. */
 bool history_holds(const History *history, Stream stream, Instant from, Detail detail);
+/* Whether the jobs of [from, to) have all been read. */
+bool history_has_read(const History *history, Instant from, Instant to);
 /* The share of the needed time that has been read. */
 double history_progress(const History *history);

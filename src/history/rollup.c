@@ -2,44 +2,30 @@
 
 #include <math.h>
 
-typedef struct {
-    Totals totals;
-    Distribution clean_waits;
-} SlotSum;
-
 static bool is_settled(const History *history, Window window, const Bucket *bucket)
 {
     return bucket->detail >= DETAIL_SUMMARY && bucket->from >= history->now - window_span(window) &&
            bucket->to <= instant_floor(history->now, MINUTE);
 }
 
-static void add_to_slot(Map *sums, const Buffer *summary)
-{
-    SummaryEntry entry;
-    for (size_t offset = 0; summary_next(summary, &offset, &entry);) {
-        SlotSum *sum = map_obtain_text(sums, entry.series.queue, sizeof *sum);
-        totals_add(&sum->totals, &entry.totals);
-        if (!entry.series.deferred)
-            distribution_add_packed(&sum->clean_waits, entry.packed_waits, LIVE_EXACT_SAMPLES);
-    }
-}
-
 /* Rates divide by the time that was read, so a slot that is cut short does not look like a dip. */
-static void close_slot(Rollup *rollup, Map *sums, int slot, double seconds)
+static void draw_slot(Rollup *rollup, const History *history, int slot, Instant from, Instant to)
 {
-    EACH (const MapEntry, entry, sums->entries) {
-        SlotSum *sum = entry->record;
-        QueueCharts *charts = map_find_text(&rollup->charts, entry->key);
+    double seconds = seconds_between(from, to);
+    Tally tally = history_totals(history, from, to, BY_QUEUE | BY_SEGMENT | WITH_WAITS);
+    EACH (Group *, each, tally.groups) {
+        Group *group = *each;
+        QueueCharts *charts = map_find_text(&rollup->charts, group->series.queue);
         if (!charts) {
-            charts = map_obtain_text(&rollup->charts, entry->key, sizeof *charts);
+            charts = map_obtain_text(&rollup->charts, group->series.queue, sizeof *charts);
             *charts = rollup->idle_charts;
         }
-        charts->throughput[slot] = (float)((double)totals_finished(&sum->totals) / seconds);
-        charts->failures[slot] = (float)((double)totals_failures(&sum->totals) / seconds);
-        charts->p95_wait_s[slot] = (float)distribution_percentile(&sum->clean_waits, 0.95);
-        distribution_free(&sum->clean_waits);
+        charts->throughput[slot] += (float)((double)totals_finished(&group->totals) / seconds);
+        charts->failures[slot] += (float)((double)totals_failures(&group->totals) / seconds);
+        if (!group->series.deferred)
+            charts->p95_wait_s[slot] = (float)distribution_percentile(&group->totals.waits, 0.95);
     }
-    map_free(sums);
+    tally_free(&tally);
 }
 
 static int chart_slot(const History *history, Window window, const Bucket *bucket)
@@ -50,48 +36,24 @@ static int chart_slot(const History *history, Window window, const Bucket *bucke
 
 static void draw_charts(Rollup *rollup, const History *history, Window window)
 {
-    const Timeline *jobs = &history->streams[STREAM_JOBS];
-    double seconds[MAX_CHART_SLOTS] = {0};
-    EACH (const Bucket, bucket, jobs->buckets) {
+    Instant from[MAX_CHART_SLOTS] = {0};
+    Instant to[MAX_CHART_SLOTS] = {0};
+    EACH (const Bucket, bucket, history->streams[STREAM_JOBS].buckets) {
         int slot = chart_slot(history, window, bucket);
-        if (slot >= 0)
-            seconds[slot] += seconds_between(bucket->from, bucket->to);
+        if (slot >= 0) {
+            from[slot] = to[slot] == bucket->from ? from[slot] : bucket->from;
+            to[slot] = bucket->to;
+        }
     }
     for (int slot = 0; slot < MAX_CHART_SLOTS; slot++) {
-        rollup->idle_charts.throughput[slot] = seconds[slot] > 0 ? 0 : NAN;
+        rollup->idle_charts.throughput[slot] = to[slot] > from[slot] ? 0 : NAN;
         rollup->idle_charts.failures[slot] = rollup->idle_charts.throughput[slot];
         rollup->idle_charts.p95_wait_s[slot] = NAN;
     }
     map_free(&rollup->charts);
-    Map sums = {0};
-    int open_slot = 0;
-    EACH (const Bucket, bucket, jobs->buckets) {
-        int slot = chart_slot(history, window, bucket);
-        if (slot < 0)
-            continue;
-        if (slot != open_slot)
-            close_slot(rollup, &sums, open_slot, seconds[open_slot]);
-        open_slot = slot;
-        add_to_slot(&sums, &bucket->summary);
-    }
-    close_slot(rollup, &sums, open_slot, seconds[open_slot]);
-}
-
-static void add_between(Tally *tally, const Bucket *bucket, Instant from, Instant to)
-{
-    if (bucket->from >= from && bucket->to <= to)
-        tally_add_summary(tally, &bucket->summary);
-    else if (bucket->to > from && bucket->from < to)
-        tally_add_runs(tally, &bucket->runs, from, to);
-}
-
-static Buffer summarise(const History *history, Window window, bool settled)
-{
-    Tally tally = {.exact_limit = history->exact_limit};
-    EACH (const Bucket, bucket, history->streams[STREAM_JOBS].buckets)
-        if (is_settled(history, window, bucket) == settled)
-            add_between(&tally, bucket, history->now - window_span(window), INSTANT_FUTURE);
-    return tally_finish(&tally);
+    for (int slot = 0; slot < MAX_CHART_SLOTS; slot++)
+        if (to[slot] > from[slot])
+            draw_slot(rollup, history, slot, from[slot], to[slot]);
 }
 
 void rollup_update(Rollup *rollup, const History *history, Window window)
@@ -102,12 +64,36 @@ void rollup_update(Rollup *rollup, const History *history, Window window)
             signature = hash_bytes(signature, &bucket->version, sizeof bucket->version);
     if (signature != rollup->signature) {
         rollup->signature = signature;
-        buffer_free(&rollup->settled);
-        rollup->settled = summarise(history, window, true);
         draw_charts(rollup, history, window);
     }
     buffer_free(&rollup->fresh);
-    rollup->fresh = summarise(history, window, false);
+    Tally tally = history_totals(history, history->now - window_span(window), INSTANT_FUTURE,
+                                 BY_QUEUE | BY_ACTOR | BY_SEGMENT | BY_ERROR | WITH_WAITS);
+    Buffer block = {0};
+    EACH (Group *, group, tally.groups) {
+        buffer_append(&rollup->fresh, *group, sizeof **group);
+        series_to_key(&(*group)->series, &block);
+        buffer_append(&block, "", 1);
+        put_block(&rollup->fresh, &block);
+        distribution_pack(&(*group)->totals.waits, &block);
+        put_block(&rollup->fresh, &block);
+    }
+    buffer_free(&block);
+    tally_free(&tally);
+}
+
+bool summary_next(const Buffer *summary, size_t *offset, SummaryEntry *entry)
+{
+    if (*offset >= summary->size)
+        return false;
+    Reader in = {.bytes = summary->bytes + *offset, .size = summary->size - *offset};
+    take_copy(&in, entry, sizeof(Group));
+    entry->series.queue = take_block(&in).bytes;
+    entry->series.actor = strchr(entry->series.queue, 0) + 1;
+    entry->series.error_class = strchr(entry->series.actor, 0) + 1;
+    entry->packed_waits = take_block(&in).bytes;
+    *offset = summary->size - in.size;
+    return true;
 }
 
 void rollup_free(Rollup *rollup)
@@ -118,25 +104,11 @@ void rollup_free(Rollup *rollup)
     rollup->signature = 0;
 }
 
-static void count_by_queue(const Buffer *summary, Map *counts)
-{
-    SummaryEntry entry;
-    for (size_t offset = 0; summary_next(summary, &offset, &entry);) {
-        double *count = map_obtain_text(counts, entry.series.queue, sizeof *count);
-        *count += (double)totals_finished(&entry.totals);
-    }
-}
-
 void rollup_count_between(const History *history, Instant from, Instant to, Map *counts)
 {
-    Tally cut = {.exact_limit = history->exact_limit};
-    EACH (const Bucket, bucket, history->streams[STREAM_JOBS].buckets) {
-        if (bucket->from >= from && bucket->to <= to)
-            count_by_queue(&bucket->summary, counts);
-        else
-            add_between(&cut, bucket, from, to);
-    }
-    Buffer edges = tally_finish(&cut);
-    count_by_queue(&edges, counts);
-    buffer_free(&edges);
+    Tally tally = history_totals(history, from, to, BY_QUEUE);
+    EACH (Group *, group, tally.groups)
+        *(double *)map_obtain_text(counts, (*group)->series.queue, sizeof(double)) +=
+            (double)totals_finished(&(*group)->totals);
+    tally_free(&tally);
 }

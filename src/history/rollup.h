@@ -1,7 +1,7 @@
-/* A window's finished jobs, added up. The part that seldom changes is kept between refreshes. */
+/* A window's charts, which are kept until the buckets behind them change. */
 #pragma once
 
-#include "history/history.h"
+#include "history/tally.h"
 
 /* Rates are per second. */
 typedef struct {
@@ -13,9 +13,9 @@ typedef struct {
 /* Zeroed is empty. */
 typedef struct {
     uint64_t signature;
-    Buffer settled; /* the buckets wholly inside the window and before the present minute */
-    Buffer fresh;   /* the rest: the present minute, and the part of the edge that is inside */
-    Map charts;     /* QueueCharts by queue */
+    Buffer settled;
+    Buffer fresh;
+    Map charts;              /* QueueCharts by queue */
     QueueCharts idle_charts; /* for a queue that finished nothing */
 } Rollup;
 
@@ -24,3 +24,12 @@ void rollup_free(Rollup *rollup);
 
 /* Adds how many jobs finished in [from, to) to the double that the map has for each queue. */
 void rollup_count_between(const History *history, Instant from, Instant to, Map *counts);
+
+typedef struct {
+    Series series;
+    Totals totals;
+    const char *packed_waits;
+} SummaryEntry;
+
+/* Going away: use history_totals. */
+bool summary_next(const Buffer *summary, size_t *offset, SummaryEntry *entry);

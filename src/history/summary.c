@@ -1,160 +1,223 @@
 #include "history/summary.h"
 
-#include <string.h>
+enum { IS_DEFERRED = 1, IS_DIGEST = 2 };
 
-#include "history/varint.h"
-
-typedef struct {
-    Totals totals;
-    Distribution waits;
-} TallyCell;
-
-bool outcome_is_failure(Outcome outcome)
+static Summary *summary_of(Draft *draft)
 {
-    return outcome != OUTCOME_SUCCEEDED && outcome != OUTCOME_CANCELLED;
-}
-
-uint64_t totals_failures(const Totals *totals)
-{
-    return totals->outcomes[OUTCOME_FAILED] + totals->outcomes[OUTCOME_CRASHED] +
-           totals->outcomes[OUTCOME_ABANDONED];
-}
-
-uint64_t totals_finished(const Totals *totals)
-{
-    return totals->outcomes[OUTCOME_SUCCEEDED] + totals->outcomes[OUTCOME_CANCELLED] +
-           totals_failures(totals);
-}
-
-/* Call before counting the failure. */
-static void note_failure(Totals *totals, Instant at, const Uuid *job)
-{
-    if (totals_failures(totals) == 0 || at > totals->last_failed_at) {
-        totals->last_failed_at = at;
-        totals->last_failed_job = *job;
+    if (!draft->summary) {
+        draft->summary = allocate(1, sizeof(Summary));
+        *draft->summary = (Summary){
+            .references = 1, .base = draft->base, .earliest = INSTANT_NONE, .latest = INSTANT_NONE};
     }
+    return draft->summary;
 }
 
-void totals_add(Totals *totals, const Totals *more)
+static void widen(Summary *summary, Instant earliest, Instant latest)
 {
-    if (totals_failures(more) > 0)
-        note_failure(totals, more->last_failed_at, &more->last_failed_job);
-    for (int i = 0; i < OUTCOME_COUNT; i++)
-        totals->outcomes[i] += more->outcomes[i];
-    totals->started += more->started;
+    summary->earliest = instant_earlier(summary->earliest, earliest);
+    summary->latest = instant_later(summary->latest, latest);
 }
 
-void series_encode(const Series *series, Buffer *key)
+static void put_name(Draft *draft, const char *name)
 {
-    buffer_add(key, series->deferred ? "d" : "c");
-    buffer_append(key, series->queue, strlen(series->queue) + 1);
-    buffer_append(key, series->actor, strlen(series->actor) + 1);
-    buffer_append(key, series->error_class, strlen(series->error_class) + 1);
-}
-
-static Series series_decode(const char *key)
-{
-    Series series = {.deferred = key[0] == 'd', .queue = key + 1};
-    series.actor = series.queue + strlen(series.queue) + 1;
-    series.error_class = series.actor + strlen(series.actor) + 1;
-    return series;
-}
-
-void runs_free(Runs *runs)
-{
-    EACH (Run, run, *runs) {
-        buffer_free(&run->series_key);
-        ARRAY_FREE(run->finishes);
-        ARRAY_FREE(run->ids);
+    Buffer *names = &draft->summary->names;
+    size_t known = draft->offsets.entries.count;
+    size_t *offset = map_obtain_text(&draft->offsets, name, sizeof *offset);
+    if (draft->offsets.entries.count > known) {
+        *offset = names->size;
+        buffer_append(names, name, strlen(name) + 1);
     }
-    ARRAY_FREE(*runs);
+    put_number(&draft->summary->entries, *offset);
 }
 
-static void add_run(Tally *tally, const Run *run, Instant from, Instant to)
+static void put_entry(Draft *draft, const Series *series, bool is_digest)
 {
-    TallyCell *cell = NULL;
-    for (size_t i = 0; i < run->finishes.count; i++) {
-        const Finish *finish = &run->finishes.items[i];
-        if (finish->at < from || (finish->at >= to && to != INSTANT_FUTURE))
-            continue;
-        if (!cell)
-            cell = map_obtain(&tally->by_series, run->series_key.bytes, run->series_key.size,
-                              sizeof *cell);
-        if (outcome_is_failure(run->outcome))
-            note_failure(&cell->totals, finish->at, &run->ids.items[i]);
-        cell->totals.outcomes[run->outcome]++;
-        cell->totals.started += run->started;
-        if (finish->wait != WAIT_UNDEFINED)
-            distribution_add(&cell->waits, finish->wait, tally->exact_limit);
+    Summary *summary = summary_of(draft);
+    put_number(&summary->entries, series->deferred * IS_DEFERRED + is_digest * IS_DIGEST);
+    put_name(draft, series->error_class);
+    put_name(draft, series->actor);
+    put_name(draft, series->queue);
+    put_block(&summary->entries, &draft->body);
+    summary->entry_count++;
+    summary->has_digests |= is_digest;
+}
+
+void draft_add_job(Draft *draft, const Finish *job)
+{
+    widen(summary_of(draft), job->at, job->at);
+    finish_pack(job, draft->base, &draft->body);
+}
+
+void draft_close_series(Draft *draft, const Series *series)
+{
+    if (draft->body.size > 0)
+        put_entry(draft, series, false);
+}
+
+void draft_add_digest(Draft *draft, const Series *series, const Totals *totals, const Flow *flow)
+{
+    totals_pack(totals, &draft->body);
+    flow_pack(flow, &draft->body);
+    put_entry(draft, series, true);
+}
+
+Summary *draft_finish(Draft *draft)
+{
+    Summary *summary = draft->summary;
+    if (summary) {
+        buffer_shrink(&summary->names);
+        buffer_shrink(&summary->entries);
     }
-}
-
-void tally_add_runs(Tally *tally, const Runs *runs, Instant from, Instant to)
-{
-    EACH (const Run, run, *runs)
-        add_run(tally, run, from, to);
-}
-
-void tally_add_summary(Tally *tally, const Buffer *summary)
-{
-    SummaryEntry entry;
-    for (size_t offset = 0; summary_next(summary, &offset, &entry);) {
-        TallyCell *cell = map_obtain(&tally->by_series, entry.key, entry.key_size, sizeof *cell);
-        totals_add(&cell->totals, &entry.totals);
-        distribution_add_packed(&cell->waits, entry.packed_waits, tally->exact_limit);
-    }
-}
-
-static void put_sized(Buffer *out, const char *bytes, size_t size)
-{
-    varint_put(out, size);
-    buffer_append(out, bytes, size);
-}
-
-Buffer tally_finish(Tally *tally)
-{
-    Buffer summary = {0};
-    Buffer waits = {0};
-    EACH (const MapEntry, entry, tally->by_series.entries) {
-        TallyCell *cell = entry->record;
-        put_sized(&summary, entry->key, entry->key_size);
-        for (int i = 0; i < OUTCOME_COUNT; i++)
-            varint_put(&summary, cell->totals.outcomes[i]);
-        varint_put(&summary, cell->totals.started);
-        if (totals_failures(&cell->totals) > 0) {
-            varint_put(&summary, (uint64_t)cell->totals.last_failed_at);
-            buffer_append(&summary, &cell->totals.last_failed_job, sizeof(Uuid));
-        }
-        buffer_truncate(&waits, 0);
-        distribution_pack(&cell->waits, &waits);
-        put_sized(&summary, waits.bytes, waits.size);
-        distribution_free(&cell->waits);
-    }
-    buffer_free(&waits);
-    map_free(&tally->by_series);
-    buffer_shrink(&summary);
+    map_free(&draft->offsets);
+    buffer_free(&draft->body);
+    draft->summary = NULL;
     return summary;
 }
 
-bool summary_next(const Buffer *summary, size_t *offset, SummaryEntry *entry)
+Summary *summary_retain(Summary *summary)
 {
-    if (*offset >= summary->size)
+    if (summary)
+        summary->references++;
+    return summary;
+}
+
+void summary_release(Summary *summary)
+{
+    if (!summary || --summary->references > 0)
+        return;
+    buffer_free(&summary->names);
+    buffer_free(&summary->entries);
+    free(summary);
+}
+
+Reader summary_read(const Summary *summary)
+{
+    if (!summary)
+        return (Reader){0};
+    return (Reader){.bytes = summary->entries.bytes, .size = summary->entries.size};
+}
+
+static const char *take_name(const Summary *summary, Reader *in)
+{
+    uint64_t offset = take_number(in);
+    return reader_expect(in, offset < summary->names.size) ? summary->names.bytes + offset : "";
+}
+
+bool summary_take(const Summary *summary, Reader *in, Entry *entry)
+{
+    if (!summary || in->size == 0)
         return false;
-    const char *cursor = summary->bytes + *offset;
-    *entry = (SummaryEntry){.key_size = varint_take(&cursor)};
-    entry->key = cursor;
-    entry->series = series_decode(cursor);
-    cursor += entry->key_size;
-    for (int i = 0; i < OUTCOME_COUNT; i++)
-        entry->totals.outcomes[i] = varint_take(&cursor);
-    entry->totals.started = varint_take(&cursor);
-    if (totals_failures(&entry->totals) > 0) {
-        entry->totals.last_failed_at = (Instant)varint_take(&cursor);
-        memcpy(&entry->totals.last_failed_job, cursor, sizeof(Uuid));
-        cursor += sizeof(Uuid);
+    uint64_t flags = take_number(in);
+    *entry = (Entry){.is_digest = flags & IS_DIGEST, .base = summary->base};
+    entry->series.deferred = flags & IS_DEFERRED;
+    entry->series.error_class = take_name(summary, in);
+    entry->series.actor = take_name(summary, in);
+    entry->series.queue = take_name(summary, in);
+    entry->body = take_block(in);
+    return !in->damaged;
+}
+
+bool entry_add_to(const Entry *entry, Totals *totals, Instant from, Instant to,
+                  const Measures *measures)
+{
+    Reader in = entry->body;
+    if (entry->is_digest)
+        totals_unpack(totals, &in, measures);
+    while (!entry->is_digest && in.size > 0) {
+        Finish job = finish_unpack(&in, entry->base);
+        if (job.at >= from && (job.at < to || to == INSTANT_FUTURE))
+            totals_add_job(totals, &job, measures);
     }
-    size_t waits_size = varint_take(&cursor);
-    entry->packed_waits = cursor;
-    *offset = (size_t)(cursor - summary->bytes) + waits_size;
+    return !in.damaged;
+}
+
+void series_to_key(const Series *series, Buffer *key)
+{
+    buffer_truncate(key, 0);
+    buffer_append(key, series->queue, strlen(series->queue) + 1);
+    buffer_append(key, series->actor, strlen(series->actor) + 1);
+    buffer_append(key, series->error_class, strlen(series->error_class) + series->deferred);
+}
+
+typedef struct Piece {
+    Entry entry;
+    struct Piece *next;
+} Piece;
+
+/* Chains the entries of each series. */
+static void gather(Map *chains, const Summary *summary)
+{
+    Buffer key = {0};
+    Entry entry;
+    for (Reader in = summary_read(summary); summary_take(summary, &in, &entry);) {
+        series_to_key(&entry.series, &key);
+        Piece **first = map_obtain(chains, key.bytes, key.size, sizeof(Piece *));
+        Piece *piece = arena_allocate(&chains->arena, sizeof *piece);
+        *piece = (Piece){.entry = entry, .next = *first};
+        *first = piece;
+    }
+    buffer_free(&key);
+}
+
+/* Gives up at a digest, or past the limit. */
+static bool copy_rows(Draft *draft, const Piece *chain, size_t most_rows)
+{
+    size_t rows = 0;
+    for (const Piece *piece = chain; piece; piece = piece->next) {
+        for (Reader in = piece->entry.body; in.size > 0;) {
+            if (piece->entry.is_digest || ++rows > most_rows) {
+                buffer_truncate(&draft->body, 0);
+                return false;
+            }
+            Finish job = finish_unpack(&in, piece->entry.base);
+            finish_pack(&job, draft->base, &draft->body);
+        }
+    }
+    draft_close_series(draft, &chain->entry.series);
     return true;
+}
+
+static void digest(Draft *draft, const Piece *chain, size_t exact_limit)
+{
+    Measures measures = {.waits = true, .runs = true, .exact_limit = exact_limit};
+    Totals totals = {0};
+    Flow flow = {0};
+    for (const Piece *piece = chain; piece; piece = piece->next) {
+        Reader in = piece->entry.body;
+        if (piece->entry.is_digest) {
+            totals_unpack(&totals, &in, &measures);
+            flow_unpack(&flow, &in, piece->entry.base);
+        }
+        while (in.size > 0) {
+            Finish job = finish_unpack(&in, piece->entry.base);
+            totals_add_job(&totals, &job, &measures);
+            flow_add_job(&flow, &job, draft->base);
+        }
+    }
+    draft_add_digest(draft, &chain->entry.series, &totals, &flow);
+    totals_free(&totals);
+    flow_free(&flow);
+}
+
+Summary *summary_merge(Summary *first, Summary *second, size_t most_rows, size_t exact_limit)
+{
+    Summary *const both[] = {first, second};
+    Draft draft = {0};
+    Map chains = {0};
+    for (size_t i = 0; i < COUNT_OF(both); i++) {
+        if (!both[i])
+            continue;
+        draft.base = draft.summary ? draft.base : both[i]->base;
+        widen(summary_of(&draft), both[i]->earliest, both[i]->latest);
+        gather(&chains, both[i]);
+    }
+    EACH (const MapEntry, entry, chains.entries) {
+        const Piece *chain = *(Piece **)entry->record;
+        if (!copy_rows(&draft, chain, most_rows))
+            digest(&draft, chain, exact_limit);
+    }
+    map_free(&chains);
+    summary_release(first);
+    summary_release(second);
+    return draft_finish(&draft);
 }

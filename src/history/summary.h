@@ -1,13 +1,12 @@
 /*
- * Finished jobs, at three levels of detail. A Run holds single jobs. A Tally adds them up by series
- * and can be packed into a summary: one compact block of bytes, which is what history keeps.
+ * The finished jobs of one bucket, packed by series. A series' jobs are kept one by one or, if they
+ * are many, as a digest: their totals and their flow. A summary names its own series, so it can be
+ * shared, and nothing outlives it.
  */
 #pragma once
 
-#include "base/instant.h"
 #include "base/map.h"
-#include "history/distribution.h"
-#include "model/facts.h"
+#include "history/flow.h"
 
 typedef struct {
     const char *queue;
@@ -16,59 +15,51 @@ typedef struct {
     bool deferred;
 } Series;
 
-/* The wait of a job that started, but whose times are null or infinite. */
-#define WAIT_UNDEFINED INT64_MIN
-
+/* It never changes once it is made. Wherever one is taken, NULL is an empty one. */
 typedef struct {
-    Instant at;
-    int64_t wait;
-} Finish;
-
-/* Jobs that share a series and an outcome. */
-typedef struct {
-    Buffer series_key;
-    Outcome outcome;
-    bool started;
-    ARRAY(Finish) finishes;
-    ARRAY(Uuid) ids; /* beside finishes, for failures only */
-} Run;
-
-typedef ARRAY(Run) Runs;
-
-typedef struct {
-    uint64_t outcomes[OUTCOME_COUNT];
-    uint64_t started;
-    Instant last_failed_at; /* with last_failed_job, only if there are failures */
-    Uuid last_failed_job;
-} Totals;
+    int references;
+    Instant base; /* near its jobs' times */
+    Instant earliest;
+    Instant latest;
+    size_t entry_count;
+    bool has_digests;
+    Buffer names; /* each ends in a NUL */
+    Buffer entries;
+} Summary;
 
 /* One series of a summary. It points into the summary. */
 typedef struct {
-    const char *key;
-    size_t key_size;
     Series series;
-    Totals totals;
-    const char *packed_waits;
-} SummaryEntry;
+    bool is_digest;
+    Instant base;
+    Reader body; /* packed jobs; or packed totals, and then a packed flow */
+} Entry;
 
+/* A summary in the making. Start with only the base set. */
 typedef struct {
-    Map by_series;
-    size_t exact_limit;
-} Tally;
+    Instant base;
+    Summary *summary;
+    Map offsets; /* where each name is */
+    Buffer body; /* of the next entry */
+} Draft;
 
-bool outcome_is_failure(Outcome outcome);
-uint64_t totals_finished(const Totals *totals);
-uint64_t totals_failures(const Totals *totals);
-void totals_add(Totals *totals, const Totals *more);
+void draft_add_job(Draft *draft, const Finish *job);
+/* Files the jobs added since the last call under a series. */
+void draft_close_series(Draft *draft, const Series *series);
+void draft_add_digest(Draft *draft, const Series *series, const Totals *totals, const Flow *flow);
+/* NULL if nothing was added. */
+Summary *draft_finish(Draft *draft);
 
-void series_encode(const Series *series, Buffer *key);
-void runs_free(Runs *runs);
+/* Joins two summaries, which it releases. A series of more than most_rows jobs becomes a digest. */
+Summary *summary_merge(Summary *first, Summary *second, size_t most_rows, size_t exact_limit);
+Summary *summary_retain(Summary *summary);
+void summary_release(Summary *summary);
 
-/* Adds the jobs that finished in [from, to). */
-void tally_add_runs(Tally *tally, const Runs *runs, Instant from, Instant to);
-void tally_add_summary(Tally *tally, const Buffer *summary);
-/* Returns the summary and empties the tally. */
-Buffer tally_finish(Tally *tally);
-
-/* Start with *offset at 0. */
-bool summary_next(const Buffer *summary, size_t *offset, SummaryEntry *entry);
+Reader summary_read(const Summary *summary);
+/* False at the end, or once the reader is damaged. */
+bool summary_take(const Summary *summary, Reader *in, Entry *entry);
+/* Adds the jobs that finished in [from, to), or all of a digest. False if it is damaged. */
+bool entry_add_to(const Entry *entry, Totals *totals, Instant from, Instant to,
+                  const Measures *measures);
+/* Replaces the key by one that tells this series from any other. */
+void series_to_key(const Series *series, Buffer *key);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/format.h"
+#include "base/text.h"
 #include "ledger/unpack.h"
 
 /* A job's finish can be stamped a little before its last attempt's times. */
@@ -16,7 +17,7 @@ const Part stream_parts[STREAM_COUNT] = {
 };
 
 /* Returns the row's bucket. The server's offsets count from the start of the slice. */
-static Bucket *read_fingerprint(Cursor *row, Buckets into)
+static Bucket *read_fingerprint(Cursor *row, Filling into)
 {
     Bucket *bucket = &into.buckets[(size_t)(wire_integer(cursor_take(row)) - 1) % into.count];
     int64_t count = wire_integer(cursor_take(row));
@@ -26,60 +27,85 @@ static Bucket *read_fingerprint(Cursor *row, Buckets into)
     return bucket;
 }
 
-static void read_check(Cursor *row, Buckets into, Arena *arena)
+static void read_check(Cursor *row, Filling into, Arena *arena)
 {
     (void)arena;
     read_fingerprint(row, into);
 }
 
-static void read_fires(Cursor *row, Buckets into, Arena *arena)
+static void read_fires(Cursor *row, Filling into, Arena *arena)
 {
     read_check(row, into, arena);
     unpack_fires(into, cursor_take(row));
 }
 
-static void read_busy(Cursor *row, Buckets into, Arena *arena)
+static void read_busy(Cursor *row, Filling into, Arena *arena)
 {
     (void)arena;
     Bucket *bucket = read_fingerprint(row, into);
     unpack_work(bucket, cursor_take(row));
 }
 
-static const char *take_name(Cursor *row, Arena *arena)
+static const char *name_or_empty(const char *name)
 {
-    const char *name = wire_text(cursor_take(row), arena);
     return name ? name : "";
 }
 
-static void read_jobs(Cursor *row, Buckets into, Arena *arena)
+static void read_jobs(Cursor *row, Filling into, Arena *arena)
 {
-    Series series = {.queue = take_name(row, arena)};
-    series.actor = take_name(row, arena);
-    enum { STATUS, IF_DEFERRED, IF_STARTED, ERROR_CLASS, TRAITS };
+    static const char *const statuses[OUTCOME_COUNT] = {
+        [OUTCOME_SUCCEEDED] = "succeeded", [OUTCOME_FAILED] = "failed",
+        [OUTCOME_CANCELLED] = "cancelled", [OUTCOME_CRASHED] = "crashed",
+        [OUTCOME_ABANDONED] = "abandoned",
+    };
+    enum { STATUS, IF_DEFERRED, IF_STARTED, ERROR_CLASS, RETRIES, TRAITS };
     static const char *const usual[TRAITS] = {[STATUS] = "succeeded", [IF_STARTED] = ""};
+    Series series = {.queue = name_or_empty(wire_text(cursor_take(row), arena))};
+    series.actor = name_or_empty(wire_text(cursor_take(row), arena));
     Texts unusual = wire_texts(cursor_take(row), arena);
     const char *const *traits = unusual.count == TRAITS ? unusual.items : usual;
-    const char *status = traits[STATUS];
     series.deferred = traits[IF_DEFERRED] != NULL;
-    series.error_class = traits[ERROR_CLASS] ? traits[ERROR_CLASS] : "";
-    unpack_jobs(into, &series, status, traits[IF_STARTED] != NULL, cursor_take(row));
-    if (status_is_terminal(status))
+    series.error_class = name_or_empty(traits[ERROR_CLASS]);
+    /* The archive may hold a job that is not terminal. It comes packed as a failure does. */
+    int outcome = text_choice(traits[STATUS], statuses, OUTCOME_COUNT);
+    Finish model = {
+        .outcome = outcome < 0 ? OUTCOME_FAILED : (Outcome)outcome,
+        .started = traits[IF_STARTED] != NULL,
+        .retries = (uint32_t)strtoul(name_or_empty(traits[RETRIES]), NULL, 10),
+    };
+    unpack_jobs(into, outcome < 0 ? NULL : &series, &model, cursor_take(row));
+    if (outcome >= 0)
         unpack_fires(into, cursor_take(row));
 }
 
-static void read_attempts(Cursor *row, Buckets into, Arena *arena)
+static Ending ending_named(const char *outcome)
+{
+    static const char *const names[ENDED_DENIED] = {
+        [ENDED_SUCCEEDED] = "succeeded", [ENDED_FAILED] = "failed",   [ENDED_CRASHED] = "crashed",
+        [ENDED_CANCELLED] = "cancelled", [ENDED_SNOOZED] = "snoozed",
+    };
+    if (text_equal(outcome, "rate_limit_denied") || text_equal(outcome, "reservation_denied"))
+        return ENDED_DENIED;
+    int ending = text_choice(name_or_empty(outcome), names, ENDED_DENIED);
+    return ending < 0 ? ENDED_OTHER : (Ending)ending;
+}
+
+static void read_attempts(Cursor *row, Filling into, Arena *arena)
 {
     Attempt model = {.queue = wire_text(cursor_take(row), arena)};
     model.actor = wire_text(cursor_take(row), arena);
-    model.succeeded = wire_flag(cursor_take(row));
-    model.failed = wire_flag(cursor_take(row));
+    model.ending = ending_named(wire_text(cursor_take(row), arena));
+    model.succeeded = model.ending == ENDED_SUCCEEDED;
+    model.failed = model.ending == ENDED_FAILED || model.ending == ENDED_CRASHED;
     model.error_class = wire_text(cursor_take(row), arena);
+    model.routed = wire_flag(cursor_take(row));
+    model.job_is_finished = wire_flag(cursor_take(row));
     unpack_attempts(into, &model, cursor_take(row));
 }
 
 typedef struct {
     const char *statement;
-    void (*read_row)(Cursor *row, Buckets into, Arena *arena);
+    void (*read_row)(Cursor *row, Filling into, Arena *arena);
     int64_t row_limit; /* keeps a statement inside work_mem when a slice is denser than guessed */
 } Method;
 
@@ -95,7 +121,7 @@ static const Method METHODS[STREAM_COUNT][DETAIL_ROWS + 1] = {
 };
 
 /* As sql/slice.sql lists them. */
-static Query slice_parameters(Ledger *ledger, const Slice *slice, Buckets into, Instant watermark)
+static Query slice_parameters(Ledger *ledger, const Slice *slice, Filling into, Instant watermark)
 {
     Instant *starts = arena_allocate(&ledger->arena, into.count * sizeof *starts);
     for (size_t i = 0; i < into.count; i++)
@@ -121,7 +147,7 @@ SliceResult ledger_read_slice(Ledger *ledger, const Slice *slice, Instant waterm
                               Bucket *buckets, Buffer *error)
 {
     const Method *method = &METHODS[slice->stream][slice->detail];
-    Buckets into = {buckets, slice->count};
+    Filling into = filling_begin(buckets, slice->count);
     Request request = {
         .statement = method->statement,
         .part = stream_parts[slice->stream],
@@ -129,6 +155,7 @@ SliceResult ledger_read_slice(Ledger *ledger, const Slice *slice, Instant waterm
     };
     session_run(ledger, &request, 1);
     if (request.failure) {
+        filling_end(into);
         fail(error, "%s", request.reason);
         return request.failure == FAILURE_TIMEOUT ? SLICE_TIMED_OUT : SLICE_FAILED;
     }
@@ -136,6 +163,7 @@ SliceResult ledger_read_slice(Ledger *ledger, const Slice *slice, Instant waterm
     for (Cursor row = {.result = request.query.result}; cursor_next_row(&row);)
         method->read_row(&row, into, &names);
     arena_free(&names);
+    filling_end(into);
     request_clear(&request);
 
     int64_t rows = 0;

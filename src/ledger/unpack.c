@@ -1,70 +1,63 @@
 #include "ledger/unpack.h"
 
-#include <math.h>
+/* Past this many in a bucket, attempts that are alike are kept as one. */
+enum { MANY_ATTEMPTS = 1000 };
 
-#include "base/text.h"
-
-/* About 30,000 years, so that sums and differences of waits cannot overflow. */
-#define LONGEST_WAIT_S 1e12
-
-static int outcome_named(const char *status)
+Filling filling_begin(Bucket *buckets, size_t count)
 {
-    static const char *const names[OUTCOME_COUNT] = {
-        [OUTCOME_SUCCEEDED] = "succeeded", [OUTCOME_FAILED] = "failed",
-        [OUTCOME_CANCELLED] = "cancelled", [OUTCOME_CRASHED] = "crashed",
-        [OUTCOME_ABANDONED] = "abandoned",
-    };
-    return text_choice(status, names, OUTCOME_COUNT);
+    Filling into = {.buckets = buckets, .drafts = allocate(count, sizeof(Draft)), .count = count};
+    for (size_t i = 0; i < count; i++)
+        into.drafts[i].base = buckets[i].from;
+    return into;
 }
 
-bool status_is_terminal(const char *status)
+void filling_end(Filling into)
 {
-    return outcome_named(status) >= 0;
+    for (size_t i = 0; i < into.count; i++)
+        into.buckets[i].summary = draft_finish(&into.drafts[i]);
+    free(into.drafts);
 }
 
-static Bucket *home_of(Buckets into, Instant at)
+static Bucket *home_of(Filling into, Instant at)
 {
     Bucket *home = bucket_at(into.buckets, into.count, at);
     return home && (at < home->to || home->to == INSTANT_FUTURE) ? home : NULL;
 }
 
-static int64_t wait_from_seconds(double seconds)
+/* The statements send a null as an infinity. */
+static Instant take_finite(Wire *packed)
 {
-    if (isnan(seconds))
-        return WAIT_UNDEFINED;
-    return llround(CLAMP(seconds, -LONGEST_WAIT_S, LONGEST_WAIT_S) * (double)SECOND);
+    Instant at = wire_take_integer(packed, 8);
+    return instant_is_finite(at) ? at : INSTANT_NONE;
 }
 
-void unpack_jobs(Buckets into, const Series *series, const char *status, bool started, Wire packed)
+void unpack_jobs(Filling into, const Series *series, const Finish *model, Wire packed)
 {
-    int outcome = outcome_named(status);
-    bool has_id = outcome < 0 || outcome_is_failure((Outcome)outcome);
-    Run **runs = allocate(into.count, sizeof(Run *));
+    size_t first = into.count;
+    size_t end = 0;
     while (packed.size > 0) {
-        Finish finish = {.at = wire_take_integer(&packed, 8)};
-        finish.wait = wait_from_seconds(wire_take_float(&packed));
-        Uuid id = has_id ? wire_take_uuid(&packed) : (Uuid){0};
-        Bucket *home = home_of(into, finish.at);
-        if (!home)
+        Finish job = *model;
+        job.at = wire_take_integer(&packed, 8);
+        job.scheduled_at = take_finite(&packed);
+        job.started_at = take_finite(&packed);
+        if (outcome_is_failure(job.outcome))
+            job.id = wire_take_uuid(&packed);
+        Bucket *home = home_of(into, job.at);
+        if (home)
+            bucket_count_rows(home, job.at, 1);
+        if (!home || !series)
             continue;
-        bucket_count_row(home, finish.at);
-        if (outcome < 0)
-            continue;
-        Run **run = &runs[home - into.buckets];
-        if (!*run) {
-            ARRAY_PUSH(home->runs, (Run){.outcome = (Outcome)outcome, .started = started});
-            *run = ARRAY_LAST(home->runs);
-            series_encode(series, &(*run)->series_key);
-        }
-        home->earliest = instant_earlier(home->earliest, finish.at);
-        ARRAY_PUSH((*run)->finishes, finish);
-        if (has_id)
-            ARRAY_PUSH((*run)->ids, id);
+        size_t index = (size_t)(home - into.buckets);
+        home->earliest = instant_earlier(home->earliest, job.at);
+        draft_add_job(&into.drafts[index], &job);
+        first = MIN(first, index);
+        end = MAX(end, index + 1);
     }
-    free(runs);
+    for (size_t i = first; i < end; i++)
+        draft_close_series(&into.drafts[i], series);
 }
 
-void unpack_fires(Buckets into, Wire packed)
+void unpack_fires(Filling into, Wire packed)
 {
     while (packed.size > 0) {
         Bucket *home = home_of(into, wire_take_integer(&packed, 8));
@@ -83,29 +76,45 @@ static Work take_work(Wire *packed)
     return work;
 }
 
-void unpack_attempts(Buckets into, const Attempt *model, Wire packed)
+/* A sweep ends any number of attempts at one instant, and none of them has a worker. */
+static bool joins_a_mass(const Bucket *home, const Attempt *attempt)
+{
+    if (home->attempts.count < MANY_ATTEMPTS || attempt->work.worker != 0)
+        return false;
+    const Attempt *last = ARRAY_LAST(home->attempts);
+    return last->queue == attempt->queue && last->work.worker == 0 &&
+           last->finished_at == attempt->finished_at &&
+           last->work.started_at == attempt->work.started_at;
+}
+
+void unpack_attempts(Filling into, const Attempt *model, Wire packed)
 {
     /* Each bucket owns its text, and needs one copy of it. */
     Attempt *models = allocate(into.count, sizeof *models);
     while (packed.size > 0) {
         Instant finished_at = wire_take_integer(&packed, 8);
-        Work work = take_work(&packed);
-        Uuid job = wire_take_uuid(&packed);
         Bucket *home = home_of(into, finished_at);
         if (!home)
-            continue;
+            break;
         Attempt *attempt = &models[home - into.buckets];
-        if (!attempt->queue) {
+        if (attempt->count == 0) {
             *attempt = *model;
+            attempt->count = 1;
             attempt->queue = arena_string(&home->attempt_text, model->queue);
             attempt->actor = arena_string(&home->attempt_text, model->actor);
             attempt->error_class = arena_string(&home->attempt_text, model->error_class);
         }
         attempt->finished_at = finished_at;
-        attempt->work = work;
-        attempt->job = job;
-        bucket_count_row(home, finished_at);
-        ARRAY_PUSH(home->attempts, *attempt);
+        attempt->work = take_work(&packed);
+        attempt->job = wire_take_uuid(&packed);
+        attempt->number = (int)wire_take_integer(&packed, 4);
+        attempt->created_at = take_finite(&packed);
+        attempt->scheduled_at = take_finite(&packed);
+        bucket_count_rows(home, finished_at, 1);
+        if (attempt->queue && joins_a_mass(home, attempt))
+            ARRAY_LAST(home->attempts)->count++;
+        else
+            ARRAY_PUSH(home->attempts, *attempt);
     }
     free(models);
 }

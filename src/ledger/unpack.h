@@ -4,15 +4,20 @@
 #include "history/bucket.h"
 #include "ledger/wire.h"
 
+/* The blank buckets of a slice, while they are filled. */
 typedef struct {
     Bucket *buckets;
+    Draft *drafts; /* one for each bucket */
     size_t count;
-} Buckets;
+} Filling;
 
-/* Only counts the jobs unless the status is a terminal one. */
-void unpack_jobs(Buckets into, const Series *series, const char *status, bool started, Wire packed);
-void unpack_fires(Buckets into, Wire packed);
+Filling filling_begin(Bucket *buckets, size_t count);
+/* Gives each bucket its summary. */
+void filling_end(Filling into);
+
+/* Each is like the model, but for its times and id. With no series they are only counted. */
+void unpack_jobs(Filling into, const Series *series, const Finish *model, Wire packed);
+void unpack_fires(Filling into, Wire packed);
 /* Each is like the model, but for its times and ids. */
-void unpack_attempts(Buckets into, const Attempt *model, Wire packed);
+void unpack_attempts(Filling into, const Attempt *model, Wire packed);
 void unpack_work(Bucket *bucket, Wire packed);
-bool status_is_terminal(const char *status);

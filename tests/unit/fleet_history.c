@@ -24,13 +24,16 @@ static Work work_of(const FleetJob *job)
 
 static void add_job(Bucket *bucket, const FleetJob *job)
 {
-    Run run = {.outcome = OUTCOMES[job->like->state], .started = true};
-    series_encode(&(Series){.queue = job->queue, .actor = job->actor, .error_class = error_of(job)},
-                  &run.series_key);
-    ARRAY_PUSH(run.finishes, (Finish){job->finished_at, job->started_at - job->scheduled_at});
-    if (outcome_is_failure(run.outcome))
-        ARRAY_PUSH(run.ids, job->id);
-    ARRAY_PUSH(bucket->runs, run);
+    Draft draft = {.base = bucket->from};
+    draft_add_job(&draft, &(Finish){.at = job->finished_at,
+                                    .scheduled_at = job->scheduled_at,
+                                    .started_at = job->started_at,
+                                    .started = true,
+                                    .outcome = OUTCOMES[job->like->state],
+                                    .id = job->id});
+    draft_close_series(
+        &draft, &(Series){.queue = job->queue, .actor = job->actor, .error_class = error_of(job)});
+    bucket->summary = summary_merge(bucket->summary, draft_finish(&draft), SIZE_MAX, SIZE_MAX);
     bucket->earliest = instant_earlier(bucket->earliest, job->finished_at);
     if (job->like->schedule)
         ARRAY_PUSH(bucket->fires, job->fire);
@@ -38,6 +41,10 @@ static void add_job(Bucket *bucket, const FleetJob *job)
 
 static void add_attempt(Bucket *bucket, const FleetJob *job)
 {
+    static const Ending endings[] = {[SUCCEEDED] = ENDED_SUCCEEDED,
+                                     [FAILED] = ENDED_FAILED,
+                                     [CRASHED] = ENDED_CRASHED,
+                                     [CANCELLED] = ENDED_CANCELLED};
     ARRAY_PUSH(bucket->attempts, (Attempt){
                                      .finished_at = job->finished_at,
                                      .work = work_of(job),
@@ -47,6 +54,13 @@ static void add_attempt(Bucket *bucket, const FleetJob *job)
                                      .actor = job->actor,
                                      .error_class = error_of(job),
                                      .job = job->id,
+                                     .count = 1,
+                                     .number = 1,
+                                     .ending = endings[job->like->state],
+                                     .routed = job->like->routed,
+                                     .job_is_finished = true,
+                                     .created_at = job->scheduled_at,
+                                     .scheduled_at = job->scheduled_at,
                                  });
 }
 
@@ -58,7 +72,7 @@ static void fill_slice(History *history, const Slice *slice, const FleetJobList 
         Bucket *bucket = bucket_at(buckets, slice->count, at);
         if (job->like->state <= RUNNING || !bucket || at >= bucket->to)
             continue;
-        bucket_count_row(bucket, at);
+        bucket_count_rows(bucket, at, 1);
         if (slice->stream == STREAM_JOBS)
             add_job(bucket, job);
         else if (slice->stream == STREAM_RECENT)

@@ -21,9 +21,9 @@ static void catch_up_with_nothing(History *history)
 
 static bool is_adjacent_and_checked_in_time(const History *history, Stream stream)
 {
-    const Timeline *timeline = &history->streams[stream];
-    Instant end = timeline->buckets.items[0].from;
-    EACH (const Bucket, bucket, timeline->buckets) {
+    const Lane *lane = &history->streams[stream];
+    Instant end = lane->buckets.items[0].from;
+    EACH (const Bucket, bucket, lane->buckets) {
         int64_t allowed = bucket->to > history->now - HOUR ? 30 * SECOND : 10 * MINUTE;
         if (bucket->from != end || history->now - bucket->checked_at > allowed)
             return false;
@@ -58,7 +58,7 @@ START_TEST(loading_goes_newest_first_and_no_further_than_the_window)
 {
     History history = history_new(LIVE_EXACT_SAMPLES);
     history_advance(&history, START, &(Needs){.widest = WINDOW_24H});
-    const Timeline *jobs = &history.streams[STREAM_JOBS];
+    const Lane *jobs = &history.streams[STREAM_JOBS];
     size_t unread = jobs->buckets.count;
     for (Slice slice; agenda_next_read(&history, STREAM_JOBS, &slice); unread = slice.first) {
         ck_assert(!history_holds(&history, STREAM_JOBS, START - DAY, DETAIL_SUMMARY));

@@ -73,7 +73,9 @@ static Distribution merged_from_pieces(const int64_t *samples, size_t count, siz
             distribution_add(&piece, samples[next++], exact_limit);
         Buffer packed = {0};
         distribution_pack(&piece, &packed);
-        distribution_add_packed(&whole, packed.bytes, exact_limit);
+        Reader in = {.bytes = packed.bytes, .size = packed.size};
+        distribution_unpack(&whole, &in, exact_limit);
+        ck_assert(in.size == 0 && !in.damaged);
         buffer_free(&packed);
         distribution_free(&piece);
     }

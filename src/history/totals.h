@@ -1,0 +1,47 @@
+/* One finished job, and the statistics of many. A new statistic is added here and in totals.c. */
+#pragma once
+
+#include "history/distribution.h"
+#include "model/facts.h"
+
+typedef struct {
+    Instant at;
+    Instant scheduled_at; /* this and started_at are none if they are null or infinite */
+    Instant started_at;
+    bool started;
+    Outcome outcome;
+    uint32_t retries;
+    Uuid id; /* of a failure only */
+} Finish;
+
+/* Zeroed is empty. */
+typedef struct {
+    uint64_t outcomes[OUTCOME_COUNT];
+    uint64_t started;
+    uint64_t retries;          /* attempts after the first, of jobs that were never deferred */
+    Instant last_succeeded_at; /* only if some succeeded */
+    Instant last_failed_at;    /* with last_failed_job, only if some failed */
+    Uuid last_failed_job;
+    Distribution waits;
+    Distribution runs; /* from start to finish, of the jobs that succeeded */
+} Totals;
+
+/* Which distributions to add up. They are most of the cost. */
+typedef struct {
+    bool waits;
+    bool runs;
+    size_t exact_limit;
+} Measures;
+
+bool outcome_is_failure(Outcome outcome);
+/* The base is any instant near the job's. */
+void finish_pack(const Finish *job, Instant base, Buffer *out);
+Finish finish_unpack(Reader *in, Instant base);
+
+uint64_t totals_finished(const Totals *totals);
+uint64_t totals_failures(const Totals *totals);
+void totals_add_job(Totals *totals, const Finish *job, const Measures *measures);
+void totals_pack(const Totals *totals, Buffer *out);
+/* Adds to what is there. */
+void totals_unpack(Totals *totals, Reader *in, const Measures *measures);
+void totals_free(Totals *totals);
