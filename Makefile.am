@@ -82,7 +82,7 @@ include tests/rig.mk
 include tests/rules.mk
 include tests/source.mk
 include tests/ui.mk
-test_scripts = $(database_tests) $(screen_tests) tests/cli/options.test
+test_scripts = $(database_tests) $(screen_tests) tests/cli/layers.test tests/cli/options.test
 TESTS = $(test_scripts) tests/unit/unit
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/.aux/tap-driver.sh --comments
 TEST_LOG_DRIVER = $(LOG_DRIVER)
