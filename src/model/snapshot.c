@@ -76,6 +76,8 @@ void *snapshot_obtain(Snapshot *snapshot, TableId table, const char *key, bool *
     if (*added) {
         row->key = ARRAY_LAST(home->by_key.entries)->key;
         ARRAY_PUSH(home->rows, row);
+        for (size_t i = 0; i < table_info[table].count; i++)
+            column_set_unknown(&table_info[table].columns[i], row);
     }
     return row;
 }
