@@ -2,10 +2,6 @@
 
 #include <assert.h>
 #include <math.h>
-#include <string.h>
-#include <strings.h>
-
-#include "base/format.h"
 
 const Column *column_at(TableId table, FieldId field)
 {
@@ -15,36 +11,6 @@ const Column *column_at(TableId table, FieldId field)
             return column;
     assert(field == NO_FIELD);
     return NULL;
-}
-
-const Column *column_named(TableId table, const char *name)
-{
-    const TableColumns *all = &table_columns[table];
-    for (size_t i = 0; i < all->count; i++)
-        if (strcasecmp(all->columns[i].id, name) == 0)
-            return &all->columns[i];
-    for (size_t i = 0; i < all->count; i++)
-        if (all->columns[i].title && strcasecmp(all->columns[i].title, name) == 0)
-            return &all->columns[i];
-    return NULL;
-}
-
-ColumnList column_list(TableId table, const char *ids)
-{
-    ColumnList list = {0};
-    for (size_t i = 0; !ids && i < table_columns[table].count; i++)
-        if (table_columns[table].columns[i].kind != CELL_BAR)
-            list.items[list.count++] = &table_columns[table].columns[i];
-    while (ids && *(ids += strspn(ids, " "))) {
-        int length = (int)strcspn(ids, ": ");
-        const Column *column = column_named(table, label_printf("%.*s", length, ids).text);
-        assert(column);
-        list.drop_order[list.count] =
-            ids[length] == ':' ? (int)strtol(ids + length + 1, NULL, 10) : 0;
-        list.items[list.count++] = column;
-        ids += strcspn(ids, " ");
-    }
-    return list;
 }
 
 Storage column_storage(const Column *column)

@@ -67,12 +67,9 @@ typedef struct {
     size_t count;
     FieldId key_fields[MAX_KEY_FIELDS]; /* what a row's key is made of, up to NO_FIELD */
     FieldId weight; /* past the row limit, more of this is kept first; NO_FIELD keeps the order */
-    const char *key;
 } TableInfo;
 
 extern const TableInfo table_info[TABLE_COUNT];
-typedef TableInfo TableColumns;
-#define table_columns table_info
 
 typedef struct {
     const Column *items[MAX_COLUMNS];
@@ -82,10 +79,6 @@ typedef struct {
 
 /* NULL for NO_FIELD. The table must have any other. */
 const Column *column_at(TableId table, FieldId field);
-/* By id or by title, in any letter case. NULL if there is none. */
-const Column *column_named(TableId table, const char *name);
-/* From ids, each with an optional drop order: "queue depth running:3". NULL gives all columns. */
-ColumnList column_list(TableId table, const char *ids);
 
 Storage column_storage(const Column *column);
 const void *column_field(const Column *column, const Row *row);

@@ -6,15 +6,6 @@
 #include "base/text.h"
 #include "model/column.h"
 
-const char *const table_names[TABLE_COUNT] = {
-    [TABLE_FLEET] = "fleet",          [TABLE_QUEUES] = "queues",
-    [TABLE_WAITS] = "wait",           [TABLE_ACTOR_WAITS] = "wait_by_actor",
-    [TABLE_ACTORS] = "actors",        [TABLE_WORKERS] = "workers",
-    [TABLE_SCHEDULES] = "cron",       [TABLE_FAILURES] = "failures",
-    [TABLE_ERRORS] = "error_classes", [TABLE_RUNNING] = "running",
-    [TABLE_FINDINGS] = "findings",    [TABLE_EVENTS] = "events",
-};
-
 const char *const severity_names[SEVERITY_COUNT] = {NULL, "info", "warning", "critical"};
 
 Snapshot *snapshot_new(void)

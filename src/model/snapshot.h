@@ -50,7 +50,6 @@ typedef struct Snapshot {
     struct Snapshot *lender; /* owns all but the events, if this is a copy with newer ones */
 } Snapshot;
 
-extern const char *const table_names[TABLE_COUNT];
 extern const char *const severity_names[SEVERITY_COUNT];
 
 /* Joins the parts of a key, which no ledger text can hold: text_repair lets no 0xff through. */
