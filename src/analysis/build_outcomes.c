@@ -2,65 +2,56 @@
 #include "analysis/steps.h"
 
 #include <math.h>
-#include <string.h>
 
 #define UNNAMED_ERROR "(no class)"
 
 const double histogram_bounds_s[HISTOGRAM_BARS - 1] = {0.01, 0.1, 1, 10, 60, 600, 3600};
 
-typedef struct {
-    WaitRow *row;
-    Distribution waits;
-} WaitSum;
-
-static void add_waits(Builder *builder, Map *sums, TableId table, const SummaryEntry *entry,
-                      const Row *names)
+static void describe_clean_waits(Builder *builder, const WaitRow *row, const Distribution *waits)
 {
-    const char *segment = entry->series.deferred ? "deferred" : "clean";
-    const char *const by_queue[3] = {names->queue, segment};
-    const char *const by_actor[3] = {names->queue, names->actor, segment};
-    bool added = false;
-    WaitRow *row = snapshot_obtain_joined(builder->snapshot, table,
-                                          table == TABLE_WAITS ? by_queue : by_actor, &added);
-    row->row.queue = names->queue;
-    row->row.actor = table == TABLE_WAITS ? NULL : names->actor;
-    row->segment = segment;
-    if (added)
-        row->count = 0;
-    row->count += (double)entry->totals.started;
-    WaitSum *sum = map_obtain_text(sums, row->row.key, sizeof *sum);
-    sum->row = row;
-    distribution_add_packed(&sum->waits, entry->packed_waits, builder->history->exact_limit);
-}
-
-static void describe_clean_waits(Builder *builder, const WaitSum *sum)
-{
-    QueueRow *queue = queue_row(builder, sum->row->row.queue);
-    queue->clean_p95_wait_s = sum->row->p95_wait_s;
+    QueueRow *queue = queue_row(builder, row->row.queue);
+    queue->clean_p95_wait_s = row->p95_wait_s;
     float bars[HISTOGRAM_BARS];
     double below = 0;
     for (int i = 0; i < HISTOGRAM_BARS; i++) {
         double next = i + 1 < HISTOGRAM_BARS
-                          ? distribution_count_below(&sum->waits, histogram_bounds_s[i])
-                          : (double)sum->waits.count;
+                          ? distribution_count_below(waits, histogram_bounds_s[i])
+                          : (double)waits->count;
         bars[i] = (float)(next - below);
         below = next;
     }
     queue->wait_histogram = builder_trend(builder, bars, HISTOGRAM_BARS);
 }
 
-static void finish_waits(Builder *builder, Map *sums)
+static void add_wait(Builder *builder, TableId table, Group *group)
 {
-    EACH (const MapEntry, entry, sums->entries) {
-        WaitSum *sum = entry->record;
-        sum->row->p50_wait_s = distribution_percentile(&sum->waits, 0.5);
-        sum->row->p95_wait_s = distribution_percentile(&sum->waits, 0.95);
-        sum->row->max_wait_s = distribution_max(&sum->waits);
-        if (!sum->row->row.actor && strcmp(sum->row->segment, "clean") == 0)
-            describe_clean_waits(builder, sum);
-        distribution_free(&sum->waits);
-    }
-    map_free(sums);
+    const Series *series = &group->series;
+    const char *segment = series->deferred ? "deferred" : "clean";
+    const char *const by_queue[3] = {series->queue, segment};
+    const char *const by_actor[3] = {series->queue, series->actor, segment};
+    bool added = false;
+    WaitRow *row = snapshot_obtain_joined(builder->snapshot, table,
+                                          table == TABLE_WAITS ? by_queue : by_actor, &added);
+    row->row.queue = queue_row(builder, series->queue)->row.key;
+    row->segment = segment;
+    row->count = (double)group->totals.started;
+    row->p50_wait_s = distribution_percentile(&group->totals.waits, 0.5);
+    row->p95_wait_s = distribution_percentile(&group->totals.waits, 0.95);
+    row->max_wait_s = distribution_max(&group->totals.waits);
+    if (table == TABLE_ACTOR_WAITS)
+        row->row.actor = builder_keep(builder, series->actor);
+    else if (!series->deferred)
+        describe_clean_waits(builder, row, &group->totals.waits);
+}
+
+static void add_waits(Builder *builder, TableId table, unsigned by)
+{
+    Tally tally = history_totals(builder->history, builder->window_start, INSTANT_FUTURE,
+                                 by | BY_SEGMENT | WITH_WAITS);
+    EACH (Group *, group, tally.groups)
+        if ((*group)->totals.started > 0)
+            add_wait(builder, table, *group);
+    tally_free(&tally);
 }
 
 static FailureRow *failure_row(Builder *builder, const char *queue, const char *actor)
@@ -72,7 +63,6 @@ static FailureRow *failure_row(Builder *builder, const char *queue, const char *
         row->row.queue = queue_row(builder, queue)->row.key;
         row->row.actor = builder_keep(builder, actor);
         row->recent_attempts = row->recent_failures = builder_zero(builder, NEEDS(RECENT));
-        row->failed_share = NAN;
         for (int i = 0; i < OUTCOME_COUNT; i++)
             row->outcomes[i] = builder->facts->errors[PART_FINISHED] ? NAN : 0;
     }
@@ -102,34 +92,29 @@ static ErrorRow *note_error(Builder *builder, const Row *names, const char *erro
     return row;
 }
 
-static void add_summary(Builder *builder, const Buffer *summary, Map *wait_sums)
+static void add_outcomes(Builder *builder, const Series *series, const Totals *totals)
 {
-    SummaryEntry entry;
-    for (size_t offset = 0; summary_next(summary, &offset, &entry);) {
-        const Totals *totals = &entry.totals;
-        FailureRow *failures = failure_row(builder, entry.series.queue, entry.series.actor);
-        for (int i = 0; i < OUTCOME_COUNT; i++)
-            failures->outcomes[i] += (double)totals->outcomes[i];
-        queue_row(builder, entry.series.queue)->terminalisations += (double)totals_finished(totals);
-        if (totals_failures(totals) > 0)
-            note_error(builder, &failures->row, entry.series.error_class, totals->last_failed_at,
-                       &totals->last_failed_job)
-                ->jobs += (double)totals_failures(totals);
-        if (totals->started > 0) {
-            add_waits(builder, wait_sums, TABLE_WAITS, &entry, &failures->row);
-            add_waits(builder, wait_sums, TABLE_ACTOR_WAITS, &entry, &failures->row);
-        }
-    }
+    FailureRow *failures = failure_row(builder, series->queue, series->actor);
+    for (int i = 0; i < OUTCOME_COUNT; i++)
+        failures->outcomes[i] += (double)totals->outcomes[i];
+    queue_row(builder, series->queue)->terminalisations += (double)totals_finished(totals);
+    if (totals_failures(totals) > 0)
+        note_error(builder, &failures->row, series->error_class, totals->last_failed_at,
+                   &totals->last_failed_job)
+            ->jobs += (double)totals_failures(totals);
 }
 
 void build_finished(Builder *builder)
 {
     if (builder->facts->errors[PART_FINISHED])
         return;
-    Map wait_sums = {0};
-    add_summary(builder, &builder->rollup->settled, &wait_sums);
-    add_summary(builder, &builder->rollup->fresh, &wait_sums);
-    finish_waits(builder, &wait_sums);
+    Tally tally = history_totals(builder->history, builder->window_start, INSTANT_FUTURE,
+                                 BY_QUEUE | BY_ACTOR | BY_ERROR);
+    EACH (Group *, group, tally.groups)
+        add_outcomes(builder, &(*group)->series, &(*group)->totals);
+    tally_free(&tally);
+    add_waits(builder, TABLE_WAITS, BY_QUEUE);
+    add_waits(builder, TABLE_ACTOR_WAITS, BY_QUEUE | BY_ACTOR);
 }
 
 static void add_recent_attempt(Builder *builder, const Attempt *attempt)
