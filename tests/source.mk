@@ -8,3 +8,10 @@ test_data += \
 
 tests_unit_unit_SOURCES += \
 	tests/unit/statements.c
+
+libtaskqtop_a_SOURCES += \
+	src/model/fields/attempt.def \
+	src/model/fields/job.def \
+	src/model/fields/job_event.def \
+	src/model/job.c \
+	src/model/job.h

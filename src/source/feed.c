@@ -13,12 +13,20 @@ void news_free(News *news)
         snapshot_release(news->snapshots[window]);
         news->snapshots[window] = NULL;
     }
+    Lookup *lookups[] = {&news->past, &news->jobs, &news->job};
+    for (size_t i = 0; i < COUNT_OF(lookups); i++) {
+        snapshot_release(lookups[i]->snapshot);
+        *lookups[i] = (Lookup){0};
+    }
 }
 
 void news_copy(News *to, const News *from)
 {
     for (Window window = 0; window < WINDOW_COUNT; window++)
         snapshot_retain(from->snapshots[window]);
+    snapshot_retain(from->past.snapshot);
+    snapshot_retain(from->jobs.snapshot);
+    snapshot_retain(from->job.snapshot);
     news_free(to);
     *to = *from;
 }

@@ -21,6 +21,15 @@ typedef struct {
     bool new_findings[TIMELINE_CELLS];
 } ReplayNews;
 
+/* The answer to the latest request of a kind that has one. Earlier ones may go unanswered. */
+typedef struct {
+    unsigned serial;      /* the request's, or 0 before any answer */
+    Snapshot *snapshot;   /* NULL if it failed */
+    char text[NEWS_TEXT]; /* why it failed, or else what the user should know of it, or empty */
+    bool has_more;        /* of a page of jobs */
+    JobCursor next;       /* then where the next starts; its text is in the snapshot */
+} Lookup;
+
 typedef struct {
     uint64_t refreshes;
     Snapshot *snapshots[WINDOW_COUNT]; /* NULL for a window that is not there */
@@ -36,6 +45,9 @@ typedef struct {
     char notice[NEWS_TEXT]; /* a trouble that does not stop the snapshots, such as a full disk */
     Label job_id;
     char job_message[4 * NEWS_TEXT];
+    Lookup past; /* a whole snapshot as of that instant */
+    Lookup jobs; /* only TABLE_JOBS, in the order of the listing */
+    Lookup job;  /* one row of TABLE_JOBS, with TABLE_ATTEMPTS and TABLE_JOB_EVENTS, oldest first */
     bool is_replay;
     ReplayNews replay;
 } News;

@@ -1,7 +1,7 @@
 /* What a reader can ask of a source. A source ignores the kinds that mean nothing to it. */
 #pragma once
 
-#include "model/window.h"
+#include "model/job.h"
 
 typedef enum { SEEK_STEP, SEEK_SHARE, SEEK_FINDING } SeekKind;
 
@@ -9,6 +9,14 @@ typedef struct {
     SeekKind kind;
     double amount; /* snapshots, a share of the whole, or a direction; negative goes back */
 } Seek;
+
+typedef enum { MOMENT_INSTANT, MOMENT_AGO, MOMENT_TIME_OF_DAY } MomentKind;
+
+/* A time as a user gives it. Only the source has the clock that it is relative to. */
+typedef struct {
+    MomentKind kind;
+    int64_t amount; /* an Instant, or microseconds before now, or since midnight in UTC */
+} Moment;
 
 /* Each names the members of a Request that it uses. */
 typedef enum {
@@ -22,6 +30,10 @@ typedef enum {
     REQUEST_ERROR_MESSAGE, /* text, a job's id */
     REQUEST_SPEED,         /* number */
     REQUEST_SEEK,          /* seek */
+    REQUEST_PAST,          /* at, for News.past; a change of window then applies to it too */
+    REQUEST_PRESENT,       /* lets go of the past */
+    REQUEST_JOBS,          /* jobs, for News.jobs */
+    REQUEST_JOB,           /* text, an id, for News.job */
 } RequestKind;
 
 typedef struct {
@@ -30,6 +42,9 @@ typedef struct {
     double number;
     const char *text;
     Seek seek;
+    Moment at;
+    JobQuery jobs;
+    unsigned serial; /* any number, which comes back with the answer */
 } Request;
 
 /* Oldest first. It owns copies of their texts. Zeroed is empty. */
@@ -49,6 +64,8 @@ typedef struct {
     double speed;          /* of a replay */
 } Wishes;
 
+/* A time of day is the latest such. */
+Instant moment_resolve(Moment moment, Instant now);
 void requests_add(Requests *requests, const Request *request);
 void requests_free(Requests *requests);
 void wishes_apply(Wishes *wishes, const Request *request);
