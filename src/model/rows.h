@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "model/capacity.h"
 #include "model/facts.h"
 #include "model/fields/members.h"
 
@@ -87,6 +88,7 @@ typedef struct {
 
 typedef struct {
     Row row;
+    Remedy remedy;
 #include "model/fields/finding.def"
 } FindingRow;
 
@@ -99,3 +101,14 @@ typedef struct {
     Row row;
 #include "model/fields/fleet.def"
 } FleetRow;
+
+typedef struct {
+    Row row;
+    Remedy remedy;
+#include "model/fields/capacity.def"
+} CapacityRow;
+
+typedef struct {
+    Row row;
+#include "model/fields/flow.def"
+} FlowRow;

@@ -19,6 +19,8 @@ typedef enum {
     TABLE_RUNNING,
     TABLE_FINDINGS,
     TABLE_EVENTS,
+    TABLE_CAPACITY,
+    TABLE_FLOWS,
     TABLE_COUNT
 } TableId;
 
@@ -37,6 +39,7 @@ typedef struct {
 typedef struct Snapshot {
     atomic_int references;
     Instant taken_at;
+    bool is_past; /* made from what the ledger has kept of that instant */
     Window window;
     const char *host;
     const char *database;

@@ -73,6 +73,18 @@ static const Column EVENTS[] = {
 };
 #undef ROW
 
+#define ROW CapacityRow
+static const Column CAPACITY[] = {
+#include "model/fields/capacity.def"
+};
+#undef ROW
+
+#define ROW FlowRow
+static const Column FLOWS[] = {
+#include "model/fields/flow.def"
+};
+#undef ROW
+
 /* The size of the array is negative, and so an error, if the columns would overflow a list. */
 #define ROWS(RowType, array)                                                                       \
     .row_size = sizeof(RowType), .columns = (array),                                               \
@@ -123,4 +135,6 @@ const TableInfo table_info[TABLE_COUNT] = {
     [TABLE_EVENTS] = {.name = "events",
                       ROWS(EventRow, EVENTS),
                       .key_fields = {FIELD_ID(EventRow, sequence)}},
+[TABLE_CAPACITY] = {.name = "capacity", ROWS(CapacityRow, CAPACITY), .key_fields = {FIELD_QUEUE}, .weight = FIELD_ID(CapacityRow, due)},
+[TABLE_FLOWS] = {.name = "flows", ROWS(FlowRow, FLOWS), .key_fields = {FIELD_QUEUE, FIELD_ACTOR}, .weight = FIELD_ID(FlowRow, backlog)},
 };
