@@ -1,4 +1,5 @@
-/* The forecast under changes that were not made. It needs only a snapshot, so a replay has it too. */
+/* The forecast under changes that were not made. It needs only a snapshot, so a replay has it too.
+ */
 #pragma once
 
 #include "model/snapshot.h"

@@ -3,25 +3,22 @@
 #include "base/text.h"
 
 const char *const limit_names[LIMIT_COUNT] = {
-    [LIMIT_UNKNOWN] = "unknown",
-    [LIMIT_NONE] = "none",
-    [LIMIT_WORKERS] = "workers",
-    [LIMIT_ACTOR_CAP] = "actor_cap",
-    [LIMIT_QUEUE_CAP] = "queue_cap",
-    [LIMIT_RATE_LIMIT] = "rate_limit",
-    [LIMIT_RESERVATION] = "reservation",
-    [LIMIT_IDENTITY] = "identity",
-    [LIMIT_NO_WORKER] = "no_worker",
-    [LIMIT_PAUSED] = "paused",
+    [LIMIT_UNKNOWN] = "unknown",         [LIMIT_NONE] = "none",
+    [LIMIT_WORKERS] = "workers",         [LIMIT_ACTOR_CAP] = "actor_cap",
+    [LIMIT_QUEUE_CAP] = "queue_cap",     [LIMIT_RATE_LIMIT] = "rate_limit",
+    [LIMIT_RESERVATION] = "reservation", [LIMIT_IDENTITY] = "identity",
+    [LIMIT_NO_WORKER] = "no_worker",     [LIMIT_PAUSED] = "paused",
 };
 
 const char *const outlook_names[OUTLOOK_COUNT] = {
-    [OUTLOOK_UNKNOWN] = "unknown", [OUTLOOK_CLEAR] = "clear", [OUTLOOK_DRAINING] = "draining",
-    [OUTLOOK_STEADY] = "steady", [OUTLOOK_GROWING] = "growing", [OUTLOOK_STUCK] = "stuck",
+    [OUTLOOK_UNKNOWN] = "unknown", [OUTLOOK_CLEAR] = "clear",     [OUTLOOK_DRAINING] = "draining",
+    [OUTLOOK_STEADY] = "steady",   [OUTLOOK_GROWING] = "growing", [OUTLOOK_STUCK] = "stuck",
 };
 
 const char *const change_names[CHANGE_COUNT] = {
-    [CHANGE_WORKERS] = "workers", [CHANGE_CAP] = "cap", [CHANGE_QUEUE_CAP] = "queue-cap",
+    [CHANGE_WORKERS] = "workers",
+    [CHANGE_CAP] = "cap",
+    [CHANGE_QUEUE_CAP] = "queue-cap",
 };
 
 Limit limit_named(const char *name)

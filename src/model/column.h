@@ -57,7 +57,7 @@ typedef struct {
     const char *help;
     Fit fit;
     FieldId reason; /* a text that, when set, is shown in place of the value */
-    FieldId scale; /* of a bar: what fills it, where that is known */
+    FieldId scale;  /* of a bar: what fills it, where that is known */
 } Column;
 
 enum { MAX_COLUMNS = 64, MAX_KEY_FIELDS = 3 };

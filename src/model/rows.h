@@ -112,3 +112,8 @@ typedef struct {
     Row row;
 #include "model/fields/flow.def"
 } FlowRow;
+
+typedef struct {
+    Row row;
+#include "model/fields/fleets.def"
+} FleetsRow;

@@ -15,11 +15,15 @@ Snapshot *snapshot_new(void)
     return snapshot;
 }
 
-Snapshot *snapshot_without_events(Snapshot *original)
+Snapshot *snapshot_without(Snapshot *original, TableId table)
 {
     Snapshot *copy = snapshot_new();
-    copy->lender = snapshot_retain(original->lender ? original->lender : original);
+    bool needs_only_its_lender = original->lender && original->own_table == table;
+    copy->lender = snapshot_retain(needs_only_its_lender ? original->lender : original);
+    copy->own_table = table;
     copy->taken_at = original->taken_at;
+    copy->is_past = original->is_past;
+    copy->scope = original->scope;
     copy->window = original->window;
     copy->host = original->host;
     copy->database = original->database;
@@ -27,7 +31,7 @@ Snapshot *snapshot_without_events(Snapshot *original)
     copy->loading = original->loading;
     memcpy(copy->errors, original->errors, sizeof copy->errors);
     memcpy(copy->tables, original->tables, sizeof copy->tables);
-    copy->tables[TABLE_EVENTS] = (Table){0};
+    copy->tables[table] = (Table){0};
     return copy;
 }
 
@@ -43,7 +47,7 @@ void snapshot_release(Snapshot *snapshot)
     while (snapshot && atomic_fetch_sub(&snapshot->references, 1) == 1) {
         Snapshot *lender = snapshot->lender;
         for (TableId id = 0; id < TABLE_COUNT; id++) {
-            if (!lender || id == TABLE_EVENTS) {
+            if (!lender || id == snapshot->own_table) {
                 map_free(&snapshot->tables[id].by_key);
                 ARRAY_FREE(snapshot->tables[id].rows);
             }

@@ -21,6 +21,10 @@ typedef enum {
     TABLE_EVENTS,
     TABLE_CAPACITY,
     TABLE_FLOWS,
+    TABLE_JOBS,
+    TABLE_ATTEMPTS,
+    TABLE_JOB_EVENTS,
+    TABLE_FLEETS,
     TABLE_COUNT
 } TableId;
 
@@ -50,7 +54,8 @@ typedef struct Snapshot {
     bool awaits_earlier_windows; /* so an overprovisioned queue's severity is not settled */
     Table tables[TABLE_COUNT];
     Arena arena;
-    struct Snapshot *lender; /* owns all but the events, if this is a copy with newer ones */
+    struct Snapshot *lender; /* of a copy: owns all but the one table */
+    TableId own_table;
 } Snapshot;
 
 extern const char *const severity_names[SEVERITY_COUNT];
@@ -65,8 +70,9 @@ extern const char *const severity_names[SEVERITY_COUNT];
              item = NULL)
 
 Snapshot *snapshot_new(void);
-/* Shares every table of the original, except that it has no events yet. */
-Snapshot *snapshot_without_events(Snapshot *original);
+/* Shares every table of the original but one, which is empty. */
+Snapshot *snapshot_without(Snapshot *original, TableId table);
+#define snapshot_without_events(original) snapshot_without(original, TABLE_EVENTS)
 /* Both accept NULL. */
 Snapshot *snapshot_retain(Snapshot *snapshot);
 void snapshot_release(Snapshot *snapshot);

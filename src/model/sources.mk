@@ -1,16 +1,23 @@
 libtaskqtop_a_SOURCES += \
+	src/model/capacity.c \
+	src/model/capacity.h \
 	src/model/column.c \
 	src/model/column.h \
 	src/model/facts.c \
 	src/model/facts.h \
 	src/model/fields/actor.def \
+	src/model/fields/capacity.def \
 	src/model/fields/error.def \
 	src/model/fields/event.def \
 	src/model/fields/failure.def \
 	src/model/fields/finding.def \
 	src/model/fields/fleet.def \
+	src/model/fields/fleets.def \
+	src/model/fields/flow.def \
+	src/model/fields/forecast.def \
 	src/model/fields/members.h \
 	src/model/fields/queue.def \
+	src/model/fields/remedy.def \
 	src/model/fields/running.def \
 	src/model/fields/schedule.def \
 	src/model/fields/wait.def \
@@ -21,5 +28,6 @@ libtaskqtop_a_SOURCES += \
 	src/model/snapshot.c \
 	src/model/snapshot.h \
 	src/model/tables.c \
+	src/model/waiting.h \
 	src/model/window.c \
 	src/model/window.h

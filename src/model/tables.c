@@ -1,5 +1,6 @@
 /* Every table of a snapshot. Here the files of fields/ read as columns. */
 #include "model/column.h"
+#include "model/job.h"
 
 #undef FIELD
 #undef ALIAS
@@ -85,6 +86,30 @@ static const Column FLOWS[] = {
 };
 #undef ROW
 
+#define ROW JobRow
+static const Column JOBS[] = {
+#include "model/fields/job.def"
+};
+#undef ROW
+
+#define ROW AttemptRow
+static const Column ATTEMPTS[] = {
+#include "model/fields/attempt.def"
+};
+#undef ROW
+
+#define ROW JobEventRow
+static const Column JOB_EVENTS[] = {
+#include "model/fields/job_event.def"
+};
+#undef ROW
+
+#define ROW FleetsRow
+static const Column FLEETS[] = {
+#include "model/fields/fleets.def"
+};
+#undef ROW
+
 /* The size of the array is negative, and so an error, if the columns would overflow a list. */
 #define ROWS(RowType, array)                                                                       \
     .row_size = sizeof(RowType), .columns = (array),                                               \
@@ -135,6 +160,20 @@ const TableInfo table_info[TABLE_COUNT] = {
     [TABLE_EVENTS] = {.name = "events",
                       ROWS(EventRow, EVENTS),
                       .key_fields = {FIELD_ID(EventRow, sequence)}},
-[TABLE_CAPACITY] = {.name = "capacity", ROWS(CapacityRow, CAPACITY), .key_fields = {FIELD_QUEUE}, .weight = FIELD_ID(CapacityRow, due)},
-[TABLE_FLOWS] = {.name = "flows", ROWS(FlowRow, FLOWS), .key_fields = {FIELD_QUEUE, FIELD_ACTOR}, .weight = FIELD_ID(FlowRow, backlog)},
+    [TABLE_CAPACITY] = {.name = "capacity",
+                        ROWS(CapacityRow, CAPACITY),
+                        .key_fields = {FIELD_QUEUE},
+                        .weight = FIELD_ID(CapacityRow, due)},
+    [TABLE_FLOWS] = {.name = "flows",
+                     ROWS(FlowRow, FLOWS),
+                     .key_fields = {FIELD_QUEUE, FIELD_ACTOR},
+                     .weight = FIELD_ID(FlowRow, backlog)},
+    [TABLE_JOBS] = {.name = "jobs", ROWS(JobRow, JOBS), .key_fields = {FIELD_ID(JobRow, id)}},
+    [TABLE_ATTEMPTS] = {.name = "attempts",
+                        ROWS(AttemptRow, ATTEMPTS),
+                        .key_fields = {FIELD_ID(AttemptRow, attempt)}},
+    [TABLE_JOB_EVENTS] = {.name = "job_events", ROWS(JobEventRow, JOB_EVENTS)},
+    [TABLE_FLEETS] = {.name = "fleets",
+                      ROWS(FleetsRow, FLEETS),
+                      .key_fields = {FIELD_ID(FleetsRow, fleet)}},
 };
