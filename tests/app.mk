@@ -1,3 +1,7 @@
+libtaskqtop_a_SOURCES += \
+	src/model/scope.c \
+	src/model/scope.h
+
 tests_unit_unit_SOURCES += \
 	tests/unit/settings.c \
 	tests/unit/text.c

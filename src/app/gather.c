@@ -8,6 +8,9 @@
 
 static bool apply_all(Settings *settings, const Choices *choices, Buffer *error)
 {
+    EACH (const Choice, choice, *choices)
+        if (choice->option->is_list)
+            *(Texts *)((char *)settings + choice->option->offset) = (Texts){0};
     /* A DSN goes first wherever it stands, so that a host or a port beside it changes it. */
     const Option *dsn = option_named("dsn");
     for (int pass = 0; pass < 2; pass++) {

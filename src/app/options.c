@@ -31,6 +31,31 @@ static bool set_text(Settings *settings, const Option *option, const char *value
     return *value || fail(error, "must not be empty");
 }
 
+static bool add_text(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    Texts *list = field_of(settings, option);
+    const char **items = arena_allocate(&settings->arena, (list->count + 1) * sizeof *items);
+    for (size_t i = 0; i < list->count; i++)
+        items[i] = list->items[i];
+    items[list->count++] = arena_string(&settings->arena, value);
+    list->items = items;
+    return *value || fail(error, "must not be empty");
+}
+
+static bool set_size(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    static const char *const units[] = {"k", "kB", "M", "MB", "G", "GB"};
+    size_t digits = strspn(value, "0123456789.");
+    int unit = text_choice(value + digits + strspn(value + digits, " "), units, COUNT_OF(units));
+    double *bytes = field_of(settings, option);
+    if (unit < 0 || !text_to_number(label_printf("%.*s", (int)digits, value).text, bytes) ||
+        *bytes <= 0)
+        return fail(error, "must be a size with its unit, such as 500M or 2G");
+    int thousands = 1 + unit / 2;
+    *bytes *= pow(1000, thousands);
+    return true;
+}
+
 static bool read_number(const Option *option, const char *value, double *number, Buffer *error)
 {
     bool whole = strcmp(option->argument, "N") == 0;
@@ -123,6 +148,7 @@ static bool set_choice(Settings *settings, const Option *option, const char *val
 #define AT(field) .offset = offsetof(Settings, field)
 #define SWITCH(field) .set = set_switch, AT(field)
 #define TEXT(field) .set = set_text, AT(field)
+#define LIST(field) .set = add_text, .is_list = true, AT(field)
 #define CHOICE(field) .set = set_choice, AT(field)
 #define SECONDS(field, low)                                                                        \
     .argument = "SECONDS", .set = set_number, AT(field), .lowest = (low), .highest = 86400
@@ -179,12 +205,12 @@ static const Option OPTIONS[] = {
              "failures,\nevents or findings"},
     {.name = "queue",
      .argument = "PATTERN",
-     TEXT(scope.queue),
-     .help = "only this queue; * and ? are wildcards"},
+     LIST(scope.queues),
+     .help = "only this queue; may be repeated, and hold * or ?"},
     {.name = "actor",
      .argument = "PATTERN",
-     TEXT(scope.actor),
-     .help = "only this actor, and its queues"},
+     LIST(scope.actors),
+     .help = "only this actor, and its queues; likewise"},
     {.name = "sort",
      .argument = "COLUMN",
      .set = set_sort,
@@ -229,7 +255,13 @@ static const Option OPTIONS[] = {
      .argument = "FILE",
      TEXT(record),
      COMMAND_LINE,
-     .help = "append every snapshot; gzip if FILE ends in .gz"},
+     .help = "append every snapshot: as lines of JSON, gzipped in\nFILE.gz, or far smaller in "
+             "FILE.tqz"},
+    {.name = "size-limit",
+     .argument = "SIZE",
+     .set = set_size,
+     AT(size_limit),
+     .help = "keep only the newest of a recording, as in 500M"},
     {.name = "replay",
      .argument = "FILE",
      TEXT(replay),

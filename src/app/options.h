@@ -15,6 +15,7 @@ struct Option {
     const char *argument; /* NULL for a switch */
     const char *help;
     bool command_line_only;
+    bool is_list; /* of Texts: a repeat adds to it, and a higher layer of settings replaces it */
     OptionSetter *set;
     size_t offset; /* in Settings, for the setters that several options share */
     double lowest;

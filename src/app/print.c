@@ -116,9 +116,9 @@ int print_recording(const Settings *settings, Recording *recording, Buffer *erro
         fail(error, "%s: holds no whole snapshot", recording->path);
         return failure_status(settings);
     }
-    if (recording->damaged > 0)
-        complain("%s: skipped %s", recording->path,
-                 format_quantity((double)recording->damaged, "damaged line").text);
+    Label damage = recording_damage(recording);
+    if (*damage.text)
+        complain("%s: skipped %s", recording->path, damage.text);
     return status == GO_ON ? EXIT_SUCCESS : status;
 }
 

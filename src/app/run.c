@@ -61,8 +61,10 @@ static int run_replay(const Settings *settings, Buffer *error)
 
 static int run_live(const Settings *settings, Buffer *error)
 {
-    Recorder recorder;
-    if (settings->record && !recorder_open(&recorder, settings->record, snapshot_as_json, error))
+    RecorderSettings recording = {
+        .path = settings->record, .limit_bytes = settings->size_limit, .write = snapshot_as_json};
+    Recorder *recorder = settings->record ? recorder_open(&recording, error) : NULL;
+    if (settings->record && !recorder)
         return failure_status(settings);
     bool exact = settings->once || settings->check;
     PollerSettings poller = {
@@ -74,14 +76,15 @@ static int run_live(const Settings *settings, Buffer *error)
                 .small_archive_pages = exact ? SMALL_ARCHIVE_PAGES_ONCE : SMALL_ARCHIVE_PAGES,
             },
         .policy = &settings->policy,
-        .recorder = settings->record ? &recorder : NULL,
+        .recorder = recorder,
         .exact_limit = exact ? ALL_SAMPLES_EXACT : LIVE_EXACT_SAMPLES,
         .may_prompt = !settings->no_password && !settings->check &&
                       (!settings_print(settings) || has_terminal()),
     };
     int status = consume(settings, &(FleetSource){.run = poller_run, .context = &poller}, error);
-    if (settings->record)
-        recorder_close(&recorder);
+    if (recorder && !recorder_close(recorder, error) && settings_print(settings) &&
+        !settings->check)
+        status = EXIT_FAILURE;
     return status;
 }
 

@@ -30,6 +30,7 @@ typedef struct {
     double count; /* 0 for no end */
     Format format;
     const char *record;
+    double size_limit; /* in bytes, or 0 */
     const char *replay;
 
     bool wall;

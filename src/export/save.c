@@ -25,7 +25,7 @@ static Label stem_for(Instant taken_at, int attempt)
 /* Returns 0 or the error's number, and leaves no file behind if it fails. */
 static int write_new_file(const char *path, ReportWriter *write_report, const Report *report)
 {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE_MODE);
     if (descriptor < 0)
         return errno;
     Buffer text = {0};

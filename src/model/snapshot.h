@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "model/rows.h"
+#include "model/scope.h"
 
 typedef enum {
     TABLE_FLEET,
@@ -33,12 +34,6 @@ typedef struct {
     ARRAY(Row *) rows;
     size_t omitted; /* left out past the row limit */
 } Table;
-
-/* What --queue and --actor ask for: names or shell wildcards, or NULL for all. */
-typedef struct {
-    const char *queue;
-    const char *actor;
-} Scope;
 
 typedef struct Snapshot {
     atomic_int references;

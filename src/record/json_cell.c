@@ -14,7 +14,7 @@ json_t *json_from_text(const char *text)
     return string ? string : json_null();
 }
 
-static json_t *from_number(double number, bool may_be_integer)
+json_t *json_from_number(double number, bool may_be_integer)
 {
     if (!isfinite(number))
         return json_null();
@@ -32,7 +32,7 @@ static json_t *from_key(const char *key)
     return json_sprintf("%.*s:%s", length, key, key + length + (key[length] != '\0'));
 }
 
-static json_t *from_texts(const Texts *texts)
+json_t *json_from_texts(const Texts *texts)
 {
     json_t *array = json_array();
     for (size_t i = 0; i < texts->count; i++)
@@ -48,7 +48,7 @@ static json_t *from_trend(const Trend *trend)
         double value = trend->values[i];
         if (value != round(value))
             value = strtod(label_printf("%.4g", value).text, NULL);
-        json_array_append_new(array, from_number(value, true));
+        json_array_append_new(array, json_from_number(value, true));
     }
     return array;
 }
@@ -60,7 +60,7 @@ json_t *json_from_cell(const Column *column, const Row *row)
         return (column->kind == CELL_KEY ? from_key
                                          : json_from_text)(FIELD_OF(const char *, column, row));
     case STORED_TEXTS:
-        return from_texts(column_field(column, row));
+        return json_from_texts(column_field(column, row));
     case STORED_SEVERITY:
         return json_from_text(severity_names[row->severity]);
     case STORED_FLAG:
@@ -73,15 +73,20 @@ json_t *json_from_cell(const Column *column, const Row *row)
     case STORED_TREND:
         return from_trend(column_field(column, row));
     default:
-        return from_number(FIELD_OF(double, column, row), column->kind == CELL_COUNT ||
-                                                              column->kind == CELL_NUMERAL ||
-                                                              column->kind == CELL_MILLISECONDS);
+        return json_from_number(FIELD_OF(double, column, row),
+                                column->kind == CELL_COUNT || column->kind == CELL_NUMERAL ||
+                                    column->kind == CELL_MILLISECONDS);
     }
 }
 
 static double to_number(const json_t *value)
 {
     return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+float json_to_float(const json_t *value)
+{
+    return fabs(to_number(value)) < 1e30 ? (float)to_number(value) : NAN;
 }
 
 static const char *to_text(const json_t *value, CellKind kind, Arena *arena)
@@ -106,10 +111,8 @@ static Trend to_trend(const json_t *array, Arena *arena)
 {
     size_t count = json_array_size(array);
     float *values = arena_allocate(arena, count * sizeof *values);
-    for (size_t i = 0; i < count; i++) {
-        double number = to_number(json_array_get(array, i));
-        values[i] = fabs(number) < 1e30 ? (float)number : NAN;
-    }
+    for (size_t i = 0; i < count; i++)
+        values[i] = json_to_float(json_array_get(array, i));
     return (Trend){values, count};
 }
 
@@ -141,4 +144,39 @@ void json_into_cell(const json_t *value, const Column *column, Row *row, Arena *
         *(double *)field = to_number(value);
         break;
     }
+}
+
+/* Of "remedy.change", that is "remedy". Empty for an id without a dot. */
+static Label group_of(const Column *column)
+{
+    const char *dot = strchr(column->id, '.');
+    return dot ? label_printf("%.*s", (int)(dot - column->id), column->id) : (Label){""};
+}
+
+json_t *json_from_row(const ColumnList *columns, const Row *row)
+{
+    json_t *object = json_object();
+    for (size_t i = 0; i < columns->count; i++) {
+        const Column *column = columns->items[i];
+        json_t *value = json_from_cell(column, row);
+        Label group = group_of(column);
+        if (!*group.text) {
+            json_object_set_new_nocheck(object, column->id, value);
+            continue;
+        }
+        if (!json_object_get(object, group.text))
+            json_object_set_new(object, group.text,
+                                json_is_null(value) ? json_null() : json_object());
+        json_object_set_new(json_object_get(object, group.text), strchr(column->id, '.') + 1,
+                            value);
+    }
+    return object;
+}
+
+const json_t *json_member_for(const json_t *object, const Column *column)
+{
+    Label group = group_of(column);
+    if (!*group.text)
+        return json_object_get(object, column->id);
+    return json_object_get(json_object_get(object, group.text), strchr(column->id, '.') + 1);
 }

@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "record/changes.h"
 #include "record/json_cell.h"
 #include "record/row_sets.h"
 
@@ -18,36 +19,39 @@ static bool read_taken_at(const char *text, Instant *at)
     return text && instant_from_iso(text, at) && *at > INSTANT_PAST / 4 && *at < INSTANT_FUTURE / 4;
 }
 
-static Row *read_row(Snapshot *snapshot, TableId table, const ColumnList *key, const json_t *object)
+Row *row_for_json(Snapshot *snapshot, TableId table, const json_t *object)
 {
-    Label numeral = {0};
+    ColumnList key = key_columns(table);
+    Label numerals[MAX_KEY_FIELDS];
     const char *parts[MAX_KEY_FIELDS] = {""};
-    for (size_t i = 0; i < key->count; i++) {
-        const json_t *value = json_object_get(object, key->items[i]->id);
-        numeral = format_exact(json_number_value(value));
-        parts[i] = json_is_number(value) ? numeral.text : json_string_value(value);
+    for (size_t i = 0; i < key.count; i++) {
+        const json_t *value = json_object_get(object, key.items[i]->id);
+        numerals[i] = json_is_number(value) ? format_exact(json_number_value(value)) : (Label){""};
+        parts[i] = json_is_number(value) ? numerals[i].text : json_string_value(value);
         if (!parts[i])
             return NULL;
     }
-    bool added = false;
-    Row *row = snapshot_obtain_joined(snapshot, table, parts, &added);
+    return snapshot_obtain_joined(snapshot, table, parts, &(bool){false});
+}
+
+static void read_row(Snapshot *snapshot, TableId table, const json_t *object, unsigned membership)
+{
+    Row *row = row_for_json(snapshot, table, object);
+    if (!row)
+        return;
+    row->memberships |= membership;
     const TableInfo *all = &table_info[table];
     for (const Column *column = all->columns; column < all->columns + all->count; column++) {
-        const json_t *value = json_object_get(object, column->id);
-        if (column->kind != CELL_BAR && (value || added))
+        const json_t *value = json_member_for(object, column);
+        if (value)
             json_into_cell(value, column, row, &snapshot->arena);
     }
-    return row;
 }
 
 static void read_rows(Snapshot *snapshot, TableId table, const json_t *array, unsigned membership)
 {
-    ColumnList key = key_columns(table);
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        Row *row = read_row(snapshot, table, &key, json_array_get(array, i));
-        if (row)
-            row->memberships |= membership;
-    }
+    for (size_t i = 0; i < json_array_size(array); i++)
+        read_row(snapshot, table, json_array_get(array, i), membership);
 }
 
 static void read_what_is_missing(Snapshot *snapshot, const json_t *root)
@@ -85,7 +89,7 @@ static void fill_in(const char **text)
 
 static void read_tables(Snapshot *snapshot, const json_t *root)
 {
-    read_row(snapshot, TABLE_FLEET, &(ColumnList){0}, json_object_get(root, "fleet"));
+    read_row(snapshot, TABLE_FLEET, json_object_get(root, "fleet"), 0);
     for (const RowSet *set = row_sets; set < row_sets + SET_COUNT; set++) {
         const json_t *array = json_object_get(root, set->name);
         read_rows(snapshot, set->table, array, set->membership);
@@ -97,6 +101,14 @@ static void read_tables(Snapshot *snapshot, const json_t *root)
         if (set->has_details)
             read_rows(snapshot, set->table, json_object_get(details, table_info[set->table].name),
                       0);
+}
+
+void snapshot_fill_gaps(Snapshot *snapshot)
+{
+    snapshot_obtain(snapshot, TABLE_FLEET, "", &(bool){false});
+    fill_in(&snapshot->host);
+    fill_in(&snapshot->database);
+    fill_in(&snapshot->schema);
     EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
         fill_in(&finding->kind);
         fill_in(&finding->subject);
@@ -105,29 +117,49 @@ static void read_tables(Snapshot *snapshot, const json_t *root)
     }
 }
 
+/* One is a string, and several are an array. */
+static Texts read_patterns(Arena *arena, const json_t *value)
+{
+    size_t most = json_is_array(value) ? json_array_size(value) : 1;
+    const char **items = arena_allocate(arena, most * sizeof *items);
+    size_t count = 0;
+    for (size_t i = 0; i < most; i++) {
+        const json_t *item = json_is_array(value) ? json_array_get(value, i) : value;
+        if (json_is_string(item))
+            items[count++] = arena_string(arena, json_string_value(item));
+    }
+    return (Texts){.items = items, .count = count};
+}
+
+Snapshot *snapshot_begin_from_json(const json_t *root)
+{
+    Instant taken_at = 0;
+    if (!read_taken_at(member_text(root, "taken_at"), &taken_at))
+        return NULL;
+    Snapshot *snapshot = snapshot_new();
+    snapshot->taken_at = taken_at;
+    read_what_is_missing(snapshot, root);
+    return snapshot;
+}
+
 Snapshot *snapshot_from_json(const char *text, size_t size)
 {
     json_t *root = json_loadb(text, size, 0, NULL);
     int window = text_choice(member_text(root, "window"), window_names, WINDOW_COUNT);
-    Instant taken_at = 0;
-    Snapshot *snapshot = NULL;
-    if (json_integer_value(json_object_get(root, "format")) == JSON_FORMAT && window >= 0 &&
-        read_taken_at(member_text(root, "taken_at"), &taken_at)) {
+    bool is_ours =
+        json_integer_value(json_object_get(root, "format")) == JSON_FORMAT && window >= 0;
+    Snapshot *snapshot = is_ours ? snapshot_begin_from_json(root) : NULL;
+    if (snapshot) {
         const json_t *source = json_object_get(root, "source");
-        snapshot = snapshot_new();
-        snapshot->taken_at = taken_at;
         snapshot->window = (Window)window;
         snapshot->host = arena_string(&snapshot->arena, member_text(source, "host"));
         snapshot->database = arena_string(&snapshot->arena, member_text(source, "database"));
         snapshot->schema = arena_string(&snapshot->arena, member_text(source, "schema"));
-        fill_in(&snapshot->host);
-        fill_in(&snapshot->database);
-        fill_in(&snapshot->schema);
         const json_t *scope = json_object_get(root, "scope");
-        snapshot->scope.queue = arena_string(&snapshot->arena, member_text(scope, "queue"));
-        snapshot->scope.actor = arena_string(&snapshot->arena, member_text(scope, "actor"));
-        read_what_is_missing(snapshot, root);
+        snapshot->scope.queues = read_patterns(&snapshot->arena, json_object_get(scope, "queue"));
+        snapshot->scope.actors = read_patterns(&snapshot->arena, json_object_get(scope, "actor"));
         read_tables(snapshot, root);
+        snapshot_fill_gaps(snapshot);
     }
     json_decref(root);
     return snapshot;
@@ -137,12 +169,16 @@ Snapshot *snapshot_from_json(const char *text, size_t size)
  * escaped. */
 static json_t *first_member(const char *text, size_t size, const char *quoted_name)
 {
-    const char *found = memmem(text, size, quoted_name, strlen(quoted_name));
-    if (!found)
-        return NULL;
-    const char *value = found + strlen(quoted_name);
-    return json_loadb(value, size - (size_t)(value - text),
-                      JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL);
+    const char *end = text + size;
+    for (const char *at = text;
+         (at = memmem(at, (size_t)(end - at), quoted_name, strlen(quoted_name)));) {
+        at += strlen(quoted_name);
+        at += strspn(at, " \t");
+        if (*at == ':')
+            return json_loadb(at + 1, (size_t)(end - at - 1),
+                              JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL);
+    }
+    return NULL;
 }
 
 static void glance_at_findings(Glance *glance, const json_t *array, Map *before)
@@ -171,14 +207,15 @@ static void glance_at_findings(Glance *glance, const json_t *array, Map *before)
 
 Glance glance_at_json(const char *text, size_t size, Map *findings)
 {
-    json_t *format = first_member(text, size, "\"format\":");
-    json_t *taken_at = first_member(text, size, "\"taken_at\":");
-    json_t *found = first_member(text, size, "\"findings\":");
+    json_t *format = first_member(text, size, "\"format\"");
+    json_t *taken_at = first_member(text, size, "\"taken_at\"");
+    json_t *found = first_member(text, size, "\"findings\"");
     Glance glance = {.format = json_integer_value(format)};
-    if (glance.format <= JSON_FORMAT &&
+    if (glance.format <= CHANGES_FORMAT &&
         !read_taken_at(json_string_value(taken_at), &glance.taken_at))
         glance.format = 0;
-    if (json_is_array(found))
+    glance.lists_findings = json_is_array(found);
+    if (glance.lists_findings)
         glance_at_findings(&glance, found, findings);
     json_decref(format);
     json_decref(taken_at);

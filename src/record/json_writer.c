@@ -2,22 +2,13 @@
 
 #include "record/json_cell.h"
 
-static json_t *row_object(const ColumnList *columns, const Row *row)
-{
-    json_t *object = json_object();
-    for (size_t i = 0; i < columns->count; i++)
-        json_object_set_new_nocheck(object, columns->items[i]->id,
-                                    json_from_cell(columns->items[i], row));
-    return object;
-}
-
 static json_t *set_array(const RowSet *set, const ChosenRows *chosen)
 {
     ColumnList columns = row_set_columns(set);
     json_t *array = json_array();
     for (size_t i = 0; i < chosen->count; i++)
         if (row_set_takes(set, chosen->rows[i]))
-            json_array_append_new(array, row_object(&columns, chosen->rows[i]));
+            json_array_append_new(array, json_from_row(&columns, chosen->rows[i]));
     return array;
 }
 
@@ -34,14 +25,14 @@ static json_t *details_array(const Snapshot *snapshot, const RowSet *set, const 
 {
     bool is_given = set->contract && !set->membership && !row_set_missing(set, snapshot);
     ColumnList given = is_given ? row_set_columns(set) : (ColumnList){0};
-    ColumnList all = row_set_columns(&(RowSet){.table = set->table});
+    ColumnList all = stored_columns(set->table);
     ColumnList columns = key_columns(set->table);
     for (size_t i = 0; i < all.count; i++)
         if (!list_has(&given, all.items[i]) && !list_has(&columns, all.items[i]))
             columns.items[columns.count++] = all.items[i];
     json_t *array = json_array();
     for (size_t i = 0; i < chosen->count; i++)
-        json_array_append_new(array, row_object(&columns, chosen->rows[i]));
+        json_array_append_new(array, json_from_row(&columns, chosen->rows[i]));
     return array;
 }
 
@@ -55,7 +46,7 @@ static json_t *details_object(const Snapshot *snapshot, const Excerpt *excerpt)
     return details;
 }
 
-static void add_what_is_missing(json_t *root, const Snapshot *snapshot)
+void json_add_what_is_missing(json_t *root, const Snapshot *snapshot)
 {
     json_t *unread = json_object();
     json_t *loading = json_array();
@@ -92,9 +83,16 @@ static void add_sets(json_t *root, const Snapshot *snapshot, const Excerpt *exce
     json_object_set_new(root, "errors", errors);
 }
 
+static json_t *patterns_to_json(Texts patterns)
+{
+    if (patterns.count > 1)
+        return json_from_texts(&patterns);
+    return json_from_text(patterns.count == 1 ? patterns.items[0] : NULL);
+}
+
 json_t *snapshot_to_json(const Snapshot *snapshot, const Excerpt *excerpt)
 {
-    ColumnList fleet_columns = row_set_columns(&(RowSet){.table = TABLE_FLEET});
+    ColumnList fleet_columns = stored_columns(TABLE_FLEET);
     /* A recording is indexed from these first members alone, so the findings get a place here. */
     json_t *root = json_pack(
         "{si si ss ss s{so so so} ss sn so s{so so}}", "format", JSON_FORMAT, "contract_version",
@@ -102,10 +100,10 @@ json_t *snapshot_to_json(const Snapshot *snapshot, const Excerpt *excerpt)
         window_names[snapshot->window], "source", "host", json_from_text(snapshot->host),
         "database", json_from_text(snapshot->database), "schema", json_from_text(snapshot->schema),
         "status", excerpt->status, "findings", "fleet",
-        row_object(&fleet_columns, &snapshot_fleet(snapshot)->row), "scope", "queue",
-        json_from_text(excerpt->scope.queue), "actor", json_from_text(excerpt->scope.actor));
+        json_from_row(&fleet_columns, &snapshot_fleet(snapshot)->row), "scope", "queue",
+        patterns_to_json(excerpt->scope.queues), "actor", patterns_to_json(excerpt->scope.actors));
     add_sets(root, snapshot, excerpt);
-    add_what_is_missing(root, snapshot);
+    json_add_what_is_missing(root, snapshot);
     json_object_set_new(root, "details", details_object(snapshot, excerpt));
     return root;
 }

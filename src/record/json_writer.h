@@ -24,5 +24,7 @@ typedef struct {
 
 /* The caller owns the object. */
 json_t *snapshot_to_json(const Snapshot *snapshot, const Excerpt *excerpt);
+/* The members "unread", "loading" and "omitted". */
+void json_add_what_is_missing(json_t *root, const Snapshot *snapshot);
 /* Appends it as one line, and frees it. */
 void json_end_line(Buffer *out, json_t *value);

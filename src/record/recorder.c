@@ -1,177 +1,216 @@
-#define ZLIB_CONST
 #include "record/recorder.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
-#include <zlib.h>
 
-#include "base/files.h"
+#include "base/format.h"
+#include "base/thread.h"
+#include "record/changes.h"
+#include "record/line_writer.h"
 #include "record/recording.h"
 
-enum { CHUNK_BYTES = 64 * 1024, GZIP_WINDOW_BITS = 16 + MAX_WBITS, MEMORY_LEVEL = 8 };
+/* A seek replays at most so many changes, and a damaged member loses at most so many. */
+enum { MAX_CHANGES_IN_A_ROW = 300, MAX_WAITING = 16 };
 
-static void compress_member(Buffer *out, const Buffer *text)
+#define PATIENCE_S 2.0
+
+struct Recorder {
+    RecorderSettings settings;
+    Buffer older_path;
+    pthread_t thread;
+    LineWriter writer;
+    Snapshot *stored; /* what a replay makes of the file's last line, if changes may follow it */
+    size_t changes;
+    int64_t largest_growth;
+
+    pthread_mutex_t mutex; /* guards the rest */
+    pthread_cond_t changed;
+    Snapshot *waiting[MAX_WAITING];
+    size_t waiting_count;
+    double writing_since; /* infinity between writes */
+    bool is_closing;
+    bool has_finished;
+    Buffer trouble;
+};
+
+static bool has_suffix(const Recorder *recorder, const char *suffix)
 {
-    z_stream stream = {.next_in = (const Bytef *)text->bytes, .avail_in = (uInt)text->size};
-    deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL,
-                 Z_DEFAULT_STRATEGY);
-    unsigned char chunk[CHUNK_BYTES];
-    for (int status = Z_OK; status == Z_OK;) {
-        stream.next_out = chunk;
-        stream.avail_out = sizeof chunk;
-        status = deflate(&stream, Z_FINISH);
-        buffer_append(out, chunk, sizeof chunk - stream.avail_out);
-    }
-    deflateEnd(&stream);
-    memcpy(out->bytes, gzip_member_header, GZIP_HEADER_BYTES); /* the same on every system */
+    const char *dot = strrchr(recorder->settings.path, '.');
+    return dot && strcasecmp(dot, suffix) == 0;
 }
 
-/* Writes all of it, or none. */
-static bool append_text(const Recorder *recorder, const Buffer *text, Buffer *error)
+static bool open_file(Recorder *recorder, Buffer *error)
 {
-    Buffer member = {0};
-    if (recorder->compressed)
-        compress_member(&member, text);
-    off_t end = lseek(recorder->descriptor, 0, SEEK_END);
-    bool written = write_all(recorder->descriptor, recorder->compressed ? &member : text);
-    if (!written) {
-        fail(error, "cannot record to %s: %s", recorder->path, strerror(errno));
-        if (end >= 0 && ftruncate(recorder->descriptor, end) != 0 && errno != EINVAL)
-            buffer_add(error, "; its last snapshot is cut short");
-    }
-    buffer_free(&member);
-    return written;
+    return line_writer_open(&recorder->writer, recorder->settings.path,
+                            has_suffix(recorder, ".gz") || has_suffix(recorder, ".tqz"), error);
 }
 
-static off_t last_member_offset(int descriptor, off_t size)
+static void keep_stored(Recorder *recorder, Snapshot *snapshot)
 {
-    unsigned char chunk[CHUNK_BYTES + GZIP_HEADER_BYTES];
-    for (off_t start = size; start > 0;) {
-        start = MAX(start - CHUNK_BYTES, 0);
-        for (ssize_t at = pread(descriptor, chunk, sizeof chunk, start) - GZIP_HEADER_BYTES;
-             at >= 0; at--)
-            if (memcmp(chunk + at, gzip_member_header, GZIP_HEADER_BYTES) == 0)
-                return start + at;
-    }
-    return 0;
+    snapshot_release(recorder->stored);
+    recorder->stored = snapshot;
 }
 
-/* Returns where the whole members from an offset end. Keeps what the unfinished one holds. */
-static off_t end_of_whole_members(int descriptor, off_t offset, Buffer *unfinished)
+static bool may_replace_older(const Recorder *recorder, Buffer *error)
 {
-    unsigned char input[CHUNK_BYTES];
-    unsigned char output[CHUNK_BYTES];
-    z_stream stream = {0};
-    inflateInit2(&stream, GZIP_WINDOW_BITS);
-    off_t end = offset;
-    for (int status = Z_OK; status == Z_OK || status == Z_STREAM_END;) {
-        if (stream.avail_in == 0) {
-            ssize_t count = pread(descriptor, input, sizeof input, offset);
-            stream.next_in = input;
-            stream.avail_in = (uInt)MAX(count, 0);
-            offset += stream.avail_in;
-        }
-        stream.next_out = output;
-        stream.avail_out = sizeof output;
-        status = inflate(&stream, Z_NO_FLUSH);
-        if (unfinished->size <= MAX_LINE_BYTES)
-            buffer_append(unfinished, output, sizeof output - stream.avail_out);
-        if (status == Z_STREAM_END) {
-            end = offset - stream.avail_in;
-            buffer_truncate(unfinished, 0);
-            inflateReset(&stream);
-        }
-    }
-    inflateEnd(&stream);
-    return end;
-}
-
-/* Nothing after an unfinished member could be read, so its text is written again as a whole one. */
-static bool mend_compressed(const Recorder *recorder, off_t size, Buffer *error)
-{
-    Buffer text = {0};
-    off_t end = end_of_whole_members(recorder->descriptor,
-                                     last_member_offset(recorder->descriptor, size), &text);
-    bool mended = true;
-    if (text.size > MAX_LINE_BYTES)
-        mended = fail(error, "%s: too much of it is unfinished to append to; record to a new file",
-                      recorder->path);
-    else if (end < size && ftruncate(recorder->descriptor, end) != 0)
-        mended = fail(error, "%s: %s", recorder->path, strerror(errno));
-    while (text.size > 0 && text.bytes[text.size - 1] != '\n')
-        buffer_truncate(&text, text.size - 1);
-    mended = mended && (text.size == 0 || append_text(recorder, &text, error));
-    buffer_free(&text);
-    return mended;
-}
-
-/* A replay skips the line that was cut. */
-static bool mend_plain(const Recorder *recorder, off_t size, Buffer *error)
-{
-    char last = '\n';
-    if (pread(recorder->descriptor, &last, 1, size - 1) == 1 && last == '\n')
+    const char *path = buffer_text(&recorder->older_path);
+    if (recorder->settings.limit_bytes == 0 || access(path, F_OK) != 0)
         return true;
-    return append_text(recorder, &(Buffer){.bytes = (char[]){"\n"}, .size = 1}, error);
+    Recording older;
+    bool is_recording = recording_open(&older, path, error);
+    recording_close(&older);
+    return is_recording || fail(error, "--record-limit would replace %s", buffer_text(error));
 }
 
-static bool take_over(const Recorder *recorder, Buffer *error)
+/* At half the limit, the file takes the place of the older half. */
+static bool make_room(Recorder *recorder, Buffer *error)
 {
-    off_t size = lseek(recorder->descriptor, 0, SEEK_END);
-    if (size <= 0)
+    double limit = recorder->settings.limit_bytes;
+    int64_t size = line_writer_size(&recorder->writer);
+    if (limit > 0 && size > 0 && (double)(size + 2 * recorder->largest_growth) > limit / 2) {
+        if (rename(recorder->settings.path, buffer_text(&recorder->older_path)) != 0)
+            return fail(error, "cannot rename %s: %s", recorder->settings.path, strerror(errno));
+        line_writer_close(&recorder->writer);
+        keep_stored(recorder, NULL);
+    }
+    return recorder->writer.descriptor >= 0 || open_file(recorder, error);
+}
+
+/* Returns whether the line holds only changes. */
+static bool encode(Recorder *recorder, const Snapshot *snapshot, Buffer *line)
+{
+    if (recorder->stored && ++recorder->changes <= MAX_CHANGES_IN_A_ROW &&
+        changes_write(line, recorder->stored, snapshot)) {
+        keep_stored(recorder, changes_apply(recorder->stored, line->bytes, line->size));
         return true;
-    unsigned char first = 0;
-    bool is_compressed =
-        pread(recorder->descriptor, &first, 1, 0) == 1 && first == gzip_member_header[0];
-    Recording recording;
-    bool is_recording = recording_open(&recording, recorder->path, error);
-    recording_close(&recording);
-    /* One byte of a gzip header is too little for zlib to know it by. */
-    if (!is_recording && !(is_compressed && size == 1))
-        return false;
-    if (is_compressed != recorder->compressed)
-        return fail(error,
-                    "%s: it is %scompressed, which its name does not say; record to a new file",
-                    recorder->path, is_compressed ? "" : "not ");
-    return (is_compressed ? mend_compressed : mend_plain)(recorder, size, error);
+    }
+    recorder->settings.write(line, snapshot);
+    recorder->changes = 0;
+    if (has_suffix(recorder, ".tqz"))
+        keep_stored(recorder, snapshot_from_json(line->bytes, line->size));
+    return false;
 }
 
-bool recorder_open(Recorder *recorder, const char *path, SnapshotWriter *write, Buffer *error)
+static void note_writing(Recorder *recorder, double since)
 {
-    const char *suffix = strrchr(path, '.');
-    *recorder = (Recorder){
-        .path = path,
-        .write = write,
-        .descriptor = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666),
-        .compressed = suffix && strcasecmp(suffix, ".gz") == 0,
-    };
-    if (recorder->descriptor < 0)
-        return fail(error, "cannot record to %s: %s", path, strerror(errno));
-    bool opened = false;
-    if (flock(recorder->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        fail(error, "cannot record to %s: another taskq-top is recording to it", path);
-    else
-        opened = take_over(recorder, error);
-    if (!opened)
-        recorder_close(recorder);
-    return opened;
+    pthread_mutex_lock(&recorder->mutex);
+    recorder->writing_since = since;
+    pthread_cond_broadcast(&recorder->changed);
+    pthread_mutex_unlock(&recorder->mutex);
 }
 
-bool recorder_append(Recorder *recorder, const Snapshot *snapshot, Buffer *error)
+static void store(Recorder *recorder, const Snapshot *snapshot, Buffer *error)
 {
+    if (!make_room(recorder, error))
+        return;
     Buffer line = {0};
-    recorder->write(&line, snapshot);
-    bool written =
-        line.size <= MAX_LINE_BYTES
-            ? append_text(recorder, &line, error)
-            : fail(error, "cannot record a snapshot of more than 64 MiB; lower --max-rows");
+    bool is_change = encode(recorder, snapshot, &line);
+    int64_t size = line_writer_size(&recorder->writer);
+    note_writing(recorder, monotonic_seconds());
+    if (line.size > MAX_LINE_BYTES)
+        fail(error, "cannot record a snapshot of more than 64 MiB; lower --max-rows");
+    else
+        line_writer_append(&recorder->writer, &line, is_change, error);
+    note_writing(recorder, INFINITY);
+    if (error->size > 0)
+        keep_stored(recorder, NULL);
+    int64_t growth = line_writer_size(&recorder->writer) - size;
+    recorder->largest_growth = MAX(recorder->largest_growth, growth);
     buffer_free(&line);
-    return written;
 }
 
-void recorder_close(Recorder *recorder)
+static void *store_all(void *argument)
 {
-    close(recorder->descriptor);
+    Recorder *recorder = argument;
+    pthread_mutex_lock(&recorder->mutex);
+    while (recorder->waiting_count > 0 || !recorder->is_closing) {
+        if (recorder->waiting_count == 0) {
+            pthread_cond_wait(&recorder->changed, &recorder->mutex);
+            continue;
+        }
+        Snapshot *snapshot = recorder->waiting[0];
+        memmove(recorder->waiting, recorder->waiting + 1,
+                --recorder->waiting_count * sizeof(Snapshot *));
+        pthread_mutex_unlock(&recorder->mutex);
+        Buffer trouble = {0};
+        store(recorder, snapshot, &trouble);
+        snapshot_release(snapshot);
+        pthread_mutex_lock(&recorder->mutex);
+        buffer_free(&recorder->trouble);
+        recorder->trouble = trouble;
+    }
+    recorder->has_finished = true;
+    pthread_cond_broadcast(&recorder->changed);
+    pthread_mutex_unlock(&recorder->mutex);
+    return NULL;
+}
+
+static void recorder_free(Recorder *recorder)
+{
+    line_writer_close(&recorder->writer);
+    snapshot_release(recorder->stored);
+    buffer_free(&recorder->older_path);
+    buffer_free(&recorder->trouble);
+    pthread_cond_destroy(&recorder->changed);
+    pthread_mutex_destroy(&recorder->mutex);
+    free(recorder);
+}
+
+Recorder *recorder_open(const RecorderSettings *settings, Buffer *error)
+{
+    Recorder *recorder = allocate(1, sizeof *recorder);
+    *recorder =
+        (Recorder){.settings = *settings, .writer.descriptor = -1, .writing_since = INFINITY};
+    buffer_printf(&recorder->older_path, "%s.1", settings->path);
+    pthread_mutex_init(&recorder->mutex, NULL);
+    pthread_cond_init(&recorder->changed, NULL);
+    if (may_replace_older(recorder, error) && open_file(recorder, error)) {
+        int status = thread_start(&recorder->thread, store_all, recorder);
+        if (status == 0)
+            return recorder;
+        fail(error, "cannot start a thread: %s", strerror(status));
+    }
+    recorder_free(recorder);
+    return NULL;
+}
+
+static bool fail_as_blocked(const Recorder *recorder, Buffer *error)
+{
+    return fail(error, "cannot record to %s: it is blocked or too slow, so snapshots are left out",
+                recorder->settings.path);
+}
+
+bool recorder_append(Recorder *recorder, Snapshot *snapshot, Buffer *error)
+{
+    pthread_mutex_lock(&recorder->mutex);
+    bool is_well = recorder->trouble.size == 0 || fail(error, "%s", recorder->trouble.bytes);
+    if (recorder->waiting_count == MAX_WAITING)
+        is_well = fail_as_blocked(recorder, error);
+    else
+        recorder->waiting[recorder->waiting_count++] = snapshot_retain(snapshot);
+    pthread_cond_broadcast(&recorder->changed);
+    pthread_mutex_unlock(&recorder->mutex);
+    return is_well;
+}
+
+bool recorder_close(Recorder *recorder, Buffer *error)
+{
+    pthread_mutex_lock(&recorder->mutex);
+    recorder->is_closing = true;
+    pthread_cond_broadcast(&recorder->changed);
+    while (!recorder->has_finished && monotonic_seconds() < recorder->writing_since + PATIENCE_S)
+        thread_wait(&recorder->changed, &recorder->mutex, recorder->writing_since + PATIENCE_S);
+    bool has_finished = recorder->has_finished;
+    pthread_mutex_unlock(&recorder->mutex);
+    if (!has_finished) {
+        pthread_detach(recorder->thread);
+        return fail_as_blocked(recorder, error);
+    }
+    pthread_join(recorder->thread, NULL);
+    bool is_well = recorder->trouble.size == 0 || fail(error, "%s", recorder->trouble.bytes);
+    recorder_free(recorder);
+    return is_well;
 }

@@ -1,4 +1,4 @@
-/* Appends snapshots to a recording, so that a crash or a full disk costs at most the last one. */
+/* Records snapshots in a thread of its own, so that a slow disk holds nobody up. */
 #pragma once
 
 #include "base/buffer.h"
@@ -8,13 +8,16 @@
 typedef void SnapshotWriter(Buffer *line, const Snapshot *snapshot);
 
 typedef struct {
-    const char *path;
+    const char *path;   /* its suffix chooses the form: .gz, .tqz, or else plain */
+    double limit_bytes; /* for the file and its older half together, or 0 */
     SnapshotWriter *write;
-    int descriptor;
-    bool compressed;
-} Recorder;
+} RecorderSettings;
 
-/* Refuses a file that holds anything but a recording, and mends one that was cut short. */
-bool recorder_open(Recorder *recorder, const char *path, SnapshotWriter *write, Buffer *error);
-bool recorder_append(Recorder *recorder, const Snapshot *snapshot, Buffer *error);
-void recorder_close(Recorder *recorder);
+typedef struct Recorder Recorder;
+
+/* NULL if the file cannot be recorded to. */
+Recorder *recorder_open(const RecorderSettings *settings, Buffer *error);
+/* Never waits. Returns false while snapshots are being lost. */
+bool recorder_append(Recorder *recorder, Snapshot *snapshot, Buffer *error);
+/* Writes what is waiting, unless the file is blocked. Returns false if the last of it was lost. */
+bool recorder_close(Recorder *recorder, Buffer *error);

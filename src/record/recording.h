@@ -2,39 +2,31 @@
 #pragma once
 
 #include "record/json_snapshot.h"
-
-enum { MAX_LINE_BYTES = 64 * 1024 * 1024, GZIP_HEADER_BYTES = 10 };
-
-/* Each snapshot of a compressed recording is a gzip member of its own, and starts like this. */
-extern const unsigned char gzip_member_header[GZIP_HEADER_BYTES];
+#include "record/line_reader.h"
 
 typedef struct {
-    int64_t restart; /* an offset in the file at which reading can start */
-    int64_t skip;    /* the bytes of text from there to the line */
+    Place place;
     Instant taken_at;
     Severity worst;
     bool has_new_finding;
+    bool is_change; /* to the entry before it */
 } RecordingEntry;
-
-typedef struct {
-    struct gzFile_s *file;
-    int64_t restart;
-} LineReader;
 
 typedef struct {
     const char *path;
     int descriptor;
-    LineReader indexer;
-    int64_t
-        member_offset; /* the last gzip member that the indexer met, in the file and in the text */
-    int64_t member_text_offset;
-    LineReader loader;
+    LineReader *indexer;
+    LineReader *loader;
     Buffer line;
     size_t lines;
     Map findings;
     ARRAY(RecordingEntry) entries;
-    size_t damaged; /* lines that were skipped */
-    bool indexed;   /* to its end */
+    bool indexed; /* to its end */
+    size_t start; /* the position at which a replay begins */
+    size_t damaged_lines;
+    size_t damaged_members;
+    Snapshot *loaded; /* the last one, from which later changes go on */
+    size_t loaded_position;
 } Recording;
 
 /* Also indexes the first snapshot, if there is one. Close it whatever this returns. */
@@ -43,4 +35,6 @@ bool recording_open(Recording *recording, const char *path, Buffer *error);
 bool recording_index_next(Recording *recording, Buffer *error);
 /* A snapshot that proves damaged gives NULL, and loses its entry. */
 Snapshot *recording_load(Recording *recording, size_t position);
+/* "1 damaged gzip member", or empty. */
+Label recording_damage(const Recording *recording);
 void recording_close(Recording *recording);

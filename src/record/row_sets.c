@@ -104,14 +104,28 @@ bool row_set_takes(const RowSet *set, const Row *row)
 
 ColumnList row_set_columns(const RowSet *set)
 {
-    const TableInfo *info = &table_info[set->table];
+    if (!set->contract)
+        return stored_columns(set->table);
     ColumnList list = {0};
-    for (const FieldId *field = set->contract; field && *field != NO_FIELD; field++)
+    for (const FieldId *field = set->contract; *field != NO_FIELD; field++)
         list.items[list.count++] = column_at(set->table, *field);
-    for (size_t i = 0; !set->contract && i < info->count; i++)
-        if (info->columns[i].kind != CELL_BAR)
-            list.items[list.count++] = &info->columns[i];
     return list;
+}
+
+ColumnList stored_columns(TableId table)
+{
+    ColumnList list = {.count = table_info[table].count};
+    for (size_t i = 0; i < list.count; i++)
+        list.items[i] = &table_info[table].columns[i];
+    return list;
+}
+
+bool table_is_stored(TableId table)
+{
+    for (const RowSet *set = row_sets; set < row_sets + SET_COUNT; set++)
+        if (set->table == table)
+            return true;
+    return table == TABLE_FLEET;
 }
 
 ColumnList key_columns(TableId table)

@@ -37,6 +37,8 @@ extern const RowSet row_sets[SET_COUNT];
 bool row_set_takes(const RowSet *set, const Row *row);
 /* The contract's, or else all of its table's. */
 ColumnList row_set_columns(const RowSet *set);
+ColumnList stored_columns(TableId table);
+bool table_is_stored(TableId table);
 ColumnList key_columns(TableId table);
 /* Why it is incomplete, or NULL. */
 const char *row_set_missing(const RowSet *set, const Snapshot *snapshot);

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/format.h"
-
 #define INDEXING_TURN_S 0.05
 #define SHORTEST_FRAME_S 0.05
 #define LONGEST_GAP_S 10.0
@@ -98,9 +96,9 @@ static void post(Replayer *replayer, Feed *feed)
         for (size_t cell = first; cell < MAX((i + 1) * TIMELINE_CELLS / count, first + 1); cell++)
             news->replay.severities[cell] = MAX(news->replay.severities[cell], entry->worst);
     }
-    if (recording->damaged > 0)
-        snprintf(news->notice, sizeof news->notice, "Skipped %s of the recording.",
-                 format_quantity((double)recording->damaged, "damaged line").text);
+    Label damage = recording_damage(recording);
+    if (*damage.text)
+        snprintf(news->notice, sizeof news->notice, "Skipped %s of the recording.", damage.text);
     if (count == 0 && recording->indexed) {
         news->fatal = true;
         snprintf(news->cause, sizeof news->cause, "%s: holds no whole snapshot", recording->path);
@@ -119,7 +117,7 @@ void replayer_run(Feed *feed, void *context)
     while (!replayer->news.fatal && feed_take_requests(feed, &requests, &wishes)) {
         index_some(replayer);
         if (replayer->news.refreshes == 0)
-            show(replayer, 0);
+            show(replayer, replayer->recording->start);
         EACH (const Request, request, requests.list)
             if (request->kind == REQUEST_SEEK && replayer->recording->entries.count > 0)
                 show(replayer, seek_target(replayer, request->seek));

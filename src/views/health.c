@@ -29,20 +29,22 @@ static Doubt doubt_about(const Snapshot *snapshot, Scope scope)
         return DOUBT_MISSING_DATA;
     if (snapshot_fleet(snapshot)->replay_is_behind == FLAG_YES)
         return DOUBT_STANDBY_BEHIND;
-    if (scope.queue && !has_match(snapshot, TABLE_QUEUES, scope.queue))
-        return DOUBT_NO_SUCH_QUEUE;
-    if (scope.actor && !has_actor(snapshot, scope.actor))
-        return DOUBT_NO_SUCH_ACTOR;
+    for (size_t i = 0; i < scope.queues.count; i++)
+        if (!has_match(snapshot, TABLE_QUEUES, scope.queues.items[i]))
+            return DOUBT_NO_SUCH_QUEUE;
+    for (size_t i = 0; i < scope.actors.count; i++)
+        if (!has_actor(snapshot, scope.actors.items[i]))
+            return DOUBT_NO_SUCH_ACTOR;
     /* The worst are kept, but they may all lie outside the scope. */
-    if ((scope.queue || scope.actor) && snapshot->tables[TABLE_FINDINGS].omitted > 0)
+    if (!scope_is_whole(scope) && snapshot->tables[TABLE_FINDINGS].omitted > 0)
         return DOUBT_FINDINGS_LEFT_OUT;
     return DOUBT_NONE;
 }
 
 Health health_of(const Snapshot *snapshot, Scope scope)
 {
-    Health health = {.scope = {scope.queue ? scope.queue : snapshot->scope.queue,
-                               scope.actor ? scope.actor : snapshot->scope.actor}};
+    Health health = {.scope = {scope.queues.count ? scope.queues : snapshot->scope.queues,
+                               scope.actors.count ? scope.actors : snapshot->scope.actors}};
     health.doubt = doubt_about(snapshot, health.scope);
     Listing findings = listing_make(snapshot, &findings_panel, &(Selection){.scope = scope});
     EACH (const Row *const, row, findings.rows) {
@@ -85,11 +87,9 @@ void health_describe(const Health *health, Buffer *out)
     else
         buffer_add(out, health->doubt ? "findings unknown" : "no findings");
     buffer_free(&counts);
-    if (health->scope.queue)
-        buffer_printf(out, " for queue %s", health->scope.queue);
-    if (health->scope.actor)
-        buffer_printf(out, " %s actor %s", health->scope.queue ? "and" : "for",
-                      health->scope.actor);
+    patterns_describe(out, " for queue ", health->scope.queues);
+    patterns_describe(out, health->scope.queues.count ? " and actor " : " for actor ",
+                      health->scope.actors);
     if (health->doubt)
         buffer_printf(out, ": %s", reasons[health->doubt]);
 }

@@ -16,10 +16,10 @@ typedef struct {
 static void find_actor_queues(Chooser *chooser)
 {
     static const TableId tables[] = {TABLE_ACTORS, TABLE_FAILURES};
-    const char *pattern = chooser->selection->scope.actor;
-    for (size_t i = 0; pattern && i < COUNT_OF(tables); i++)
+    Texts patterns = chooser->selection->scope.actors;
+    for (size_t i = 0; patterns.count > 0 && i < COUNT_OF(tables); i++)
         EACH_ROW (const Row, row, chooser->listing->snapshot, tables[i])
-            if (row->queue && text_matches(pattern, row->actor))
+            if (row->queue && patterns_match(patterns, row->actor))
                 map_obtain_text(&chooser->actor_queues, row->queue, 1);
 }
 
@@ -27,9 +27,9 @@ static bool queue_is_selected(const Chooser *chooser, const Row *row, const char
 {
     const Selection *selection = chooser->selection;
     return (!selection->queue || text_equal(selection->queue, queue)) &&
-           (!selection->scope.queue || text_matches(selection->scope.queue, queue)) &&
-           (!selection->scope.actor ||
-            (row->actor ? text_matches(selection->scope.actor, row->actor)
+           patterns_match(selection->scope.queues, queue) &&
+           (selection->scope.actors.count == 0 ||
+            (row->actor ? patterns_match(selection->scope.actors, row->actor)
                         : map_find_text(&chooser->actor_queues, queue) != NULL));
 }
 
@@ -106,7 +106,7 @@ static bool passes_filter(const Chooser *chooser, const Row *row)
 Listing listing_make(const Snapshot *snapshot, const Panel *panel, const Selection *selection)
 {
     Listing listing = {.snapshot = snapshot, .panel = panel};
-    listing.is_scoped = selection->scope.queue || selection->scope.actor;
+    listing.is_scoped = !scope_is_whole(selection->scope);
     listing.sort = selection->sort ? selection->sort : column_at(panel->table, panel->sort);
     listing.downwards = cell_sorts_downwards(listing.sort) != selection->inverted;
     Chooser chooser = {

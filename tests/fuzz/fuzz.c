@@ -10,7 +10,7 @@
 #include "base/format.h"
 #include "export/report.h"
 #include "ledger/unpack.h"
-#include "record/recorder.h"
+#include "record/line_writer.h"
 #include "record/recording.h"
 #include "ui/actions.h"
 #include "ui/draw.h"
@@ -76,20 +76,18 @@ static void fuzz_wire(const Buffer *input)
     wire_interval(wire);
     arena_free(&arena);
     Bucket buckets[] = {bucket_unread(0, HOUR), bucket_unread(HOUR, INSTANT_FUTURE)};
-    Buckets into = {buckets, COUNT_OF(buckets)};
-    unpack_jobs(into, &(Series){"q", "a", ""}, input->size % 2 ? "failed" : "succeeded", true,
-                wire);
+    Filling into = filling_begin(buckets, COUNT_OF(buckets));
+    unpack_jobs(into, &(Series){.queue = "q", .actor = "a", .error_class = ""},
+                &(Finish){.outcome = input->size % 2 ? OUTCOME_FAILED : OUTCOME_SUCCEEDED}, wire);
     unpack_fires(into, wire);
     unpack_attempts(into, &(Attempt){.queue = "q"}, wire);
     unpack_work(buckets, wire);
-    Tally tally = {.exact_limit = 4};
-    tally_add_runs(&tally, &buckets[1].runs, 0, INSTANT_FUTURE);
-    Buffer summary = tally_finish(&tally);
-    tally_add_summary(&tally, &summary);
-    Buffer again = tally_finish(&tally);
-    assert(again.size == summary.size);
-    buffer_free(&summary);
-    buffer_free(&again);
+    filling_end(into);
+    bucket_reduce(&buckets[1], DETAIL_SUMMARY, 4);
+    Totals totals = {0};
+    totals_unpack(&totals, &(Reader){.bytes = input->bytes, .size = input->size},
+                  &(Measures){.waits = true, .runs = true, .exact_limit = 4});
+    totals_free(&totals);
     bucket_free(&buckets[0]);
     bucket_free(&buckets[1]);
 }
@@ -100,7 +98,8 @@ static void show(Snapshot *snapshot)
                                      report_as_prometheus};
     Buffer out = {0};
     for (size_t i = 0; i < COUNT_OF(writers); i++)
-        writers[i](&out, &(Report){.snapshot = snapshot, .scope.actor = i % 2 ? "*" : NULL});
+        writers[i](&out,
+                   &(Report){.snapshot = snapshot, .scope.actors = {(const char *[]){"*"}, i % 2}});
     Board *board = board_new(
         &(Preferences){.view = &overview_view, .is_replay = true, .themes = &(Themes){0}}, 0);
     board->latest.snapshots[snapshot->window] = snapshot_retain(snapshot);
@@ -145,12 +144,9 @@ static void fuzz_recording(const Buffer *input)
     for (size_t i = recording.entries.count; i-- > 0;)
         snapshot_release(recording_load(&recording, i));
     recording_close(&recording);
-    /* The name decides whether a recorder mends the file as a compressed one. */
-    Label link = label_printf(*buffer_text(input) == 0x1f ? "input.gz" : "input");
-    Recorder recorder;
-    unlink(link.text);
-    if (symlink(path.text, link.text) == 0 && recorder_open(&recorder, link.text, NULL, &error))
-        recorder_close(&recorder);
+    LineWriter writer;
+    if (line_writer_open(&writer, path.text, *buffer_text(input) == 0x1f, &error))
+        line_writer_close(&writer);
     close(file);
 }
 

@@ -142,10 +142,14 @@ static void describe_selection(Buffer *out, Board *board)
                       board->mode == MODE_FILTER ? "_" : "");
     if (page->only_marked)
         buffer_add(out, "Only marked rows  ");
-    if (preferences->scope.queue && !page->kind->select)
-        buffer_printf(out, "Queue: %s  ", preferences->scope.queue);
-    if (preferences->scope.actor && !page->kind->select)
-        buffer_printf(out, "Actor: %s  ", preferences->scope.actor);
+    if (preferences->scope.queues.count > 0 && !page->kind->select) {
+        patterns_describe(out, "Queue: ", preferences->scope.queues);
+        buffer_add(out, "  ");
+    }
+    if (preferences->scope.actors.count > 0 && !page->kind->select) {
+        patterns_describe(out, "Actor: ", preferences->scope.actors);
+        buffer_add(out, "  ");
+    }
 }
 
 static void draw_selection(Canvas *canvas, Rect *area, Board *board)
