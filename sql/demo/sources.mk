@@ -2,5 +2,6 @@ dist_demo_DATA += \
 	sql/demo/fleet.sql \
 	sql/demo/history.sql \
 	sql/demo/incidents.sql \
+	sql/demo/lanes.sql \
 	sql/demo/schema.sql \
 	sql/demo/simulator.sql
