@@ -1,9 +1,14 @@
+database_tests += \
+	tests/db/week.test
+
 screen_tests += \
 	tests/screen/demo.test
 
 test_data += \
 	tests/fixtures/release_0_2_2.sql \
+	tests/fixtures/week.sql \
 	tests/rig/accuracy.py \
+	tests/rig/check.py \
 	tests/rig/fleets.py \
 	tests/rig/forecasts.py \
 	tests/rig/incidents.py \
