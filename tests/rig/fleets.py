@@ -143,3 +143,8 @@ async def large_bulk(stage: Stage) -> None:
 @fleet("actor_cap", 1, 16, Actor("job", QUEUE, cap=3), needs_remedy=True)
 async def large_bulk_by_polling(stage: Stage) -> None:
     await stage.bulk(Jobs("job", 0.5), about(stage, 130))
+
+
+@fleet("actor_cap", 1, 4, Actor("job", QUEUE, cap=2), needs_remedy=True)
+async def cap_then_workers(stage: Stage) -> None:
+    stage.stream(Jobs("job", 2), 3)

@@ -44,10 +44,15 @@ async def backlog(fleet: Fleet, seed: int, suffix: str = "") -> AsyncIterator[St
 
 
 async def follow(stage: Stage, fleet: Fleet, remedy: Row) -> None:
-    if remedy["change"] == "workers":
-        await stage.start_workers(replace(fleet.pool, size=remedy["to"] - fleet.pool.size))
-    else:
-        await stage.set_cap(remedy["subject"], remedy["to"])
+    """Makes its change, and the second one if it names one."""
+    # A cap goes first, since a worker that starts during its change may find it different, and end.
+    for which in sorted(("", "then_"), key=lambda which: remedy.get(f"{which}change") != "cap"):
+        match remedy.get(f"{which}change"):
+            case "workers":
+                added = remedy[f"{which}to"] - fleet.pool.size
+                await stage.start_workers(replace(fleet.pool, size=added))
+            case "cap":
+                await stage.set_cap(remedy[f"{which}subject"], remedy[f"{which}to"])
 
 
 async def keep_copies(stage: Stage) -> None:

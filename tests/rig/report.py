@@ -5,6 +5,7 @@ import statistics
 from dataclasses import dataclass
 
 from forecasts import GOAL_S, READ_AFTER_S, Forecast, least_need
+from reading import Row
 from watch import Aim, Sighting
 
 
@@ -95,11 +96,16 @@ def is_modest(forecast: Forecast) -> bool:
     return bool(forecast.remedy) and all(number >= least_need(forecast.remedy) for number in enough)
 
 
+def remedy_text(remedy: Row) -> str:
+    second = ", then {then_change} to {then_to}" if remedy.get("then_change") else ""
+    return ("{change} {from} to {to}" + second).format_map(remedy)
+
+
 def remedy_row(forecast: Forecast) -> list[str]:
     remedy = forecast.remedy
     return [
         *opening_cells(forecast),
-        "{change} {from} to {to}".format_map(remedy) if remedy else "none",
+        remedy_text(remedy) if remedy else "none",
         seconds(remedy and remedy["clears_in_s"]),
         seconds(forecast.cleared_in_s),
         ", ".join(f"{n}: {seconds(took)}" for n, took in sorted(forecast.with_less.items())),

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from multiprocessing.process import BaseProcess
 
 import taskq
 from pydantic import BaseModel
+from taskq.obs import setup_logging
 from taskq.ratelimit import TokenBucket, registry
 from taskq.settings import WorkerSettings
 from taskq.worker.run import worker_main
@@ -90,6 +92,7 @@ def end_with_parent() -> None:
 
 def serve(dsn: str, hostname: str, pool: Pool, actors: list[Actor]) -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
+    setup_logging(level="CRITICAL")
     socket.gethostname = lambda: hostname
     for actor in actors:
         if actor.tokens_per_s:
@@ -102,10 +105,13 @@ def serve(dsn: str, hostname: str, pool: Pool, actors: list[Actor]) -> None:
             "TASKQ_MAX_CONCURRENCY": str(pool.slots),
             "TASKQ_HEALTH_ENABLED": "false",
             "TASKQ_OTEL_ENABLED": "false",
-            "TASKQ_LOG_LEVEL": "CRITICAL",
         }
     )
-    worker_main(settings, actor_registry={actor.name: declare(actor) for actor in actors})
+    try:
+        worker_main(settings, actor_registry={actor.name: declare(actor) for actor in actors})
+    except ExceptionGroup as error:
+        # TaskQ 0.2.2's leader does not survive some of the staged incidents.
+        sys.exit(f"{hostname} of {dsn} ended with {error!r}")
 
 
 def start(dsn: str, hostname: str, pool: Pool, actors: list[Actor]) -> BaseProcess:
