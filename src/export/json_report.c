@@ -16,7 +16,7 @@ void report_as_json(Buffer *out, const Report *report)
     Listing sets[SET_COUNT] = {0};
     Listing details[SET_COUNT] = {0};
     for (RowSetId id = 0; id < SET_COUNT; id++) {
-        if (id != SET_FINDINGS && !report_has(report, id))
+        if (!row_sets[id].is_in_every_snapshot && !report_has(report, id))
             continue;
         if (!row_sets[id].only_details) {
             sets[id] = report_listing(report, panel_of(id));

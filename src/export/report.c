@@ -3,6 +3,10 @@
 #include "base/text.h"
 #include "views/notes.h"
 
+/* No screen shows the flows. A what-if in a replay needs them. */
+static const Panel flows_panel = {.table = TABLE_FLOWS, .sort = FIELD_QUEUE};
+static const Panel forecast_panel = {.table = TABLE_CAPACITY, .sort = FIELD_STATE};
+
 const Panel *panel_of(RowSetId set)
 {
     static const Panel *const shown_by[SET_COUNT] = {
@@ -19,6 +23,8 @@ const Panel *panel_of(RowSetId set)
         [SET_ERRORS] = &errors_panel,
         [SET_RUNNING] = &running_panel,
         [SET_EVENTS] = &events_panel,
+        [SET_CAPACITY] = &forecast_panel,
+        [SET_FLOWS] = &flows_panel,
         [SET_FINDINGS] = &findings_panel,
     };
     return shown_by[set];

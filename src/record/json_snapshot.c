@@ -96,6 +96,9 @@ static void read_tables(Snapshot *snapshot, const json_t *root)
         if (set->contract && !json_is_array(array))
             note_absent_row_set(snapshot, set);
     }
+    /* The first release knew no other number of due jobs. The details replace it. */
+    EACH_ROW (QueueRow, queue, snapshot, TABLE_QUEUES)
+        queue->due = queue->depth;
     const json_t *details = json_object_get(root, "details");
     for (const RowSet *set = row_sets; set < row_sets + SET_COUNT; set++)
         if (set->has_details)

@@ -77,8 +77,9 @@ static void add_sets(json_t *root, const Snapshot *snapshot, const Excerpt *exce
         const char *reason = row_set_missing(set, snapshot);
         if (reason)
             json_object_set_new(errors, set->name, json_from_text(reason));
-        json_object_set_new(root, set->name,
-                            reason && set->contract ? json_null() : set_array(set, chosen));
+        bool is_void =
+            reason && (set->contract || (set->table == TABLE_CAPACITY && chosen->count == 0));
+        json_object_set_new(root, set->name, is_void ? json_null() : set_array(set, chosen));
     }
     json_object_set_new(root, "errors", errors);
 }

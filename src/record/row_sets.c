@@ -94,7 +94,18 @@ const RowSet row_sets[SET_COUNT] = {
                     .needs = NEEDS(RECENT) | NEEDS(FINISHED)},
     [SET_RUNNING] = {.name = "running", .table = TABLE_RUNNING, .needs = NEEDS(RUNNING)},
     [SET_EVENTS] = {.name = "events", .table = TABLE_EVENTS},
-    [SET_FINDINGS] = {.name = "findings", .table = TABLE_FINDINGS, .needs = ~0U},
+    [SET_CAPACITY] = {.name = "capacity",
+                      .table = TABLE_CAPACITY,
+                      .needs = NEEDS(WAITING),
+                      .is_in_every_snapshot = true},
+    [SET_FLOWS] = {.name = "flows",
+                   .table = TABLE_FLOWS,
+                   .has_details = true,
+                   .only_details = true},
+    [SET_FINDINGS] = {.name = "findings",
+                      .table = TABLE_FINDINGS,
+                      .needs = ~0U,
+                      .is_in_every_snapshot = true},
 };
 
 bool row_set_takes(const RowSet *set, const Row *row)
@@ -140,5 +151,11 @@ ColumnList key_columns(TableId table)
 const char *row_set_missing(const RowSet *set, const Snapshot *snapshot)
 {
     const char *error = snapshot_error(snapshot, set->needs);
-    return !error && snapshot->loading & set->needs ? "still loading" : error;
+    if (error)
+        return error;
+    if (snapshot->loading & set->needs)
+        return "still loading";
+    bool lacks_forecast = snapshot->tables[TABLE_CAPACITY].rows.count == 0 &&
+                          snapshot->tables[TABLE_QUEUES].rows.count > 0;
+    return set->table == TABLE_CAPACITY && lacks_forecast ? "this snapshot has no forecast" : NULL;
 }

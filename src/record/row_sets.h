@@ -18,6 +18,8 @@ typedef enum {
     SET_ERRORS,
     SET_RUNNING,
     SET_EVENTS,
+    SET_CAPACITY,
+    SET_FLOWS,
     SET_FINDINGS,
     SET_COUNT
 } RowSetId;
@@ -30,6 +32,7 @@ typedef struct {
     const FieldId *contract; /* TaskQ's columns, up to NO_FIELD; NULL in a set of our own */
     bool has_details;        /* its table's other rows and columns are under "details" */
     bool only_details;
+    bool is_in_every_snapshot; /* whatever the view */
 } RowSet;
 
 extern const RowSet row_sets[SET_COUNT];
