@@ -5,6 +5,10 @@ test_data += \
 	tests/fixtures/helpers.sql
 
 libtaskqtop_a_SOURCES += \
+	src/ledger/read_lookups.c \
+	src/ledger/read_lookups.h \
+	src/model/lookups.c \
+	src/model/lookups.h \
 	src/model/policy.c \
 	src/model/policy.h
 
@@ -14,3 +18,5 @@ tests_unit_unit_SOURCES += \
 	tests/unit/fleet_backlog.c \
 	tests/unit/fleet_history.c \
 	tests/unit/rules.c
+
+include sql/lookups/sources.mk

@@ -1,5 +1,6 @@
 statements += \
 	sql/present/actors.sql \
+	sql/present/full_buckets.sql \
 	sql/present/leader.sql \
 	sql/present/older_job.sql \
 	sql/present/queue_caps.sql \

@@ -70,6 +70,7 @@ Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup)
         .history = inputs->history,
         .depths = inputs->depths,
         .policy = inputs->policy,
+        .lookups = inputs->lookups,
         .rollup = rollup,
         .snapshot = snapshot,
         .missing = snapshot_missing(snapshot),
@@ -77,6 +78,9 @@ Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup)
         .window_start = facts->now - window_span(window),
         .window_s = seconds_between(0, window_span(window)),
     };
+    if (!facts->errors[PART_FINISHED])
+        builder.last_hour = history_totals(inputs->history, facts->now - HOUR, INSTANT_FUTURE,
+                                           BY_ACTOR | WITH_RUNS);
     start_fleet(&builder);
     build_actor_settings(&builder);
     build_running(&builder);
@@ -84,7 +88,9 @@ Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup)
     build_workers(&builder);
     build_finished(&builder);
     build_recent_attempts(&builder);
+    build_delays(&builder);
     finish_actors(&builder);
+    build_run_times(&builder);
     build_schedules(&builder);
     finish_queues(&builder);
     return builder;

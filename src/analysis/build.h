@@ -8,6 +8,7 @@ typedef struct {
     const History *history;
     const DepthLog *depths;
     const Policy *policy;
+    Lookups *lookups; /* NULL where nothing can be looked up */
 } Inputs;
 
 /* The caller frees the builder, and owns its snapshot, which has no findings yet. */

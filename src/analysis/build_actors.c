@@ -15,6 +15,7 @@ void build_actor_settings(Builder *builder)
         actor->row.memberships = IN_ACTOR_BACKLOG;
         actor->row.queue = queue->row.key;
         actor->max_concurrent = fact->max_concurrent;
+        actor->max_pending = fact->max_pending;
         notes->routed_actors++;
         if (isnan(fact->max_concurrent))
             notes->uncapped_actors++;
@@ -66,6 +67,8 @@ static void list_oldest_running_jobs(Builder *builder)
     Map by_queue = {0};
     Map by_worker = {0};
     for (size_t i = 0; i < count; i++) {
+        if (jobs[i]->is_flow_root)
+            continue;
         bool for_queue = is_among_first(&by_queue, jobs[i]->queue, LISTED_JOBS_PER_QUEUE);
         if (is_among_first(&by_worker, jobs[i]->worker_id, LISTED_JOBS_PER_WORKER) || for_queue)
             list_running_job(builder, jobs[i]);
@@ -80,11 +83,17 @@ void build_running(Builder *builder)
     Instant earlier = builder->now - RECENT_SPAN;
     EACH (const RunningJob, job, builder->facts->running) {
         QueueRow *queue = queue_row(builder, job->queue);
+        ActorRow *actor = actor_row(builder, job->actor);
+        actor->running++;
+        if (job->is_flow_root)
+            continue;
+        actor->working++;
         queue->running++;
-        actor_row(builder, job->actor)->running++;
         fleet_row(builder)->running++;
         ActorNotes *notes = actor_notes(builder, job->actor);
         ARRAY_PUSH(notes->running, job);
+        if (job->worker_id)
+            ARRAY_PUSH(worker_notes(builder, job->worker_id)->running, job);
         if (job->scheduled_at != INSTANT_NONE && job->scheduled_at <= earlier &&
             job->started_at > earlier)
             queue_notes(builder, job->queue)->due_earlier++;

@@ -63,6 +63,7 @@ static FailureRow *failure_row(Builder *builder, const char *queue, const char *
         row->row.queue = queue_row(builder, queue)->row.key;
         row->row.actor = builder_keep(builder, actor);
         row->recent_attempts = row->recent_failures = builder_zero(builder, NEEDS(RECENT));
+        row->retrying = builder_zero(builder, NEEDS(WAITING));
         for (int i = 0; i < OUTCOME_COUNT; i++)
             row->outcomes[i] = builder->facts->errors[PART_FINISHED] ? NAN : 0;
     }
@@ -70,7 +71,7 @@ static FailureRow *failure_row(Builder *builder, const char *queue, const char *
 }
 
 static ErrorRow *note_error(Builder *builder, const Row *names, const char *error_class, Instant at,
-                            const Uuid *job)
+                            const char *job_id)
 {
     if (!error_class || !*error_class)
         error_class = UNNAMED_ERROR;
@@ -84,10 +85,11 @@ static ErrorRow *note_error(Builder *builder, const Row *names, const char *erro
         row->error_class = builder_keep(builder, error_class);
         row->jobs = builder->facts->errors[PART_FINISHED] ? NAN : 0;
         row->recent_attempts = builder_zero(builder, NEEDS(RECENT));
+        row->retrying = standing_lookup(builder, LOOKUP_FAILURES) ? 0 : NAN;
     }
     if (added || at > row->last_at) {
         row->last_at = at;
-        row->job_id = builder_keep(builder, uuid_to_text(job).text);
+        row->job_id = builder_keep(builder, job_id);
     }
     return row;
 }
@@ -100,7 +102,7 @@ static void add_outcomes(Builder *builder, const Series *series, const Totals *t
     queue_row(builder, series->queue)->terminalisations += (double)totals_finished(totals);
     if (totals_failures(totals) > 0)
         note_error(builder, &failures->row, series->error_class, totals->last_failed_at,
-                   &totals->last_failed_job)
+                   uuid_to_text(&totals->last_failed_job).text)
             ->jobs += (double)totals_failures(totals);
 }
 
@@ -122,17 +124,45 @@ static void add_recent_attempt(Builder *builder, const Attempt *attempt)
     FailureRow *row = failure_row(builder, attempt->queue, attempt->actor);
     ActorNotes *actor = actor_notes(builder, attempt->actor);
     row->recent_attempts++;
-    actor->recent_attempts++;
+    ARRAY_PUSH(actor->tries, attempt);
     if (!attempt->failed)
         return;
     row->recent_failures++;
     pile_add_from(builder, &actor->recent_failures, queue_row(builder, attempt->queue), 1,
                   attempt->finished_at);
-    ErrorRow *error =
-        note_error(builder, &row->row, attempt->error_class, attempt->finished_at, &attempt->job);
+    ErrorRow *error = note_error(builder, &row->row, attempt->error_class, attempt->finished_at,
+                                 uuid_to_text(&attempt->job).text);
     error->recent_attempts++;
     if (!actor->top_error || error->recent_attempts > actor->top_error->recent_attempts)
         actor->top_error = error;
+}
+
+static void note_worker(Builder *builder, const Attempt *attempt)
+{
+    const WorkerRow *worker = worker_of_attempt(builder, attempt);
+    if (!worker || attempt->ending == ENDED_CRASHED)
+        return;
+    WorkerNotes *notes = worker_notes(builder, worker->row.key);
+    notes->last_attempt_ended_at = MAX(notes->last_attempt_ended_at, attempt->finished_at);
+    notes->last_attempt_started_at = MAX(notes->last_attempt_started_at, attempt->work.started_at);
+}
+
+static int compare_oldest_first(const void *a, const void *b)
+{
+    const Attempt *left = *(const Attempt *const *)a;
+    const Attempt *right = *(const Attempt *const *)b;
+    if (left->finished_at != right->finished_at)
+        return left->finished_at < right->finished_at ? -1 : 1;
+    return right->failed - left->failed;
+}
+
+static void order_tries(Builder *builder)
+{
+    EACH (const MapEntry, entry, builder->actor_notes.entries) {
+        ActorNotes *notes = entry->record;
+        if (notes->tries.count > 1)
+            qsort(notes->tries.items, notes->tries.count, sizeof(Attempt *), compare_oldest_first);
+    }
 }
 
 void build_recent_attempts(Builder *builder)
@@ -143,6 +173,9 @@ void build_recent_attempts(Builder *builder)
     EACH (const Bucket, bucket, builder->history->streams[STREAM_RECENT].buckets) {
         EACH (const Attempt, attempt, bucket->attempts) {
             if (isnan(attempts) || attempt->finished_at < builder->now - RECENT_SPAN)
+                continue;
+            note_worker(builder, attempt);
+            if (attempt->ending == ENDED_SNOOZED || attempt->ending == ENDED_DENIED)
                 continue;
             attempts++;
             failures += attempt->failed;
@@ -159,6 +192,40 @@ void build_recent_attempts(Builder *builder)
         if (row->recent_failures > 0)
             actor_row(builder, row->row.actor);
     }
+    order_tries(builder);
     fleet_row(builder)->done_per_second = successes / seconds_between(0, RECENT_SPAN);
     fleet_row(builder)->failed_share = ratio_of(failures, attempts);
+}
+
+static void add_old_failures(Builder *builder, const Discovery *failures)
+{
+    Map seen = {0};
+    EACH (const Clue, clue, failures->clues) {
+        ActorNotes *notes = actor_notes(builder, clue->actor);
+        if (clue->finished_at < builder->now - RECENT_SPAN)
+            ARRAY_PUSH(notes->old_failures, clue);
+        if (clue->fate == JOB_WAITING && notes->retrying.count > 0 &&
+            ++*(int *)map_obtain_text(&seen, clue->id, sizeof(int)) == 1)
+            note_error(builder, &failure_row(builder, clue->queue, clue->actor)->row,
+                       clue->error_class, clue->finished_at, clue->id)
+                ->retrying++;
+    }
+    map_free(&seen);
+}
+
+void build_delays(Builder *builder)
+{
+    EACH (const WaitingGroup, group, builder->facts->waiting) {
+        ActorNotes *notes = actor_notes(builder, group->actor);
+        const QueueRow *queue = queue_row(builder, group->queue);
+        if (group->delay == DELAY_SNOOZE)
+            pile_add_from(builder, &notes->snoozing, queue, group->count, group->first_created_at);
+        if (group->delay != DELAY_RETRY)
+            continue;
+        pile_add_from(builder, &notes->retrying, queue, group->count, group->first_created_at);
+        failure_row(builder, group->queue, group->actor)->retrying += group->count;
+    }
+    const Discovery *failures = standing_lookup(builder, LOOKUP_FAILURES);
+    if (failures)
+        add_old_failures(builder, failures);
 }

@@ -21,6 +21,11 @@ static Texts keep_queues(Builder *builder, const Texts *queues)
     return (Texts){items, queues->count};
 }
 
+static bool has_never_beaten(const WorkerRow *worker)
+{
+    return fabs(seconds_between(worker->started_at, worker->last_seen_at)) < 1;
+}
+
 static WorkerRow *add_worker(Builder *builder, const WorkerFact *fact)
 {
     bool added = false;
@@ -43,7 +48,12 @@ static WorkerRow *add_worker(Builder *builder, const WorkerFact *fact)
         1000;
     worker->running = builder_zero(builder, NEEDS(RUNNING));
     worker->slots = fact->slots;
-    if (worker->live == FLAG_NO) {
+    *(WorkerRow **)map_obtain(&builder->workers_by_hash, &fact->hash, sizeof fact->hash,
+                              sizeof(WorkerRow *)) = worker;
+    worker->stillborn = flag_of(has_never_beaten(worker) &&
+                                seconds_between(fact->started_at, builder->facts->heard_at) >
+                                    overdue_heartbeat_s(builder->policy));
+    if (worker->live == FLAG_NO || worker->stillborn == FLAG_YES) {
         worker->row.mark = "SILENT";
         worker->row.severity = SEVERITY_INFO;
     }
@@ -96,7 +106,7 @@ static void finish_chart(const Builder *builder, const WorkerWork *sum)
 static void serve_queues(Builder *builder, const WorkerRow *worker)
 {
     Instant three_spans_ago = builder->now - 3 * window_span(builder->snapshot->window);
-    fleet_row(builder)->live_workers++;
+
     for (size_t i = 0; i < worker->queues.count; i++) {
         const char *queue = worker->queues.items[i];
         if (!queue)
@@ -123,6 +133,28 @@ static void note_silence(Builder *builder, const WorkerRow *worker)
             continue;
         QueueNotes *notes = queue_notes(builder, worker->queues.items[i]);
         notes->last_heartbeat_at = MAX(notes->last_heartbeat_at, worker->last_seen_at);
+    }
+}
+
+/* A row that has sent no heartbeat yet counts only on a host where no such row has died. */
+static void count_live_workers(Builder *builder)
+{
+    Map failing_hosts = {0};
+    EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
+        if (worker->stillborn == FLAG_YES)
+            map_obtain_text(&failing_hosts, worker->hostname, 1);
+    EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
+        fleet_row(builder)->live_workers +=
+            worker->live == FLAG_YES &&
+            !(has_never_beaten(worker) && map_find_text(&failing_hosts, worker->hostname));
+    map_free(&failing_hosts);
+}
+
+static void name_hosts_of_jobs(const Snapshot *snapshot)
+{
+    EACH_ROW (RunningRow, job, snapshot, TABLE_RUNNING) {
+        const WorkerRow *worker = snapshot_find(snapshot, TABLE_WORKERS, job->worker_id);
+        job->hostname = worker ? worker->hostname : NULL;
     }
 }
 
@@ -181,5 +213,7 @@ void build_workers(Builder *builder)
     }
     map_free(&by_hash);
     map_free(&by_id);
+    count_live_workers(builder);
+    name_hosts_of_jobs(builder->snapshot);
     describe_leader(builder);
 }

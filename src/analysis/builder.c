@@ -68,6 +68,11 @@ ActorNotes *actor_notes(Builder *builder, const char *actor)
     return map_obtain_text(&builder->actor_notes, actor, sizeof(ActorNotes));
 }
 
+WorkerNotes *worker_notes(Builder *builder, const char *id)
+{
+    return map_obtain_text(&builder->worker_notes, id, sizeof(WorkerNotes));
+}
+
 FleetRow *fleet_row(Builder *builder)
 {
     return snapshot_find(builder->snapshot, TABLE_FLEET, "");
@@ -96,7 +101,7 @@ ActorRow *actor_row(Builder *builder, const char *actor)
     if (added) {
         row->row.actor = row->row.key;
         row->backlog = row->due = builder_zero(builder, NEEDS(WAITING));
-        row->running = builder_zero(builder, NEEDS(RUNNING));
+        row->running = row->working = builder_zero(builder, NEEDS(RUNNING));
         row->max_concurrent = NAN;
     }
     return row;
@@ -114,13 +119,55 @@ bool actor_is_paused(const ActorRow *actor)
 
 bool actor_is_at_cap(const ActorRow *actor)
 {
-    return actor->max_concurrent > 0 && actor->running >= actor->max_concurrent;
+    return actor->max_concurrent > 0 && actor->working >= actor->max_concurrent;
+}
+
+Totals *hour_totals(const Builder *builder, const char *actor)
+{
+    return tally_find(&builder->last_hour, "", actor);
+}
+
+const Discovery *look_up(const Builder *builder, const Inquiry *inquiry)
+{
+    return builder->lookups ? lookups_ask(builder->lookups, inquiry, builder->now) : NULL;
+}
+
+const Discovery *standing_lookup(const Builder *builder, LookupKind kind)
+{
+    return builder->lookups ? lookups_find(builder->lookups, kind) : NULL;
+}
+
+const Discovery *successes_before_the_hour(const Builder *builder, const char *actor)
+{
+    /* The overlap makes up for the answer's age. */
+    int64_t shelf_life = 10 * MINUTE;
+    return look_up(builder, &(Inquiry){.kind = LOOKUP_SUCCESSES_BEFORE_HOUR,
+                                       .actor = actor,
+                                       .at = builder->now - HOUR + shelf_life,
+                                       .span = 31 * DAY,
+                                       .fresh_after = builder->now - shelf_life});
+}
+
+const WorkerRow *worker_of_attempt(const Builder *builder, const Attempt *attempt)
+{
+    const WorkerRow **worker =
+        map_find(&builder->workers_by_hash, &attempt->work.worker, sizeof attempt->work.worker);
+    return worker ? *worker : NULL;
 }
 
 void builder_free(Builder *builder)
 {
-    EACH (const MapEntry, entry, builder->actor_notes.entries)
-        ARRAY_FREE(((ActorNotes *)entry->record)->running);
+    EACH (const MapEntry, entry, builder->actor_notes.entries) {
+        ActorNotes *notes = entry->record;
+        ARRAY_FREE(notes->running);
+        ARRAY_FREE(notes->tries);
+        ARRAY_FREE(notes->old_failures);
+    }
+    EACH (const MapEntry, entry, builder->worker_notes.entries)
+        ARRAY_FREE(((WorkerNotes *)entry->record)->running);
+    tally_free(&builder->last_hour);
+    map_free(&builder->worker_notes);
+    map_free(&builder->workers_by_hash);
     map_free(&builder->queue_notes);
     map_free(&builder->actor_notes);
     map_free(&builder->oldest_open_fires);

@@ -4,6 +4,7 @@
 #include "analysis/depth_log.h"
 #include "analysis/queue_notes.h"
 #include "history/rollup.h"
+#include "model/lookups.h"
 #include "model/policy.h"
 #include "model/snapshot.h"
 
@@ -11,10 +12,21 @@ typedef struct {
     Pile waiting;
     Pile due;
     Pile recent_failures;
-    double recent_attempts;
-    ARRAY(const RunningJob *) running;
+    Pile retrying;
+    Pile snoozing;                     /* aged from their creation */
+    ARRAY(const RunningJob *) running; /* but for workflows' roots */
+    ARRAY(const Attempt *)
+        tries; /* of the recent span, oldest first, but for snoozes and denials */
+    ARRAY(const Clue *) old_failures; /* failed attempts from before that, newest first */
+    double failures_on_bad_workers;
     const ErrorRow *top_error;
 } ActorNotes;
+
+typedef struct {
+    ARRAY(const RunningJob *) running;
+    Instant last_attempt_ended_at; /* in the recent span, or 0 */
+    Instant last_attempt_started_at;
+} WorkerNotes;
 
 typedef struct {
     const Facts *facts;
@@ -22,13 +34,17 @@ typedef struct {
     const DepthLog *depths;
     const Policy *policy;
     const Rollup *rollup;
+    Lookups *lookups;
     Snapshot *snapshot;
+    Tally last_hour; /* by actor, with run times; the same whatever the window */
     Parts missing;
     Instant now;
     Instant window_start;
     double window_s;
     Map queue_notes;
     Map actor_notes;
+    Map worker_notes;      /* by id, also of workers that hold a job and have no row */
+    Map workers_by_hash;   /* a WorkerRow pointer */
     Map oldest_open_fires; /* a Pile by schedule id */
     bool wants_three_spans;
     bool has_earlier_counts;
@@ -52,7 +68,17 @@ QueueRow *queue_row(Builder *builder, const char *queue);
 ActorRow *actor_row(Builder *builder, const char *actor);
 QueueNotes *queue_notes(Builder *builder, const char *queue);
 ActorNotes *actor_notes(Builder *builder, const char *actor);
+WorkerNotes *worker_notes(Builder *builder, const char *id);
 FleetRow *fleet_row(Builder *builder);
+
+/* The jobs that finished in the last hour, or NULL if there are none. */
+Totals *hour_totals(const Builder *builder, const char *actor);
+/* NULL until there is an answer. */
+const Discovery *look_up(const Builder *builder, const Inquiry *inquiry);
+const Discovery *standing_lookup(const Builder *builder, LookupKind kind);
+const Discovery *successes_before_the_hour(const Builder *builder, const char *actor);
+/* NULL if it has no row. */
+const WorkerRow *worker_of_attempt(const Builder *builder, const Attempt *attempt);
 
 bool actor_is_configured(const ActorRow *actor);
 bool actor_is_paused(const ActorRow *actor);

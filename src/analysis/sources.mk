@@ -4,6 +4,7 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/build_actors.c \
 	src/analysis/build_outcomes.c \
 	src/analysis/build_queues.c \
+	src/analysis/build_run_times.c \
 	src/analysis/build_schedules.c \
 	src/analysis/build_waiting.c \
 	src/analysis/build_workers.c \

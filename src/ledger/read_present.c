@@ -19,7 +19,10 @@ static void read_running(Cursor *row, Facts *facts)
     Wire stamp = cursor_take(row);
     job.is_fire = stamp.bytes != NULL;
     job.fire.schedule = wire_integer(stamp);
-    job.fire.created_at = wire_instant(cursor_take(row));
+    job.created_at = job.fire.created_at = wire_instant(cursor_take(row));
+    job.cancel_requested_at = wire_instant(cursor_take(row));
+    job.routed = wire_flag(cursor_take(row));
+    job.is_flow_root = wire_flag(cursor_take(row));
     ARRAY_PUSH(facts->running, job);
 }
 
@@ -43,6 +46,7 @@ static void read_actor(Cursor *row, Facts *facts)
     ActorFact actor = {.actor = take_name(row, facts)};
     actor.queue = take_name(row, facts);
     actor.max_concurrent = wire_number(cursor_take(row));
+    actor.max_pending = wire_number(cursor_take(row));
     ARRAY_PUSH(facts->actors, actor);
 }
 
@@ -68,6 +72,14 @@ static void read_schedule(Cursor *row, Facts *facts)
     schedule.last_fired_at = wire_instant(cursor_take(row));
     schedule.consecutive_failures = wire_number(cursor_take(row));
     ARRAY_PUSH(facts->schedules, schedule);
+}
+
+static void read_full_bucket(Cursor *row, Facts *facts)
+{
+    FullBucket bucket = {.name = take_name(row, facts)};
+    bucket.slots = wire_number(cursor_take(row));
+    bucket.actors = wire_texts(cursor_take(row), &facts->arena);
+    ARRAY_PUSH(facts->full_buckets, bucket);
 }
 
 static void read_leader(Cursor *row, Facts *facts)
@@ -98,6 +110,7 @@ void ledger_read_present(Ledger *ledger, Window widest, Facts *facts)
         {"queue_caps", PART_QUEUES, read_queue_cap, .parameters = {FACT_ROW_LIMIT}},
         {"schedules", PART_SCHEDULES, read_schedule, .parameters = {FACT_ROW_LIMIT}},
         {"leader", PART_LEADER, read_leader, .parameters = {FACT_ROW_LIMIT}},
+        {"full_buckets", PART_NONE, read_full_bucket, .parameters = {FACT_ROW_LIMIT}},
         {"undated_fires", PART_FIRES, read_undated_fire, .parameters = {FACT_ROW_LIMIT}},
         {"older_job", PART_FINISHED, read_older_job, .parameters = {start}},
     };

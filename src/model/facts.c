@@ -8,7 +8,7 @@ const char *const part_names[PART_COUNT] = {
     [PART_QUEUES] = "queue caps",      [PART_SCHEDULES] = "schedules",
     [PART_LEADER] = "leader",          [PART_FINISHED] = "finished jobs",
     [PART_FIRES] = "cron fires",       [PART_BUSY] = "busy times",
-    [PART_RECENT] = "recent attempts",
+    [PART_RECENT] = "recent attempts", [PART_LOOKUPS] = "earlier jobs",
 };
 
 Facts facts_new(void)
@@ -28,6 +28,7 @@ void facts_free(Facts *facts)
     ARRAY_FREE(facts->actors);
     ARRAY_FREE(facts->queue_caps);
     ARRAY_FREE(facts->schedules);
+    ARRAY_FREE(facts->full_buckets);
     ARRAY_FREE(facts->undated_fires);
     ARRAY_FREE(facts->departed);
     arena_free(&facts->arena);

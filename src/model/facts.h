@@ -18,6 +18,7 @@ typedef enum {
     PART_FIRES,
     PART_BUSY,
     PART_RECENT,
+    PART_LOOKUPS,
     PART_COUNT
 } Part;
 
@@ -64,7 +65,11 @@ typedef struct {
     Instant started_at;
     Instant heartbeat_at;
     Instant lease_expires_at;
+    Instant created_at;
+    Instant cancel_requested_at;
     bool cancelling;
+    bool routed;
+    bool is_flow_root; /* stands for a workflow's whole run, and is no work */
     bool is_fire;
     Fire fire;
 } RunningJob;
@@ -90,6 +95,7 @@ typedef struct {
     const char *actor;
     const char *queue;
     double max_concurrent;
+    double max_pending;
 } ActorFact;
 
 typedef struct {
@@ -111,6 +117,13 @@ typedef struct {
     Instant last_fired_at;
     double consecutive_failures;
 } ScheduleFact;
+
+/* A reservation bucket with no free slot. */
+typedef struct {
+    const char *name;
+    double slots;
+    Texts actors; /* that hold them; an item may be NULL */
+} FullBucket;
 
 typedef struct {
     const char *worker_id; /* NULL without a leader */
@@ -143,6 +156,7 @@ typedef struct {
     ARRAY(ActorFact) actors;
     QueueFacts queue_caps;
     ARRAY(ScheduleFact) schedules;
+    ARRAY(FullBucket) full_buckets; /* none, too, if the role may not read them */
     LeaderFact leader;
     ARRAY(Fire) undated_fires; /* terminal, without a finished_at */
     Instant older_job_at;      /* some job that finished before the widest window, or none */

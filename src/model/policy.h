@@ -7,13 +7,16 @@
 typedef struct {
     const char *name;
     double standard;
-    bool is_share; /* so it cannot exceed 1 */
+    bool is_share;      /* so it cannot exceed 1 */
+    bool is_fleet_wide; /* so no pattern can set it */
     const char *help;
 } Threshold;
 
 typedef struct {
     const Threshold *threshold;
     double value;
+    const char *queues; /* a pattern, or NULL; at most one of the two is set */
+    const char *actors;
 } Override;
 
 typedef struct {
@@ -26,6 +29,7 @@ enum { DEFAULT_ROW_LIMIT = 20 * 1000 };
 /* Its arena owns the patterns. */
 typedef struct {
     double liveness_s;
+    double goal_s; /* the value of goal_seconds where no pattern sets it */
     size_t row_limit;
     ARRAY(Override) overrides;
     ARRAY(Mute) mutes;
@@ -33,9 +37,14 @@ typedef struct {
 } Policy;
 
 /* The thresholds that belong to no one rule. */
-extern const Threshold held_seconds, leader_silent_seconds, standby_lag_seconds;
+extern const Threshold held_seconds, goal_seconds, leader_silent_seconds, standby_lag_seconds;
 
 Policy policy_standard(void);
 double policy_value(const Policy *policy, const Threshold *threshold);
+/* Either name may be NULL. An actor's pattern beats a queue's, and that the plain value. */
+double policy_value_for(const Policy *policy, const Threshold *threshold, const char *queue,
+                        const char *actor);
+/* A worker beats about three times within its liveness, so by half of that one beat is missing. */
+double overdue_heartbeat_s(const Policy *policy);
 bool policy_mutes(const Policy *policy, const char *kind, const char *name);
 void policy_free(Policy *policy);

@@ -78,6 +78,9 @@ Snapshot *judge_snapshot(const Inputs *inputs, Hearing hearing)
 {
     Builder builder = build_rows(inputs, hearing.window, hearing.rollup);
     judge(&builder);
+    if (inputs->lookups)
+        builder.snapshot->errors[PART_LOOKUPS] =
+            builder_keep(&builder, lookups_error(inputs->lookups, builder.now));
     if (hearing.journal)
         journal_note_findings(hearing.journal, builder.snapshot, hearing.logs_changes);
     if (hearing.wants_three_spans)

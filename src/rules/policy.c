@@ -8,7 +8,7 @@
 
 const Threshold *threshold_at(size_t index)
 {
-    static const Threshold *const general[] = {&held_seconds, &leader_silent_seconds,
+    static const Threshold *const general[] = {&held_seconds, &goal_seconds, &leader_silent_seconds,
                                                &standby_lag_seconds};
     if (index < COUNT_OF(general))
         return general[index];
@@ -20,23 +20,56 @@ const Threshold *threshold_at(size_t index)
     return NULL;
 }
 
-bool policy_set_threshold(Policy *policy, const char *name, const char *value, Buffer *error)
+static const Threshold *threshold_named(const char *name, Buffer *error)
 {
     const Threshold *known = NULL;
-    for (size_t i = 0; (known = threshold_at(i)); i++) {
-        if (strcasecmp(name, known->name) != 0)
-            continue;
-        double number = 0;
-        double highest = known->is_share ? 1 : 1e9;
-        if (!text_to_number(value, &number) || number < 0 || number > highest)
-            return fail(error, "%s must be a number from 0 to %.0f", known->name, highest);
-        ARRAY_PUSH(policy->overrides, (Override){known, number});
-        return true;
-    }
+    for (size_t i = 0; (known = threshold_at(i)); i++)
+        if (strcasecmp(name, known->name) == 0)
+            return known;
     fail(error, "unknown threshold \"%s\"; the thresholds are", name);
     for (size_t i = 0; (known = threshold_at(i)); i++)
         buffer_printf(error, "%s %s", i ? "," : "", known->name);
-    return false;
+    return NULL;
+}
+
+static bool parse_override(const char *name, const char *value, Override *override, Buffer *error)
+{
+    const Threshold *known = override->threshold = threshold_named(name, error);
+    if (!known)
+        return false;
+    double lowest = known == &goal_seconds ? 1 : 0;
+    double highest = known->is_share ? 1 : 1e9;
+    if (!text_to_number(value, &override->value) || override->value < lowest ||
+        override->value > highest)
+        return fail(error, "%s must be a number from %.0f to %.0f", known->name, lowest, highest);
+    return true;
+}
+
+bool policy_set_threshold(Policy *policy, const char *name, const char *value, Buffer *error)
+{
+    Override override = {0};
+    if (!parse_override(name, value, &override, error))
+        return false;
+    if (override.threshold == &goal_seconds)
+        policy->goal_s = override.value;
+    else
+        ARRAY_PUSH(policy->overrides, override);
+    return true;
+}
+
+bool policy_set_threshold_for(Policy *policy, TableId subjects, const char *pattern,
+                              const char *name, const char *value, Buffer *error)
+{
+    Override override = {0};
+    if (!parse_override(name, value, &override, error))
+        return false;
+    if (override.threshold->is_fleet_wide)
+        return fail(error, "%s holds for the whole fleet, and takes no pattern",
+                    override.threshold->name);
+    *(subjects == TABLE_ACTORS ? &override.actors : &override.queues) =
+        arena_string(&policy->arena, pattern);
+    ARRAY_PUSH(policy->overrides, override);
+    return true;
 }
 
 bool policy_add_mutes(Policy *policy, const char *kind, const char *patterns, Buffer *error)

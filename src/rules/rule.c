@@ -2,7 +2,8 @@
 
 double threshold(const Trial *trial, const Threshold *which)
 {
-    return policy_value(trial->builder->policy, which);
+    return policy_value_for(trial->builder->policy, which, trial->subject->queue,
+                            trial->subject->actor);
 }
 
 bool pile_is_held(const Trial *trial, const Pile *pile)

@@ -35,9 +35,11 @@ static const char *id_text(Facts *facts, Uuid id)
 
 static void add_actor(Facts *facts, const FleetActor *actor)
 {
-    ARRAY_PUSH(facts->actors, (ActorFact){.actor = actor->name,
-                                          .queue = or_else(actor->queue, "q"),
-                                          .max_concurrent = actor->cap ? MAX(actor->cap, 0) : NAN});
+    ARRAY_PUSH(facts->actors,
+               (ActorFact){.actor = actor->name,
+                           .queue = or_else(actor->queue, "q"),
+                           .max_pending = actor->max_pending ? actor->max_pending : NAN,
+                           .max_concurrent = actor->cap ? MAX(actor->cap, 0) : NAN});
 }
 
 static Texts split_queues(Facts *facts, const char *joined)
@@ -123,19 +125,24 @@ static void list_jobs(const Facts *facts, const FleetJobs *like, FleetJobList *j
 static void add_running(Facts *facts, const FleetJob *job)
 {
     double expired = job->like->lease_expired;
-    ARRAY_PUSH(facts->running, (RunningJob){
-                                   .id = id_text(facts, job->id),
-                                   .queue = job->queue,
-                                   .actor = job->actor,
-                                   .worker_id = job->worker ? job->worker->id : NULL,
-                                   .scheduled_at = job->scheduled_at,
-                                   .started_at = job->started_at,
-                                   .heartbeat_at = ago(facts, expired ? expired + 60 : 0),
-                                   .lease_expires_at = ago(facts, expired ? expired : -60),
-                                   .cancelling = job->like->cancelling,
-                                   .is_fire = job->like->schedule != NULL,
-                                   .fire = job->fire,
-                               });
+    ARRAY_PUSH(facts->running,
+               (RunningJob){
+                   .id = id_text(facts, job->id),
+                   .queue = job->queue,
+                   .actor = job->actor,
+                   .worker_id = job->worker ? job->worker->id : NULL,
+                   .scheduled_at = job->scheduled_at,
+                   .started_at = job->started_at,
+                   .heartbeat_at = ago(facts, expired ? expired + 60 : 0),
+                   .lease_expires_at = ago(facts, expired ? expired : -60),
+                   .created_at = job->fire.created_at,
+                   .cancel_requested_at =
+                       job->like->cancelled ? ago(facts, job->like->cancelled) : INSTANT_NONE,
+                   .cancelling = job->like->cancelling,
+                   .routed = job->like->routed,
+                   .is_fire = job->like->schedule != NULL,
+                   .fire = job->fire,
+               });
 }
 
 static Facts facts_of(const Fleet *fleet, FleetJobList *jobs)

@@ -14,7 +14,8 @@ enum { PAUSED = -1, NO_WORKER = -1 };
 typedef struct {
     const char *name; /* ends the list if it is NULL */
     const char *queue;
-    double cap; /* 0 for none, or PAUSED */
+    double cap;         /* 0 for none, or PAUSED */
+    double max_pending; /* 0 for none */
 } FleetActor;
 
 typedef struct {
@@ -41,6 +42,7 @@ typedef struct {
     const char *error;    /* BoomError if left out */
     int worker;           /* counts from 1; by default the queue's workers take turns */
     double lease_expired; /* 0 for a sound lease */
+    double cancelled;     /* how long ago that was asked for */
     bool cancelling;
     bool routed;
 } FleetJobs;

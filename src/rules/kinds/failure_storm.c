@@ -11,8 +11,8 @@ static void test(const Trial *trial)
 {
     const ActorNotes *notes = actor_notes(trial->builder, trial->subject->key);
     const Pile *failures = &notes->recent_failures;
-    double share = ratio_of(failures->count, notes->recent_attempts);
-    if (!notes->top_error || notes->recent_attempts < threshold(trial, &storm_attempts) ||
+    double share = ratio_of(failures->count, (double)notes->tries.count);
+    if (!notes->top_error || (double)notes->tries.count < threshold(trial, &storm_attempts) ||
         share < threshold(trial, &storm_share))
         return;
     bool critical = share >= threshold(trial, &storm_critical_share);
@@ -21,7 +21,7 @@ static void test(const Trial *trial)
                    .action = "fix or pause it",
                    .jobs = failures};
     raise_finding(trial, claim, "%s of %s attempts failed in 5m, most often with %s",
-                  format_percent(share).text, format_count(notes->recent_attempts).text,
+                  format_percent(share).text, format_count((double)notes->tries.count).text,
                   notes->top_error->error_class);
 }
 
