@@ -78,9 +78,12 @@ Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup)
         .window_start = facts->now - window_span(window),
         .window_s = seconds_between(0, window_span(window)),
     };
-    if (!facts->errors[PART_FINISHED])
+    if (!facts->errors[PART_FINISHED]) {
+        builder.before_recent =
+            history_totals(inputs->history, facts->now - HOUR, facts->now - RECENT_SPAN, BY_ACTOR);
         builder.last_hour = history_totals(inputs->history, facts->now - HOUR, INSTANT_FUTURE,
                                            BY_ACTOR | WITH_RUNS);
+    }
     start_fleet(&builder);
     build_actor_settings(&builder);
     build_running(&builder);

@@ -123,16 +123,17 @@ static void add_recent_attempt(Builder *builder, const Attempt *attempt)
 {
     FailureRow *row = failure_row(builder, attempt->queue, attempt->actor);
     ActorNotes *actor = actor_notes(builder, attempt->actor);
-    row->recent_attempts++;
+    row->recent_attempts += attempt->count;
+    actor->recent_attempts += attempt->count;
     ARRAY_PUSH(actor->tries, attempt);
     if (!attempt->failed)
         return;
-    row->recent_failures++;
-    pile_add_from(builder, &actor->recent_failures, queue_row(builder, attempt->queue), 1,
-                  attempt->finished_at);
+    row->recent_failures += attempt->count;
+    pile_add_from(builder, &actor->recent_failures, queue_row(builder, attempt->queue),
+                  attempt->count, attempt->finished_at);
     ErrorRow *error = note_error(builder, &row->row, attempt->error_class, attempt->finished_at,
                                  uuid_to_text(&attempt->job).text);
-    error->recent_attempts++;
+    error->recent_attempts += attempt->count;
     if (!actor->top_error || error->recent_attempts > actor->top_error->recent_attempts)
         actor->top_error = error;
 }
@@ -147,21 +148,11 @@ static void note_worker(Builder *builder, const Attempt *attempt)
     notes->last_attempt_started_at = MAX(notes->last_attempt_started_at, attempt->work.started_at);
 }
 
-static int compare_oldest_first(const void *a, const void *b)
-{
-    const Attempt *left = *(const Attempt *const *)a;
-    const Attempt *right = *(const Attempt *const *)b;
-    if (left->finished_at != right->finished_at)
-        return left->finished_at < right->finished_at ? -1 : 1;
-    return right->failed - left->failed;
-}
-
 static void order_tries(Builder *builder)
 {
     EACH (const MapEntry, entry, builder->actor_notes.entries) {
         ActorNotes *notes = entry->record;
-        if (notes->tries.count > 1)
-            qsort(notes->tries.items, notes->tries.count, sizeof(Attempt *), compare_oldest_first);
+        order_attempts(notes->tries.items, notes->tries.count);
     }
 }
 
@@ -177,9 +168,9 @@ void build_recent_attempts(Builder *builder)
             note_worker(builder, attempt);
             if (attempt->ending == ENDED_SNOOZED || attempt->ending == ENDED_DENIED)
                 continue;
-            attempts++;
-            failures += attempt->failed;
-            successes += attempt->succeeded;
+            attempts += attempt->count;
+            failures += attempt->failed ? attempt->count : 0;
+            successes += attempt->succeeded ? attempt->count : 0;
             if (attempt->queue && attempt->actor)
                 add_recent_attempt(builder, attempt);
         }

@@ -155,6 +155,21 @@ const WorkerRow *worker_of_attempt(const Builder *builder, const Attempt *attemp
     return worker ? *worker : NULL;
 }
 
+static int compare_oldest_first(const void *a, const void *b)
+{
+    const Attempt *left = *(const Attempt *const *)a;
+    const Attempt *right = *(const Attempt *const *)b;
+    if (left->finished_at != right->finished_at)
+        return left->finished_at < right->finished_at ? -1 : 1;
+    return left->failed - right->failed;
+}
+
+void order_attempts(const Attempt **attempts, size_t count)
+{
+    if (count > 1)
+        qsort(attempts, count, sizeof(Attempt *), compare_oldest_first);
+}
+
 void builder_free(Builder *builder)
 {
     EACH (const MapEntry, entry, builder->actor_notes.entries) {
@@ -166,6 +181,8 @@ void builder_free(Builder *builder)
     EACH (const MapEntry, entry, builder->worker_notes.entries)
         ARRAY_FREE(((WorkerNotes *)entry->record)->running);
     tally_free(&builder->last_hour);
+    tally_free(&builder->before_recent);
+    map_free(&builder->grounds);
     map_free(&builder->worker_notes);
     map_free(&builder->workers_by_hash);
     map_free(&builder->queue_notes);

@@ -16,8 +16,9 @@ typedef struct {
     Pile snoozing;                     /* aged from their creation */
     ARRAY(const RunningJob *) running; /* but for workflows' roots */
     ARRAY(const Attempt *)
-        tries; /* of the recent span, oldest first, but for snoozes and denials */
+    tries; /* of the recent span, oldest first, but for snoozes and denials */
     ARRAY(const Clue *) old_failures; /* failed attempts from before that, newest first */
+    double recent_attempts;
     double failures_on_bad_workers;
     const ErrorRow *top_error;
 } ActorNotes;
@@ -36,7 +37,8 @@ typedef struct {
     const Rollup *rollup;
     Lookups *lookups;
     Snapshot *snapshot;
-    Tally last_hour; /* by actor, with run times; the same whatever the window */
+    Tally before_recent; /* by actor, from an hour ago to the start of the recent span */
+    Tally last_hour;     /* by actor, with run times; the same whatever the window */
     Parts missing;
     Instant now;
     Instant window_start;
@@ -45,6 +47,7 @@ typedef struct {
     Map actor_notes;
     Map worker_notes;      /* by id, also of workers that hold a job and have no row */
     Map workers_by_hash;   /* a WorkerRow pointer */
+    Map grounds;           /* of each finding, by its key */
     Map oldest_open_fires; /* a Pile by schedule id */
     bool wants_three_spans;
     bool has_earlier_counts;
@@ -77,6 +80,8 @@ Totals *hour_totals(const Builder *builder, const char *actor);
 const Discovery *look_up(const Builder *builder, const Inquiry *inquiry);
 const Discovery *standing_lookup(const Builder *builder, LookupKind kind);
 const Discovery *successes_before_the_hour(const Builder *builder, const char *actor);
+/* Oldest first, and of those that ended together the failures last. */
+void order_attempts(const Attempt **attempts, size_t count);
 /* NULL if it has no row. */
 const WorkerRow *worker_of_attempt(const Builder *builder, const Attempt *attempt);
 

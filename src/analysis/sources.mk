@@ -14,4 +14,5 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/depth_log.h \
 	src/analysis/pile.h \
 	src/analysis/queue_notes.h \
-	src/analysis/steps.h
+	src/analysis/steps.h \
+	src/analysis/what_if.h

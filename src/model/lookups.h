@@ -23,7 +23,8 @@ typedef enum {
     LOOKUP_STEADY_OTHER_DAYS,
 } LookupKind;
 
-enum { MAX_PROBES = 24 };
+/* A statement that could find more clues stops at the most. */
+enum { MAX_PROBES = 24, MOST_CLUES = 1000 };
 
 /* Its kind, actor and schedule tell it from others. */
 typedef struct {

@@ -37,6 +37,7 @@ static Map group_findings(const Snapshot *snapshot)
 {
     Map groups = {0};
     EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
+        map_obtain_text(&groups, finding->kind, 1);
         for (Common common = 0; common < LINK_COUNT; common++)
             join(&groups, finding, common, name_in_common(finding, common));
         const WorkerRow *worker = snapshot_find(snapshot, TABLE_WORKERS, finding->subject_id);
@@ -53,54 +54,58 @@ static const FindingRow *first_cause(const Snapshot *snapshot, const FindingRow 
     return finding;
 }
 
-/* Nothing hides under a milder finding, a muted one, or its own effect. */
-static void fold_under(const Snapshot *snapshot, FindingRow *effect, const FindingRow *cause)
+/* Nothing hides under a finding that stays milder, a muted one, or its own effect. */
+static bool may_fold_under(const Snapshot *snapshot, const FindingRow *effect,
+                           const FindingRow *cause)
 {
-    if (!effect->cause && cause->row.severity >= effect->row.severity &&
-        cause->muted == effect->muted && first_cause(snapshot, cause) != effect)
-        effect->cause = cause->row.key;
+    bool rises = rule_named(cause->kind)->rises && cause->row.severity >= SEVERITY_WARNING;
+    return (rises || cause->row.severity >= effect->row.severity) &&
+           cause->muted == effect->muted && first_cause(snapshot, cause) != effect;
 }
 
-static void explain(Builder *builder, Map *groups, const FindingRow *cause, const Explanation *how)
+static void explain(Builder *builder, Map *groups, const FindingRow *cause, const Explanation *how,
+                    const char *name)
 {
-    const char *name = name_in_common(cause, how->common);
     if (!name)
         return;
-    for (Member *member = *group_of(groups, how->effect->name, how->common, name); member;
-         member = member->next)
-        if (!how->only_if || how->only_if(builder, cause, member->finding))
-            fold_under(builder->snapshot, member->finding, cause);
+    /* Those that fold leave the group, so that many causes of many effects stay cheap. */
+    for (Member **member = group_of(groups, how->effect->name, how->common, name); *member;) {
+        FindingRow *effect = (*member)->finding;
+        if (!effect->cause && (!how->only_if || how->only_if(builder, cause, effect)) &&
+            may_fold_under(builder->snapshot, effect, cause))
+            effect->cause = cause->row.key;
+        if (effect->cause)
+            *member = (*member)->next;
+        else
+            member = &(*member)->next;
+    }
 }
 
-/* With no live worker anywhere, the worst sign of that stands for the others. */
-static void fold_dead_fleet(Builder *builder)
+static void explain_all(Builder *builder, Map *groups, const FindingRow *cause)
 {
-    const FindingRow *first = NULL;
-    EACH_ROW (FindingRow, finding, builder->snapshot, TABLE_FINDINGS) {
-        const Rule *rule = rule_named(finding->kind);
-        if (rule != &rule_unserved && rule != &rule_promotion_stalled &&
-            rule != &rule_expired_lease &&
-            !(rule == &rule_cron_failing && is_only_late(builder, NULL, finding)))
+    const Rule *rule = rule_named(cause->kind);
+    for (size_t i = 0; i < COUNT_OF(rule->explains) && rule->explains[i].effect; i++) {
+        const Explanation *how = &rule->explains[i];
+        if (!map_find_text(groups, how->effect->name))
             continue;
-        finding->action = "start workers: the fleet has none";
-        first = first ? first : finding;
-        fold_under(builder->snapshot, finding, first);
+        explain(builder, groups, cause, how, name_in_common(cause, how->common));
+        for (size_t k = 0; how->common == SAME_QUEUE && k < cause->queues.count; k++)
+            explain(builder, groups, cause, how, cause->queues.items[k]);
     }
 }
 
 void fold_findings(Builder *builder)
 {
     Snapshot *snapshot = builder->snapshot;
-    if (fleet_row(builder)->live_workers == 0)
-        fold_dead_fleet(builder);
     Map groups = group_findings(snapshot);
-    EACH_ROW (const FindingRow, cause, snapshot, TABLE_FINDINGS) {
-        const Rule *rule = rule_named(cause->kind);
-        for (size_t i = 0; i < COUNT_OF(rule->explains) && rule->explains[i].effect; i++)
-            explain(builder, &groups, cause, &rule->explains[i]);
-    }
+    EACH_ROW (const FindingRow, cause, snapshot, TABLE_FINDINGS)
+        explain_all(builder, &groups, cause);
     map_free(&groups);
-    EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS)
-        if (finding->cause)
-            finding->cause = first_cause(snapshot, finding)->row.key;
+    EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
+        if (!finding->cause)
+            continue;
+        finding->cause = first_cause(snapshot, finding)->row.key;
+        Row *cause = snapshot_find(snapshot, TABLE_FINDINGS, finding->cause);
+        cause->severity = MAX(cause->severity, finding->row.severity);
+    }
 }

@@ -3,5 +3,6 @@
 
 #include "analysis/builder.h"
 
-/* Gives each finding that another one explains its first cause. They must be ranked already. */
+/* Gives each finding that another one explains its first cause. They must be ranked already, and
+ * may change in severity. */
 void fold_findings(Builder *builder);

@@ -7,22 +7,8 @@
 #include "base/text.h"
 
 typedef struct {
-    const Rule *kind;
-    Severity severity;
-    Instant since;
-    Instant absent_at; /* when it was last seen not to hold, or 0 */
-    const char *subject;
+    Move move;
     const char *queue;
-} KnownFinding;
-
-typedef struct {
-    const char *hostname;
-    const char *queues;
-    const char *first_queue;
-} KnownWorker;
-
-typedef struct {
-    const KnownWorker *worker;
     double count;
 } WorkerGroup;
 
@@ -44,68 +30,38 @@ void journal_log(Journal *journal, Instant at, Severity severity, const char *ki
     buffer_free(&text);
 }
 
-static Map list_workers(const Facts *facts)
-{
-    Map workers = {0};
-    Buffer queues = {0};
-    EACH (const WorkerFact, fact, facts->workers) {
-        buffer_truncate(&queues, 0);
-        for (size_t i = 0; i < fact->queues.count; i++)
-            if (fact->queues.items[i])
-                buffer_join(&queues, ", ", fact->queues.items[i]);
-        KnownWorker *worker = map_obtain_text(&workers, fact->id, sizeof *worker);
-        worker->hostname = arena_string(&workers.arena, fact->hostname);
-        worker->queues = arena_string(&workers.arena, queues.size ? queues.bytes : "no queue");
-        if (fact->queues.count > 0)
-            worker->first_queue = arena_string(&workers.arena, fact->queues.items[0]);
-    }
-    buffer_free(&queues);
-    return workers;
-}
-
 /* One line for each host and set of queues, so that a deploy does not flood the log. */
-static void log_workers_missing_from(Journal *journal, Instant at, const Map *all, const Map *other,
-                                     const char *verb)
+static void group_move(const KnownWorker *worker, Move move, void *context)
 {
-    Map groups = {0};
-    Buffer key = {0};
-    EACH (const MapEntry, entry, all->entries) {
-        if (map_find_text(other, entry->key))
-            continue;
-        const KnownWorker *worker = entry->record;
-        buffer_truncate(&key, 0);
-        buffer_printf(&key, "%s" KEY_SEPARATOR "%s", worker->hostname, worker->queues);
-        WorkerGroup *group = map_obtain_text(&groups, buffer_text(&key), sizeof *group);
-        group->worker = worker;
-        group->count++;
-    }
-    EACH (const MapEntry, entry, groups.entries) {
-        const WorkerGroup *group = entry->record;
-        journal_log(journal, at, SEVERITY_NONE, "worker", group->worker->first_queue,
-                    "%s %s on %s, serving %s", format_quantity(group->count, "worker").text, verb,
-                    group->worker->hostname, group->worker->queues);
-    }
-    buffer_free(&key);
-    map_free(&groups);
+    static const char *const verbs[] = {
+        [WORKER_JOINED] = "joined", [WORKER_LEFT] = "left", [WORKER_DIED] = "died"};
+    Map *groups = context;
+    const char *words = arena_printf(&groups->arena, "%s on %s, serving %s", verbs[move],
+                                     worker->hostname, worker->queues);
+    WorkerGroup *group = map_obtain_text(groups, words, sizeof *group);
+    *group =
+        (WorkerGroup){move, arena_string(&groups->arena, worker->first_queue), group->count + 1};
 }
 
 static void note_workers(Journal *journal, const Facts *facts)
 {
-    Map workers = list_workers(facts);
-    if (journal->known & NEEDS(WORKERS)) {
-        log_workers_missing_from(journal, facts->now, &journal->workers, &workers, "left");
-        log_workers_missing_from(journal, facts->now, &workers, &journal->workers, "joined");
+    Map groups = {0};
+    roster_update(&journal->roster, facts, group_move, &groups);
+    EACH (const MapEntry, entry, groups.entries) {
+        const WorkerGroup *group = entry->record;
+        journal_log(journal, facts->now,
+                    group->move == WORKER_DIED ? SEVERITY_WARNING : SEVERITY_NONE, "worker",
+                    group->queue, "%s %s", format_quantity(group->count, "worker").text,
+                    entry->key);
     }
-    map_free(&journal->workers);
-    journal->workers = workers;
-    journal->known |= NEEDS(WORKERS);
+    map_free(&groups);
 }
 
 static void note_leader(Journal *journal, const Facts *facts)
 {
     const char *leader = facts->leader.worker_id;
     if (journal->known & NEEDS(LEADER) && !text_equal(leader, journal->leader)) {
-        const KnownWorker *worker = map_find_text(&journal->workers, leader);
+        const KnownWorker *worker = roster_find(&journal->roster, leader);
         if (leader)
             journal_log(journal, facts->now, SEVERITY_NONE, "leader", NULL, "new leader %s on %s",
                         leader, worker ? worker->hostname : "an unknown host");
@@ -165,65 +121,6 @@ void journal_note_facts(Journal *journal, const Facts *facts)
         note_caps(journal, facts);
 }
 
-static void remember(Map *findings, const char *key, KnownFinding finding)
-{
-    finding.subject = arena_string(&findings->arena, finding.subject);
-    finding.queue = arena_string(&findings->arena, finding.queue);
-    *(KnownFinding *)map_obtain_text(findings, key, sizeof finding) = finding;
-}
-
-static bool is_settled(const Rule *kind, const Snapshot *snapshot)
-{
-    return rule_is_judged(kind, snapshot) &&
-           !(kind == &rule_overprovisioned && snapshot->awaits_earlier_windows);
-}
-
-void journal_note_findings(Journal *journal, Snapshot *snapshot, bool log_changes)
-{
-    Map *before = &journal->findings[snapshot->window];
-    Map after = {0};
-    Instant now = snapshot->taken_at;
-    Instant *judged_at = journal->judged_at[snapshot->window];
-    /* Mildest first, so that the worst are the newest and stay in the log longest. */
-    const Table *table = &snapshot->tables[TABLE_FINDINGS];
-    for (size_t i = table->rows.count; i-- > 0;) {
-        FindingRow *finding = (FindingRow *)table->rows.items[i];
-        const Row *row = &finding->row;
-        const KnownFinding *known = map_find_text(before, row->key);
-        const Rule *kind = rule_named(finding->kind);
-        Instant absent_at = known ? known->absent_at : judged_at[rule_rank(kind)];
-        if (known)
-            finding->since = MIN(finding->since, known->since);
-        if (absent_at)
-            finding->since = MAX(finding->since, absent_at);
-        finding->held_s = seconds_between(finding->since, now);
-        if (!is_settled(kind, snapshot))
-            continue;
-        remember(&after, row->key,
-                 (KnownFinding){kind, row->severity, finding->since, absent_at, finding->subject,
-                                row->queue});
-        if (log_changes && (!known || known->severity != row->severity))
-            journal_log(journal, now, finding->muted == FLAG_YES ? SEVERITY_NONE : row->severity,
-                        "raised", row->queue, "%s %s: %s%s", finding->kind, finding->subject,
-                        finding->evidence, finding->muted == FLAG_YES ? " (muted)" : "");
-    }
-    EACH (const MapEntry, entry, before->entries) {
-        const KnownFinding *known = entry->record;
-        if (map_find_text(&after, entry->key))
-            continue;
-        if (!is_settled(known->kind, snapshot))
-            remember(&after, entry->key, *known);
-        else if (log_changes)
-            journal_log(journal, now, SEVERITY_NONE, "cleared", known->queue, "%s %s, after %s",
-                        known->kind->name, known->subject,
-                        format_duration(seconds_between(known->since, now)).text);
-    }
-    for (size_t kind = 0; kind < RULE_COUNT; kind++)
-        judged_at[kind] = is_settled(rules[kind], snapshot) ? now : judged_at[kind];
-    map_free(before);
-    *before = after;
-}
-
 void journal_copy_events(const Journal *journal, Snapshot *snapshot)
 {
     size_t first = journal->count - MIN(journal->count, JOURNAL_CAPACITY);
@@ -246,7 +143,7 @@ void journal_forget_fleet(Journal *journal)
     for (int window = 0; window < WINDOW_COUNT; window++)
         map_free(&journal->findings[window]);
     memset(journal->judged_at, 0, sizeof journal->judged_at);
-    map_free(&journal->workers);
+    roster_free(&journal->roster);
     map_free(&journal->caps);
     replace_string(&journal->leader, NULL);
     journal->known = 0;

@@ -16,11 +16,12 @@ typedef struct {
 
 /* Zeroed is empty. */
 typedef struct {
-    Event events[JOURNAL_CAPACITY]; /* a ring */
-    size_t count;                   /* ever logged */
-    Map findings[WINDOW_COUNT];
+    Event events[JOURNAL_CAPACITY];              /* a ring */
+    size_t count;                                /* ever logged */
+    Map findings[WINDOW_COUNT];                  /* a KnownFinding by key */
     Instant judged_at[WINDOW_COUNT][RULE_COUNT]; /* when each rule last had its data, or 0 */
-    Map workers;
+    bool awaits_lookups;
+    Roster roster;
     Map caps;
     char *leader;
     Parts known;
@@ -31,8 +32,6 @@ void journal_log(Journal *journal, Instant at, Severity severity, const char *ki
                  const char *queue, const char *format, ...);
 /* Logs changes of workers, leader and caps. */
 void journal_note_facts(Journal *journal, const Facts *facts);
-/* Corrects each finding's age by what was watched. Logs changes if asked. */
-void journal_note_findings(Journal *journal, Snapshot *snapshot, bool log_changes);
 void journal_copy_events(const Journal *journal, Snapshot *snapshot);
 /* For another database: keeps the events, and forgets what they were measured against. */
 void journal_forget_fleet(Journal *journal);

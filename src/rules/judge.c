@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "rules/fold.h"
+#include "rules/track.h"
 
 static int compare_worst_first(const void *a, const void *b)
 {
@@ -47,42 +48,83 @@ static void mark_rows(Snapshot *snapshot)
         mark(row, snapshot_find(snapshot, TABLE_ACTORS, row->actor));
 }
 
-static void mark_failures(const Builder *builder, Row *row, double recent_failures)
+static void mark_failures(const Builder *builder, Row *row, bool is_failing)
 {
-    for (size_t i = 0; recent_failures > 0 && i < RULE_COUNT; i++)
+    for (size_t i = 0; is_failing && i < RULE_COUNT; i++)
         if (rules[i]->marks_failures)
             mark(row, (const Row *)standing_finding(builder, rules[i], row->actor));
 }
 
-static void judge(Builder *builder)
+/* A finding about a host marks its workers, and a job keeps the host of a worker that is gone. */
+static void mark_hosts(const Builder *builder, const Roster *roster)
 {
-    Snapshot *snapshot = builder->snapshot;
-    for (size_t i = 0; i < RULE_COUNT; i++) {
-        if (!builder_has(builder, rules[i]->needs))
-            continue;
-        EACH_ROW (Row, subject, snapshot, rules[i]->subjects)
-            rules[i]->test(&(Trial){.builder = builder, .rule = rules[i], .subject = subject});
+    EACH_ROW (WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
+        for (size_t i = 0; i < RULE_COUNT; i++)
+            if (rules[i]->subjects == TABLE_WORKERS && rules[i]->test_once)
+                mark(&worker->row,
+                     (const Row *)standing_finding(builder, rules[i], worker->hostname));
+    EACH_ROW (RunningRow, job, builder->snapshot, TABLE_RUNNING) {
+        const KnownWorker *worker = job->hostname ? NULL : roster_find(roster, job->worker_id);
+        if (worker)
+            job->hostname = arena_string(&builder->snapshot->arena, worker->hostname);
     }
+}
+
+static void run_rules(Builder *builder, const Journal *journal)
+{
+    Trial trial = {.builder = builder,
+                   .known = &journal->findings[builder->snapshot->window],
+                   .roster = &journal->roster};
+    for (size_t i = 0; i < RULE_COUNT; i++) {
+        const Rule *rule = trial.rule = rules[i];
+        if (!builder_has(builder, rule->needs))
+            continue;
+        trial.fleet = fleet_row(builder);
+        if (rule->test_once)
+            rule->test_once(&trial);
+        if (!rule->test)
+            continue;
+        EACH_ROW (Row, subject, builder->snapshot, rule->subjects) {
+            trial.subject = subject;
+            rule->test(&trial);
+        }
+    }
+}
+
+static void rank_findings(Snapshot *snapshot)
+{
     Table *findings = &snapshot->tables[TABLE_FINDINGS];
     if (findings->rows.count > 0)
         qsort(findings->rows.items, findings->rows.count, sizeof(Row *), compare_worst_first);
+}
+
+static void judge(Builder *builder, Journal *journal)
+{
+    Snapshot *snapshot = builder->snapshot;
+    run_rules(builder, journal);
+    hold_flapping_findings(journal, builder);
+    rank_findings(snapshot);
     fold_findings(builder);
+    rank_findings(snapshot);
     mark_rows(snapshot);
+    mark_hosts(builder, &journal->roster);
     EACH_ROW (FailureRow, row, snapshot, TABLE_FAILURES)
-        mark_failures(builder, &row->row, row->recent_failures);
+        mark_failures(builder, &row->row, row->recent_failures > 0 || row->retrying > 0);
     EACH_ROW (ErrorRow, row, snapshot, TABLE_ERRORS)
-        mark_failures(builder, &row->row, row->recent_attempts);
+        mark_failures(builder, &row->row, row->recent_attempts > 0 || row->retrying > 0);
+    if (builder->lookups) {
+        snapshot->errors[PART_LOOKUPS] =
+            builder_keep(builder, lookups_error(builder->lookups, builder->now));
+        journal->awaits_lookups = lookups_are_open(builder->lookups);
+    }
 }
 
 Snapshot *judge_snapshot(const Inputs *inputs, Hearing hearing)
 {
     Builder builder = build_rows(inputs, hearing.window, hearing.rollup);
-    judge(&builder);
-    if (inputs->lookups)
-        builder.snapshot->errors[PART_LOOKUPS] =
-            builder_keep(&builder, lookups_error(inputs->lookups, builder.now));
+    judge(&builder, hearing.journal ? hearing.journal : &(Journal){0});
     if (hearing.journal)
-        journal_note_findings(hearing.journal, builder.snapshot, hearing.logs_changes);
+        track_findings(hearing.journal, builder.snapshot, hearing.logs_changes);
     if (hearing.wants_three_spans)
         *hearing.wants_three_spans = builder.wants_three_spans;
     builder_free(&builder);

@@ -6,10 +6,21 @@
 #include "rules/rule.h"
 
 #define KINDS(KIND)                                                                                \
+    KIND(poison_job)                                                                               \
+    KIND(fleet_down)                                                                               \
+    KIND(ghost_worker)                                                                             \
     KIND(no_leader)                                                                                \
+    KIND(worker_restarts)                                                                          \
+    KIND(worker_lost)                                                                              \
     KIND(unserved)                                                                                 \
     KIND(unconfigured_actor)                                                                       \
+    KIND(stuck_cancel)                                                                             \
+    KIND(hung_job)                                                                                 \
+    KIND(bad_worker)                                                                               \
     KIND(failure_storm)                                                                            \
+    KIND(retry_backlog)                                                                            \
+    KIND(backlog_full)                                                                             \
+    KIND(snooze_loop)                                                                              \
     BACKLOG_KINDS(KIND)                                                                            \
     KIND(expired_lease)                                                                            \
     KIND(promotion_stalled)                                                                        \
@@ -17,10 +28,21 @@
     KIND(slow_drain)                                                                               \
     KIND(strand)                                                                                   \
     KIND(cron_failing)                                                                             \
+    KIND(failing_actor)                                                                            \
+    KIND(jobs_lost)                                                                                \
+    KIND(arrivals_stopped)                                                                         \
+    KIND(vacuum_blocked)                                                                           \
     KIND(cron_lag)                                                                                 \
     KIND(overprovisioned)                                                                          \
     KIND(paused_actor)                                                                             \
     KIND(idle_worker)
+
+/* For a cause's list of explanations: the findings that only say that a queue is behind. */
+#define QUEUE_IS_BEHIND(common, only_if)                                                           \
+    {&rule_starved, common, only_if}, {&rule_slow_drain, common, only_if},                         \
+    {                                                                                              \
+        &rule_strand, common, only_if                                                              \
+    }
 
 #define DECLARE_RULE(name) extern const Rule rule_##name;
 KINDS(DECLARE_RULE)

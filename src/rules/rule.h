@@ -6,6 +6,7 @@
 
 #include "analysis/builder.h"
 #include "base/format.h"
+#include "rules/roster.h"
 
 #define NEEDS_DISPATCH (NEEDS(WAITING) | NEEDS(WORKERS) | NEEDS(ACTORS))
 #define NEEDS_CRON (NEEDS(SCHEDULES) | NEEDS(FIRES) | NEEDS(WAITING) | NEEDS(RUNNING))
@@ -13,10 +14,29 @@
 
 typedef struct Rule Rule;
 
+/* A finding of an earlier snapshot. Its severity is none once it has cleared. */
+typedef struct {
+    const Rule *rule;
+    Severity severity;
+    Instant since;
+    Instant absent_at; /* when it was last seen not to hold before that, or 0 */
+    Instant seen_at;
+    bool has_returned;
+    bool is_held; /* it stands only because it comes and goes */
+    bool is_muted;
+    const char *subject;
+    const char *subject_id;
+    const char *queue;
+    const char *evidence;
+    const char *action;
+} KnownFinding;
+
 /* One rule, applied to one row. The member of the union is that of the rule's table. */
 typedef struct {
     Builder *builder;
     const Rule *rule;
+    const Map *known; /* a KnownFinding by key; like the roster, empty for a first snapshot */
+    const Roster *roster;
     union {
         Row *subject;
         const FleetRow *fleet;
@@ -44,17 +64,39 @@ struct Rule {
     TableId subjects;
     Parts needs;         /* without all of these the rule is not judged */
     bool marks_failures; /* its findings also mark their actor's failures and error classes */
+    bool rises; /* a warning of it takes the severity of what it explains, so that it leads */
     const Threshold *thresholds[4];
-    Explanation explains[20]; /* the findings that fold under this one */
-    void (*test)(const Trial *trial);
+    Explanation explains[24];              /* the findings that fold under this one */
+    void (*test)(const Trial *trial);      /* of each row of its table; may be NULL */
+    void (*test_once)(const Trial *trial); /* for subjects that have no row, or that it compares */
 };
+
+enum { NAMED_JOBS = 5 };
 
 typedef struct {
     Severity severity;
     Instant since;      /* as far as the ledger shows it, or none */
     const char *action; /* is copied */
     const Pile *jobs;   /* of an actor, whose jobs can lie in other queues than its own */
+    Label job_ids[NAMED_JOBS];
+    size_t job_count;
+    const char *subject; /* with subject_id, for another subject than the trial's row */
+    const char *subject_id;
+    const char *host;
 } Claim;
+
+/* What a finding rests on, for the conditions of explanations. */
+typedef struct {
+    double jobs;
+    const char *host;
+} Grounds;
+
+/* Keeps the first few, once each. */
+void name_job(Claim *claim, const char *id);
+/* "taskq job VERB ID", or the job's admin page where TaskQ has no such command. */
+const char *job_command(const Trial *trial, const char *verb, const char *id);
+const char *words(const Trial *trial, const char *format, ...) PRINTF_LIKE(2);
+const Grounds *grounds_of(const Builder *builder, const FindingRow *finding);
 
 /* The format makes the evidence. */
 PRINTF_LIKE(3) FindingRow *raise_finding(const Trial *trial, Claim claim, const char *format, ...);
@@ -63,6 +105,9 @@ const FindingRow *standing_finding(const Builder *builder, const Rule *rule,
                                    const char *subject_id);
 
 double threshold(const Trial *trial, const Threshold *which);
+/* The same, but a fifth lower while the finding stands at that severity, so that it cannot flap. */
+double bar(const Trial *trial, const Threshold *which, Severity severity);
+bool was_raised(const Trial *trial, Severity at_least);
 /* Whether the oldest has been due for over held_seconds. */
 bool pile_is_held(const Trial *trial, const Pile *pile);
 Label pile_age(const Trial *trial, const Pile *pile);
@@ -71,4 +116,6 @@ Severity severity_of_open_fires(const Trial *trial);
 
 /* Conditions for explanations. */
 bool has_most_due_jobs(Builder *builder, const FindingRow *actor_cause, const FindingRow *effect);
+bool holds_the_slots(Builder *builder, const FindingRow *cause, const FindingRow *effect);
+bool is_on_same_host(Builder *builder, const FindingRow *cause, const FindingRow *effect);
 bool is_only_late(Builder *builder, const FindingRow *cause, const FindingRow *schedule_effect);

@@ -1,5 +1,7 @@
 libtaskqtop_a_SOURCES += \
 	src/rules/backlog_kinds.h \
+	src/rules/failures.c \
+	src/rules/failures.h \
 	src/rules/fold.c \
 	src/rules/fold.h \
 	src/rules/journal.c \
@@ -8,23 +10,42 @@ libtaskqtop_a_SOURCES += \
 	src/rules/judge.h \
 	src/rules/kinds.c \
 	src/rules/kinds.h \
+	src/rules/kinds/arrivals_stopped.c \
+	src/rules/kinds/backlog_full.c \
+	src/rules/kinds/bad_worker.c \
 	src/rules/kinds/cron_failing.c \
 	src/rules/kinds/cron_lag.c \
 	src/rules/kinds/expired_lease.c \
+	src/rules/kinds/failing_actor.c \
 	src/rules/kinds/failure_storm.c \
+	src/rules/kinds/fleet_down.c \
+	src/rules/kinds/ghost_worker.c \
+	src/rules/kinds/hung_job.c \
 	src/rules/kinds/idle_worker.c \
+	src/rules/kinds/jobs_lost.c \
 	src/rules/kinds/no_leader.c \
 	src/rules/kinds/overprovisioned.c \
 	src/rules/kinds/paused_actor.c \
+	src/rules/kinds/poison_job.c \
 	src/rules/kinds/promotion_stalled.c \
+	src/rules/kinds/retry_backlog.c \
 	src/rules/kinds/runaway_cron.c \
 	src/rules/kinds/saturated_actor.c \
 	src/rules/kinds/slow_drain.c \
+	src/rules/kinds/snooze_loop.c \
 	src/rules/kinds/starved.c \
 	src/rules/kinds/strand.c \
+	src/rules/kinds/stuck_cancel.c \
 	src/rules/kinds/unconfigured_actor.c \
 	src/rules/kinds/unserved.c \
+	src/rules/kinds/vacuum_blocked.c \
+	src/rules/kinds/worker_lost.c \
+	src/rules/kinds/worker_restarts.c \
 	src/rules/policy.c \
 	src/rules/policy.h \
+	src/rules/roster.c \
+	src/rules/roster.h \
 	src/rules/rule.c \
-	src/rules/rule.h
+	src/rules/rule.h \
+	src/rules/track.c \
+	src/rules/track.h

@@ -1,5 +1,7 @@
 #include "rules/kinds.h"
 
+#include "rules/failures.h"
+
 static const Threshold storm_attempts = {
     "storm_attempts", 20, .help = "the fewest attempts in 5 minutes that can be a storm"};
 static const Threshold storm_share = {"storm_share", 0.2, .is_share = true,
@@ -11,18 +13,27 @@ static void test(const Trial *trial)
 {
     const ActorNotes *notes = actor_notes(trial->builder, trial->subject->key);
     const Pile *failures = &notes->recent_failures;
-    double share = ratio_of(failures->count, (double)notes->tries.count);
-    if (!notes->top_error || (double)notes->tries.count < threshold(trial, &storm_attempts) ||
-        share < threshold(trial, &storm_share))
+    double share = ratio_of(failures->count, notes->recent_attempts);
+    if (!notes->top_error || notes->recent_attempts < bar(trial, &storm_attempts, SEVERITY_INFO) ||
+        share < bar(trial, &storm_share, SEVERITY_INFO))
         return;
-    bool critical = share >= threshold(trial, &storm_critical_share);
+    bool critical = share >= bar(trial, &storm_critical_share, SEVERITY_CRITICAL);
     Claim claim = {.severity = critical ? SEVERITY_CRITICAL : SEVERITY_WARNING,
                    .since = failures->oldest,
                    .action = "fix or pause it",
                    .jobs = failures};
-    raise_finding(trial, claim, "%s of %s attempts failed in 5m, most often with %s",
-                  format_percent(share).text, format_count((double)notes->tries.count).text,
+    name_latest_failures(&claim, notes);
+    const char *opening = note_recovery(
+        &claim, is_recovering(notes->tries.items, notes->tries.count, trial->builder->now));
+    raise_finding(trial, claim, "%s%s of %s attempts failed in 5m, most often with %s", opening,
+                  format_percent(share).text, format_count(notes->recent_attempts).text,
                   notes->top_error->error_class);
+}
+
+static bool takes_schedule_along(Builder *builder, const FindingRow *storm,
+                                 const FindingRow *schedule)
+{
+    return schedule->job_ids.count > 0 && !fires_are_the_failures(builder, schedule, storm);
 }
 
 const Rule rule_failure_storm = {
@@ -33,5 +44,10 @@ const Rule rule_failure_storm = {
     .needs = NEEDS(RECENT),
     .marks_failures = true,
     .thresholds = {&storm_attempts, &storm_share, &storm_critical_share},
+    .explains = {{.effect = &rule_failing_actor, .common = SAME_ACTOR},
+                 {.effect = &rule_retry_backlog, .common = SAME_ACTOR},
+                 {.effect = &rule_cron_failing,
+                  .common = SAME_ACTOR,
+                  .only_if = takes_schedule_along}},
     .test = test,
 };

@@ -1,0 +1,18 @@
+/* What the rules about failing work have in common. */
+#pragma once
+
+#include "rules/rule.h"
+
+/* How strongly a share of failures speaks against a chance of failing: about -ln of its odds. */
+double surprise(double failures, double attempts, double chance);
+/* Whether attempts, oldest first, have lately succeeded too often for their trouble to be going on.
+ */
+bool is_recovering(const Attempt *const *tries, size_t count, Instant now);
+/* Lowers the claim to info, and returns the words that its evidence starts with. */
+const char *note_recovery(Claim *claim, bool recovering);
+void name_latest_failures(Claim *claim, const ActorNotes *notes);
+
+/* Conditions for explanations. */
+bool fails_by_crashing(Builder *builder, const FindingRow *cause, const FindingRow *actor_effect);
+
+bool fires_are_the_failures(Builder *builder, const FindingRow *cause, const FindingRow *effect);

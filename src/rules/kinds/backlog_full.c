@@ -1,0 +1,42 @@
+#include "rules/kinds.h"
+
+static const Threshold full_share = {"full_share", 0.8, .is_share = true,
+                                     .help = "the share of max_pending that is a warning"};
+
+/* Refusals keep the backlog at the limit, less what was claimed since the last enqueue. */
+#define AT_LIMIT 0.95
+#define STILL_AT_LIMIT 0.85
+
+static void test(const Trial *trial)
+{
+    const ActorRow *actor = trial->actor;
+    const ActorNotes *notes = actor_notes(trial->builder, actor->row.key);
+    double share = ratio_of(actor->backlog, actor->max_pending);
+    /* A limit of 1 is how duplicates are dropped on purpose. */
+    if (!(share >= bar(trial, &full_share, SEVERITY_WARNING)) ||
+        (actor->max_pending == 1 && !pile_is_held(trial, &notes->due)))
+        return;
+    bool is_full = share >= (was_raised(trial, SEVERITY_CRITICAL) ? STILL_AT_LIMIT : AT_LIMIT);
+    Claim claim = {.severity = is_full ? SEVERITY_CRITICAL : SEVERITY_WARNING,
+                   .since = INSTANT_NONE,
+                   .jobs = &notes->waiting};
+    claim.action =
+        notes->due.count > actor->backlog / 2
+            ? "work it off faster, or raise max_pending; refused jobs leave no trace"
+            : "raise max_pending, as its jobs are not due yet; refused jobs leave no trace";
+    raise_finding(trial, claim, "%s waiting of at most %s, new jobs %s refused",
+                  format_count(actor->backlog).text, format_count(actor->max_pending).text,
+                  is_full ? "are" : "will soon be");
+}
+
+const Rule rule_backlog_full = {
+    .name = "backlog_full",
+    .mark = "FULL",
+    .meaning = "An actor is at or near max_pending, where new jobs are refused.",
+    .subjects = TABLE_ACTORS,
+    .needs = NEEDS(WAITING) | NEEDS(ACTORS),
+    .thresholds = {&full_share},
+    .explains = {{.effect = &rule_saturated_actor, .common = SAME_ACTOR},
+                 QUEUE_IS_BEHIND(SAME_QUEUE, has_most_due_jobs)},
+    .test = test,
+};

@@ -1,0 +1,172 @@
+#include "rules/kinds.h"
+
+#include "rules/failures.h"
+
+static const Threshold failing_attempts = {
+    "failing_attempts", 3, .help = "the fewest failures in a row that make an actor failing"};
+
+/* A short streak may be chance, which the actor's own record must make this unlikely. */
+#define SURE 11.5
+#define SHORTEST_STREAK_S 30
+enum { LONG_STREAK = 10 };
+
+/* The failures since the last success, or before the latest successes. */
+typedef struct {
+    Pile attempts;
+    Map jobs;
+    double jobs_without_attempts; /* as those are in the archive */
+    Instant last_at;
+    const char *error_class;
+    double successes_since;
+    Instant last_success_at; /* before it, or none */
+} Streak;
+
+static void extend(Builder *builder, Streak *streak, const Clue *failure)
+{
+    if (streak->attempts.count == 0) {
+        streak->last_at = failure->finished_at;
+        streak->error_class = failure->error_class;
+    }
+    pile_add_from(builder, &streak->attempts, queue_row(builder, failure->queue), failure->count,
+                  failure->finished_at);
+    map_obtain_text(&streak->jobs, failure->id, 1);
+    streak->jobs_without_attempts += failure->count - 1;
+}
+
+static void walk_recent(Builder *builder, const ActorNotes *notes, Streak *streak)
+{
+    for (size_t i = notes->tries.count; i-- > 0;) {
+        const Attempt *attempt = notes->tries.items[i];
+        if (attempt->ending == ENDED_FAILED) {
+            extend(builder, streak,
+                   &(Clue){.id = uuid_to_text(&attempt->job).text,
+                           .queue = attempt->queue,
+                           .error_class = attempt->error_class,
+                           .finished_at = attempt->finished_at,
+                           .count = attempt->count});
+        } else if (attempt->succeeded && streak->attempts.count > 0) {
+            streak->last_success_at = attempt->finished_at;
+            return;
+        }
+        streak->successes_since += attempt->succeeded;
+    }
+}
+
+/* Returns the instant after which the actor is known to have had no success. */
+static Instant find_last_success(const Trial *trial, Streak *streak)
+{
+    Builder *builder = trial->builder;
+    const char *actor = trial->subject->key;
+    const Totals *hour = streak->successes_since > 0
+                             ? tally_find(&builder->before_recent, "", actor)
+                             : hour_totals(builder, actor);
+    if (hour && hour->outcomes[OUTCOME_SUCCEEDED] > 0)
+        return streak->last_success_at = hour->last_succeeded_at;
+    const Discovery *earlier =
+        streak->successes_since > 0 ? NULL : successes_before_the_hour(builder, actor);
+    if (earlier && earlier->clues.count > 0)
+        return streak->last_success_at = earlier->clues.items[0].finished_at;
+    return MIN(builder->now - HOUR, earlier ? earlier->searched_back_to : INSTANT_FUTURE);
+}
+
+static void add_archived_failures(const Trial *trial, Streak *streak, Instant after)
+{
+    Builder *builder = trial->builder;
+    Tally tally = history_totals(builder->history, MAX(after + 1, builder->now - HOUR),
+                                 INSTANT_FUTURE, BY_ACTOR);
+    const Totals *totals = tally_find(&tally, "", trial->subject->key);
+    double missed = totals ? (double)totals->outcomes[OUTCOME_FAILED] -
+                                 (double)streak->jobs.entries.count - streak->jobs_without_attempts
+                           : 0;
+    if (totals && missed > 0 && totals->outcomes[OUTCOME_SUCCEEDED] == 0 && trial->subject->queue)
+        extend(builder, streak,
+               &(Clue){.id = uuid_to_text(&totals->last_failed_job).text,
+                       .queue = trial->subject->queue,
+                       .finished_at = totals->last_failed_at,
+                       .count = missed});
+    tally_free(&tally);
+}
+
+static void walk_older(const Trial *trial, const ActorNotes *notes, Streak *streak)
+{
+    const Totals *hour = hour_totals(trial->builder, trial->subject->key);
+    double failed_jobs = hour ? (double)hour->outcomes[OUTCOME_FAILED] : 0;
+    if (MAX(streak->attempts.count + (double)notes->old_failures.count, failed_jobs) <
+        threshold(trial, &failing_attempts))
+        return;
+    Instant after = find_last_success(trial, streak);
+    EACH (const Clue *const, failure, notes->old_failures)
+        if ((*failure)->finished_at > after)
+            extend(trial->builder, streak, *failure);
+    if (failed_jobs > 0 && streak->successes_since == 0 && hour->last_failed_at > after)
+        add_archived_failures(trial, streak, after);
+}
+
+/* The actor's share of failures outside the streak, by attempts or by jobs. */
+static double usual_chance(const Trial *trial, const ActorNotes *notes, const Streak *streak)
+{
+    double in_streak = streak->attempts.count;
+    double chance =
+        ratio_of(notes->recent_failures.count - in_streak, notes->recent_attempts - in_streak);
+    const Totals *hour = hour_totals(trial->builder, trial->subject->key);
+    if (hour)
+        chance = fmax(chance, ratio_of((double)hour->outcomes[OUTCOME_FAILED] - in_streak,
+                                       (double)totals_finished(hour) - in_streak));
+    return fmax(chance, 0);
+}
+
+static bool is_telling(const Trial *trial, const ActorNotes *notes, const Streak *streak)
+{
+    Instant now = trial->builder->now;
+    double attempts = streak->attempts.count;
+    /* One job with a bad payload fails each time, so its retries say less than other jobs do. */
+    double jobs = (double)streak->jobs.entries.count + streak->jobs_without_attempts;
+    double weight = streak->last_success_at == INSTANT_NONE ? attempts : (jobs + attempts) / 2;
+    if (weight == 0 || weight < threshold(trial, &failing_attempts) ||
+        streak->attempts.oldest <= streak->last_success_at)
+        return false;
+    if (attempts < LONG_STREAK && seconds_between(streak->attempts.oldest, now) < SHORTEST_STREAK_S)
+        return false;
+    /* It is over once its next attempt is long overdue. */
+    double gap_s = seconds_between(streak->attempts.oldest, streak->last_at) / MAX(jobs - 1, 1);
+    if (seconds_between(streak->last_at, now) > MAX(seconds_between(0, HOUR), 2 * gap_s))
+        return false;
+    return was_raised(trial, SEVERITY_WARNING) ||
+           surprise(weight, weight, MAX(usual_chance(trial, notes, streak), 1e-9)) > SURE;
+}
+
+static void test(const Trial *trial)
+{
+    Builder *builder = trial->builder;
+    const ActorNotes *notes = actor_notes(builder, trial->subject->key);
+    Streak streak = {.last_success_at = INSTANT_NONE};
+    walk_recent(builder, notes, &streak);
+    if (streak.last_success_at == INSTANT_NONE)
+        walk_older(trial, notes, &streak);
+    if (is_telling(trial, notes, &streak)) {
+        Claim claim = {.severity = SEVERITY_WARNING,
+                       .since = streak.attempts.oldest,
+                       .jobs = &streak.attempts,
+                       .action = "read its latest error and fix it, or pause it"};
+        name_latest_failures(&claim, notes);
+        const char *opening = note_recovery(&claim, streak.successes_since > 0);
+        const char *error = streak.error_class && *streak.error_class
+                                ? words(trial, ", last with %s", streak.error_class)
+                                : "";
+        raise_finding(trial, claim, "%s%s in a row failed, the first %s ago%s", opening,
+                      format_quantity(streak.attempts.count, "attempt").text,
+                      pile_age(trial, &streak.attempts).text, error);
+    }
+    map_free(&streak.jobs);
+}
+
+const Rule rule_failing_actor = {
+    .name = "failing_actor",
+    .mark = "FAILING",
+    .meaning = "All of an actor's latest attempts failed.",
+    .subjects = TABLE_ACTORS,
+    .needs = NEEDS(RECENT) | NEEDS(FINISHED),
+    .marks_failures = true,
+    .thresholds = {&failing_attempts},
+    .test = test,
+};

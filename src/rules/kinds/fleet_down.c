@@ -1,0 +1,99 @@
+#include "rules/kinds.h"
+
+/* The last heartbeat, or the last job that a worker finished. */
+static Instant last_sign_of_life(const Builder *builder)
+{
+    Instant last = INSTANT_NONE;
+    EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
+        last = instant_later(last, worker->last_seen_at);
+    EACH (Group *const, group, builder->last_hour.groups) {
+        const Totals *totals = &(*group)->totals;
+        if (totals->outcomes[OUTCOME_SUCCEEDED] > 0)
+            last = instant_later(last, totals->last_succeeded_at);
+        if (totals_failures(totals) > 0)
+            last = instant_later(last, totals->last_failed_at);
+    }
+    return last;
+}
+
+/* Jobs that are due in just one queue are that queue's finding, and a pause is deliberate. */
+static bool has_work(const Trial *trial)
+{
+    Builder *builder = trial->builder;
+    EACH (const WaitingGroup, group, builder->facts->waiting)
+        if ((group->state != WAITING_DUE || group->delay == DELAY_BLOCKED) &&
+            !actor_is_paused(actor_row(builder, group->actor)))
+            return true;
+    EACH (const ScheduleFact, schedule, builder->facts->schedules)
+        if (schedule->enabled)
+            return true;
+    int queues_with_due_jobs = 0;
+    EACH_ROW (const Row, queue, builder->snapshot, TABLE_QUEUES)
+        queues_with_due_jobs += queue_notes(builder, queue->key)->claimable.count > 0;
+    return trial->fleet->running > 0 || queues_with_due_jobs > 1;
+}
+
+static void advise(const Trial *trial, Claim *claim)
+{
+    const Builder *builder = trial->builder;
+    claim->action = "start workers: the fleet has none";
+    EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
+        if (worker->stillborn == FLAG_YES)
+            claim->action =
+                words(trial, "read the log on %s: its workers die as they start", worker->hostname);
+    EACH (const RunningJob, job, builder->facts->running) {
+        if (!job->worker_id || snapshot_find(builder->snapshot, TABLE_WORKERS, job->worker_id))
+            continue;
+        name_job(claim, job->id);
+        claim->action =
+            "free the jobs that a swept worker holds, then start workers: they may die until then";
+    }
+}
+
+static void test(const Trial *trial)
+{
+    const FleetRow *fleet = trial->fleet;
+    if (fleet->live_workers > 0)
+        return;
+    Instant last = last_sign_of_life(trial->builder);
+    if (last == INSTANT_NONE && !has_work(trial) && !was_raised(trial, SEVERITY_WARNING))
+        return;
+    /* A restart of the whole fleet passes through here. */
+    double silent_s = seconds_between(last, trial->builder->facts->heard_at);
+    Claim claim = {.severity = silent_s < trial->builder->policy->liveness_s ? SEVERITY_WARNING
+                                                                             : SEVERITY_CRITICAL,
+                   .since = last};
+    advise(trial, &claim);
+    raise_finding(trial, claim, "no live worker%s%s, %s due, %s running",
+                  isnan(silent_s) ? "" : " for ",
+                  isnan(silent_s) ? "" : format_duration(MAX(silent_s, 0)).text,
+                  format_count(fleet->due).text, format_count(fleet->running).text);
+}
+
+const Rule rule_fleet_down = {
+    .name = "fleet_down",
+    .mark = "DOWN",
+    .meaning = "No worker is live, though some lately were or there is work.",
+    .subjects = TABLE_FLEET,
+    .needs = NEEDS(WORKERS),
+    .rises = true,
+    .explains = {{.effect = &rule_ghost_worker, .common = SAME_FLEET},
+                 {.effect = &rule_worker_restarts, .common = SAME_FLEET},
+                 {.effect = &rule_worker_lost, .common = SAME_FLEET},
+                 {.effect = &rule_unserved, .common = SAME_FLEET},
+                 {.effect = &rule_expired_lease, .common = SAME_FLEET},
+                 {.effect = &rule_promotion_stalled, .common = SAME_FLEET},
+                 {.effect = &rule_saturated_actor, .common = SAME_FLEET},
+                 {.effect = &rule_stuck_cancel, .common = SAME_FLEET},
+                 {.effect = &rule_hung_job, .common = SAME_FLEET},
+                 {.effect = &rule_backlog_full, .common = SAME_FLEET},
+                 {.effect = &rule_snooze_loop, .common = SAME_FLEET},
+                 {.effect = &rule_runaway_cron, .common = SAME_FLEET},
+                 {.effect = &rule_cron_lag, .common = SAME_FLEET},
+                 {.effect = &rule_arrivals_stopped, .common = SAME_FLEET},
+                 {.effect = &rule_jobs_lost, .common = SAME_FLEET},
+                 {.effect = &rule_overprovisioned, .common = SAME_FLEET},
+                 QUEUE_IS_BEHIND(SAME_FLEET, NULL),
+                 {.effect = &rule_cron_failing, .common = SAME_FLEET, .only_if = is_only_late}},
+    .test = test,
+};

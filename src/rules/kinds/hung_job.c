@@ -1,0 +1,165 @@
+#include "rules/kinds.h"
+
+#include "base/text.h"
+
+static const Threshold hung_multiple = {
+    "hung_multiple", 3,
+    .help = "a hung job has run at least this many times its actor's longest known run"};
+
+enum { FEWEST_RUNS = 3, SOME_RUNS = 20, MANY_RUNS = 200 };
+
+/* Run times have long tails, so one job is hung only where its tail, drawn out, says never. */
+#define TAIL_STEPS 3.5
+#define MOST_TAIL_MULTIPLE 50
+
+typedef struct {
+    double median_s;
+    double for_one_s;
+    double for_several_s;
+} Bounds;
+
+static void widen(const Trial *trial, Bounds *bounds, Distribution *runs)
+{
+    if (runs->count < FEWEST_RUNS)
+        return;
+    bool many = runs->count >= MANY_RUNS;
+    double low_s = distribution_percentile(runs, many ? 0.9 : 0.5);
+    double high_s = distribution_percentile(runs, many ? 0.99 : 0.9);
+    double longest_s = distribution_max(runs);
+    double tail_s = fmin(high_s * pow(high_s / low_s, TAIL_STEPS), MOST_TAIL_MULTIPLE * longest_s);
+    double beyond_s =
+        longest_s * threshold(trial, &hung_multiple) * (runs->count < SOME_RUNS ? 2 : 1);
+    if (isnan(bounds->median_s))
+        bounds->median_s = distribution_percentile(runs, 0.5);
+    bounds->for_several_s = fmax(bounds->for_several_s, beyond_s);
+    bounds->for_one_s = fmax(bounds->for_one_s, fmax(tail_s, beyond_s));
+}
+
+/* All NAN if the actor has no history. */
+static Bounds bounds_of(const Trial *trial, Instant oldest)
+{
+    Builder *builder = trial->builder;
+    Bounds bounds = {NAN, NAN, NAN};
+    Totals *hour = hour_totals(builder, trial->subject->key);
+    uint64_t known = hour ? hour->runs.count : 0;
+    if (hour)
+        widen(trial, &bounds, &hour->runs);
+    if (known >= MANY_RUNS || seconds_between(oldest, builder->now) <= bounds.for_several_s)
+        return bounds;
+    const Discovery *earlier = look_up(
+        builder, &(Inquiry){.kind = LOOKUP_SUCCESSES_BEFORE_RUNNING,
+                            .actor = trial->subject->key,
+                            .at = known > 0 ? builder->now : MIN(oldest + HOUR, builder->now),
+                            .span = 31 * DAY,
+                            .fresh_after = builder->now - 10 * MINUTE});
+    if (!earlier)
+        return known >= SOME_RUNS ? bounds : (Bounds){NAN, NAN, NAN};
+    Distribution runs = {0};
+    EACH (const Clue, clue, earlier->clues)
+        if (instant_is_finite(clue->started_at))
+            distribution_add(&runs, clue->finished_at - clue->started_at, ALL_SAMPLES_EXACT);
+    if (runs.count > known)
+        bounds = (Bounds){NAN, NAN, NAN};
+    widen(trial, &bounds, &runs);
+    distribution_free(&runs);
+    return bounds;
+}
+
+/* A job of a dead worker, or one that was told to stop, has another finding. */
+static bool is_in_good_hands(const Builder *builder, const RunningJob *job)
+{
+    const WorkerRow *worker = snapshot_find(builder->snapshot, TABLE_WORKERS, job->worker_id);
+    return !job->cancelling && instant_is_finite(job->started_at) &&
+           job->lease_expires_at > builder->facts->heard_at &&
+           (worker ? worker->live == FLAG_YES : !builder_has(builder, NEEDS(WORKERS)));
+}
+
+/* TaskQ 0.2.2 marks as running up to as many jobs again as it runs, and takes those in turn. */
+static bool may_be_prefetched(Builder *builder, const RunningJob *job)
+{
+    if (builder->facts->source.counts_deferrals || !job->worker_id)
+        return false;
+    const WorkerNotes *notes = worker_notes(builder, job->worker_id);
+    if (notes->last_attempt_started_at > job->started_at)
+        return false;
+    size_t ahead = 0;
+    EACH (const RunningJob *const, other, notes->running)
+        ahead +=
+            (*other)->started_at < job->started_at ||
+            ((*other)->started_at == job->started_at && !text_equal((*other)->actor, job->actor));
+    return 2 * ahead >= notes->running.count;
+}
+
+static Pile overdue_jobs(const Trial *trial, double limit_s, Claim *claim)
+{
+    Builder *builder = trial->builder;
+    Pile jobs = {0};
+    claim->job_count = 0;
+    EACH (const RunningJob *const, each, actor_notes(builder, trial->subject->key)->running) {
+        const RunningJob *job = *each;
+        if (!(seconds_between(job->started_at, builder->facts->heard_at) > limit_s) ||
+            !is_in_good_hands(builder, job))
+            continue;
+        pile_add_from(builder, &jobs, queue_row(builder, job->queue), 1, job->started_at);
+        if (!may_be_prefetched(builder, job))
+            name_job(claim, job->id);
+    }
+    return jobs;
+}
+
+static bool has_succeeded_within(const Trial *trial, double seconds)
+{
+    const Totals *hour = hour_totals(trial->builder, trial->subject->key);
+    return hour && hour->outcomes[OUTCOME_SUCCEEDED] > 0 &&
+           seconds_between(hour->last_succeeded_at, trial->builder->now) < seconds;
+}
+
+static void test(const Trial *trial)
+{
+    if (trial->actor->working == 0)
+        return;
+    Claim claim = {.severity = SEVERITY_WARNING};
+    double held_s = threshold(trial, &held_seconds);
+    Pile hung = overdue_jobs(trial, held_s, &claim);
+    if (claim.job_count == 0)
+        return;
+    Bounds bounds = bounds_of(trial, hung.oldest);
+    if (isnan(bounds.median_s))
+        return;
+    /* Several at once are no tail, unless the actor goes on finishing so many that they could be.
+     */
+    double limit_s = MAX(held_s, bounds.for_several_s);
+    hung = overdue_jobs(trial, limit_s, &claim);
+    bool is_most = hung.count > 1 && hung.count > trial->actor->working / 2 &&
+                   !has_succeeded_within(trial, held_s);
+    if (!is_most && !was_raised(trial, SEVERITY_WARNING))
+        hung = overdue_jobs(trial, limit_s = MAX(held_s, bounds.for_one_s), &claim);
+    if (claim.job_count == 0)
+        return;
+    claim.since = hung.oldest + (int64_t)(limit_s * SECOND);
+    claim.jobs = &hung;
+    claim.action =
+        words(trial, "cancel %s or restart the worker, more capacity only hides it: %s",
+              hung.count > 1 ? "them" : "it", job_command(trial, "cancel", claim.job_ids[0].text));
+    raise_finding(trial, claim, "%s running for up to %s, usually %s, %s due",
+                  format_quantity(hung.count, "job").text, pile_age(trial, &hung).text,
+                  format_duration(bounds.median_s).text, format_count(trial->actor->due).text);
+}
+
+const Rule rule_hung_job = {
+    .name = "hung_job",
+    .mark = "HUNG",
+    .meaning = "A job has run far longer than its actor ever takes.",
+    .subjects = TABLE_ACTORS,
+    .needs = NEEDS(RUNNING) | NEEDS(FINISHED),
+    .rises = true,
+    .thresholds = {&hung_multiple},
+    .explains = {{.effect = &rule_saturated_actor,
+                  .common = SAME_QUEUE,
+                  .only_if = holds_the_slots},
+                 QUEUE_IS_BEHIND(SAME_QUEUE, holds_the_slots),
+                 {.effect = &rule_backlog_full, .common = SAME_ACTOR, .only_if = holds_the_slots},
+                 {.effect = &rule_runaway_cron, .common = SAME_ACTOR},
+                 {.effect = &rule_cron_lag, .common = SAME_ACTOR}},
+    .test = test,
+};

@@ -1,0 +1,108 @@
+#include "rules/kinds.h"
+
+#include "rules/failures.h"
+
+static const Threshold restart_deaths = {
+    "restart_deaths", 3, .is_fleet_wide = true,
+    .help = "this many deaths of a host's workers, one after another, are a crash loop"};
+
+#define LATELY (15 * MINUTE)
+
+typedef struct {
+    Instant started_at;
+    Instant ended_at;
+} Life;
+
+typedef struct {
+    ARRAY(Life) lives;
+    Pile queues;
+} Host;
+
+static int compare_by_end(const void *a, const void *b)
+{
+    Instant left = ((const Life *)a)->ended_at;
+    Instant right = ((const Life *)b)->ended_at;
+    return (left > right) - (left < right);
+}
+
+/* Workers that ran side by side and ended together, as in a deploy, count as one death. */
+static void judge_host(const Trial *trial, const char *name, Host *host)
+{
+    qsort(host->lives.items, host->lives.count, sizeof(Life), compare_by_end);
+    Instant first = host->lives.items[0].ended_at;
+    Instant last = first;
+    double deaths = 1;
+    EACH (const Life, life, host->lives) {
+        if (life->started_at <= last + SECOND)
+            continue;
+        last = life->ended_at;
+        deaths++;
+    }
+    if (deaths < threshold(trial, &restart_deaths))
+        return;
+    Claim claim = {
+        .severity = SEVERITY_WARNING,
+        .since = first,
+        .subject = name,
+        .subject_id = name,
+        .host = name,
+        .jobs = &host->queues,
+        .action = "read the worker's log there, and look for a lack of memory or a bad release"};
+    raise_finding(trial, claim, "%s died one after another in %s",
+                  format_quantity(deaths, "worker").text,
+                  format_duration(seconds_between(first, trial->builder->now)).text);
+}
+
+static void add_death(Builder *builder, Map *hosts, const char *hostname, const char *queue,
+                      Life life)
+{
+    if (!instant_is_finite(life.ended_at) || life.ended_at < builder->now - LATELY)
+        return;
+    Host *host = map_obtain_text(hosts, hostname, sizeof *host);
+    ARRAY_PUSH(host->lives, life);
+    const QueueRow *row = snapshot_find(builder->snapshot, TABLE_QUEUES, queue);
+    if (row)
+        pile_add_from(builder, &host->queues, row, 0, INSTANT_NONE);
+}
+
+static void test_once(const Trial *trial)
+{
+    Builder *builder = trial->builder;
+    Map hosts = {0};
+    EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
+        if (seconds_between(worker->last_seen_at, builder->facts->heard_at) >
+            overdue_heartbeat_s(builder->policy))
+            add_death(builder, &hosts, worker->hostname,
+                      worker->queues.count > 0 ? worker->queues.items[0] : NULL,
+                      (Life){worker->started_at, worker->last_seen_at});
+    EACH (const MapEntry, entry, trial->roster->workers.entries) {
+        const KnownWorker *worker = entry->record;
+        if (worker->died)
+            add_death(builder, &hosts, worker->hostname, worker->first_queue,
+                      (Life){worker->started_at, worker->last_seen_at});
+    }
+    EACH (const MapEntry, entry, hosts.entries) {
+        Host *host = entry->record;
+        judge_host(trial, builder_keep(builder, entry->key), host);
+        ARRAY_FREE(host->lives);
+    }
+    map_free(&hosts);
+}
+
+const Rule rule_worker_restarts = {
+    .name = "worker_restarts",
+    .mark = "RESTARTS",
+    .meaning = "A host's workers keep dying.",
+    .subjects = TABLE_WORKERS,
+    .needs = NEEDS(WORKERS),
+    .rises = true,
+    .thresholds = {&restart_deaths},
+    .explains = {{.effect = &rule_worker_lost, .common = SAME_FLEET, .only_if = is_on_same_host},
+                 {.effect = &rule_unserved, .common = SAME_QUEUE},
+                 {.effect = &rule_expired_lease, .common = SAME_QUEUE},
+                 {.effect = &rule_failure_storm,
+                  .common = SAME_QUEUE,
+                  .only_if = fails_by_crashing},
+                 {.effect = &rule_jobs_lost, .common = SAME_QUEUE, .only_if = fails_by_crashing}},
+    .test_once = test_once,
+};

@@ -1,0 +1,133 @@
+#include "rules/track.h"
+
+/* A finding that is back this soon never ended. From then on it is held through short gaps. */
+#define SAME_INCIDENT (2 * MINUTE)
+#define HOLD_FOR (30 * SECOND)
+
+static void remember(Map *findings, const char *key, KnownFinding finding)
+{
+    const char **texts[] = {&finding.subject, &finding.subject_id, &finding.queue,
+                            &finding.evidence, &finding.action};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = arena_string(&findings->arena, *texts[i]);
+    *(KnownFinding *)map_obtain_text(findings, key, sizeof finding) = finding;
+}
+
+static bool is_settled(const Rule *rule, const Snapshot *snapshot)
+{
+    return rule_is_judged(rule, snapshot) &&
+           !(rule == &rule_overprovisioned && snapshot->awaits_earlier_windows);
+}
+
+static void hold(Builder *builder, const KnownFinding *known)
+{
+    Trial trial = {.builder = builder,
+                   .rule = known->rule,
+                   .subject =
+                       snapshot_find(builder->snapshot, known->rule->subjects, known->subject_id)};
+    if (!trial.subject)
+        return;
+    Claim claim = {.severity = known->severity, .since = known->since, .action = known->action};
+    FindingRow *finding = raise_finding(
+        &trial, claim, "comes and goes; %s ago: %s",
+        format_duration(seconds_between(known->seen_at, builder->now)).text, known->evidence);
+    finding->row.queue = builder_keep(builder, known->queue);
+    finding->muted = flag_of(known->is_muted);
+}
+
+void hold_flapping_findings(Journal *journal, Builder *builder)
+{
+    EACH (const MapEntry, entry, journal->findings[builder->snapshot->window].entries) {
+        KnownFinding *known = entry->record;
+        known->is_held = known->has_returned && known->severity >= SEVERITY_WARNING &&
+                         known->seen_at > builder->now - HOLD_FOR &&
+                         is_settled(known->rule, builder->snapshot) &&
+                         !snapshot_find(builder->snapshot, TABLE_FINDINGS, entry->key);
+        if (known->is_held)
+            hold(builder, known);
+    }
+}
+
+static void log_raised(Journal *journal, Instant now, const FindingRow *finding)
+{
+    bool muted = finding->muted == FLAG_YES;
+    journal_log(journal, now, muted ? SEVERITY_NONE : finding->row.severity, "raised",
+                finding->row.queue, "%s %s: %s%s", finding->kind, finding->subject,
+                finding->evidence, muted ? " (muted)" : "");
+}
+
+/* The ledger's estimate of a finding's start cannot lie before a time when we saw it absent. */
+static KnownFinding follow(FindingRow *finding, const KnownFinding *known, Instant judged_at,
+                           Instant now)
+{
+    Instant absent_at = known ? known->absent_at : judged_at;
+    if (known)
+        finding->since = MIN(finding->since, known->since);
+    if (absent_at)
+        finding->since = MAX(finding->since, absent_at);
+    finding->held_s = seconds_between(finding->since, now);
+    if (known && known->is_held)
+        return *known;
+    return (KnownFinding){
+        .rule = rule_named(finding->kind),
+        .severity = finding->row.severity,
+        .since = finding->since,
+        .absent_at = absent_at,
+        .seen_at = now,
+        .has_returned = known && (known->has_returned || known->severity == SEVERITY_NONE),
+        .is_muted = finding->muted == FLAG_YES,
+        .subject = finding->subject,
+        .subject_id = finding->subject_id,
+        .queue = finding->row.queue,
+        .evidence = finding->evidence,
+        .action = finding->action,
+    };
+}
+
+static void note_departures(Journal *journal, const Snapshot *snapshot, Map *after,
+                            bool log_changes)
+{
+    Instant now = snapshot->taken_at;
+    EACH (const MapEntry, entry, journal->findings[snapshot->window].entries) {
+        KnownFinding *known = entry->record;
+        if (map_find_text(after, entry->key))
+            continue;
+        if (is_settled(known->rule, snapshot)) {
+            if (log_changes && known->severity != SEVERITY_NONE)
+                journal_log(journal, now, SEVERITY_NONE, "cleared", known->queue, "%s %s, after %s",
+                            known->rule->name, known->subject,
+                            format_duration(seconds_between(known->since, now)).text);
+            known->severity = SEVERITY_NONE;
+        }
+        if (known->severity != SEVERITY_NONE || known->seen_at > now - SAME_INCIDENT)
+            remember(after, entry->key, *known);
+    }
+}
+
+void track_findings(Journal *journal, Snapshot *snapshot, bool log_changes)
+{
+    Map *before = &journal->findings[snapshot->window];
+    Map after = {0};
+    Instant now = snapshot->taken_at;
+    Instant *judged_at = journal->judged_at[snapshot->window];
+    /* Mildest first, so that the worst are the newest and stay in the log longest. */
+    const Table *table = &snapshot->tables[TABLE_FINDINGS];
+    for (size_t i = table->rows.count; i-- > 0;) {
+        FindingRow *finding = (FindingRow *)table->rows.items[i];
+        const KnownFinding *known = map_find_text(before, finding->row.key);
+        const Rule *rule = rule_named(finding->kind);
+        KnownFinding next = follow(finding, known, judged_at[rule_rank(rule)], now);
+        if (!is_settled(rule, snapshot))
+            continue;
+        remember(&after, finding->row.key, next);
+        if (log_changes && (!known || known->severity != next.severity))
+            log_raised(journal, now, finding);
+    }
+    note_departures(journal, snapshot, &after, log_changes);
+    /* While a lookup is open, a rule may have kept silent only for want of its answer. */
+    for (size_t i = 0; !journal->awaits_lookups && i < RULE_COUNT; i++)
+        if (is_settled(rules[i], snapshot))
+            judged_at[i] = now;
+    map_free(before);
+    *before = after;
+}
