@@ -51,7 +51,7 @@ static void start_fleet(Builder *builder)
     fleet->counts_deferrals = flag_of(source->counts_deferrals);
 }
 
-Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup)
+Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup, Lookups *lookups)
 {
     const Facts *facts = inputs->facts;
     Snapshot *snapshot = snapshot_new();
@@ -70,7 +70,7 @@ Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup)
         .history = inputs->history,
         .depths = inputs->depths,
         .policy = inputs->policy,
-        .lookups = inputs->lookups,
+        .lookups = lookups,
         .rollup = rollup,
         .snapshot = snapshot,
         .missing = snapshot_missing(snapshot),

@@ -8,8 +8,8 @@ typedef struct {
     const History *history;
     const DepthLog *depths;
     const Policy *policy;
-    Lookups *lookups; /* NULL where nothing can be looked up */
+
 } Inputs;
 
 /* The caller frees the builder, and owns its snapshot, which has no findings yet. */
-Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup);
+Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup, Lookups *lookups);

@@ -112,6 +112,7 @@ void build_finished(Builder *builder)
         return;
     Tally tally = history_totals(builder->history, builder->window_start, INSTANT_FUTURE,
                                  BY_QUEUE | BY_ACTOR | BY_ERROR);
+    fleet_row(builder)->has_other_actors = flag_of(tally.has_other_actors);
     EACH (Group *, group, tally.groups)
         add_outcomes(builder, &(*group)->series, &(*group)->totals);
     tally_free(&tally);

@@ -96,7 +96,7 @@ static const struct {
 };
 
 typedef struct {
-    Lookup *lookup;
+    Search *lookup;
     Instant now;
 } Destination;
 
@@ -129,7 +129,7 @@ static const char *detail_of(Ledger *ledger, const Inquiry *inquiry)
     }
 }
 
-static void queue_lookup(Ledger *ledger, Lookup *lookup, Instant now)
+static void queue_lookup(Ledger *ledger, Search *lookup, Instant now)
 {
     const Inquiry *inquiry = &lookup->inquiry;
     Destination *to = arena_allocate(&ledger->arena, sizeof *to);
@@ -150,7 +150,7 @@ void ledger_read_lookups(Ledger *ledger, Lookups *lookups, Instant now)
 {
     lookups_begin(lookups, now);
     size_t queued = 0;
-    EACH (Lookup *, lookup, *lookups)
+    EACH (Search *, lookup, *lookups)
         if ((*lookup)->is_wanted && queued++ < LOOKUPS_PER_REFRESH)
             queue_lookup(ledger, *lookup, now);
 }

@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/uuid.h"
-#include "model/window.h"
+#include "model/waiting.h"
 
 /* The pieces of a refresh that can fail, or be still loading, apart from each other. */
 typedef enum {
@@ -33,28 +33,6 @@ typedef enum {
     OUTCOME_ABANDONED,
     OUTCOME_COUNT
 } Outcome;
-
-/* Schedules and workers go by the server's 64-bit hash of their id. */
-typedef struct {
-    Instant created_at;
-    int64_t schedule;
-} Fire;
-
-typedef enum { WAITING_DUE, WAITING_ARMED, WAITING_LATER } WaitingState;
-
-/* Pending or scheduled jobs that are alike. */
-typedef struct {
-    const char *queue;
-    const char *actor;
-    WaitingState state;
-    bool routed;
-    bool due_before_recent_span;
-    double count;
-    Instant first_scheduled_at;
-    Instant last_scheduled_at;
-    bool is_fire;
-    Fire fire; /* one of them; the others lie on the same side of each window's bounds */
-} WaitingGroup;
 
 typedef struct {
     const char *id;

@@ -16,7 +16,7 @@ static void discovery_free(Discovery *discovery)
     arena_free(&discovery->arena);
 }
 
-static void lookup_free(Lookup *lookup)
+static void lookup_free(Search *lookup)
 {
     discovery_free(&lookup->discovery);
     arena_free(&lookup->names);
@@ -24,10 +24,10 @@ static void lookup_free(Lookup *lookup)
     free(lookup);
 }
 
-static Lookup *obtain(Lookups *lookups, const Inquiry *inquiry)
+static Search *obtain(Lookups *lookups, const Inquiry *inquiry)
 {
     size_t alike = 0;
-    EACH (Lookup *, known, *lookups) {
+    EACH (Search *, known, *lookups) {
         const Inquiry *other = &(*known)->inquiry;
         if (other->kind != inquiry->kind)
             continue;
@@ -38,7 +38,7 @@ static Lookup *obtain(Lookups *lookups, const Inquiry *inquiry)
     }
     if (alike >= (inquiry->schedule_id ? MOST_SCHEDULES : MOST_OF_A_KIND))
         return NULL;
-    Lookup *lookup = allocate(1, sizeof *lookup);
+    Search *lookup = allocate(1, sizeof *lookup);
     lookup->inquiry.actor = arena_string(&lookup->names, inquiry->actor);
     lookup->inquiry.schedule_id = arena_string(&lookup->names, inquiry->schedule_id);
     lookup->answered_at = INSTANT_NONE;
@@ -46,14 +46,14 @@ static Lookup *obtain(Lookups *lookups, const Inquiry *inquiry)
     return lookup;
 }
 
-static const Discovery *discovery_of(const Lookup *lookup)
+static const Discovery *discovery_of(const Search *lookup)
 {
     return lookup->answered_at == INSTANT_NONE || lookup->error ? NULL : &lookup->discovery;
 }
 
 const Discovery *lookups_ask(Lookups *lookups, const Inquiry *inquiry, Instant now)
 {
-    Lookup *lookup = obtain(lookups, inquiry);
+    Search *lookup = obtain(lookups, inquiry);
     if (!lookup)
         return NULL;
     Inquiry kept = *inquiry;
@@ -68,7 +68,7 @@ const Discovery *lookups_ask(Lookups *lookups, const Inquiry *inquiry, Instant n
 
 const Discovery *lookups_find(const Lookups *lookups, LookupKind kind)
 {
-    EACH (Lookup *const, lookup, *lookups)
+    EACH (Search *const, lookup, *lookups)
         if ((*lookup)->inquiry.kind == kind)
             return discovery_of(*lookup);
     return NULL;
@@ -77,7 +77,7 @@ const Discovery *lookups_find(const Lookups *lookups, LookupKind kind)
 void lookups_begin(Lookups *lookups, Instant now)
 {
     size_t kept = 0;
-    EACH (Lookup *, lookup, *lookups) {
+    EACH (Search *, lookup, *lookups) {
         if ((*lookup)->asked_at < now - FORGET_AFTER)
             lookup_free(*lookup);
         else
@@ -101,7 +101,7 @@ static bool outlives_search(LookupKind kind)
     return kind == LOOKUP_SUCCESSES_BEFORE_HOUR || kind == LOOKUP_LAST_FIRE;
 }
 
-void lookup_answer(Lookup *lookup, Discovery *discovery, Instant now)
+void lookup_answer(Search *lookup, Discovery *discovery, Instant now)
 {
     if (outlives_search(lookup->inquiry.kind) && discovery->clues.count == 0 &&
         lookup->discovery.clues.count > 0) {
@@ -113,7 +113,7 @@ void lookup_answer(Lookup *lookup, Discovery *discovery, Instant now)
     lookup_fail(lookup, NULL, now);
 }
 
-void lookup_fail(Lookup *lookup, const char *reason, Instant now)
+void lookup_fail(Search *lookup, const char *reason, Instant now)
 {
     replace_string(&lookup->error, reason);
     lookup->answered_at = now;
@@ -122,7 +122,7 @@ void lookup_fail(Lookup *lookup, const char *reason, Instant now)
 
 bool lookups_are_open(const Lookups *lookups)
 {
-    EACH (Lookup *const, lookup, *lookups)
+    EACH (Search *const, lookup, *lookups)
         if ((*lookup)->answered_at == INSTANT_NONE)
             return true;
     return false;
@@ -130,7 +130,7 @@ bool lookups_are_open(const Lookups *lookups)
 
 const char *lookups_error(const Lookups *lookups, Instant now)
 {
-    EACH (Lookup *const, lookup, *lookups)
+    EACH (Search *const, lookup, *lookups)
         if ((*lookup)->error && (*lookup)->asked_at == now)
             return (*lookup)->error;
     return NULL;
@@ -138,7 +138,7 @@ const char *lookups_error(const Lookups *lookups, Instant now)
 
 void lookups_free(Lookups *lookups)
 {
-    EACH (Lookup *, lookup, *lookups)
+    EACH (Search *, lookup, *lookups)
         lookup_free(*lookup);
     ARRAY_FREE(*lookups);
 }

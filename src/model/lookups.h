@@ -93,10 +93,10 @@ typedef struct {
     bool is_wanted;
     char *error;
     Discovery discovery;
-} Lookup;
+} Search;
 
 /* Zeroed is empty. */
-typedef ARRAY(Lookup *) Lookups;
+typedef ARRAY(Search *) Lookups;
 
 /* NULL until there is an answer. */
 const Discovery *lookups_ask(Lookups *lookups, const Inquiry *inquiry, Instant now);
@@ -105,8 +105,8 @@ const Discovery *lookups_find(const Lookups *lookups, LookupKind kind);
 /* Starts a refresh: forgets what nobody has asked lately, and asks what every fleet needs. */
 void lookups_begin(Lookups *lookups, Instant now);
 /* Takes the discovery. */
-void lookup_answer(Lookup *lookup, Discovery *discovery, Instant now);
-void lookup_fail(Lookup *lookup, const char *reason, Instant now);
+void lookup_answer(Search *lookup, Discovery *discovery, Instant now);
+void lookup_fail(Search *lookup, const char *reason, Instant now);
 /* Whether some question has never been put, so that the findings may be incomplete. */
 bool lookups_are_open(const Lookups *lookups);
 /* Why a question of late has no answer, or NULL. */

@@ -121,7 +121,7 @@ static void judge(Builder *builder, Journal *journal)
 
 Snapshot *judge_snapshot(const Inputs *inputs, Hearing hearing)
 {
-    Builder builder = build_rows(inputs, hearing.window, hearing.rollup);
+    Builder builder = build_rows(inputs, hearing.window, hearing.rollup, hearing.lookups);
     judge(&builder, hearing.journal ? hearing.journal : &(Journal){0});
     if (hearing.journal)
         track_findings(hearing.journal, builder.snapshot, hearing.logs_changes);

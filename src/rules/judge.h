@@ -8,6 +8,7 @@ typedef struct {
     Window window;
     Rollup *rollup;
     Journal *journal; /* NULL for a snapshot that follows no other */
+    Lookups *lookups; /* NULL where nothing can be looked up */
     bool logs_changes;
     bool *wants_three_spans; /* if given, set when a verdict depends on the two earlier windows */
 } Hearing;

@@ -2,6 +2,26 @@
 
 #include "base/text.h"
 
+/* A leader that exits deletes its row, and the others take about 10 s to notice. */
+#define ELECTION (30 * SECOND)
+#define DEPLOY (90 * SECOND)
+
+static bool is_changing_hands(const Trial *trial)
+{
+    Builder *builder = trial->builder;
+    bool workers_changed = false;
+    EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
+        workers_changed |= worker->started_at > builder->now - DEPLOY;
+    EACH (const MapEntry, entry, trial->roster->workers.entries)
+        workers_changed |= ((const KnownWorker *)entry->record)->left_at > builder->now - ELECTION;
+    EACH_ROW (const Row, queue, builder->snapshot, TABLE_QUEUES) {
+        const Pile *overdue = &queue_notes(builder, queue->key)->overdue_armed;
+        if (overdue->count > 0 && overdue->oldest < builder->now - ELECTION)
+            return false;
+    }
+    return workers_changed && !trial->fleet->leader && !was_raised(trial, SEVERITY_WARNING);
+}
+
 static void test(const Trial *trial)
 {
     const FleetRow *fleet = trial->fleet;
@@ -14,6 +34,10 @@ static void test(const Trial *trial)
     Claim claim = {.severity = SEVERITY_CRITICAL,
                    .since = fleet->leader_seen_at,
                    .action = "restart a worker: cron, promotion and lease reclaim have stopped"};
+    if (is_changing_hands(trial)) {
+        claim.severity = SEVERITY_INFO;
+        claim.action = "wait for the election: workers have just come or gone";
+    }
     raise_finding(trial, claim, "%s, %s", state.text,
                   format_quantity(fleet->live_workers, "live worker").text);
 }
