@@ -1,4 +1,5 @@
 database_tests += \
+	tests/db/simulator.test \
 	tests/db/week.test
 
 screen_tests += \
@@ -7,6 +8,7 @@ screen_tests += \
 test_data += \
 	tests/fixtures/release_0_2_2.sql \
 	tests/fixtures/week.sql \
+	tests/rig/README.md \
 	tests/rig/accuracy.py \
 	tests/rig/check.py \
 	tests/rig/fleets.py \
