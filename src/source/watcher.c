@@ -1,6 +1,7 @@
 #include "source/watcher.h"
 
 #include "ledger/read_backlog.h"
+#include "ledger/read_lookups.h"
 #include "ledger/read_present.h"
 #include "model/limit.h"
 #include "rules/judge.h"
@@ -28,6 +29,7 @@ Watcher watcher_new(Ledger *ledger, const Policy *policy, size_t exact_limit)
 void watcher_forget(Watcher *watcher)
 {
     history_forget(&watcher->history);
+    lookups_free(&watcher->lookups);
     watcher->needs = (Needs){0};
     ledger_end_rests(watcher->ledger);
 }
@@ -48,6 +50,7 @@ static void start_over_if_changed(Watcher *watcher, const Identity *identity, Fa
     if (change) {
         history_forget(&watcher->history);
         depth_log_free(&watcher->depths);
+        lookups_free(&watcher->lookups);
         journal_forget_fleet(&watcher->journal);
         journal_log(&watcher->journal, facts->now, SEVERITY_INFO, "database", NULL,
                     "%s: reading the history afresh", change);
@@ -73,6 +76,7 @@ static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
             judge_snapshot(&inputs, (Hearing){.window = window,
                                               .rollup = &watcher->rollups[window],
                                               .journal = &watcher->journal,
+                                              .lookups = &watcher->lookups,
                                               .logs_changes = window == chosen,
                                               .wants_three_spans = &wants_three_spans});
         if (wants_three_spans && !watcher->needs.three_spans[window])
@@ -82,6 +86,7 @@ static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
     }
     for (Window window = 0; window <= watcher->needs.widest; window++)
         journal_copy_events(&watcher->journal, watcher->snapshots[window]);
+    watcher->loading |= lookups_are_open(&watcher->lookups);
 }
 
 static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
@@ -90,6 +95,7 @@ static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
     watcher->needs.widest = MAX(watcher->needs.widest, refresh->window);
     ledger_read_backlog(watcher->ledger, !depth_log_baseline(&watcher->depths, facts->now), facts);
     ledger_read_present(watcher->ledger, watcher->needs.widest, facts);
+    ledger_read_lookups(watcher->ledger, &watcher->lookups, facts->now);
     if (refresh->job_id)
         ledger_read_error_message(watcher->ledger, refresh->job_id, refresh->job_message);
     ledger_send(watcher->ledger);
@@ -136,7 +142,7 @@ void watcher_log(Watcher *watcher, Instant at, Severity severity, const char *te
         Snapshot *old = watcher->snapshots[window];
         if (!old)
             continue;
-        watcher->snapshots[window] = snapshot_without_events(old);
+        watcher->snapshots[window] = snapshot_without(old, TABLE_EVENTS);
         journal_copy_events(&watcher->journal, watcher->snapshots[window]);
         snapshot_release(old);
     }
@@ -150,6 +156,7 @@ void watcher_free(Watcher *watcher)
     }
     history_forget(&watcher->history);
     depth_log_free(&watcher->depths);
+    lookups_free(&watcher->lookups);
     journal_free(&watcher->journal);
     ledger_free(watcher->ledger);
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/build.h"
 #include "ledger/ledger.h"
+#include "model/lookups.h"
 #include "rules/journal.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     Needs needs;
     DepthLog depths;
     Journal journal;
+    Lookups lookups;
     Rollup rollups[WINDOW_COUNT];
     Identity identity;
     Instant now; /* of the last refresh, or none */
