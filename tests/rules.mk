@@ -1,8 +1,10 @@
 database_tests += \
-	tests/db/findings.test
+	tests/db/findings.test \
+	tests/db/incidents.test
 
 test_data += \
-	tests/fixtures/helpers.sql
+	tests/fixtures/helpers.sql \
+	tests/fixtures/incidents.sql
 
 libtaskqtop_a_SOURCES += \
 	src/ledger/read_lookups.c \

@@ -12,8 +12,8 @@ typedef struct {
     double count;
 } WorkerGroup;
 
-void journal_log(Journal *journal, Instant at, Severity severity, const char *kind,
-                 const char *queue, const char *format, ...)
+Event *journal_log(Journal *journal, Instant at, Severity severity, const char *kind,
+                   const char *queue, const char *format, ...)
 {
     Buffer text = {0};
     va_list arguments;
@@ -28,6 +28,8 @@ void journal_log(Journal *journal, Instant at, Severity severity, const char *ki
     replace_string(&event->text, buffer_text(&text));
     replace_string(&event->queue, queue);
     buffer_free(&text);
+    event->workers_left = NAN;
+    return event;
 }
 
 /* One line for each host and set of queues, so that a deploy does not flood the log. */
@@ -49,10 +51,12 @@ static void note_workers(Journal *journal, const Facts *facts)
     roster_update(&journal->roster, facts, group_move, &groups);
     EACH (const MapEntry, entry, groups.entries) {
         const WorkerGroup *group = entry->record;
-        journal_log(journal, facts->now,
-                    group->move == WORKER_DIED ? SEVERITY_WARNING : SEVERITY_NONE, "worker",
-                    group->queue, "%s %s", format_quantity(group->count, "worker").text,
-                    entry->key);
+        Event *event = journal_log(journal, facts->now,
+                                   group->move == WORKER_DIED ? SEVERITY_WARNING : SEVERITY_NONE,
+                                   "worker", group->queue, "%s %s",
+                                   format_quantity(group->count, "worker").text, entry->key);
+        if (group->move != WORKER_JOINED)
+            event->workers_left = group->count;
     }
     map_free(&groups);
 }
@@ -132,6 +136,7 @@ void journal_copy_events(const Journal *journal, Snapshot *snapshot)
         row->sequence = event->sequence;
         row->at = event->at;
         row->kind = event->kind;
+        row->workers_left = event->workers_left;
         row->text = arena_string(&snapshot->arena, event->text);
         row->row.queue = arena_string(&snapshot->arena, event->queue);
         row->row.severity = event->severity;

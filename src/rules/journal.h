@@ -12,6 +12,7 @@ typedef struct {
     const char *kind; /* a constant */
     char *text;
     char *queue;
+    double workers_left;
 } Event;
 
 /* Zeroed is empty. */
@@ -28,8 +29,8 @@ typedef struct {
 } Journal;
 
 PRINTF_LIKE(6)
-void journal_log(Journal *journal, Instant at, Severity severity, const char *kind,
-                 const char *queue, const char *format, ...);
+Event *journal_log(Journal *journal, Instant at, Severity severity, const char *kind,
+                   const char *queue, const char *format, ...);
 /* Logs changes of workers, leader and caps. */
 void journal_note_facts(Journal *journal, const Facts *facts);
 void journal_copy_events(const Journal *journal, Snapshot *snapshot);
