@@ -19,6 +19,7 @@ tests_unit_unit_SOURCES += \
 	tests/unit/fleet.h \
 	tests/unit/fleet_backlog.c \
 	tests/unit/fleet_history.c \
-	tests/unit/rules.c
+	tests/unit/rules.c \
+	tests/unit/rules_in_time.c
 
 include sql/lookups/sources.mk

@@ -38,6 +38,22 @@ typedef struct {
         }                                                                                          \
     }
 
+#define LIMITED(n)                                                                                 \
+    {                                                                                              \
+        .actors = {{"a", .max_pending = 100}}, .workers = {{2}}, .jobs = {                         \
+            TRAFFIC,                                                                               \
+            {ARMED, n, -9000}                                                                      \
+        }                                                                                          \
+    }
+/* More workers on the same host, of which the first holds a job. */
+#define BESIDE(...)                                                                                \
+    {                                                                                              \
+        .actors = {{"a"}}, .workers = {{2}, __VA_ARGS__}, .jobs = {                                \
+            TRAFFIC,                                                                               \
+            {RUNNING, .age = 40, .worker = 3}                                                      \
+        }                                                                                          \
+    }
+
 static const Case CASES[] = {
     {"", SERVED()},
     {"no_leader:fleet:critical", {STAFFED, .jobs = {TRAFFIC}, .no_leader = true}},
@@ -56,7 +72,7 @@ static const Case CASES[] = {
     {"paused_actor:a:info",
      {.actors = {{"a", .cap = PAUSED}}, .workers = {{2}}, .jobs = {TRAFFIC, {PENDING, 900, 9000}}}},
 
-    {"", SERVED({SUCCEEDED, 9, 99}, {FAILED, 10, 9})},
+    {"", SERVED({SUCCEEDED, 9, 9}, {FAILED, 10, 9})},
     {"", SERVED({SUCCEEDED, 17, 9}, {FAILED, 4, 9})},
     {"failure_storm:a:warning", SERVED({SUCCEEDED, 16, 9}, {FAILED, 4, 9})},
     {"failure_storm:a:warning", SERVED({SUCCEEDED, 11, 300}, {FAILED, 10, 300})},
@@ -68,6 +84,53 @@ static const Case CASES[] = {
     {"", SERVED({RUNNING, .age = 9, .lease_expired = 61, .cancelling = true})},
     {"", SERVED({ARMED, .age = 60})},
     {"promotion_stalled:q:warning", SERVED({ARMED, .age = 61})},
+
+    {"", {.actors = {{"a"}}}},
+    {"unserved:q:warning", {.actors = {{"a"}}, .jobs = {{PENDING, .age = 9}}}},
+    {"fleet_down:fleet:warning", {.actors = {{"a"}}, .jobs = {{SUCCEEDED, .age = 29}}}},
+    {"fleet_down:fleet:critical", {.actors = {{"a"}}, .jobs = {{SUCCEEDED, .age = 30}}}},
+    {"", {.actors = {{"a"}}, .jobs = {{SUCCEEDED, .age = 3601}}}},
+    {"no_leader:fleet:info",
+     {.actors = {{"a"}}, .workers = {{1, .up = 89}}, .jobs = {TRAFFIC}, .no_leader = true}},
+    {"no_leader:fleet:critical",
+     {.actors = {{"a"}},
+      .workers = {{1, .up = 89}},
+      .jobs = {TRAFFIC, {ARMED, .age = 31}},
+      .no_leader = true}},
+
+    {"", BESIDE({1, .silent = 29})},
+    {"worker_lost:q-host:103:warning", BESIDE({1, .silent = 30})},
+    {"", BESIDE({1, .up = 50, .silent = 16}, {1, .up = 90, .silent = 60})},
+    {"worker_restarts:q-host:warning",
+     BESIDE({1, .up = 50, .silent = 16}, {1, .up = 90, .silent = 60}, {1, .silent = 95})},
+
+    {"", SERVED({SUCCEEDED, 20, 9, .worker = 1}, {FAILED, 4, 9, .worker = 2},
+                {SUCCEEDED, 20, 9, .worker = 1})},
+    {"bad_worker:q-host:102:warning",
+     SERVED({SUCCEEDED, 40, 8, .worker = 1}, {FAILED, 5, 9, .worker = 2})},
+    {"", SERVED({SUCCEEDED, 400, 8, .worker = 1}, {FAILED, 40, 9, .worker = 2},
+                {SUCCEEDED, 60, 9, .worker = 2})},
+    {"bad_worker:q-host:102:warning",
+     SERVED({SUCCEEDED, 400, 8, .worker = 1}, {FAILED, 41, 9, .worker = 2},
+            {SUCCEEDED, 59, 9, .worker = 2})},
+
+    {"", SERVED({RUNNING, .age = 60})},
+    {"hung_job:a:warning", SERVED({RUNNING, .age = 61})},
+    {"", {STAFFED, .jobs = {{SUCCEEDED, 30, 600, .run = 100}, {RUNNING, .age = 300}}}},
+    {"hung_job:a:warning",
+     {STAFFED, .jobs = {{SUCCEEDED, 30, 600, .run = 100}, {RUNNING, .age = 301}}}},
+    {"", SERVED({RUNNING, .age = 900, .cancelling = true, .cancelled = 80})},
+    {"stuck_cancel:a:warning", SERVED({RUNNING, .age = 900, .cancelling = true, .cancelled = 81})},
+
+    {"", SERVED({FAILED, 2, 40})},
+    {"", SERVED({FAILED, 3, 29})},
+    {"failing_actor:a:warning", SERVED({FAILED, 3, 30})},
+    {"failing_actor:a:info", SERVED({FAILED, 3, 40}, {SUCCEEDED, .age = 1})},
+
+    {"", LIMITED(79)},
+    {"backlog_full:a:warning", LIMITED(80)},
+    {"backlog_full:a:warning", LIMITED(94)},
+    {"backlog_full:a:critical", LIMITED(95)},
 
     {"", SCHEDULED(.late = 120)},
     {"cron_failing:s:warning", SCHEDULED(.late = 121)},
