@@ -33,6 +33,8 @@ void wishes_apply(Wishes *wishes, const Request *request)
         wishes->paused = request->kind == REQUEST_PAUSE;
     else if (request->kind == REQUEST_ONE_MORE)
         wishes->last_refresh++;
+    else if (request->kind == REQUEST_COMPARE)
+        wishes->compare_s = request->number;
     else if (request->kind == REQUEST_SPEED)
         wishes->speed = request->number;
 }

@@ -30,6 +30,7 @@ typedef enum {
     REQUEST_ERROR_MESSAGE, /* text, a job's id */
     REQUEST_SPEED,         /* number */
     REQUEST_SEEK,          /* seek */
+    REQUEST_COMPARE,       /* number: the seconds back of a span to lay behind the timeline, or 0 */
     REQUEST_PAST,          /* at, for News.past; a change of window then applies to it too */
     REQUEST_PRESENT,       /* lets go of the past */
     REQUEST_JOBS,          /* jobs, for News.jobs */
@@ -61,7 +62,8 @@ typedef struct {
     double interval_s;
     bool paused;
     uint64_t last_refresh; /* no whole snapshot is wanted after that one; 0 for no end */
-    double speed;          /* of a replay */
+    double compare_s;
+    double speed; /* of a replay */
 } Wishes;
 
 /* A time of day is the latest such. */
