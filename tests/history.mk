@@ -3,6 +3,15 @@ tests_unit_unit_SOURCES += \
 	tests/unit/numbers.c \
 	tests/unit/summaries.c
 
+libtaskqtop_a_SOURCES += \
+	src/analysis/levels.c \
+	src/analysis/levels.h \
+	src/ledger/history_rows.c \
+	src/ledger/history_rows.h \
+	src/ledger/read_history.h \
+	src/model/timeline.c \
+	src/model/timeline.h
+
 database_tests += \
 	tests/db/incremental.test \
 	tests/db/plans.test \

@@ -6,10 +6,10 @@ work AS (
            count(*) AS attempts, sum(duration_ms::int4) AS busy_ms,
            sum(CASE WHEN $2 < 'infinity' OR isfinite(started_at) THEN started_at - $1 END) AS offsets
     FROM (SELECT started_at, duration_ms, worker_id
-          FROM (SELECT started_at, finished_at, duration_ms, worker_id FROM {schema}.job_attempts
+          FROM (SELECT job_id, started_at, finished_at, duration_ms, worker_id FROM {schema}.job_attempts
                 UNION ALL
-                SELECT started_at, finished_at, duration_ms, worker_id FROM archived_attempts) AS attempt
-          WHERE started_at BETWEEN $1 AND $2 AND (finished_at < $7 OR finished_at IS NULL)
+                SELECT job_id, started_at, finished_at, duration_ms, worker_id FROM archived_attempts) AS attempt
+          WHERE started_at BETWEEN $1 AND $2 AND (finished_at < $7 OR finished_at IS NULL) AND {>in_part}
           LIMIT $4) AS attempt
     GROUP BY 1, 2, 3
 )

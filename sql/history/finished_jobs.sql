@@ -2,7 +2,7 @@
 -- status, so its rows are all taken, and the reader drops any that is not terminal. Conditions
 -- inside the arms would cost a plan node each.
 SELECT *
-FROM (SELECT id, queue, actor, status, created_at, scheduled_at, started_at, finished_at, error_class,
+FROM (SELECT id AS job_id, queue, actor, status, created_at, scheduled_at, started_at, finished_at, error_class,
              metadata, {jobs.attempt|1} AS attempt, false AS archived,
              {jobs.snooze_count|0} <> 0 OR {jobs.rate_limit_blocked_count|0} <> 0 AS deferred
       FROM {schema}.jobs
@@ -11,4 +11,4 @@ FROM (SELECT id, queue, actor, status, created_at, scheduled_at, started_at, fin
              metadata, {jobs_archive.attempt|1}, true,
              {jobs_archive.snooze_count|0} <> 0 OR {jobs_archive.rate_limit_blocked_count|0} <> 0
       FROM {schema}.jobs_archive) AS job
-WHERE (archived OR {>terminal}) AND finished_at BETWEEN $1 AND $2
+WHERE CASE WHEN archived THEN $9 ELSE {>terminal} END AND finished_at BETWEEN $1 AND $2 AND {>in_part}

@@ -1,18 +1,8 @@
--- Finished jobs, packed by series: the server does no sorting and no binning.
-WITH {>slice}
-SELECT queue::text, actor::text,
-       -- Null for the usual job. One key is much cheaper to hash than four.
-       CASE WHEN status <> 'succeeded' OR deferred OR started_at IS NULL OR attempt > 1 THEN
-           ARRAY[status::text, CASE WHEN deferred THEN '' END, CASE WHEN started_at IS NOT NULL THEN '' END,
-                 CASE WHEN status NOT IN ('succeeded', 'cancelled') THEN error_class::text END,
-                 -- On TaskQ 0.2.2 a snooze or a denial raises the attempt too, and is no retry.
-                 CASE WHEN attempt > 1 AND NOT metadata ?| ARRAY['awaiting', 'snooze_count']
-                      THEN (attempt - 1)::text END]
-       END,
-       string_agg(CASE WHEN status IN ('succeeded', 'cancelled') THEN {>packed_times}
-                       ELSE {>packed_times} || uuid_send(id) END, ''),
-       string_agg({>packed_fire}, '') FILTER (WHERE {>is_fire})
-FROM (SELECT queue, actor, deferred, status, attempt, id, error_class, metadata, created_at, scheduled_at,
-             started_at, finished_at
-      FROM ({>finished_jobs}) AS job LIMIT $4) AS job
-GROUP BY 1, 2, 3
+-- The finished jobs of a slice.
+WITH {>slice},
+job AS (
+    SELECT queue, actor, deferred, status, attempt, job_id, metadata, created_at, scheduled_at, started_at,
+           finished_at, error_class
+    FROM ({>finished_jobs}) AS job LIMIT $4
+)
+{>packed_jobs}

@@ -1,11 +1,13 @@
 #include "history/agenda.h"
 
+#include "history/wanted.h"
+
 /* Late commits are nearly always this close to the previous refresh. */
 #define ALWAYS_CHECKED_SPAN (2 * MINUTE)
 #define LAST_HOUR_CHECK_PERIOD (24 * SECOND)
 #define OLDER_CHECK_PERIOD (8 * MINUTE)
 
-enum { MAX_SLICE_BUCKETS = 400 };
+enum { MAX_SLICE_BUCKETS = 400, MASS_ROWS = 100 * 1000 };
 
 /* Rows for about 0.2 s of server time. Attempts get more, as each slice may scan their archive. */
 static const double ROWS_PER_READ[STREAM_COUNT] = {100e3, 20e3, 600e3};
@@ -21,7 +23,8 @@ static bool is_small(const History *history, const Lane *lane)
 
 static bool is_fresh(const History *history, const Bucket *bucket)
 {
-    return bucket->to > history->previous_now - ALWAYS_CHECKED_SPAN;
+    return bucket->to > history->previous_now - ALWAYS_CHECKED_SPAN &&
+           bucket->fingerprint.count < MASS_ROWS;
 }
 
 static bool is_in_last_hour(const History *history, const Bucket *bucket)
@@ -32,7 +35,11 @@ static bool is_in_last_hour(const History *history, const Bucket *bucket)
 /* A bucket is checked early if it would be overdue by the next refresh. */
 static bool is_check_due(const History *history, const Bucket *bucket, bool small, int64_t slack)
 {
-    if (bucket->detail == DETAIL_NONE || bucket->changed || bucket->to == INSTANT_FUTURE ||
+    if (bucket->is_planned || bucket->to == INSTANT_FUTURE)
+        return false;
+    if (bucket->size == SIZE_DOUBTED)
+        return true;
+    if (bucket->detail == DETAIL_NONE || bucket->changed || history->is_past ||
         bucket->checked_refresh == history->refresh)
         return false;
     int64_t period = is_in_last_hour(history, bucket) ? LAST_HOUR_CHECK_PERIOD : OLDER_CHECK_PERIOD;
@@ -65,47 +72,17 @@ bool agenda_next_check(const History *history, Stream stream, Slice *slice)
     return true;
 }
 
-/* The index on started_at also counts the attempts that STREAM_RECENT still holds. */
-static void count_recent_attempts(const History *history, Bucket *buckets, size_t count)
-{
-    EACH (const Bucket, recent, history->streams[STREAM_RECENT].buckets) {
-        EACH (const Attempt, attempt, recent->attempts) {
-            Bucket *home = bucket_at(buckets, count, attempt->work.started_at);
-            if (home && attempt->work.started_at < home->to)
-                bucket_count_rows(home, attempt->work.started_at, attempt->count);
-        }
-    }
-}
-
-void agenda_checked(History *history, const Slice *slice, const Fingerprint *found)
-{
-    Bucket *buckets = history->streams[slice->stream].buckets.items + slice->first;
-    Bucket *extra = history_blanks(history, slice);
-    if (slice->stream == STREAM_BUSY)
-        count_recent_attempts(history, extra, slice->count);
-    for (size_t i = 0; i < slice->count; i++) {
-        const Fingerprint *held = &buckets[i].fingerprint;
-        buckets[i].changed =
-            found[i].count != held->count + extra[i].fingerprint.count ||
-            found[i].offset_sum != held->offset_sum + extra[i].fingerprint.offset_sum;
-        buckets[i].checked_at = history->now;
-        buckets[i].checked_refresh = history->refresh;
-    }
-    free(extra);
-}
-
-/* The level at which a bucket is to be read, or DETAIL_NONE. */
 static Detail detail_to_read(const History *history, Stream stream, const Bucket *bucket)
 {
-    Detail wanted = history_wanted_detail(history, stream, bucket);
-    if (bucket->detail >= wanted && !bucket->changed)
+    if (bucket->is_planned || bucket->size == SIZE_DOUBTED)
         return DETAIL_NONE;
-    /* Jobs come row by row in any case, so that an edge needs no statement of its own. */
-    return stream == STREAM_JOBS && wanted == DETAIL_SUMMARY ? DETAIL_ROWS : wanted;
+    return slice_detail_for(history, stream, bucket);
 }
 
 static bool is_read_urgent(const History *history, const Bucket *bucket)
 {
+    if (bucket->parts.count > 0)
+        return false;
     bool became_an_edge = bucket->detail == DETAIL_SUMMARY && !bucket->changed;
     return became_an_edge || (bucket->changed && is_in_last_hour(history, bucket)) ||
            bucket->to > history->now - 2 * RECENT_SPAN;
@@ -123,7 +100,7 @@ static double density_after(const History *history, const Lane *lane, size_t ind
     double seconds = 0;
     for (size_t i = index + 1; i < lane->buckets.count && i <= index + 24; i++) {
         const Bucket *bucket = &lane->buckets.items[i];
-        if (bucket->detail != DETAIL_NONE) {
+        if (bucket->detail != DETAIL_NONE && bucket->to - bucket->from > SECOND) {
             rows += (double)bucket->fingerprint.count;
             seconds += seconds_in(history, bucket);
         }
@@ -142,12 +119,19 @@ static size_t most_pressing(const History *history, Stream stream)
             continue;
         /* After an outage the oldest attempts go first, so that they settle and do not pile up. */
         bool is_overdue = stream == STREAM_RECENT && bucket->to < history->now - 2 * RECENT_SPAN;
-        if (stream != STREAM_RECENT && is_read_urgent(history, bucket))
+        if (!is_overdue && is_read_urgent(history, bucket))
             return i;
         if (is_overdue || found == lane->buckets.count)
             found = i;
     }
     return found;
+}
+
+static double likely_rows(const History *history, const Bucket *bucket, double density)
+{
+    if (bucket->size == SIZE_COUNTED || bucket->detail != DETAIL_NONE)
+        return (double)bucket_rows(bucket);
+    return density * seconds_in(history, bucket);
 }
 
 bool agenda_next_read(const History *history, Stream stream, Slice *slice)
@@ -160,14 +144,41 @@ bool agenda_next_read(const History *history, Stream stream, Slice *slice)
     Detail detail = detail_to_read(history, stream, &buckets[last]);
     double density = density_after(history, lane, last);
     double room = ROWS_PER_READ[stream] * lane->slice_scale * (detail == DETAIL_FIRES ? 3 : 1);
-    size_t first = last + 1;
-    do {
+    size_t first = last;
+    room -= likely_rows(history, &buckets[last], density);
+    while (first > 0 && last - first + 1 < MAX_SLICE_BUCKETS && buckets[last].parts.count == 0) {
+        const Bucket *next = &buckets[first - 1];
+        room -= likely_rows(history, next, density);
+        if (room < 0 || next->parts.count > 0 || detail_to_read(history, stream, next) != detail)
+            break;
         first--;
-        room -= MAX((double)buckets[first].fingerprint.count,
-                    density * seconds_in(history, &buckets[first]));
-    } while (first > 0 && room > 0 && last - first + 1 < MAX_SLICE_BUCKETS &&
-             detail_to_read(history, stream, &buckets[first - 1]) == detail);
-    *slice = (Slice){.stream = stream, .first = first, .count = last - first + 1, .detail = detail};
-    slice->urgent = is_read_urgent(history, &buckets[last]);
+    }
+    *slice = (Slice){.stream = stream,
+                     .first = first,
+                     .count = last - first + 1,
+                     .detail = detail,
+                     .part = buckets[last].parts.read,
+                     .parts = buckets[last].parts.count,
+                     .urgent = is_read_urgent(history, &buckets[last])};
     return true;
+}
+
+void agenda_take(History *history, const Slice *slice)
+{
+    Bucket *buckets = history->streams[slice->stream].buckets.items + slice->first;
+    for (size_t i = 0; i < slice->count; i++) {
+        buckets[i].is_planned = true;
+        buckets[i].checked_refresh = history->refresh;
+    }
+}
+
+bool agenda_has_unread(const History *history, Stream stream)
+{
+    EACH (const Bucket, bucket, history->streams[stream].buckets) {
+        bool is_under_way =
+            bucket->is_planned && bucket->size != SIZE_DOUBTED && !bucket->parts.count;
+        if (bucket->detail < wanted_detail(history, stream, bucket) && !is_under_way)
+            return true;
+    }
+    return false;
 }

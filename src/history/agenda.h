@@ -1,9 +1,13 @@
-/* Which slice of the history to check or read next, newest first. */
+/*
+ * Which slice of the history to check or read next, newest first. Several can be under way at once:
+ * one that was taken is not offered again until it has been stored or discarded.
+ */
 #pragma once
 
-#include "history/history.h"
+#include "history/slice.h"
 
 bool agenda_next_check(const History *history, Stream stream, Slice *slice);
-/* Marks each bucket whose fingerprint differs from the one found, so that it is read again. */
-void agenda_checked(History *history, const Slice *slice, const Fingerprint *found);
 bool agenda_next_read(const History *history, Stream stream, Slice *slice);
+void agenda_take(History *history, const Slice *slice);
+/* Whether something that is needed has been neither read nor taken. */
+bool agenda_has_unread(const History *history, Stream stream);

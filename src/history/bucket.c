@@ -39,6 +39,11 @@ static void sum_work_by_worker(Bucket *bucket)
     bucket->work.count = bucket->work.capacity = kept;
 }
 
+int64_t bucket_rows(const Bucket *bucket)
+{
+    return bucket->size == SIZE_COUNTED ? bucket->counted_rows : bucket->fingerprint.count;
+}
+
 bool bucket_can_cut(const Bucket *bucket, Instant at)
 {
     const Summary *jobs = bucket->summary;
@@ -65,23 +70,44 @@ void bucket_reduce(Bucket *bucket, Detail detail, size_t exact_limit)
     }
 }
 
-void bucket_absorb(Bucket *bucket, Bucket *next, size_t exact_limit)
+static void take_attempts(Bucket *bucket, const Bucket *other)
 {
-    bucket->fingerprint.count += next->fingerprint.count;
+    Arena *text = &bucket->attempt_text;
+    const Attempt *previous = NULL;
+    Attempt copy = {0};
+    EACH (const Attempt, attempt, other->attempts) {
+        Attempt names = copy;
+        copy = *attempt;
+        bool is_alike = previous && attempt->queue && previous->queue == attempt->queue;
+        copy.queue = is_alike ? names.queue : arena_string(text, attempt->queue);
+        copy.actor = is_alike ? names.actor : arena_string(text, attempt->actor);
+        copy.error_class = is_alike ? names.error_class : arena_string(text, attempt->error_class);
+        ARRAY_PUSH(bucket->attempts, copy);
+        previous = attempt;
+    }
+}
+
+void bucket_add(Bucket *bucket, Bucket *other, size_t exact_limit, Detail detail)
+{
+    bucket->fingerprint.count += other->fingerprint.count;
     bucket->fingerprint.offset_sum +=
-        next->fingerprint.offset_sum + next->fingerprint.count * (next->from - bucket->from);
-    bucket->to = next->to;
-    bucket->changed |= next->changed;
-    bucket->checked_at = MIN(bucket->checked_at, next->checked_at);
-    bucket->earliest = instant_earlier(bucket->earliest, next->earliest);
-    bucket->summary = summary_merge(bucket->summary, summary_retain(next->summary),
-                                    rows_to_keep(exact_limit), exact_limit);
-    EACH (const Fire, fire, next->fires)
+        other->fingerprint.offset_sum + other->fingerprint.count * (other->from - bucket->from);
+    bucket->size = SIZE_GUESSED;
+    bucket->to = other->to;
+    bucket->changed |= other->changed;
+    bucket->checked_at = MIN(bucket->checked_at, other->checked_at);
+    bucket->earliest = instant_earlier(bucket->earliest, other->earliest);
+    size_t most_rows = detail == DETAIL_ROWS ? SIZE_MAX : rows_to_keep(exact_limit);
+    bucket->summary =
+        summary_merge(bucket->summary, summary_retain(other->summary), most_rows, exact_limit);
+    EACH (const Fire, fire, other->fires)
         ARRAY_PUSH(bucket->fires, *fire);
-    EACH (const Work, work, next->work)
+    take_attempts(bucket, other);
+    EACH (const Work, work, other->work)
         ARRAY_PUSH(bucket->work, *work);
-    sum_work_by_worker(bucket);
-    bucket_free(next);
+    if (detail < DETAIL_ROWS)
+        sum_work_by_worker(bucket);
+    bucket_free(other);
 }
 
 void bucket_free(Bucket *bucket)
@@ -103,4 +129,18 @@ Bucket *bucket_at(Bucket *buckets, size_t count, Instant at)
         count -= half;
     }
     return buckets;
+}
+
+void buckets_insert(Buckets *buckets, size_t index, Bucket bucket)
+{
+    ARRAY_PUSH(*buckets, bucket);
+    Bucket *place = buckets->items + index;
+    memmove(place + 1, place, (buckets->count - 1 - index) * sizeof *place);
+    *place = bucket;
+}
+
+void buckets_remove(Buckets *buckets, size_t index)
+{
+    Bucket *place = buckets->items + index;
+    memmove(place, place + 1, (--buckets->count - index) * sizeof *place);
 }

@@ -58,6 +58,13 @@ typedef struct {
     Instant scheduled_at; /* the job's when this was read, so a retry has moved it on */
 } Attempt;
 
+/* What is known of how many rows a read would find. */
+typedef enum {
+    SIZE_GUESSED,
+    SIZE_DOUBTED, /* a read gave up, so it is counted before the next */
+    SIZE_COUNTED,
+} Size;
+
 typedef struct {
     Instant from;
     Instant to; /* exclusive; the newest bucket ends at, and includes, infinity */
@@ -67,6 +74,15 @@ typedef struct {
     uint64_t checked_refresh; /* on a paused standby the instant does not tell refreshes apart */
     uint64_t version;
     Fingerprint fingerprint;
+
+    bool is_planned; /* a statement about it is under way */
+    Size size;
+    int64_t counted_rows; /* at SIZE_COUNTED */
+    struct {
+        int count; /* 0 unless it is being read in parts */
+        int read;
+        Detail detail;
+    } parts;
 
     Instant earliest;
     Summary *summary; /* STREAM_JOBS */
@@ -82,13 +98,18 @@ typedef ARRAY(Bucket) Buckets;
 
 Bucket bucket_unread(Instant from, Instant to);
 void bucket_count_rows(Bucket *bucket, Instant at, int64_t rows);
+/* As last counted or read. */
+int64_t bucket_rows(const Bucket *bucket);
 /* Whether it can tell its jobs before the instant from the others. */
 bool bucket_can_cut(const Bucket *bucket, Instant at);
 /* Drops whatever the level does not need. */
 void bucket_reduce(Bucket *bucket, Detail detail, size_t exact_limit);
-/* Adds the next bucket, of the same level below DETAIL_ROWS, and frees it. */
-void bucket_absorb(Bucket *bucket, Bucket *next, size_t exact_limit);
+/* Adds the rows of another, which starts no earlier and is freed, at a level that both have. */
+void bucket_add(Bucket *bucket, Bucket *other, size_t exact_limit, Detail detail);
 void bucket_free(Bucket *bucket);
 
 /* The last of these adjacent buckets that starts at or before the instant, or NULL. */
 Bucket *bucket_at(Bucket *buckets, size_t count, Instant at);
+void buckets_insert(Buckets *buckets, size_t index, Bucket bucket);
+/* It must already be freed. */
+void buckets_remove(Buckets *buckets, size_t index);

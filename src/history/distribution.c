@@ -80,11 +80,6 @@ void distribution_unpack(Distribution *distribution, Reader *in, size_t exact_li
     distribution->count += binned;
 }
 
-void distribution_add_packed(Distribution *distribution, const char *packed, size_t exact_limit)
-{
-    distribution_unpack(distribution, &(Reader){.bytes = packed, .size = INT32_MAX}, exact_limit);
-}
-
 /* Hoare's selection: a full sort would be most of the time of --once on a large ledger. */
 static int64_t select_rank(int64_t *samples, ptrdiff_t count, ptrdiff_t rank)
 {

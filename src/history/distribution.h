@@ -22,7 +22,6 @@ typedef struct {
 void distribution_add(Distribution *distribution, int64_t sample, size_t exact_limit);
 void distribution_pack(const Distribution *distribution, Buffer *out);
 void distribution_unpack(Distribution *distribution, Reader *in, size_t exact_limit);
-void distribution_add_packed(Distribution *distribution, const char *packed, size_t exact_limit);
 
 /* In seconds, interpolated as percentile_cont does. NAN when empty. */
 double distribution_percentile(Distribution *distribution, double fraction);

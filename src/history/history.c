@@ -1,9 +1,8 @@
 #include "history/history.h"
 
-#include <string.h>
+#include "history/wanted.h"
 
 #define FINEST_SPAN (10 * SECOND)
-#define SMALLEST_SPLIT (SECOND / 1000)
 
 enum { MAX_MERGED_ROWS = 100 * 1000, DEFAULT_CHECK_EVERYTHING_BELOW = 20 * 1000 };
 
@@ -25,8 +24,7 @@ static int64_t span_for_age(int64_t age)
     return HOUR;
 }
 
-/* The span of the largest aligned bucket that may hold the instant. */
-static int64_t span_around(const History *history, Stream stream, Instant at)
+int64_t history_span_around(const History *history, Stream stream, Instant at)
 {
     if (stream == STREAM_RECENT && history->now - at < 2 * RECENT_SPAN)
         return FINEST_SPAN;
@@ -75,59 +73,19 @@ void history_forget(History *history)
         ARRAY_FREE(history->streams[stream].buckets);
         history->streams[stream].slice_scale = 1;
     }
-    history->now = history->previous_now = INSTANT_NONE;
-}
-
-static int spans_needed(const History *history, Stream stream, Window window)
-{
-    return stream == STREAM_JOBS && history->needs.three_spans[window] ? 3 : 1;
-}
-
-Instant history_reach(const History *history, Stream stream, Detail detail)
-{
-    Window widest = history->needs.widest;
-    int spans = spans_needed(history, stream, widest);
-    if (stream == STREAM_JOBS && detail == DETAIL_FIRES && history->needs.prior_fires)
-        spans = MAX(spans, 2);
-    return history->now - spans * window_span(widest);
-}
-
-Detail history_wanted_detail(const History *history, Stream stream, const Bucket *bucket)
-{
-    if (stream == STREAM_RECENT)
-        return DETAIL_ROWS;
-    if (bucket->to <= history_reach(history, stream, DETAIL_SUMMARY))
-        return DETAIL_FIRES;
-    for (Window window = 0; window <= history->needs.widest; window++) {
-        for (int spans = 1; spans <= spans_needed(history, stream, window); spans++) {
-            Instant edge = history->now - spans * window_span(window);
-            if (bucket->from < edge && edge < bucket->to)
-                return DETAIL_ROWS;
-        }
+    for (Window window = 0; window < WINDOW_COUNT; window++) {
+        timeline_release(history->timelines[window]);
+        history->timelines[window] = NULL;
     }
-    return DETAIL_SUMMARY;
-}
-
-static void insert_bucket(Lane *lane, size_t index, Instant from, Instant to)
-{
-    ARRAY_PUSH(lane->buckets, (Bucket){0});
-    Bucket *place = lane->buckets.items + index;
-    memmove(place + 1, place, (lane->buckets.count - 1 - index) * sizeof *place);
-    *place = bucket_unread(from, to);
-}
-
-/* The bucket must already be freed. */
-static void remove_bucket(Lane *lane, size_t index)
-{
-    Bucket *place = lane->buckets.items + index;
-    memmove(place, place + 1, (--lane->buckets.count - index) * sizeof *place);
+    history->archived_until = INSTANT_PAST;
+    history->now = history->previous_now = INSTANT_NONE;
 }
 
 static void drop_older_than(Lane *lane, Instant reach)
 {
     while (lane->buckets.count > 0 && lane->buckets.items[0].to <= reach) {
         bucket_free(&lane->buckets.items[0]);
-        remove_bucket(lane, 0);
+        buckets_remove(&lane->buckets, 0);
     }
 }
 
@@ -143,12 +101,12 @@ static void reopen(History *history, Stream stream, Instant oldest_start)
         lane->buckets.count--;
     }
     while (from < open_from) {
-        int64_t span = span_around(history, stream, from);
+        int64_t span = history_span_around(history, stream, from);
         Instant to = instant_floor(from, span) + span;
-        insert_bucket(lane, lane->buckets.count, from, to);
+        ARRAY_PUSH(lane->buckets, bucket_unread(from, to));
         from = to;
     }
-    insert_bucket(lane, lane->buckets.count, from, INSTANT_FUTURE);
+    ARRAY_PUSH(lane->buckets, bucket_unread(from, INSTANT_FUTURE));
 }
 
 static void extend_back_to(History *history, Stream stream, Instant reach)
@@ -156,26 +114,27 @@ static void extend_back_to(History *history, Stream stream, Instant reach)
     Lane *lane = &history->streams[stream];
     while (lane->buckets.items[0].from > reach) {
         Instant to = lane->buckets.items[0].from;
-        insert_bucket(lane, 0, instant_floor(to - 1, span_around(history, stream, to - 1)), to);
+        Instant from = instant_floor(to - 1, history_span_around(history, stream, to - 1));
+        buckets_insert(&lane->buckets, 0, bucket_unread(from, to));
     }
 }
 
 static bool may_merge(const History *history, Stream stream, const Bucket *older)
 {
     const Bucket *newer = older + 1;
-    int64_t span = span_around(history, stream, older->from);
+    int64_t span = history_span_around(history, stream, older->from);
     return older->detail == newer->detail && older->detail != DETAIL_NONE &&
            older->detail != DETAIL_ROWS && newer->to <= instant_floor(older->from, span) + span &&
-           history_wanted_detail(history, stream, older) == older->detail &&
-           history_wanted_detail(history, stream, newer) == newer->detail &&
-           older->fingerprint.count + newer->fingerprint.count <= MAX_MERGED_ROWS;
+           wanted_detail(history, stream, older) == older->detail &&
+           wanted_detail(history, stream, newer) == newer->detail &&
+           bucket_rows(older) + bucket_rows(newer) <= MAX_MERGED_ROWS;
 }
 
 static void coarsen(History *history, Stream stream)
 {
     Lane *lane = &history->streams[stream];
     EACH (Bucket, bucket, lane->buckets) {
-        Detail wanted = history_wanted_detail(history, stream, bucket);
+        Detail wanted = wanted_detail(history, stream, bucket);
         if (wanted < bucket->detail)
             bucket_reduce(bucket, wanted, history->exact_limit);
     }
@@ -185,9 +144,9 @@ static void coarsen(History *history, Stream stream)
             i++;
             continue;
         }
-        bucket_absorb(bucket, bucket + 1, history->exact_limit);
+        bucket_add(bucket, bucket + 1, history->exact_limit, bucket->detail);
         bucket->version = ++history->last_version;
-        remove_bucket(lane, i + 1);
+        buckets_remove(&lane->buckets, i + 1);
     }
 }
 
@@ -200,6 +159,7 @@ static void settle_attempt(History *history, const Attempt *attempt)
     if (!home || home->detail == DETAIL_NONE)
         return;
     bucket_count_rows(home, work->started_at, attempt->count);
+    home->counted_rows += attempt->count;
     if (home->detail < DETAIL_ROWS) {
         EACH (Work, sum, home->work) {
             if (sum->worker == work->worker) {
@@ -211,7 +171,7 @@ static void settle_attempt(History *history, const Attempt *attempt)
     ARRAY_PUSH(home->work, *work);
 }
 
-static void advance_watermark(History *history)
+void history_settle(History *history)
 {
     Lane *recent = &history->streams[STREAM_RECENT];
     while (recent->buckets.count > 1) {
@@ -223,7 +183,7 @@ static void advance_watermark(History *history)
         EACH (const Attempt, attempt, oldest->attempts)
             settle_attempt(history, attempt);
         bucket_free(oldest);
-        remove_bucket(recent, 0);
+        buckets_remove(&recent->buckets, 0);
     }
 }
 
@@ -241,68 +201,17 @@ void history_advance(History *history, Instant now, const Needs *needs)
         reopen(history, stream, instant_floor(now - RECENT_SPAN, FINEST_SPAN));
         if (stream == STREAM_RECENT)
             continue;
-        Instant reach = history_reach(history, stream, DETAIL_FIRES);
+        Instant reach = wanted_reach(history, stream);
         drop_older_than(&history->streams[stream], reach);
         extend_back_to(history, stream, reach);
         coarsen(history, stream);
     }
-    advance_watermark(history);
+    history_settle(history);
 }
 
 Instant history_watermark(const History *history)
 {
     return history->streams[STREAM_RECENT].buckets.items[0].from;
-}
-
-Bucket *history_blanks(const History *history, const Slice *slice)
-{
-    const Bucket *held = history->streams[slice->stream].buckets.items + slice->first;
-    Bucket *blanks = allocate(slice->count, sizeof *blanks);
-    for (size_t i = 0; i < slice->count; i++)
-        blanks[i] = bucket_unread(held[i].from, held[i].to);
-    return blanks;
-}
-
-void history_store(History *history, const Slice *slice, Bucket *filled)
-{
-    Lane *lane = &history->streams[slice->stream];
-    for (size_t i = 0; i < slice->count; i++) {
-        Bucket *bucket = &filled[i];
-        Detail wanted = history_wanted_detail(history, slice->stream, bucket);
-        bucket_reduce(bucket, MIN(slice->detail, wanted), history->exact_limit);
-        /* A reread stays in step with its neighbours, so that one statement checks them all. */
-        Bucket *held = &lane->buckets.items[slice->first + i];
-        bool is_more_detail = held->detail != DETAIL_NONE && !held->changed;
-        bucket->checked_at = is_more_detail ? held->checked_at : history->now;
-        bucket->checked_refresh = history->refresh;
-        bucket->version = ++history->last_version;
-        bucket_free(held);
-        *held = *bucket;
-    }
-    free(filled);
-    lane->slice_scale = MIN(lane->slice_scale * 1.25, 1);
-    if (slice->stream == STREAM_RECENT)
-        advance_watermark(history);
-}
-
-bool history_narrow(History *history, const Slice *slice)
-{
-    Lane *lane = &history->streams[slice->stream];
-    if (slice->count > 1) {
-        lane->slice_scale /= 4;
-        return true;
-    }
-    Bucket *bucket = &lane->buckets.items[slice->first];
-    Instant from = bucket->from;
-    Instant to = bucket->to;
-    if (to == INSTANT_FUTURE || to - from <= SMALLEST_SPLIT)
-        return false;
-    Instant middle = from + (to - from) / 2;
-    bucket_free(bucket);
-    *bucket = bucket_unread(middle, to);
-    insert_bucket(lane, slice->first, from, middle);
-    lane->slice_scale /= 2;
-    return true;
 }
 
 bool history_holds(const History *history, Stream stream, Instant from, Detail detail)
@@ -311,7 +220,8 @@ bool history_holds(const History *history, Stream stream, Instant from, Detail d
     if (lane->buckets.count == 0 || (stream != STREAM_RECENT && lane->buckets.items[0].from > from))
         return false;
     EACH (const Bucket, bucket, lane->buckets) {
-        bool is_cut = bucket->from < from && detail == DETAIL_SUMMARY;
+        bool is_cut = bucket->from < from && detail == DETAIL_SUMMARY &&
+                      (stream != STREAM_JOBS || !bucket_can_cut(bucket, from));
         if (bucket->to > from && bucket->detail < (is_cut ? DETAIL_ROWS : detail))
             return false;
     }
@@ -333,7 +243,7 @@ double history_progress(const History *history)
     double total = 0;
     for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
         EACH (const Bucket, bucket, history->streams[stream].buckets) {
-            Detail wanted = history_wanted_detail(history, stream, bucket);
+            Detail wanted = wanted_detail(history, stream, bucket);
             double weight = stream == STREAM_JOBS && wanted > DETAIL_FIRES ? 3 : 1;
             double work = weight * seconds_between(bucket->from, MIN(bucket->to, history->now));
             total += work;

@@ -1,22 +1,24 @@
 /*
  * The past, as adjacent buckets that widen with age. The caller does the reading, in the slices
- * that agenda.h picks. doc/architecture.md explains the scheme.
+ * that agenda.h picks, and tally.h answers questions. doc/architecture.md explains the scheme.
  */
 #pragma once
 
 #include "history/bucket.h"
-#include "model/window.h"
+#include "model/timeline.h"
 
 /* What the history must be able to answer. */
 typedef struct {
     Window widest;
     bool prior_fires;               /* the fleet has schedules */
     bool three_spans[WINDOW_COUNT]; /* an overprovisioned queue is judged on three windows */
+    int64_t compare;                /* 0, or how long before each timeline its earlier one lies */
 } Needs;
 
+/* One stream's buckets. */
 typedef struct {
     Buckets buckets;    /* oldest first */
-    double slice_scale; /* shrinks after a slice proves too large */
+    double slice_scale; /* shrinks after a slice took too long */
 } Lane;
 
 /* A sum that history_totals has made before. */
@@ -34,19 +36,26 @@ typedef struct {
     Needs needs;
     Instant now;
     Instant previous_now;
+    bool is_past;           /* it ends at its instant, and is never checked */
+    Instant archived_until; /* no archived job that matters has been seen to finish later */
+    bool has_crashes;       /* some job ended without an error class of its own */
     size_t exact_limit;
     int64_t check_everything_below; /* rows; so small a stream is checked whole at each refresh */
     uint64_t refresh;
     uint64_t last_version;
-    Memos *memos; /* apart, as they change when the history is only asked */
+    Memos *memos;                      /* apart, as they change when the history is only asked */
+    Timeline *timelines[WINDOW_COUNT]; /* the latest, or NULL */
+    int64_t open_jobs;                 /* how many were due or running when those were made */
 } History;
 
-/* Adjacent buckets of one stream, to be read or checked by one statement. */
 typedef struct {
     Stream stream;
-    size_t first;
+    size_t first; /* it stays valid until history_settle or history_divide */
     size_t count;
-    Detail detail;
+    Detail detail; /* DETAIL_NONE for a check */
+    /* Only the rows whose job's hash leaves this remainder, if there are several parts. */
+    int part;
+    int parts;
     /* Without it a window that was whole would stop being so. Such a slice is never put off. */
     bool urgent;
 } Slice;
@@ -56,18 +65,12 @@ void history_forget(History *history);
 
 /* Moves to a new instant, which may be the same one if only the needs have changed. */
 void history_advance(History *history, Instant now, const Needs *needs);
+/* Moves attempts that are no longer recent to STREAM_BUSY. No slice may be under way. */
+void history_settle(History *history);
 /* Attempts that ended before this, or never, belong to STREAM_BUSY. */
 Instant history_watermark(const History *history);
-
-/* How far back a stream is needed at a level of detail. */
-Instant history_reach(const History *history, Stream stream, Detail detail);
-Detail history_wanted_detail(const History *history, Stream stream, const Bucket *bucket);
-
-/* Empty buckets with the slice's bounds, for the caller to fill and hand to history_store. */
-Bucket *history_blanks(const History *history, const Slice *slice);
-void history_store(History *history, const Slice *slice, Bucket *filled);
-/* After a slice was too large. False if it cannot be made smaller. */
-bool history_narrow(History *history, const Slice *slice);
+/* The span of the largest aligned bucket that may hold the instant. */
+int64_t history_span_around(const History *history, Stream stream, Instant at);
 
 /* Whether everything from an instant on is held at a level of detail. */
 bool history_holds(const History *history, Stream stream, Instant from, Detail detail);

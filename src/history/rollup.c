@@ -66,40 +66,10 @@ void rollup_update(Rollup *rollup, const History *history, Window window)
         rollup->signature = signature;
         draw_charts(rollup, history, window);
     }
-    buffer_free(&rollup->fresh);
-    Tally tally = history_totals(history, history->now - window_span(window), INSTANT_FUTURE,
-                                 BY_QUEUE | BY_ACTOR | BY_SEGMENT | BY_ERROR | WITH_WAITS);
-    Buffer block = {0};
-    EACH (Group *, group, tally.groups) {
-        buffer_append(&rollup->fresh, *group, sizeof **group);
-        series_to_key(&(*group)->series, &block);
-        buffer_append(&block, "", 1);
-        put_block(&rollup->fresh, &block);
-        distribution_pack(&(*group)->totals.waits, &block);
-        put_block(&rollup->fresh, &block);
-    }
-    buffer_free(&block);
-    tally_free(&tally);
-}
-
-bool summary_next(const Buffer *summary, size_t *offset, SummaryEntry *entry)
-{
-    if (*offset >= summary->size)
-        return false;
-    Reader in = {.bytes = summary->bytes + *offset, .size = summary->size - *offset};
-    take_copy(&in, entry, sizeof(Group));
-    entry->series.queue = take_block(&in).bytes;
-    entry->series.actor = strchr(entry->series.queue, 0) + 1;
-    entry->series.error_class = strchr(entry->series.actor, 0) + 1;
-    entry->packed_waits = take_block(&in).bytes;
-    *offset = summary->size - in.size;
-    return true;
 }
 
 void rollup_free(Rollup *rollup)
 {
-    buffer_free(&rollup->settled);
-    buffer_free(&rollup->fresh);
     map_free(&rollup->charts);
     rollup->signature = 0;
 }

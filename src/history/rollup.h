@@ -13,8 +13,6 @@ typedef struct {
 /* Zeroed is empty. */
 typedef struct {
     uint64_t signature;
-    Buffer settled;
-    Buffer fresh;
     Map charts;              /* QueueCharts by queue */
     QueueCharts idle_charts; /* for a queue that finished nothing */
 } Rollup;
@@ -24,12 +22,3 @@ void rollup_free(Rollup *rollup);
 
 /* Adds how many jobs finished in [from, to) to the double that the map has for each queue. */
 void rollup_count_between(const History *history, Instant from, Instant to, Map *counts);
-
-typedef struct {
-    Series series;
-    Totals totals;
-    const char *packed_waits;
-} SummaryEntry;
-
-/* Going away: use history_totals. */
-bool summary_next(const Buffer *summary, size_t *offset, SummaryEntry *entry);

@@ -5,6 +5,8 @@ libtaskqtop_a_SOURCES += \
 	src/history/bins.h \
 	src/history/bucket.c \
 	src/history/bucket.h \
+	src/history/chart.c \
+	src/history/chart.h \
 	src/history/codec.h \
 	src/history/distribution.c \
 	src/history/distribution.h \
@@ -12,11 +14,17 @@ libtaskqtop_a_SOURCES += \
 	src/history/flow.h \
 	src/history/history.c \
 	src/history/history.h \
+	src/history/rewind.c \
+	src/history/rewind.h \
 	src/history/rollup.c \
 	src/history/rollup.h \
+	src/history/slice.c \
+	src/history/slice.h \
 	src/history/summary.c \
 	src/history/summary.h \
 	src/history/tally.c \
 	src/history/tally.h \
 	src/history/totals.c \
-	src/history/totals.h
+	src/history/totals.h \
+	src/history/wanted.c \
+	src/history/wanted.h

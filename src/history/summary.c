@@ -6,14 +6,18 @@ static Summary *summary_of(Draft *draft)
 {
     if (!draft->summary) {
         draft->summary = allocate(1, sizeof(Summary));
-        *draft->summary = (Summary){
-            .references = 1, .base = draft->base, .earliest = INSTANT_NONE, .latest = INSTANT_NONE};
+        *draft->summary = (Summary){.references = 1,
+                                    .base = draft->base,
+                                    .earliest = INSTANT_NONE,
+                                    .latest = INSTANT_NONE,
+                                    .first_opened_at = INSTANT_FUTURE};
     }
     return draft->summary;
 }
 
-static void widen(Summary *summary, Instant earliest, Instant latest)
+static void widen(Summary *summary, Instant earliest, Instant latest, Instant opened_at)
 {
+    summary->first_opened_at = instant_earlier(summary->first_opened_at, opened_at);
     summary->earliest = instant_earlier(summary->earliest, earliest);
     summary->latest = instant_later(summary->latest, latest);
 }
@@ -44,7 +48,7 @@ static void put_entry(Draft *draft, const Series *series, bool is_digest)
 
 void draft_add_job(Draft *draft, const Finish *job)
 {
-    widen(summary_of(draft), job->at, job->at);
+    widen(summary_of(draft), job->at, job->at, instant_earlier(job->scheduled_at, job->started_at));
     finish_pack(job, draft->base, &draft->body);
 }
 
@@ -208,7 +212,7 @@ Summary *summary_merge(Summary *first, Summary *second, size_t most_rows, size_t
         if (!both[i])
             continue;
         draft.base = draft.summary ? draft.base : both[i]->base;
-        widen(summary_of(&draft), both[i]->earliest, both[i]->latest);
+        widen(summary_of(&draft), both[i]->earliest, both[i]->latest, both[i]->first_opened_at);
         gather(&chains, both[i]);
     }
     EACH (const MapEntry, entry, chains.entries) {

@@ -21,6 +21,7 @@ typedef struct {
     Instant base; /* near its jobs' times */
     Instant earliest;
     Instant latest;
+    Instant first_opened_at; /* the earliest that one was due or started */
     size_t entry_count;
     bool has_digests;
     Buffer names; /* each ends in a NUL */

@@ -1,177 +1,195 @@
-/* Checks or reads one slice of history with one statement. */
-#include "ledger/session.h"
+#include "ledger/read_history.h"
 
 #include <inttypes.h>
 
 #include "base/format.h"
-#include "base/text.h"
-#include "ledger/unpack.h"
+#include "history/wanted.h"
+#include "ledger/fact_reading.h"
+#include "ledger/history_rows.h"
 
 /* A job's finish can be stamped a little before its last attempt's times. */
 #define FINISH_SLACK MINUTE
+/* The stretch that is checked many times a minute, with the bucket at its edge. */
+#define WARM_SPAN (2 * HOUR)
 
-const Part stream_parts[STREAM_COUNT] = {
+enum { FEW_LOOKUPS = 25 * 1000 };
+
+const Part part_of_stream[STREAM_COUNT] = {
     [STREAM_JOBS] = PART_FINISHED,
     [STREAM_RECENT] = PART_RECENT,
     [STREAM_BUSY] = PART_BUSY,
 };
 
-/* Returns the row's bucket. The server's offsets count from the start of the slice. */
-static Bucket *read_fingerprint(Cursor *row, Filling into)
-{
-    Bucket *bucket = &into.buckets[(size_t)(wire_integer(cursor_take(row)) - 1) % into.count];
-    int64_t count = wire_integer(cursor_take(row));
-    uint64_t offsets = wire_interval(cursor_take(row));
-    offsets -= (uint64_t)count * (uint64_t)(bucket->from - into.buckets[0].from);
-    bucket->fingerprint = (Fingerprint){count, (int64_t)offsets};
-    return bucket;
-}
-
-static void read_check(Cursor *row, Filling into, Arena *arena)
-{
-    (void)arena;
-    read_fingerprint(row, into);
-}
-
-static void read_fires(Cursor *row, Filling into, Arena *arena)
-{
-    read_check(row, into, arena);
-    unpack_fires(into, cursor_take(row));
-}
-
-static void read_busy(Cursor *row, Filling into, Arena *arena)
-{
-    (void)arena;
-    Bucket *bucket = read_fingerprint(row, into);
-    unpack_work(bucket, cursor_take(row));
-}
-
-static const char *name_or_empty(const char *name)
-{
-    return name ? name : "";
-}
-
-static void read_jobs(Cursor *row, Filling into, Arena *arena)
-{
-    static const char *const statuses[OUTCOME_COUNT] = {
-        [OUTCOME_SUCCEEDED] = "succeeded", [OUTCOME_FAILED] = "failed",
-        [OUTCOME_CANCELLED] = "cancelled", [OUTCOME_CRASHED] = "crashed",
-        [OUTCOME_ABANDONED] = "abandoned",
-    };
-    enum { STATUS, IF_DEFERRED, IF_STARTED, ERROR_CLASS, RETRIES, TRAITS };
-    static const char *const usual[TRAITS] = {[STATUS] = "succeeded", [IF_STARTED] = ""};
-    Series series = {.queue = name_or_empty(wire_text(cursor_take(row), arena))};
-    series.actor = name_or_empty(wire_text(cursor_take(row), arena));
-    Texts unusual = wire_texts(cursor_take(row), arena);
-    const char *const *traits = unusual.count == TRAITS ? unusual.items : usual;
-    series.deferred = traits[IF_DEFERRED] != NULL;
-    series.error_class = name_or_empty(traits[ERROR_CLASS]);
-    /* The archive may hold a job that is not terminal. It comes packed as a failure does. */
-    int outcome = text_choice(traits[STATUS], statuses, OUTCOME_COUNT);
-    Finish model = {
-        .outcome = outcome < 0 ? OUTCOME_FAILED : (Outcome)outcome,
-        .started = traits[IF_STARTED] != NULL,
-        .retries = (uint32_t)strtoul(name_or_empty(traits[RETRIES]), NULL, 10),
-    };
-    unpack_jobs(into, outcome < 0 ? NULL : &series, &model, cursor_take(row));
-    if (outcome >= 0)
-        unpack_fires(into, cursor_take(row));
-}
-
-static Ending ending_named(const char *outcome)
-{
-    static const char *const names[ENDED_DENIED] = {
-        [ENDED_SUCCEEDED] = "succeeded", [ENDED_FAILED] = "failed",   [ENDED_CRASHED] = "crashed",
-        [ENDED_CANCELLED] = "cancelled", [ENDED_SNOOZED] = "snoozed",
-    };
-    if (text_equal(outcome, "rate_limit_denied") || text_equal(outcome, "reservation_denied"))
-        return ENDED_DENIED;
-    int ending = text_choice(name_or_empty(outcome), names, ENDED_DENIED);
-    return ending < 0 ? ENDED_OTHER : (Ending)ending;
-}
-
-static void read_attempts(Cursor *row, Filling into, Arena *arena)
-{
-    Attempt model = {.queue = wire_text(cursor_take(row), arena)};
-    model.actor = wire_text(cursor_take(row), arena);
-    model.ending = ending_named(wire_text(cursor_take(row), arena));
-    model.succeeded = model.ending == ENDED_SUCCEEDED;
-    model.failed = model.ending == ENDED_FAILED || model.ending == ENDED_CRASHED;
-    model.error_class = wire_text(cursor_take(row), arena);
-    model.routed = wire_flag(cursor_take(row));
-    model.job_is_finished = wire_flag(cursor_take(row));
-    unpack_attempts(into, &model, cursor_take(row));
-}
-
-typedef struct {
+static const struct {
     const char *statement;
-    void (*read_row)(Cursor *row, Filling into, Arena *arena);
-    int64_t row_limit; /* keeps a statement inside work_mem when a slice is denser than guessed */
-} Method;
-
-static const Method METHODS[STREAM_COUNT][DETAIL_ROWS + 1] = {
-    [STREAM_JOBS][DETAIL_NONE] = {"jobs_check", read_check, INT64_MAX},
-    [STREAM_JOBS][DETAIL_FIRES] = {"fires_read", read_fires, 1000000},
-    [STREAM_JOBS][DETAIL_ROWS] = {"jobs_read", read_jobs, 400000},
-    [STREAM_RECENT][DETAIL_NONE] = {"recent_check", read_check, INT64_MAX},
-    [STREAM_RECENT][DETAIL_ROWS] = {"recent_read", read_attempts, 200000},
-    [STREAM_BUSY][DETAIL_NONE] = {"busy_check", read_check, INT64_MAX},
-    [STREAM_BUSY][DETAIL_SUMMARY] = {"busy_read", read_busy, 1500000},
-    [STREAM_BUSY][DETAIL_ROWS] = {"busy_read", read_busy, 300000},
+    void (*decode)(Cursor *row, Filling into, Arena *arena);
+} METHODS[STREAM_COUNT][DETAIL_ROWS + 1] = {
+    [STREAM_JOBS][DETAIL_NONE] = {"jobs_check", decode_check},
+    [STREAM_JOBS][DETAIL_FIRES] = {"fires_read", decode_fires},
+    [STREAM_JOBS][DETAIL_ROWS] = {"jobs_read", decode_jobs},
+    [STREAM_RECENT][DETAIL_NONE] = {"recent_check", decode_check},
+    [STREAM_RECENT][DETAIL_ROWS] = {"recent_read", decode_attempts},
+    [STREAM_BUSY][DETAIL_NONE] = {"busy_check", decode_check},
+    [STREAM_BUSY][DETAIL_SUMMARY] = {"busy_read", decode_busy},
+    [STREAM_BUSY][DETAIL_ROWS] = {"busy_read", decode_busy},
 };
 
-/* As sql/slice.sql lists them. */
-static Query slice_parameters(Ledger *ledger, const Slice *slice, Filling into, Instant watermark)
+static bool has_unnamed_crash(const Summary *summary)
 {
-    Instant *starts = arena_allocate(&ledger->arena, into.count * sizeof *starts);
-    for (size_t i = 0; i < into.count; i++)
-        starts[i] = into.buckets[i].from;
-    Instant to = into.buckets[into.count - 1].to;
-    /* A lookup by key costs about what a page of a scan does. */
-    int64_t pages = ledger->archived_attempt_pages;
-    int64_t most_lookups = pages < ledger->settings.small_archive_pages ? -1 : pages;
-    return (Query){.parameters = {
-                       session_instant(ledger, starts[0]),
-                       session_instant(ledger, to == INSTANT_FUTURE ? to : to - 1),
-                       session_instants(ledger, starts, into.count),
-                       arena_printf(&ledger->arena, "%" PRId64,
-                                    METHODS[slice->stream][slice->detail].row_limit),
-                       session_instant(ledger, starts[0] - FINISH_SLACK),
-                       arena_printf(&ledger->arena, "%" PRId64, most_lookups),
-                       session_instant(ledger, watermark),
-                       slice->detail == DETAIL_ROWS ? "true" : "false",
-                   }};
+    Entry entry;
+    for (Reader in = summary_read(summary); summary_take(summary, &in, &entry);) {
+        /* The jobs of one row of the statement share their outcome. */
+        if (!*entry.series.error_class &&
+            finish_unpack(&entry.body, entry.base).outcome == OUTCOME_CRASHED)
+            return true;
+    }
+    return false;
 }
 
-SliceResult ledger_read_slice(Ledger *ledger, const Slice *slice, Instant watermark,
-                              Bucket *buckets, Buffer *error)
+static void take_slice(Answer *answer, void *context)
 {
-    const Method *method = &METHODS[slice->stream][slice->detail];
-    Filling into = filling_begin(buckets, slice->count);
-    Request request = {
-        .statement = method->statement,
-        .part = stream_parts[slice->stream],
-        .query = slice_parameters(ledger, slice, into, watermark),
-    };
-    session_run(ledger, &request, 1);
-    if (request.failure) {
-        filling_end(into);
-        fail(error, "%s", request.reason);
-        return request.failure == FAILURE_TIMEOUT ? SLICE_TIMED_OUT : SLICE_FAILED;
+    SliceReading *reading = context;
+    const Slice *slice = &reading->slice;
+    if (answer->failure) {
+        fail(&reading->error, "%s", answer->reason);
+        reading->result = answer->failure == FAILURE_TIMEOUT ? READING_TIMED_OUT : READING_FAILED;
+        return;
     }
     Arena names = {0};
-    for (Cursor row = {.result = request.query.result}; cursor_next_row(&row);)
-        method->read_row(&row, into, &names);
-    arena_free(&names);
+    Filling into = filling_begin(reading->buckets, slice->count);
+    while (cursor_next_row(&answer->rows))
+        METHODS[slice->stream][slice->detail].decode(&answer->rows, into, &names);
     filling_end(into);
-    request_clear(&request);
+    arena_free(&names);
 
     int64_t rows = 0;
+    for (size_t i = 0; i < slice->count; i++) {
+        rows += reading->buckets[i].fingerprint.count;
+        if (!reading->names_crashes && has_unnamed_crash(reading->buckets[i].summary))
+            reading->met_unnamed_crash = true;
+    }
+    int64_t limit = slice_row_limit(slice->stream, slice->detail);
+    if (rows >= limit) {
+        reading->result = READING_TOO_LARGE;
+        fail(&reading->error, "more than %s rows are dated in the future",
+             format_count((double)limit).text);
+    }
+}
+
+/* How many archived jobs' attempts to fetch by key, before a scan of them all is better. */
+static int64_t most_lookups(const Ledger *ledger, const History *history, Instant from)
+{
+    /* A lookup costs about what a page of a scan does. No pages means never analysed. */
+    int64_t pages = ledger->archived_attempt_pages;
+    bool is_small = pages < ledger->settings.small_archive_pages;
+    if (history->exact_limit == ALL_SAMPLES_EXACT)
+        return is_small ? -1 : pages;
+    if (is_small && pages > 0)
+        return -1;
+    return from > history->now - WARM_SPAN ? INT32_MAX : MAX(pages, FEW_LOOKUPS);
+}
+
+static const char *number(Ledger *ledger, int64_t value)
+{
+    return arena_printf(&ledger->arena, "%" PRId64, value);
+}
+
+void ledger_queue_slice(Ledger *ledger, const History *history, SliceReading *reading)
+{
+    const Slice *slice = &reading->slice;
+    Instant *starts = arena_allocate(&ledger->arena, slice->count * sizeof *starts);
     for (size_t i = 0; i < slice->count; i++)
-        rows += buckets[i].fingerprint.count;
-    if (rows < method->row_limit)
-        return SLICE_READ;
-    fail(error, "more than the limit of %s rows at one instant",
-         format_count((double)method->row_limit).text);
-    return SLICE_TOO_LARGE;
+        starts[i] = reading->buckets[i].from;
+    Instant to = reading->buckets[slice->count - 1].to;
+    reading->skipped_archive = history->exact_limit != ALL_SAMPLES_EXACT &&
+                               starts[0] - FINISH_SLACK > history->archived_until;
+    reading->names_crashes =
+        history->has_crashes && slice->stream == STREAM_JOBS && slice->detail == DETAIL_ROWS;
+    const char *statement = METHODS[slice->stream][slice->detail].statement;
+    session_queue(
+        ledger,
+        &(Question){
+            .statement = reading->names_crashes ? "crashed_jobs_read" : statement,
+            .part = part_of_stream[slice->stream],
+            /* As sql/history/slice.sql lists them. */
+            .parameters = {session_instant(ledger, starts[0]),
+                           session_instant(ledger, to == INSTANT_FUTURE ? to : to - 1),
+                           session_instants(ledger, starts, slice->count),
+                           number(ledger, slice_row_limit(slice->stream, slice->detail)),
+                           session_instant(ledger, starts[0] - FINISH_SLACK),
+                           number(ledger, most_lookups(ledger, history, starts[0])),
+                           session_instant(ledger, history_watermark(history)),
+                           number(ledger, slice->detail == DETAIL_ROWS),
+                           number(ledger, !reading->skipped_archive),
+                           number(ledger, MAX(slice->parts, 1)), number(ledger, slice->part),
+                           number(ledger, slice->stream == STREAM_BUSY)},
+            .take = take_slice,
+            .context = reading,
+        });
+}
+
+bool slice_must_be_redone(History *history, const SliceReading *reading)
+{
+    history->has_crashes |= reading->met_unnamed_crash;
+    return reading->met_unnamed_crash ||
+           (reading->skipped_archive &&
+            reading->buckets[0].from - FINISH_SLACK <= history->archived_until);
+}
+
+static void take_archive_end(Answer *answer, void *context)
+{
+    History *history = context;
+    if (history->archived_until == INSTANT_FUTURE)
+        history->archived_until = INSTANT_PAST;
+    if (!cursor_next_row(&answer->rows))
+        history->archived_until = INSTANT_FUTURE;
+    else
+        history->archived_until =
+            instant_later(history->archived_until, wire_instant(cursor_take(&answer->rows)));
+}
+
+void ledger_queue_archive_end(Ledger *ledger, History *history)
+{
+    if (history->exact_limit == ALL_SAMPLES_EXACT)
+        return;
+    /* The oldest bucket can start up to an hour before it is needed. */
+    Instant from = wanted_reach(history, STREAM_JOBS) - HOUR - FINISH_SLACK;
+    if (history->archived_until != INSTANT_FUTURE)
+        from = MAX(from, history->archived_until);
+    session_queue(ledger, &(Question){.statement = "archive_end",
+                                      .part = PART_FINISHED,
+                                      .parameters = {session_instant(ledger, from)},
+                                      .take = take_archive_end,
+                                      .context = history});
+}
+
+static void take_open_jobs(Answer *answer, void *context)
+{
+    OpenReading *reading = context;
+    for (Cursor *row = &answer->rows; cursor_next_row(row);) {
+        OpenJobs jobs = {.queue = wire_text(cursor_take(row), &reading->names)};
+        jobs.actor = wire_text(cursor_take(row), &reading->names);
+        jobs.due_at = wire_instant(cursor_take(row));
+        jobs.started_at = wire_instant(cursor_take(row));
+        jobs.count = wire_integer(cursor_take(row));
+        if (jobs.queue && jobs.actor)
+            ARRAY_PUSH(reading->jobs, jobs);
+    }
+    reading->was_read = !answer->failure && reading->jobs.count < strtoul(FACT_ROW_LIMIT, NULL, 10);
+}
+
+void ledger_queue_open_jobs(Ledger *ledger, const History *history, OpenReading *reading)
+{
+    Instants bounds = charts_bounds(history);
+    EACH (Instant, bound, bounds)
+        ++*bound; /* a step includes its end */
+    session_queue(ledger,
+                  &(Question){.statement = "open_jobs",
+                              .part = PART_NONE,
+                              .parameters = {session_instant(ledger, history->now),
+                                             session_instants(ledger, bounds.items, bounds.count),
+                                             FACT_ROW_LIMIT},
+                              .take = take_open_jobs,
+                              .context = reading});
+    ARRAY_FREE(bounds);
 }

@@ -1,99 +1,166 @@
 #include "source/catch_up.h"
 
-#include "history/agenda.h"
+#include <math.h>
 
-typedef struct {
+#include "history/agenda.h"
+#include "ledger/read_history.h"
+
+/* Recent attempts go first: they show an incident, and busy times are checked against them. */
+static const Stream ORDER[STREAM_COUNT] = {STREAM_RECENT, STREAM_JOBS, STREAM_BUSY};
+
+struct CatchUp {
     Ledger *ledger;
     History *history;
     Facts *facts;
     double deadline;
     bool did_optional_work;
-} Effort;
+    ARRAY(SliceReading *) round; /* the slices of one round trip */
+    bool makes_charts;
+    OpenReading open;
+};
 
-static void finish_check(History *history, const Slice *slice, const Bucket *buckets)
+static bool is_workable(const CatchUp *work, Stream stream)
 {
-    Fingerprint *found = allocate(slice->count, sizeof *found);
-    for (size_t i = 0; i < slice->count; i++)
-        found[i] = buckets[i].fingerprint;
-    agenda_checked(history, slice, found);
-    free(found);
-}
-
-static void run_slice(const Effort *effort, const Slice *slice)
-{
-    History *history = effort->history;
-    Buffer error = {0};
-    Bucket *buckets = history_blanks(history, slice);
-    SliceResult result =
-        ledger_read_slice(effort->ledger, slice, history_watermark(history), buckets, &error);
-    if (result == SLICE_READ && slice->detail != DETAIL_NONE) {
-        history_store(history, slice, buckets);
-        return;
-    }
-    if (result == SLICE_READ)
-        finish_check(history, slice, buckets);
-    for (size_t i = 0; i < slice->count; i++)
-        bucket_free(&buckets[i]);
-    free(buckets);
-
-    bool narrowed =
-        (result == SLICE_TOO_LARGE || result == SLICE_TIMED_OUT) && history_narrow(history, slice);
-    if (result != SLICE_READ && !(result == SLICE_TOO_LARGE && narrowed))
-        effort->facts->errors[stream_parts[slice->stream]] =
-            arena_string(&effort->facts->arena, buffer_text(&error));
-    buffer_free(&error);
-}
-
-static bool is_workable(const Effort *effort, Stream stream)
-{
-    const char *const *errors = effort->facts->errors;
-    /* Busy times are checked against the recent attempts, and are of no use without them. */
+    const char *const *errors = work->facts->errors;
     if (stream == STREAM_BUSY && errors[PART_RECENT])
         return false;
-    return !errors[stream_parts[stream]] && !ledger_trouble(effort->ledger);
+    return !errors[part_of_stream[stream]] && !ledger_trouble(work->ledger);
 }
 
 /* However late it is, each refresh does one slice that could wait, so that none waits for ever. */
-static bool may_run(Effort *effort, const Slice *slice)
+static bool may_run(CatchUp *work, const Slice *slice)
 {
     if (slice->urgent)
         return true;
-    bool may = !effort->did_optional_work || monotonic_seconds() < effort->deadline;
-    effort->did_optional_work = true;
+    bool may = !work->did_optional_work || ledger_server_seconds(work->ledger) < work->deadline;
+    work->did_optional_work = true;
     return may;
 }
 
-static void work_on(Effort *effort, Stream stream)
+static void queue_slice(CatchUp *work, const Slice *slice)
 {
-    Slice slice;
-    while (is_workable(effort, stream) && agenda_next_check(effort->history, stream, &slice) &&
-           may_run(effort, &slice))
-        run_slice(effort, &slice);
-    while (is_workable(effort, stream) && agenda_next_read(effort->history, stream, &slice) &&
-           may_run(effort, &slice))
-        run_slice(effort, &slice);
+    SliceReading *reading = allocate(1, sizeof *reading);
+    reading->slice = *slice;
+    reading->buckets = history_blanks(work->history, slice);
+    agenda_take(work->history, slice);
+    ledger_queue_slice(work->ledger, work->history, reading);
+    ARRAY_PUSH(work->round, reading);
 }
 
-static bool has_unread(const Effort *effort, Stream stream)
+/* Past the urgent ones, a round has one slice of each sort: its size tells the next one's. */
+static void plan_slices(CatchUp *work, Stream stream,
+                        bool (*next)(const History *, Stream, Slice *))
 {
-    EACH (const Bucket, bucket, effort->history->streams[stream].buckets)
-        if (bucket->detail < history_wanted_detail(effort->history, stream, bucket))
-            return is_workable(effort, stream);
-    return false;
+    Slice slice;
+    do {
+        if (!next(work->history, stream, &slice) || !may_run(work, &slice))
+            return;
+        queue_slice(work, &slice);
+    } while (slice.urgent);
+}
+
+static void plan_round(CatchUp *work)
+{
+    history_divide(work->history);
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        Stream stream = ORDER[i];
+        if (!is_workable(work, stream) ||
+            (stream == STREAM_BUSY && agenda_has_unread(work->history, STREAM_RECENT)))
+            continue;
+        plan_slices(work, stream, agenda_next_read);
+        plan_slices(work, stream, agenda_next_check);
+    }
+}
+
+static void take_slice(CatchUp *work, SliceReading *reading)
+{
+    History *history = work->history;
+    const Slice *slice = &reading->slice;
+    ReadingResult result = reading->result;
+    bool is_unsound = slice_must_be_redone(history, reading) ||
+                      (slice->stream == STREAM_BUSY && slice->detail == DETAIL_NONE &&
+                       agenda_has_unread(history, STREAM_RECENT));
+    if (result == READING_DONE && !is_unsound) {
+        history_store(history, slice, reading->buckets);
+        return;
+    }
+    history_discard(history, slice, reading->buckets);
+    bool narrowed = (result == READING_TOO_LARGE || result == READING_TIMED_OUT) &&
+                    history_narrow(history, slice, result == READING_TIMED_OUT);
+    if (result != READING_DONE && !(result == READING_TOO_LARGE && narrowed))
+        work->facts->errors[part_of_stream[slice->stream]] =
+            arena_string(&work->facts->arena, buffer_text(&reading->error));
+}
+
+static void take_round(CatchUp *work)
+{
+    EACH (SliceReading *, reading, work->round) {
+        take_slice(work, *reading);
+        buffer_free(&(*reading)->error);
+        free(*reading);
+    }
+    ARRAY_FREE(work->round);
+    history_settle(work->history);
+}
+
+/* Rereading what has changed leads to nothing more, so it can go with the commit. */
+static bool is_last_round(const CatchUp *work)
+{
+    if (work->round.count == 0 || ledger_server_seconds(work->ledger) >= work->deadline)
+        return true;
+    if (isinf(work->deadline))
+        return false;
+    EACH (SliceReading *, reading, work->round) {
+        const Slice *slice = &(*reading)->slice;
+        const Bucket *first = &work->history->streams[slice->stream].buckets.items[slice->first];
+        if (!slice->urgent || !first->changed)
+            return false;
+    }
+    return true;
+}
+
+CatchUp *catch_up_begin(Ledger *ledger, History *history, double budget_s, Facts *facts)
+{
+    CatchUp *work = allocate(1, sizeof *work);
+    *work = (CatchUp){.ledger = ledger,
+                      .history = history,
+                      .facts = facts,
+                      .deadline = ledger_server_seconds(ledger) + budget_s};
+    plan_round(work);
+    ledger_queue_archive_end(ledger, history);
+    do {
+        ledger_send(ledger);
+        take_round(work);
+        plan_round(work);
+    } while (!is_last_round(work));
+    work->makes_charts = is_workable(work, STREAM_JOBS) && charts_are_due(history);
+    if (work->makes_charts)
+        ledger_queue_open_jobs(ledger, history, &work->open);
+    return work;
+}
+
+bool catch_up_finish(CatchUp *work)
+{
+    take_round(work);
+    if (work->makes_charts && is_workable(work, STREAM_JOBS))
+        charts_make(work->history, work->open.was_read ? &work->open.jobs : NULL);
+    const char **errors = work->facts->errors;
+    if (!errors[PART_FIRES])
+        errors[PART_FIRES] = errors[PART_FINISHED];
+    if (!errors[PART_BUSY])
+        errors[PART_BUSY] = errors[PART_RECENT];
+    bool has_unread = false;
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+        has_unread |= is_workable(work, stream) && agenda_has_unread(work->history, stream);
+    ARRAY_FREE(work->open.jobs);
+    arena_free(&work->open.names);
+    free(work);
+    return has_unread;
 }
 
 bool catch_up(Ledger *ledger, History *history, double deadline, Facts *facts)
 {
-    Effort effort = {.ledger = ledger, .history = history, .facts = facts, .deadline = deadline};
-    work_on(&effort, STREAM_RECENT);
-    work_on(&effort, STREAM_JOBS);
-    if (!has_unread(&effort, STREAM_RECENT))
-        work_on(&effort, STREAM_BUSY);
-
-    if (!facts->errors[PART_FIRES])
-        facts->errors[PART_FIRES] = facts->errors[PART_FINISHED];
-    if (!facts->errors[PART_BUSY])
-        facts->errors[PART_BUSY] = facts->errors[PART_RECENT];
-    return has_unread(&effort, STREAM_RECENT) || has_unread(&effort, STREAM_JOBS) ||
-           has_unread(&effort, STREAM_BUSY);
+    CatchUp *work = catch_up_begin(ledger, history, deadline - monotonic_seconds(), facts);
+    ledger_send(ledger);
+    return catch_up_finish(work);
 }

@@ -2,6 +2,7 @@
 #include "fleet.h"
 
 #include "history/agenda.h"
+#include "history/chart.h"
 
 static const Outcome OUTCOMES[] = {[SUCCEEDED] = OUTCOME_SUCCEEDED,
                                    [FAILED] = OUTCOME_FAILED,
@@ -83,6 +84,22 @@ static void fill_slice(History *history, const Slice *slice, const FleetJobList 
     history_store(history, slice, buckets);
 }
 
+static void make_charts(History *history, const FleetJobList *jobs)
+{
+    OpenJobList open = {0};
+    EACH (const FleetJob, job, *jobs) {
+        bool is_running = job->like->state == RUNNING;
+        if (is_running || job->like->state == PENDING)
+            ARRAY_PUSH(open, (OpenJobs){.queue = job->queue,
+                                        .actor = job->actor,
+                                        .due_at = job->scheduled_at,
+                                        .started_at = is_running ? job->started_at : INSTANT_NONE,
+                                        .count = 1});
+    }
+    charts_make(history, &open);
+    ARRAY_FREE(open);
+}
+
 History fleet_history(const Facts *facts, const FleetJobList *jobs, Window window)
 {
     History history = history_new(ALL_SAMPLES_EXACT);
@@ -93,5 +110,6 @@ History fleet_history(const Facts *facts, const FleetJobList *jobs, Window windo
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
         while (agenda_next_read(&history, stream, &slice))
             fill_slice(&history, &slice, jobs);
+    make_charts(&history, jobs);
     return history;
 }

@@ -10,12 +10,12 @@ static void catch_up_with_nothing(History *history)
     for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
         Slice slice;
         while (agenda_next_check(history, stream, &slice)) {
-            Fingerprint *found = allocate(slice.count, sizeof *found);
-            agenda_checked(history, &slice, found);
-            free(found);
+            agenda_take(history, &slice);
+            history_store(history, &slice, history_blanks(history, &slice));
         }
         while (agenda_next_read(history, stream, &slice))
             history_store(history, &slice, history_blanks(history, &slice));
+        history_settle(history);
     }
 }
 

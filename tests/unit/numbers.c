@@ -4,7 +4,6 @@
 
 #include "base/format.h"
 #include "history/distribution.h"
-#include "source/pace.h"
 
 static void reads(Label label, const char *want)
 {
@@ -105,29 +104,6 @@ START_TEST(percentiles_are_exact_for_few_and_within_a_percent_for_many)
     }
 }
 
-START_TEST(the_interval_stretches_to_four_times_the_cost)
-{
-    Pace pace = {0};
-    pace_note_success(&pace, 0.1);
-    ck_assert_double_eq(pace_interval(&pace, 2), 2);
-    ck_assert_double_eq(pace_interval(&pace, 0.1), 0.4);
-    pace_note_success(&pace, 15);
-    ck_assert_double_eq(pace_interval(&pace, 2), 8);
-    pace_note_success(&pace, 15);
-    pace_note_success(&pace, 15);
-    ck_assert_double_eq(pace_interval(&pace, 2), 60);
-}
-
-START_TEST(the_backoff_doubles_up_to_a_bound)
-{
-    Pace pace = {0};
-    const double waits[] = {0.25, 0.5, 1, 2, 3, 3};
-    for (size_t i = 0; i < COUNT_OF(waits); i++) {
-        pace_note_failure(&pace);
-        ck_assert_double_eq(pace.backoff_s, waits[i]);
-    }
-}
-
 UNIT_TESTS(tests)
 {
     tcase_add_test(tests, durations);
@@ -135,6 +111,4 @@ UNIT_TESTS(tests)
     tcase_add_test(tests, counts);
     tcase_add_test(tests, any_instant_survives_its_text);
     tcase_add_test(tests, percentiles_are_exact_for_few_and_within_a_percent_for_many);
-    tcase_add_test(tests, the_interval_stretches_to_four_times_the_cost);
-    tcase_add_test(tests, the_backoff_doubles_up_to_a_bound);
 }

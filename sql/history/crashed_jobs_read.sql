@@ -1,0 +1,17 @@
+-- As jobs_read.sql, once a crashed job has been met: it has no error class but its last attempt's.
+WITH {>slice},
+job AS (
+    SELECT queue, actor, deferred, status, attempt, job_id, metadata, created_at, scheduled_at, started_at,
+           finished_at,
+           CASE WHEN status = 'crashed' AND error_class IS NULL THEN coalesce(
+               {job_attempts.error_class?
+                   (SELECT error_class FROM {schema}.job_attempts AS try
+                    WHERE try.job_id = job.job_id ORDER BY {job_attempts.attempt|started_at} DESC LIMIT 1)|NULL},
+               {job_attempts_archive.error_class?
+                   (SELECT error_class FROM {schema}.job_attempts_archive AS try
+                    WHERE $9 AND try.job_id = job.job_id AND try.started_at <= $2 + interval '1 minute'
+                    ORDER BY {job_attempts_archive.attempt|started_at} DESC LIMIT 1)|NULL})
+           ELSE error_class END AS error_class
+    FROM ({>finished_jobs}) AS job LIMIT $4
+)
+{>packed_jobs}

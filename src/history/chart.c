@@ -1,0 +1,282 @@
+#include "history/chart.h"
+
+#include <math.h>
+
+/* A timeline is kept a second for each so many jobs behind it. Open ones cost the server. */
+enum { OPEN_JOBS_PER_SECOND = 1000, FINISHED_JOBS_PER_SECOND = 20 * 1000, LONGEST_KEEP_S = 60 };
+
+/* A track in the making. Until the end, CURVE_DUE holds each step's change. */
+typedef struct {
+    Track *track;
+    Totals step; /* the waits and runs of the step being added up */
+} Sum;
+
+typedef struct {
+    Timeline *timeline;
+    size_t exact_limit;
+    Sum fleet;
+    Map queues; /* a Sum by name */
+    Map actors;
+    ARRAY(Sum *) in_step;
+} Chart;
+
+enum { SUMS_PER_JOB = 3 };
+
+static void allocate_track(Timeline *timeline, Track *track)
+{
+    for (Curve curve = 0; curve < CURVE_COUNT; curve++) {
+        track->values[curve] = arena_allocate(&timeline->arena, timeline->count * sizeof(float));
+        for (size_t step = 0; curve >= CURVE_P95_WAIT && step < timeline->count; step++)
+            track->values[curve][step] = NAN;
+    }
+}
+
+static Sum *sum_named(Chart *chart, Map *sums, Map *tracks, const char *name)
+{
+    Sum *sum = map_obtain_text(sums, name, sizeof *sum);
+    if (!sum->track) {
+        sum->track = map_obtain_text(tracks, name, sizeof(Track));
+        allocate_track(chart->timeline, sum->track);
+    }
+    return sum;
+}
+
+static void find_sums(Chart *chart, const char *queue, const char *actor, Sum *sums[SUMS_PER_JOB])
+{
+    sums[0] = &chart->fleet;
+    sums[1] = sum_named(chart, &chart->queues, &chart->timeline->queues, queue);
+    sums[2] = sum_named(chart, &chart->actors, &chart->timeline->actors, actor);
+}
+
+static void add_event(const Chart *chart, Sum *const *sums, FlowEvent event, Instant at,
+                      float count)
+{
+    static const Curve curves[FLOW_COUNT] = {[FLOW_ARRIVED] = CURVE_ARRIVALS,
+                                             [FLOW_FINISHED] = CURVE_DEPARTURES,
+                                             [FLOW_FAILED] = CURVE_FAILURES};
+    if (at == INSTANT_NONE || at > chart->timeline->end)
+        return;
+    size_t step = timeline_step_at(chart->timeline, at);
+    for (int i = 0; i < SUMS_PER_JOB; i++) {
+        float *const *values = sums[i]->track->values;
+        if (event == FLOW_ARRIVED || event == FLOW_LEFT)
+            values[CURVE_DUE][step] += event == FLOW_ARRIVED ? count : -count;
+        if (event != FLOW_LEFT && at > chart->timeline->start)
+            values[curves[event]][step] += count;
+    }
+}
+
+/* Digests count to the end of a minute, which for the last one is after the timeline's. */
+static void add_flow(const Chart *chart, Sum *const *sums, const Flow *flow)
+{
+    Instant end = chart->timeline->end;
+    for (FlowEvent event = 0; event < FLOW_COUNT; event++) {
+        const Bins *minutes = &flow->minutes[event];
+        for (int i = 0; i < minutes->size; i++) {
+            Instant at = (minutes->first + i) * MINUTE;
+            if (minutes->counts[i] > 0 && at - MINUTE < end)
+                add_event(chart, sums, event, MIN(at, end), (float)minutes->counts[i]);
+        }
+    }
+}
+
+static void add_entry(Chart *chart, const Entry *entry, bool is_in_a_step)
+{
+    Sum *sums[SUMS_PER_JOB];
+    find_sums(chart, entry->series.queue, entry->series.actor, sums);
+    Reader in = entry->body;
+    if (entry->is_digest) {
+        Flow flow = {0};
+        totals_unpack(&(Totals){0}, &in, &(Measures){0});
+        flow_unpack(&flow, &in, entry->base);
+        add_flow(chart, sums, &flow);
+        flow_free(&flow);
+    }
+    while (in.size > 0) {
+        Finish job = finish_unpack(&in, entry->base);
+        Instant events[FLOW_COUNT];
+        flow_events_of(&job, events);
+        for (FlowEvent event = 0; event < FLOW_COUNT; event++)
+            add_event(chart, sums, event, events[event], 1);
+    }
+    Measures measures = {
+        .waits = !entry->series.deferred, .runs = true, .exact_limit = chart->exact_limit};
+    for (int i = 0; is_in_a_step && i < SUMS_PER_JOB; i++) {
+        bool was_empty = totals_finished(&sums[i]->step) == 0;
+        entry_add_to(entry, &sums[i]->step, INSTANT_PAST, chart->timeline->end + 1, &measures);
+        if (was_empty && totals_finished(&sums[i]->step) > 0)
+            ARRAY_PUSH(chart->in_step, sums[i]);
+    }
+}
+
+/* Gives steps [first, end) the waits and runs that were added since the last call. */
+static void close_steps(Chart *chart, size_t first, size_t end)
+{
+    EACH (Sum *, each, chart->in_step) {
+        Sum *sum = *each;
+        float wait = (float)distribution_percentile(&sum->step.waits, 0.95);
+        float run = (float)distribution_mean(&sum->step.runs);
+        for (size_t step = first; step < end; step++) {
+            sum->track->values[CURVE_P95_WAIT][step] = wait;
+            sum->track->values[CURVE_RUN_TIME][step] = run;
+        }
+        totals_free(&sum->step);
+        sum->step = (Totals){0};
+    }
+    chart->in_step.count = 0;
+}
+
+/* Returns the instant since which all jobs are known. Long ago, a bucket may span several steps. */
+static Instant add_finished(Chart *chart, const Buckets *buckets)
+{
+    const Timeline *timeline = chart->timeline;
+    Instant known_from = buckets->items[0].from;
+    size_t first = 0;
+    size_t end = 0;
+    EACH (const Bucket, bucket, *buckets) {
+        if (bucket->to <= timeline->start)
+            continue;
+        known_from = bucket->detail < DETAIL_SUMMARY ? bucket->to : known_from;
+        size_t step = timeline_step_at(timeline, bucket->from + 1);
+        if (step >= end) {
+            close_steps(chart, first, end);
+            first = step;
+        }
+        end = timeline_step_at(timeline, bucket->to) + 1;
+        const Summary *summary = bucket->summary;
+        if (!summary || MIN(summary->first_opened_at, summary->earliest) > timeline->end)
+            continue;
+        Entry entry;
+        for (Reader in = summary_read(summary); summary_take(summary, &in, &entry);)
+            add_entry(chart, &entry, bucket->from <= timeline->end);
+    }
+    close_steps(chart, first, end);
+    return known_from;
+}
+
+static void add_open(Chart *chart, const OpenJobList *open)
+{
+    EACH (const OpenJobs, jobs, *open) {
+        Sum *sums[SUMS_PER_JOB];
+        find_sums(chart, jobs->queue, jobs->actor, sums);
+        add_event(chart, sums, FLOW_ARRIVED, jobs->due_at, (float)jobs->count);
+        if (jobs->started_at != INSTANT_NONE)
+            add_event(chart, sums, FLOW_LEFT, MAX(jobs->started_at, jobs->due_at),
+                      (float)jobs->count);
+    }
+}
+
+static void finish_track(const Timeline *timeline, Track *track, Instant known_from, bool has_open)
+{
+    double due = 0;
+    for (size_t step = 0; step < timeline->count; step++) {
+        due += track->values[CURVE_DUE][step];
+        track->values[CURVE_DUE][step] = (float)due;
+        if (!has_open)
+            track->values[CURVE_DUE][step] = track->values[CURVE_ARRIVALS][step] = NAN;
+        if (timeline->start + (int64_t)step * timeline->step >= known_from)
+            continue;
+        for (Curve curve = 0; curve < CURVE_COUNT; curve++)
+            track->values[curve][step] = NAN;
+    }
+}
+
+static Timeline *make_timeline(const History *history, Window window, Instant end,
+                               const OpenJobList *open)
+{
+    Timeline *timeline = timeline_new(window, end);
+    allocate_track(timeline, &timeline->fleet);
+    allocate_track(timeline, &timeline->idle);
+    Chart chart = {
+        .timeline = timeline, .exact_limit = history->exact_limit, .fleet.track = &timeline->fleet};
+    Instant known_from = add_finished(&chart, &history->streams[STREAM_JOBS].buckets);
+    if (open)
+        add_open(&chart, open);
+    timeline->is_partial = known_from > timeline->start;
+    finish_track(timeline, &timeline->fleet, known_from, open);
+    finish_track(timeline, &timeline->idle, known_from, open);
+    EACH (const MapEntry, entry, timeline->queues.entries)
+        finish_track(timeline, entry->record, known_from, open);
+    EACH (const MapEntry, entry, timeline->actors.entries)
+        finish_track(timeline, entry->record, known_from, open);
+    map_free(&chart.queues);
+    map_free(&chart.actors);
+    ARRAY_FREE(chart.in_step);
+    return timeline;
+}
+
+static bool is_due(const History *history, Window window)
+{
+    const Timeline *timeline = history->timelines[window];
+    if (!timeline || timeline->is_partial)
+        return true;
+    const Timeline *earlier = timeline->earlier;
+    if (history->needs.compare != (earlier ? timeline->end - earlier->end : 0) ||
+        (earlier && earlier->is_partial))
+        return true;
+    int64_t finished = 0;
+    EACH (const Bucket, bucket, history->streams[STREAM_JOBS].buckets)
+        finished += bucket->to > (earlier ? earlier : timeline)->start ? bucket_rows(bucket) : 0;
+    int64_t keep_s =
+        history->open_jobs / OPEN_JOBS_PER_SECOND + finished / FINISHED_JOBS_PER_SECOND;
+    return history->now - timeline->end >= MIN(keep_s, LONGEST_KEEP_S) * SECOND;
+}
+
+bool charts_are_due(const History *history)
+{
+    /* The narrowest is the cheapest, and the others wait for it so that one reading serves all. */
+    for (Window window = 0; window <= history->needs.widest && !history->is_past; window++) {
+        const Timeline *timeline = history->timelines[window];
+        bool is_incomplete = !timeline || timeline->is_partial ||
+                             (timeline->earlier && timeline->earlier->is_partial) ||
+                             (history->needs.compare != 0) != (timeline->earlier != NULL);
+        if (is_incomplete || (window == 0 && is_due(history, window)))
+            return true;
+    }
+    return false;
+}
+
+static int compare_instants(const void *a, const void *b)
+{
+    return (*(const Instant *)a > *(const Instant *)b) -
+           (*(const Instant *)a < *(const Instant *)b);
+}
+
+static void add_bounds(Instants *bounds, Window window, Instant end)
+{
+    int64_t step = timeline_step_of(window);
+    for (Instant at = instant_floor(end - window_span(window), step); at < end; at += step)
+        ARRAY_PUSH(*bounds, at);
+    ARRAY_PUSH(*bounds, end);
+}
+
+Instants charts_bounds(const History *history)
+{
+    Instants bounds = {0};
+    add_bounds(&bounds, WINDOW_1H, history->now);
+    for (Window window = 0; window <= history->needs.widest; window++) {
+        if (window > WINDOW_1H)
+            add_bounds(&bounds, window, history->now);
+        if (history->needs.compare)
+            add_bounds(&bounds, window, history->now - history->needs.compare);
+    }
+    qsort(bounds.items, bounds.count, sizeof(Instant), compare_instants);
+    return bounds;
+}
+
+void charts_make(History *history, const OpenJobList *open)
+{
+    for (Window window = 0; window <= history->needs.widest; window++) {
+        if (!is_due(history, window))
+            continue;
+        Timeline *timeline = make_timeline(history, window, history->now, open);
+        if (history->needs.compare)
+            timeline->earlier =
+                make_timeline(history, window, history->now - history->needs.compare, open);
+        timeline_release(history->timelines[window]);
+        history->timelines[window] = timeline;
+    }
+    history->open_jobs = open ? 0 : (int64_t)OPEN_JOBS_PER_SECOND * LONGEST_KEEP_S;
+    for (size_t i = 0; open && i < open->count; i++)
+        history->open_jobs += open->items[i].count;
+}

@@ -1,0 +1,87 @@
+#include "history/rewind.h"
+
+#include "history/wanted.h"
+
+static const Bucket *bucket_before(const History *history, Instant to)
+{
+    const Buckets *jobs = &history->streams[STREAM_JOBS].buckets;
+    const Bucket *bucket = bucket_at(jobs->items, jobs->count, to - 1);
+    return bucket && bucket->to >= to ? bucket : NULL;
+}
+
+static bool fits(const History *past, const Bucket *bucket, Instant to)
+{
+    return bucket && bucket->to == to && !bucket->changed && bucket->detail != DETAIL_NONE &&
+           bucket->detail >= wanted_detail(past, STREAM_JOBS, bucket);
+}
+
+static Bucket share(History *past, const Bucket *original)
+{
+    Bucket bucket = bucket_unread(original->from, original->to);
+    bucket.detail = original->detail;
+    bucket.version = ++past->last_version;
+    bucket.fingerprint = original->fingerprint;
+    bucket.earliest = original->earliest;
+    bucket.summary = summary_retain(original->summary);
+    EACH (const Fire, fire, original->fires)
+        ARRAY_PUSH(bucket.fires, *fire);
+    return bucket;
+}
+
+/* An unread one keeps to the bounds that the others have, so that the next can be shared. */
+static Bucket bucket_ending_at(History *past, const History *live, const History *former,
+                               Instant to)
+{
+    const Bucket *const known[] = {bucket_before(live, to), bucket_before(former, to)};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (fits(past, known[i], to))
+            return share(past, known[i]);
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (known[i])
+            return bucket_unread(known[i]->from, to);
+    return bucket_unread(instant_floor(to - 1, history_span_around(past, STREAM_JOBS, to - 1)), to);
+}
+
+void history_rewind(History *past, const History *live, Instant at, const Needs *needs)
+{
+    History former = *past;
+    *past = history_new(former.exact_limit);
+    past->now = past->previous_now = at;
+    past->is_past = true;
+    past->needs = *needs;
+    past->archived_until = MAX(live->archived_until, former.archived_until);
+    past->has_crashes = live->has_crashes || former.has_crashes;
+    past->refresh = 1;
+    past->memos = allocate(1, sizeof(Memos));
+    past->timelines[needs->widest] = timeline_retain(live->timelines[needs->widest]);
+
+    Buckets *jobs = &past->streams[STREAM_JOBS].buckets;
+    Instant reach = wanted_reach(past, STREAM_JOBS);
+    for (Instant to = at + 1; to > reach; to = jobs->items[0].from)
+        buckets_insert(jobs, 0, bucket_ending_at(past, live, &former, to));
+    ARRAY_PUSH(past->streams[STREAM_RECENT].buckets, bucket_unread(at - RECENT_SPAN, at + 1));
+    history_forget(&former);
+}
+
+static bool may_hold_open_jobs(const Bucket *bucket, Instant at)
+{
+    if (bucket->detail < DETAIL_SUMMARY || bucket->changed || bucket->to == INSTANT_FUTURE)
+        return true;
+    return bucket->summary && bucket->summary->first_opened_at <= at;
+}
+
+size_t history_spans_open_at(const History *live, Instant at, Instant *bounds, size_t most_pairs)
+{
+    const Buckets *jobs = &live->streams[STREAM_JOBS].buckets;
+    size_t pairs = 1;
+    bounds[0] = at;
+    bounds[1] = jobs->count > 0 ? MAX(jobs->items[0].from, at) : INSTANT_FUTURE;
+    EACH (const Bucket, bucket, *jobs) {
+        if (bucket->to <= at || !may_hold_open_jobs(bucket, at))
+            continue;
+        if (bucket->from > bounds[2 * pairs - 1] && pairs < most_pairs)
+            bounds[2 * pairs++] = bucket->from;
+        bounds[2 * pairs - 1] = bucket->to;
+    }
+    return pairs;
+}

@@ -1,0 +1,16 @@
+/* The history as it stood at an earlier instant. */
+#pragma once
+
+#include "history/history.h"
+
+/*
+ * Makes the past, which is new or was rewound before, end at an instant. It shares what fits of the
+ * live history and of its former self, and leaves the rest unread. It has no STREAM_BUSY.
+ */
+void history_rewind(History *past, const History *live, Instant at, const Needs *needs);
+
+/*
+ * Where to look for the finished jobs that were due or running at an instant: rising [from, to)
+ * pairs of finished_at. The last ends at infinity. Returns how many pairs it gave, at least 1.
+ */
+size_t history_spans_open_at(const History *live, Instant at, Instant *bounds, size_t most_pairs);

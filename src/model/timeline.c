@@ -1,0 +1,103 @@
+#include "model/timeline.h"
+
+#include <math.h>
+
+int64_t timeline_step_of(Window window)
+{
+    static const int64_t steps[WINDOW_COUNT] = {[WINDOW_1H] = MINUTE,
+                                                [WINDOW_6H] = 5 * MINUTE,
+                                                [WINDOW_24H] = 15 * MINUTE,
+                                                [WINDOW_7D] = HOUR};
+    return steps[window];
+}
+
+Timeline *timeline_new(Window window, Instant end)
+{
+    Timeline *timeline = allocate(1, sizeof *timeline);
+    atomic_init(&timeline->references, 1);
+    timeline->window = window;
+    timeline->step = timeline_step_of(window);
+    timeline->start = instant_floor(end - window_span(window), timeline->step);
+    timeline->end = end;
+    timeline->count = (size_t)((end - timeline->start + timeline->step - 1) / timeline->step);
+    return timeline;
+}
+
+Timeline *timeline_retain(Timeline *timeline)
+{
+    if (timeline)
+        atomic_fetch_add(&timeline->references, 1);
+    return timeline;
+}
+
+void timeline_release(Timeline *timeline)
+{
+    if (!timeline || atomic_fetch_sub(&timeline->references, 1) > 1)
+        return;
+    timeline_release(timeline->earlier);
+    map_free(&timeline->queues);
+    map_free(&timeline->actors);
+    arena_free(&timeline->arena);
+    free(timeline);
+}
+
+const Track *timeline_track(const Timeline *timeline, const char *queue, const char *actor)
+{
+    if (!queue && !actor)
+        return &timeline->fleet;
+    const Track *track =
+        queue ? map_find_text(&timeline->queues, queue) : map_find_text(&timeline->actors, actor);
+    return track ? track : &timeline->idle;
+}
+
+Instant timeline_step_end(const Timeline *timeline, size_t step)
+{
+    return MIN(timeline->start + (int64_t)(step + 1) * timeline->step, timeline->end);
+}
+
+double timeline_step_seconds(const Timeline *timeline, size_t step)
+{
+    return seconds_between(timeline->start + (int64_t)step * timeline->step,
+                           timeline_step_end(timeline, step));
+}
+
+size_t timeline_step_at(const Timeline *timeline, Instant at)
+{
+    at = CLAMP(at, timeline->start + 1, timeline->end);
+    return (size_t)((at - 1 - timeline->start) / timeline->step);
+}
+
+bool curve_is_rate(Curve curve)
+{
+    return curve == CURVE_ARRIVALS || curve == CURVE_DEPARTURES || curve == CURVE_FAILURES;
+}
+
+double timeline_level(const Timeline *timeline, const Track *track, Curve curve, size_t first,
+                      size_t end)
+{
+    double sum = 0;
+    double weight = 0;
+    for (size_t step = first; step < MIN(end, timeline->count); step++) {
+        if (isnan(track->values[curve][step]))
+            continue;
+        sum += track->values[curve][step];
+        weight += curve_is_rate(curve) ? timeline_step_seconds(timeline, step) : 1;
+    }
+    return weight > 0 ? sum / weight : NAN;
+}
+
+Trend timeline_trend(const Timeline *timeline, const Track *track, Curve curve, Instant now,
+                     Arena *arena)
+{
+    size_t count = window_slot_count(timeline->window);
+    size_t steps = (size_t)(window_slot_span(timeline->window) / timeline->step);
+    /* A rate over the first few seconds of a step would be noise. */
+    Instant until = MIN(now, timeline->end);
+    if (curve != CURVE_DUE)
+        until = instant_floor(until, MINUTE);
+    size_t end = until > timeline->start ? timeline_step_at(timeline, until) + 1 : 0;
+    float *values = arena_allocate(arena, count * sizeof *values);
+    for (size_t slot = count; slot-- > 0; end -= MIN(steps, end))
+        values[slot] = (float)timeline_level(timeline, track, curve, end - MIN(steps, end), end);
+    return (Trend){.values = values, .count = count};
+}
