@@ -91,6 +91,7 @@ static const struct {
     [LOOKUP_LATEST_SUCCESSES] = {"successes", read_clue},
     [LOOKUP_SNOOZERS] = {"snoozers", read_clue},
     [LOOKUP_LAST_FIRE] = {"last_fire", read_clue},
+    [LOOKUP_FIRE_BEFORE] = {"last_fire", read_clue},
     [LOOKUP_STEADY_TODAY] = {"steadiness", read_steadiness},
     [LOOKUP_STEADY_OTHER_DAYS] = {"steadiness", read_steadiness},
 };
@@ -123,6 +124,7 @@ static const char *detail_of(Ledger *ledger, const Inquiry *inquiry)
     case LOOKUP_HORIZON:
         return ledger->layout.schema;
     case LOOKUP_LAST_FIRE:
+    case LOOKUP_FIRE_BEFORE:
         return inquiry->schedule_id;
     default:
         return session_instants(ledger, inquiry->probes, inquiry->probe_count);

@@ -22,25 +22,35 @@ static bool was_disabled_by_taskq(const Trial *trial)
             schedule->next_fire_at > trial->builder->now - DAY);
 }
 
-/* While the last fire has not ended, the one that failed before it stands. */
+static const Discovery *find_fire(const Trial *trial, LookupKind kind, Instant fired_at)
+{
+    Instant now = trial->builder->now;
+    int64_t shelf_life = CLAMP((now - fired_at) / 10, 10 * SECOND, 10 * MINUTE);
+    return look_up(trial->builder, &(Inquiry){.kind = kind,
+                                              .actor = trial->subject->actor,
+                                              .schedule_id = trial->subject->key,
+                                              .at = fired_at,
+                                              .span = FIRE_SLACK,
+                                              .fresh_after = now - shelf_life});
+}
+
 static const Clue *failed_last_fire(const Trial *trial)
 {
     Builder *builder = trial->builder;
     const ScheduleRow *schedule = trial->schedule;
     Instant fired_at = schedule->last_fired_at;
-    if (!instant_is_finite(fired_at))
+    if (!instant_is_finite(fired_at) || !instant_is_finite(schedule->next_fire_at))
         return NULL;
+    Instant fired_before = fired_at - CLAMP(schedule->next_fire_at - fired_at, 0, 31 * DAY);
     const Totals *hour = hour_totals(builder, schedule->row.actor);
-    if (builder->last_hour.whole && fired_at > builder->now - HOUR + MINUTE &&
-        !(hour && totals_failures(hour) > 0) && !was_raised(trial, SEVERITY_INFO))
+    if (builder->last_hour.whole && fired_before > builder->now - HOUR &&
+        !(hour && totals_failures(hour) > 0))
         return NULL;
-    int64_t shelf_life = CLAMP((builder->now - fired_at) / 10, 10 * SECOND, 10 * MINUTE);
-    const Discovery *fire = look_up(builder, &(Inquiry){.kind = LOOKUP_LAST_FIRE,
-                                                        .actor = schedule->row.actor,
-                                                        .schedule_id = schedule->row.key,
-                                                        .at = fired_at,
-                                                        .span = FIRE_SLACK,
-                                                        .fresh_after = builder->now - shelf_life});
+    const Discovery *fire = find_fire(trial, LOOKUP_LAST_FIRE, fired_at);
+    /* While the last fire has not ended, the one before it stands. */
+    const ActorRow *actor = snapshot_find(builder->snapshot, TABLE_ACTORS, schedule->row.actor);
+    if (fire && fire->clues.count == 0 && actor && actor->backlog + actor->running > 0)
+        fire = find_fire(trial, LOOKUP_FIRE_BEFORE, fired_before);
     return fire && fire->clues.count > 0 && fire->clues.items[0].fate != JOB_SUCCEEDED
                ? &fire->clues.items[0]
                : NULL;

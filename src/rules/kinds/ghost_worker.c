@@ -1,5 +1,7 @@
 #include "rules/kinds.h"
 
+#include "rules/failures.h"
+
 static void raise_ghost(const Trial *trial, const char *id, const WorkerNotes *notes)
 {
     Builder *builder = trial->builder;
@@ -38,16 +40,18 @@ const Rule rule_ghost_worker = {
     .meaning = "Running jobs are locked by a worker that has no row.",
     .subjects = TABLE_WORKERS,
     .needs = NEEDS(WORKERS) | NEEDS(RUNNING),
-    .explains = {{.effect = &rule_ghost_worker, .common = SAME_FLEET},
-                 {.effect = &rule_no_leader, .common = SAME_FLEET},
-                 {.effect = &rule_worker_restarts, .common = SAME_FLEET},
-                 {.effect = &rule_worker_lost, .common = SAME_FLEET},
-                 {.effect = &rule_unserved, .common = SAME_QUEUE},
-                 {.effect = &rule_expired_lease, .common = SAME_QUEUE},
-                 {.effect = &rule_stuck_cancel, .common = SAME_QUEUE},
-                 {.effect = &rule_saturated_actor,
-                  .common = SAME_QUEUE,
-                  .only_if = holds_the_slots},
-                 QUEUE_IS_BEHIND(SAME_QUEUE, holds_the_slots)},
+    .explains =
+        {{.effect = &rule_jobs_lost, .common = SAME_QUEUE},
+         {.effect = &rule_failure_storm, .common = SAME_QUEUE, .only_if = fails_by_crashing},
+         {.effect = &rule_backlog_full, .common = SAME_QUEUE, .only_if = holds_the_slots},
+         {.effect = &rule_ghost_worker, .common = SAME_FLEET},
+         {.effect = &rule_no_leader, .common = SAME_FLEET},
+         {.effect = &rule_worker_restarts, .common = SAME_FLEET},
+         {.effect = &rule_worker_lost, .common = SAME_FLEET},
+         {.effect = &rule_unserved, .common = SAME_QUEUE},
+         {.effect = &rule_expired_lease, .common = SAME_QUEUE},
+         {.effect = &rule_stuck_cancel, .common = SAME_QUEUE},
+         {.effect = &rule_saturated_actor, .common = SAME_QUEUE, .only_if = holds_the_slots},
+         QUEUE_IS_BEHIND(SAME_QUEUE, holds_the_slots)},
     .test_once = test_once,
 };

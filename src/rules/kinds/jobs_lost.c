@@ -5,6 +5,8 @@
 static const Threshold lost_jobs_seconds = {"lost_jobs_seconds", 1800, .is_fleet_wide = true,
                                             .help = "how long lost jobs are reported"};
 
+#define SAME_EVENT_S 120
+
 typedef struct {
     Pile jobs;
     double interrupted;
@@ -69,6 +71,13 @@ static void test_once(const Trial *trial)
     map_free(&losses);
 }
 
+/* One deploy or one death takes the jobs of many actors. */
+static bool began_together(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+{
+    (void)builder;
+    return fabs(seconds_between(cause->since, effect->since)) < SAME_EVENT_S;
+}
+
 const Rule rule_jobs_lost = {
     .name = "jobs_lost",
     .mark = "LOST",
@@ -77,7 +86,8 @@ const Rule rule_jobs_lost = {
     .needs = NEEDS(FINISHED),
     .rises = true,
     .thresholds = {&lost_jobs_seconds},
-    .explains = {{.effect = &rule_failure_storm,
+    .explains = {{.effect = &rule_jobs_lost, .common = SAME_FLEET, .only_if = began_together},
+                 {.effect = &rule_failure_storm,
                   .common = SAME_ACTOR,
                   .only_if = fails_by_crashing}},
     .test_once = test_once,

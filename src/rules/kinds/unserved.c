@@ -3,19 +3,23 @@
 #include <string.h>
 
 /* "--queues a,b" registers one queue of that name, and serves neither. */
+static bool lists(const char *names, const char *wanted)
+{
+    if (!strchr(names, ','))
+        return false;
+    for (size_t size; *(names += strspn(names, ", ")); names += size) {
+        size = strcspn(names, ", ");
+        if (size == strlen(wanted) && strncmp(names, wanted, size) == 0)
+            return true;
+    }
+    return false;
+}
+
 static const char *misspelt_queue(const Trial *trial)
 {
-    const char *wanted = trial->subject->key;
-    EACH_ROW (const QueueRow, queue, trial->builder->snapshot, TABLE_QUEUES) {
-        const char *part = queue->row.key;
-        if (!(queue->live_workers > 0) || !strchr(part, ','))
-            continue;
-        for (size_t size; *(part += strspn(part, ", ")); part += size) {
-            size = strcspn(part, ", ");
-            if (size == strlen(wanted) && strncmp(part, wanted, size) == 0)
-                return queue->row.key;
-        }
-    }
+    EACH_ROW (const QueueRow, queue, trial->builder->snapshot, TABLE_QUEUES)
+        if (queue->live_workers > 0 && lists(queue->row.key, trial->subject->key))
+            return queue->row.key;
     return NULL;
 }
 
@@ -39,13 +43,20 @@ static void test(const Trial *trial)
                   pile_age(trial, due).text);
 }
 
+static bool is_misspelling(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+{
+    (void)builder;
+    return lists(effect->subject_id, cause->subject_id);
+}
+
 const Rule rule_unserved = {
     .name = "unserved",
     .mark = "STARVED",
     .meaning = "Jobs are due, and no live worker serves their queue.",
     .subjects = TABLE_QUEUES,
     .needs = NEEDS_DISPATCH,
-    .explains = {{.effect = &rule_backlog_full, .common = SAME_QUEUE},
+    .explains = {{.effect = &rule_overprovisioned, .common = SAME_FLEET, .only_if = is_misspelling},
+                 {.effect = &rule_backlog_full, .common = SAME_QUEUE},
                  {.effect = &rule_expired_lease, .common = SAME_QUEUE},
                  {.effect = &rule_saturated_actor, .common = SAME_QUEUE},
                  {.effect = &rule_runaway_cron, .common = SAME_QUEUE},
