@@ -57,12 +57,14 @@ Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup, Lookups 
     Snapshot *snapshot = snapshot_new();
     snapshot->taken_at = facts->now;
     snapshot->window = window;
+    snapshot->is_past = facts->is_past;
     snapshot->host = arena_string(&snapshot->arena, facts->source.host);
     snapshot->database = arena_string(&snapshot->arena, facts->source.database);
     snapshot->schema = arena_string(&snapshot->arena, facts->source.schema);
     for (Part part = 0; part < PART_COUNT; part++)
         snapshot->errors[part] = arena_string(&snapshot->arena, facts->errors[part]);
-    snapshot->loading = parts_loading(inputs->history, facts, window);
+    snapshot->loading =
+        parts_loading(inputs->history, facts, window) & ~(facts->is_past ? UNKNOWN_IN_THE_PAST : 0);
 
     rollup_update(rollup, inputs->history, window);
     Builder builder = {
@@ -73,7 +75,7 @@ Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup, Lookups 
         .lookups = lookups,
         .rollup = rollup,
         .snapshot = snapshot,
-        .missing = snapshot_missing(snapshot),
+        .missing = snapshot_missing(snapshot) | (facts->is_past ? UNKNOWN_IN_THE_PAST : 0),
         .now = facts->now,
         .window_start = facts->now - window_span(window),
         .window_s = seconds_between(0, window_span(window)),

@@ -115,6 +115,9 @@ void finish_actors(Builder *builder)
 {
     EACH_ROW (ActorRow, actor, builder->snapshot, TABLE_ACTORS) {
         const ActorNotes *notes = actor_notes(builder, actor->row.key);
+        /* Its armed jobs of that time are not known. */
+        if (builder->facts->is_past)
+            actor->backlog = NAN;
         double cap = isnan(actor->max_concurrent) ? 0 : actor->max_concurrent;
         double free_slots = cap < actor->running ? 0 : cap - actor->running;
         actor->saturation = ratio_of(actor->running, actor->max_concurrent);

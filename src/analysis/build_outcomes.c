@@ -63,7 +63,7 @@ static FailureRow *failure_row(Builder *builder, const char *queue, const char *
         row->row.queue = queue_row(builder, queue)->row.key;
         row->row.actor = builder_keep(builder, actor);
         row->recent_attempts = row->recent_failures = builder_zero(builder, NEEDS(RECENT));
-        row->retrying = builder_zero(builder, NEEDS(WAITING));
+        row->retrying = builder->facts->is_past ? NAN : builder_zero(builder, NEEDS(WAITING));
         for (int i = 0; i < OUTCOME_COUNT; i++)
             row->outcomes[i] = builder->facts->errors[PART_FINISHED] ? NAN : 0;
     }

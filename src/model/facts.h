@@ -25,6 +25,11 @@ typedef enum {
 typedef unsigned Parts;
 #define NEEDS(part) (1U << PART_##part)
 
+/* The ledger keeps no history of these. */
+#define UNKNOWN_IN_THE_PAST                                                                        \
+    (NEEDS(WORKERS) | NEEDS(ACTORS) | NEEDS(QUEUES) | NEEDS(SCHEDULES) | NEEDS(LEADER) |           \
+     NEEDS(FIRES) | NEEDS(BUSY))
+
 typedef enum {
     OUTCOME_SUCCEEDED,
     OUTCOME_FAILED,

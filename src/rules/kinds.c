@@ -25,7 +25,8 @@ size_t rule_rank(const Rule *rule)
 
 bool rule_is_judged(const Rule *rule, const Snapshot *snapshot)
 {
-    return (rule->needs & snapshot_missing(snapshot)) == 0;
+    Parts unknown = snapshot->is_past ? UNKNOWN_IN_THE_PAST : 0;
+    return (rule->needs & (snapshot_missing(snapshot) | unknown)) == 0;
 }
 
 bool finding_concerns_queue(const FindingRow *finding, const char *queue)

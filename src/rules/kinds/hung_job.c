@@ -70,15 +70,17 @@ static bool is_in_good_hands(const Builder *builder, const RunningJob *job)
 {
     const WorkerRow *worker = snapshot_find(builder->snapshot, TABLE_WORKERS, job->worker_id);
     return !job->cancelling && instant_is_finite(job->started_at) &&
-           job->lease_expires_at > builder->facts->heard_at &&
+           !(seconds_between(job->lease_expires_at, builder->facts->heard_at) > 0) &&
            (worker ? worker->live == FLAG_YES : !builder_has(builder, NEEDS(WORKERS)));
 }
 
 /* TaskQ 0.2.2 marks as running up to as many jobs again as it runs, and takes those in turn. */
 static bool may_be_prefetched(Builder *builder, const RunningJob *job)
 {
-    if (builder->facts->source.counts_deferrals || !job->worker_id)
+    if (builder->facts->source.counts_deferrals)
         return false;
+    if (!job->worker_id)
+        return builder->facts->is_past;
     const WorkerNotes *notes = worker_notes(builder, job->worker_id);
     if (notes->last_attempt_started_at > job->started_at)
         return false;
