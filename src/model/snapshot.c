@@ -28,6 +28,7 @@ Snapshot *snapshot_without(Snapshot *original, TableId table)
     copy->host = original->host;
     copy->database = original->database;
     copy->schema = original->schema;
+    copy->timeline = timeline_retain(original->timeline);
     copy->loading = original->loading;
     memcpy(copy->errors, original->errors, sizeof copy->errors);
     memcpy(copy->tables, original->tables, sizeof copy->tables);
@@ -52,6 +53,7 @@ void snapshot_release(Snapshot *snapshot)
                 ARRAY_FREE(snapshot->tables[id].rows);
             }
         }
+        timeline_release(snapshot->timeline);
         arena_free(&snapshot->arena);
         free(snapshot);
         snapshot = lender;

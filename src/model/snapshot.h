@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "model/rows.h"
 #include "model/scope.h"
+#include "model/timeline.h"
 
 typedef enum {
     TABLE_FLEET,
@@ -48,6 +49,7 @@ typedef struct Snapshot {
     Parts loading;
     bool awaits_earlier_windows; /* so an overprovisioned queue's severity is not settled */
     Table tables[TABLE_COUNT];
+    Timeline *timeline; /* NULL in a replay, and until the history is first read */
     Arena arena;
     struct Snapshot *lender; /* of a copy: owns all but the one table */
     TableId own_table;
