@@ -1,8 +1,10 @@
 database_tests += \
 	tests/db/findings.test \
-	tests/db/incidents.test
+	tests/db/incidents.test \
+	tests/db/lookups.test
 
 test_data += \
+	tests/bench/rules.sh \
 	tests/fixtures/helpers.sql \
 	tests/fixtures/incidents.sql
 
