@@ -13,7 +13,7 @@ FROM unnest('{crashed,abandoned,cancelled}'::{schema}.job_status[]) AS wanted,
                     FROM {schema}.jobs_archive) AS job
               WHERE {>terminal} AND status = wanted AND finished_at <= $2 AND finished_at >= $2 - $3
               ORDER BY finished_at DESC
-              LIMIT 2000) AS job
+              LIMIT 1000) AS job
 WHERE status <> 'cancelled'
    OR requested_at IS NULL AND started_at IS NOT NULL
       AND (SELECT true FROM (SELECT job_id, outcome, started_at FROM {schema}.job_attempts

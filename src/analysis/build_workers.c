@@ -21,11 +21,6 @@ static Texts keep_queues(Builder *builder, const Texts *queues)
     return (Texts){items, queues->count};
 }
 
-static bool has_never_beaten(const WorkerRow *worker)
-{
-    return fabs(seconds_between(worker->started_at, worker->last_seen_at)) < 1;
-}
-
 static WorkerRow *add_worker(Builder *builder, const WorkerFact *fact)
 {
     bool added = false;
@@ -50,7 +45,7 @@ static WorkerRow *add_worker(Builder *builder, const WorkerFact *fact)
     worker->slots = fact->slots;
     *(WorkerRow **)map_obtain(&builder->workers_by_hash, &fact->hash, sizeof fact->hash,
                               sizeof(WorkerRow *)) = worker;
-    worker->stillborn = flag_of(has_never_beaten(worker) &&
+    worker->stillborn = flag_of(worker_has_never_beaten(worker) &&
                                 seconds_between(fact->started_at, builder->facts->heard_at) >
                                     overdue_heartbeat_s(builder->policy));
     if (worker->live == FLAG_NO || worker->stillborn == FLAG_YES) {
@@ -146,7 +141,7 @@ static void count_live_workers(Builder *builder)
     EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
         fleet_row(builder)->live_workers +=
             worker->live == FLAG_YES &&
-            !(has_never_beaten(worker) && map_find_text(&failing_hosts, worker->hostname));
+            !(worker_has_never_beaten(worker) && map_find_text(&failing_hosts, worker->hostname));
     map_free(&failing_hosts);
 }
 

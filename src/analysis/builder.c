@@ -122,6 +122,11 @@ bool actor_is_at_cap(const ActorRow *actor)
     return actor->max_concurrent > 0 && actor->working >= actor->max_concurrent;
 }
 
+bool worker_has_never_beaten(const WorkerRow *worker)
+{
+    return fabs(seconds_between(worker->started_at, worker->last_seen_at)) < 1;
+}
+
 Totals *hour_totals(const Builder *builder, const char *actor)
 {
     return tally_find(&builder->last_hour, "", actor);

@@ -86,6 +86,7 @@ void order_attempts(const Attempt **attempts, size_t count);
 const WorkerRow *worker_of_attempt(const Builder *builder, const Attempt *attempt);
 
 bool actor_is_configured(const ActorRow *actor);
+bool worker_has_never_beaten(const WorkerRow *worker);
 bool actor_is_paused(const ActorRow *actor);
 bool actor_is_at_cap(const ActorRow *actor);
 

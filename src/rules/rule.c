@@ -65,6 +65,11 @@ const char *words(const Trial *trial, const char *format, ...)
     return kept;
 }
 
+const char *at_least(double clues)
+{
+    return clues >= MOST_CLUES ? "at least " : "";
+}
+
 const char *job_command(const Trial *trial, const char *verb, const char *id)
 {
     if (trial->builder->facts->source.counts_deferrals)

@@ -96,6 +96,8 @@ void name_job(Claim *claim, const char *id);
 /* "taskq job VERB ID", or the job's admin page where TaskQ has no such command. */
 const char *job_command(const Trial *trial, const char *verb, const char *id);
 const char *words(const Trial *trial, const char *format, ...) PRINTF_LIKE(2);
+/* "at least ", if a lookup stops at so many clues. */
+const char *at_least(double clues);
 const Grounds *grounds_of(const Builder *builder, const FindingRow *finding);
 
 /* The format makes the evidence. */

@@ -3,8 +3,8 @@
 static const Threshold silence_seconds = {
     "silence_seconds", 300, .help = "the shortest silence that can be a stopped stream"};
 
-/* A random stream is silent for that many of its gaps once in 500 million times. */
-enum { MISSED_JOBS = 20, JOBS_PER_PROBE = 10, PROBES_TODAY = 12, PROBES_A_DAY = 6 };
+/* A random stream is silent for that many of its gaps once in 3 million times. */
+enum { MISSED_JOBS = 15, JOBS_PER_PROBE = 10, PROBES_TODAY = 12, PROBES_A_DAY = 6 };
 
 /* Evenings do not begin on the minute, so other days must have gone on for this much longer. */
 #define WELL_PAST (30 * MINUTE)

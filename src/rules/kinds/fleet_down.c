@@ -56,7 +56,10 @@ static void test(const Trial *trial)
     if (fleet->live_workers > 0)
         return;
     Instant last = last_sign_of_life(trial->builder);
-    if (last == INSTANT_NONE && !has_work(trial) && !was_raised(trial, SEVERITY_WARNING))
+    const Discovery *yesterday = standing_lookup(trial->builder, LOOKUP_HABITS);
+    bool ran_yesterday = yesterday && yesterday->habits.entries.count > 0;
+    if (last == INSTANT_NONE && !ran_yesterday && !has_work(trial) &&
+        !was_raised(trial, SEVERITY_WARNING))
         return;
     /* A restart of the whole fleet passes through here. */
     double silent_s = seconds_between(last, trial->builder->facts->heard_at);

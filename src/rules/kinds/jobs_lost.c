@@ -40,7 +40,7 @@ static void raise_loss(const Trial *trial, const char *actor, Loss *loss)
         how = "crashed or abandoned";
     else if (loss->interrupted == loss->jobs.count)
         how = "cancelled by a shutdown";
-    raise_finding(&of_actor, loss->claim, "%s %s, the first %s ago",
+    raise_finding(&of_actor, loss->claim, "%s%s %s, the first %s ago", at_least(loss->jobs.count),
                   format_quantity(loss->jobs.count, "job").text, how,
                   pile_age(trial, &loss->jobs).text);
 }

@@ -54,7 +54,7 @@ static void test(const Trial *trial)
     claim.action = words(trial, "fix what they wait for, or stop them: %s",
                          job_command(trial, "cancel", claim.job_ids[0].text));
     raise_finding(trial, claim, "%s%s snoozed up to %s without finishing, oldest %s",
-                  snoozers->clues.count >= MOST_CLUES ? "at least " : "",
+                  at_least((double)snoozers->clues.count),
                   format_quantity(looping.count, "job").text, format_quantity(most, "time").text,
                   pile_age(trial, &looping).text);
 }

@@ -1,5 +1,6 @@
 #include "rules/kinds.h"
 
+#include "base/text.h"
 #include "rules/failures.h"
 
 static const Threshold restart_deaths = {
@@ -65,13 +66,34 @@ static void add_death(Builder *builder, Map *hosts, const char *hostname, const 
         pile_add_from(builder, &host->queues, row, 0, INSTANT_NONE);
 }
 
+static bool is_overdue(const Builder *builder, const WorkerRow *worker)
+{
+    return seconds_between(worker->last_seen_at, builder->facts->heard_at) >
+           overdue_heartbeat_s(builder->policy);
+}
+
+/* Where rows die unheard, one that has been followed by another is dead before it is overdue. */
+static bool was_replaced(const Builder *builder, const WorkerRow *worker)
+{
+    if (!worker_has_never_beaten(worker))
+        return false;
+    bool has_stillborn = false;
+    bool has_later = false;
+    EACH_ROW (const WorkerRow, other, builder->snapshot, TABLE_WORKERS) {
+        if (!text_equal(other->hostname, worker->hostname))
+            continue;
+        has_stillborn |= other->stillborn == FLAG_YES;
+        has_later |= other->started_at > worker->started_at + SECOND;
+    }
+    return has_stillborn && has_later;
+}
+
 static void test_once(const Trial *trial)
 {
     Builder *builder = trial->builder;
     Map hosts = {0};
     EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
-        if (seconds_between(worker->last_seen_at, builder->facts->heard_at) >
-            overdue_heartbeat_s(builder->policy))
+        if (is_overdue(builder, worker) || was_replaced(builder, worker))
             add_death(builder, &hosts, worker->hostname,
                       worker->queues.count > 0 ? worker->queues.items[0] : NULL,
                       (Life){worker->started_at, worker->last_seen_at});
