@@ -58,6 +58,7 @@ Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup, Lookups 
     snapshot->taken_at = facts->now;
     snapshot->window = window;
     snapshot->is_past = facts->is_past;
+    snapshot->timeline = timeline_retain(inputs->history->timelines[window]);
     snapshot->host = arena_string(&snapshot->arena, facts->source.host);
     snapshot->database = arena_string(&snapshot->arena, facts->source.database);
     snapshot->schema = arena_string(&snapshot->arena, facts->source.schema);
