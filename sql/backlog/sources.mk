@@ -1,3 +1,4 @@
 statements += \
-	sql/backlog/departed.sql \
-	sql/backlog/waiting.sql
+	sql/backlog/is_unusual.sql \
+	sql/backlog/waiting.sql \
+	sql/backlog/waiting_group.sql

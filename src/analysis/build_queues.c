@@ -3,9 +3,7 @@
 
 #include <math.h>
 
-/* A change of depth within both of these is noise. */
-#define STEADY_JOBS 5
-#define STEADY_SHARE 0.05
+#include "analysis/forecast/forecast.h"
 
 static const char *why_no_utilization(const QueueRow *queue, const QueueNotes *notes)
 {
@@ -69,62 +67,34 @@ static void finish_drain(Builder *builder, QueueRow *queue, const QueueNotes *no
         queue->row.memberships |= IN_DRAIN;
 }
 
-/* From our own samples once they span a minute, and until then from what the ledger implies. */
-static void finish_net_rate(Builder *builder, QueueRow *queue, const QueueNotes *notes)
-{
-    const DepthSample *baseline = depth_log_baseline(builder->depths, builder->now);
-    double before = NAN;
-    Instant then = builder->now - RECENT_SPAN;
-    if (baseline) {
-        before = depth_sample_of(baseline, queue->row.key);
-        then = baseline->at;
-    } else if (builder->facts->knows_departed) {
-        before = notes->due_earlier + builder_zero(builder, NEEDS(RUNNING));
-    }
-    double change = queue->depth - before;
-    queue->net_per_second = change / seconds_between(then, builder->now);
-    if (isnan(change))
-        return;
-    if (fabs(change) <= MAX(STEADY_JOBS, STEADY_SHARE * before))
-        queue->direction = "steady";
-    else
-        queue->direction = change > 0 ? "growing" : "draining";
-}
-
 static void finish_trends(Builder *builder, QueueRow *queue)
 {
-    float depths[DEPTH_SAMPLES + 2];
-    size_t count = 0;
-    EACH (const DepthSample, sample, builder->depths->samples)
-        if (sample->at < builder->now)
-            depths[count++] = (float)depth_sample_of(sample, queue->row.key);
-    depths[count++] = (float)queue->depth;
-    queue->depth_trend = builder_trend(builder, depths, count);
-
-    if (builder->facts->errors[PART_FINISHED])
+    const Timeline *timeline = builder->history->timelines[builder->snapshot->window];
+    if (!timeline)
         return;
-    const QueueCharts *charts = map_find_text(&builder->rollup->charts, queue->row.key);
-    if (!charts)
-        charts = &builder->rollup->idle_charts;
-    size_t slots = window_slot_count(builder->snapshot->window);
-    queue->throughput_trend = builder_trend(builder, charts->throughput, slots);
-    queue->failure_trend = builder_trend(builder, charts->failures, slots);
-    queue->p95_trend = builder_trend(builder, charts->p95_wait_s, slots);
+    const Track *track = timeline_track(timeline, queue->row.key, NULL);
+    Arena *arena = &builder->snapshot->arena;
+    queue->depth_trend = timeline_trend(timeline, track, CURVE_DUE, builder->now, arena);
+    queue->throughput_trend =
+        timeline_trend(timeline, track, CURVE_DEPARTURES, builder->now, arena);
+    queue->failure_trend = timeline_trend(timeline, track, CURVE_FAILURES, builder->now, arena);
+    queue->p95_trend = timeline_trend(timeline, track, CURVE_P95_WAIT, builder->now, arena);
 }
 
 void finish_queues(Builder *builder)
 {
     EACH (const QueueFact, cap, builder->facts->queue_caps)
         queue_row(builder, cap->queue)->queue_cap = cap->number;
-    EACH (const QueueFact, departed, builder->facts->departed)
-        queue_notes(builder, departed->queue)->due_earlier += departed->number;
     EACH_ROW (QueueRow, queue, builder->snapshot, TABLE_QUEUES) {
         const QueueNotes *notes = queue_notes(builder, queue->row.key);
+        if (builder->facts->is_past)
+            queue->scheduled_depth = NAN;
         finish_imbalance(builder, queue, notes);
         finish_overprovisioning(builder, queue, notes);
         finish_drain(builder, queue, notes);
-        finish_net_rate(builder, queue, notes);
+        queue->due = builder_zero(builder, NEEDS(WAITING)) + notes->due;
         finish_trends(builder, queue);
         queue->failed_share = ratio_of(notes->recent_failures, notes->recent_attempts);
     }
+    build_forecast(builder);
 }

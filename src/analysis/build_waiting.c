@@ -1,30 +1,34 @@
-/* The jobs that are pending or scheduled. */
+/* The jobs that are pending or scheduled. The row sets count them all, and verdicts fewer. */
 #include "analysis/steps.h"
 
-static void add_due(Builder *builder, const WaitingGroup *group, QueueRow *queue, ActorRow *actor)
+#include <math.h>
+
+static void add_claimable(Builder *builder, const WaitingGroup *group, ActorRow *actor)
 {
     Instant oldest = group->first_scheduled_at;
-    queue->depth += group->count;
-    queue->oldest_due_at = instant_earlier(queue->oldest_due_at, oldest);
+    QueueRow *queue = queue_row(builder, claim_queue(actor, group->queue, group->routed));
     actor->due += group->count;
     fleet_row(builder)->due += group->count;
-    const QueueRow *claimed_from =
-        group->routed && actor_is_configured(actor) ? queue_row(builder, actor->row.queue) : queue;
-    pile_add_from(builder, &actor_notes(builder, group->actor)->due, claimed_from, group->count,
-                  oldest);
-    QueueNotes *notes = queue_notes(builder, group->queue);
-    notes->due_earlier += group->due_before_recent_span ? group->count : 0;
+    pile_add_from(builder, &actor_notes(builder, group->actor)->due, queue, group->count, oldest);
+    QueueNotes *notes = queue_notes(builder, queue->row.key);
+    notes->due += group->count;
     if (actor_is_paused(actor)) {
-        notes->due_paused += group->count;
+        queue_notes(builder, group->queue)->due_paused += group->count;
         return;
     }
     if (!actor_is_configured(actor) && builder_has(builder, NEEDS(ACTORS)))
-        notes->due_unconfigured += group->count;
-    QueueNotes *claim_notes = queue_notes(builder, claimed_from->row.key);
-    pile_add(&notes->runnable, group->count, oldest);
-    pile_add(&claim_notes->claimable, group->count, oldest);
-    if (actor_is_configured(actor) && !actor_is_at_cap(actor))
-        pile_add(&claim_notes->free_to_run, group->count, oldest);
+        queue_notes(builder, group->queue)->due_unconfigured += group->count;
+    pile_add(&notes->claimable, group->count, oldest);
+    if (!isnan(actor->max_concurrent))
+        notes->due_under_caps += group->count;
+}
+
+static void add_due(Builder *builder, const WaitingGroup *group, QueueRow *queue, ActorRow *actor)
+{
+    queue->depth += group->count;
+    queue->oldest_due_at = instant_earlier(queue->oldest_due_at, group->first_scheduled_at);
+    if (group->delay != DELAY_BLOCKED)
+        add_claimable(builder, group, actor);
 }
 
 static void add_armed(Builder *builder, const WaitingGroup *group, QueueRow *queue)
@@ -34,7 +38,8 @@ static void add_armed(Builder *builder, const WaitingGroup *group, QueueRow *que
         instant_earlier(queue->wave_min_scheduled_at, group->first_scheduled_at);
     queue->wave_max_scheduled_at =
         instant_later(queue->wave_max_scheduled_at, group->last_scheduled_at);
-    if (group->first_scheduled_at != INSTANT_NONE && group->last_scheduled_at <= builder->now)
+    if (group->first_scheduled_at != INSTANT_NONE && group->last_scheduled_at <= builder->now &&
+        group->delay != DELAY_BLOCKED)
         pile_add(&queue_notes(builder, group->queue)->overdue_armed, group->count,
                  group->first_scheduled_at);
 }

@@ -1,12 +1,25 @@
 /* What the rules need to know of a queue, beyond its row. */
 #pragma once
 
+#include "analysis/forecast/scenario.h"
 #include "analysis/pile.h"
 
+/* Armed jobs that will come due faster than they can be cleared. Zeroed is none. */
 typedef struct {
-    Pile runnable;    /* due in this queue, of actors that are not paused */
-    Pile claimable;   /* the same, by the queue that a worker claims them from */
-    Pile free_to_run; /* of those, the jobs that no cap or missing setting holds back */
+    Instant at;
+    double jobs;
+    double clears_in_s;
+    Remedy remedy;
+    const char *advice;
+} Overload;
+
+typedef struct {
+    /* These three go by the queue that a worker claims the jobs from. */
+    double due;
+    Pile claimable; /* of actors that are not paused */
+    double due_under_caps;
+    Flows flows;
+    Overload overload;
     Pile overdue_armed;
     double due_paused;
     double due_unconfigured;
@@ -23,4 +36,13 @@ typedef struct {
     Instant last_heartbeat_at; /* of its silent workers, or 0 */
     double workers_for_three_spans;
     Instant newest_worker_at;
+    double peak_busy_slots; /* the sum of its live workers' busiest steps of the window */
+    bool knows_earlier_windows;
+    double most_in_an_earlier_window; /* finished jobs, of the two before this one */
 } QueueNotes;
+
+/* A routed job is claimed from its actor's queue, whatever its own is. */
+static inline const char *claim_queue(const ActorRow *actor, const char *queue, bool routed)
+{
+    return routed && actor->row.memberships & IN_ACTOR_BACKLOG ? actor->row.queue : queue;
+}

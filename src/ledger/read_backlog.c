@@ -1,39 +1,37 @@
 #include "ledger/read_backlog.h"
 
 #include "ledger/fact_reading.h"
+#include "model/timeline.h"
+
+/* Armed jobs part at steps that widen by a quarter, from a minute to about ten days. */
+enum { STEPS_AHEAD = 44, ROUTED = 1, STATE_BITS = 6 };
+
+static void read_oddities(WaitingGroup *group, Wire packed, Facts *facts)
+{
+    group->delay = (Delay)((uint64_t)wire_take_integer(&packed, 2) % DELAY_COUNT);
+    group->has_identity = wire_take_integer(&packed, 1);
+    group->identity_is_running = wire_take_integer(&packed, 1);
+    wire_take_integer(&packed, 4); /* the steps of its creation only tell groups apart */
+    group->is_fire = wire_take_integer(&packed, 1);
+    group->fire.schedule = wire_take_integer(&packed, 8);
+    if (packed.size > 0 && delay_is_throttle(group->delay))
+        group->bucket = wire_text(packed, &facts->arena);
+}
 
 static void read_waiting(Cursor *row, Facts *facts)
 {
-    /* By the number that waiting.sql gives each class. */
-    static const WaitingGroup classes[] = {
-        {.state = WAITING_ARMED},
-        {.state = WAITING_ARMED},
-        {.state = WAITING_DUE, .due_before_recent_span = true, .routed = true},
-        {.state = WAITING_DUE, .due_before_recent_span = true},
-        {.state = WAITING_DUE, .routed = true},
-        {.state = WAITING_DUE},
-        {.state = WAITING_LATER},
-    };
-    const char *queue = take_name(row, facts);
-    const char *actor = take_name(row, facts);
-    WaitingGroup group = classes[(size_t)wire_integer(cursor_take(row)) % COUNT_OF(classes)];
-    group.queue = queue;
-    group.actor = actor;
-    Wire stamp = cursor_take(row);
-    group.is_fire = stamp.bytes != NULL;
-    group.fire.schedule = wire_take_integer(&stamp, 8);
+    static const WaitingState states[] = {WAITING_ARMED, WAITING_DUE, WAITING_LATER, WAITING_LATER};
+    WaitingGroup group = {.queue = take_name(row, facts)};
+    group.actor = take_name(row, facts);
+    uint64_t traits = (uint64_t)wire_integer(cursor_take(row));
+    group.routed = traits & ROUTED;
+    group.state = states[(traits & STATE_BITS) / 2];
+    read_oddities(&group, cursor_take(row), facts);
     group.count = wire_number(cursor_take(row));
     group.first_scheduled_at = wire_instant(cursor_take(row));
     group.last_scheduled_at = wire_instant(cursor_take(row));
-    group.fire.created_at = wire_instant(cursor_take(row));
+    group.fire.created_at = group.first_created_at = wire_instant(cursor_take(row));
     ARRAY_PUSH(facts->waiting, group);
-}
-
-static void read_departed(Cursor *row, Facts *facts)
-{
-    QueueFact departed = {.queue = take_name(row, facts)};
-    departed.number = wire_number(cursor_take(row));
-    ARRAY_PUSH(facts->departed, departed);
 }
 
 static const char *cron_bounds(Ledger *ledger, Instant now)
@@ -46,21 +44,45 @@ static const char *cron_bounds(Ledger *ledger, Instant now)
     return session_instants(ledger, bounds, COUNT_OF(bounds));
 }
 
+typedef ARRAY(Instant) Bounds;
+
+/* A step includes its end, so the next starts a microsecond later. */
+static void add_bounds(Bounds *bounds, Instant first, Instant last, int64_t step)
+{
+    for (Instant at = first; at <= last; at += step)
+        if (bounds->count == 0 || at + 1 > *ARRAY_LAST(*bounds))
+            ARRAY_PUSH(*bounds, at + 1);
+}
+
+/* Behind now, each window's timeline steps, and the forecast's fine ones among the last of them. */
+static const char *step_bounds(Ledger *ledger, Instant now)
+{
+    Bounds bounds = {0};
+    for (Window window = WINDOW_COUNT; window-- > 0;) {
+        int64_t step = timeline_step_of(window);
+        Instant until = now - (window > 0 ? window_span(window - 1) : RECENT_SPAN);
+        add_bounds(&bounds, instant_floor(now - window_span(window), step), until, step);
+    }
+    for (Instant at = now - RECENT_SPAN; at <= now; at += FINE_STEP) {
+        add_bounds(&bounds, instant_floor(at, MINUTE), at, MINUTE);
+        add_bounds(&bounds, at, at, FINE_STEP);
+    }
+    int64_t ahead = MINUTE;
+    for (int i = 0; i < STEPS_AHEAD; i++, ahead += ahead / 4)
+        add_bounds(&bounds, now + ahead, now + ahead, ahead);
+    const char *array = session_instants(ledger, bounds.items, bounds.count);
+    ARRAY_FREE(bounds);
+    return array;
+}
+
 void ledger_read_backlog(Ledger *ledger, bool wants_departed, Facts *facts)
 {
-    const char *now = session_instant(ledger, facts->now);
-    const char *lately = session_instant(ledger, facts->now - RECENT_SPAN);
-    const char *bounds = cron_bounds(ledger, facts->now);
+    (void)wants_departed;
     queue_facts(ledger, facts,
                 &(FactReading){.statement = "waiting",
                                .part = PART_WAITING,
                                .read_row = read_waiting,
-                               .parameters = {now, lately, bounds, FACT_ROW_LIMIT}});
-    if (wants_departed)
-        queue_facts(ledger, facts,
-                    &(FactReading){.statement = "departed",
-                                   .part = PART_NONE,
-                                   .read_row = read_departed,
-                                   .parameters = {lately, FACT_ROW_LIMIT},
-                                   .was_read = &facts->knows_departed});
+                               .parameters = {session_instant(ledger, facts->now),
+                                              step_bounds(ledger, facts->now),
+                                              cron_bounds(ledger, facts->now), FACT_ROW_LIMIT}});
 }

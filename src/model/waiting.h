@@ -12,7 +12,7 @@ typedef struct {
 /* As the row sets count them. A pending job whose time lies ahead is neither due nor armed. */
 typedef enum { WAITING_DUE, WAITING_ARMED, WAITING_LATER } WaitingState;
 
-/* What has happened to a job before, or holds it now. */
+/* What has happened to a job before, or holds it now. waiting_group.sql uses these numbers. */
 typedef enum {
     DELAY_NONE,
     DELAY_BLOCKED, /* a workflow's step, which no worker can claim yet */
@@ -23,7 +23,12 @@ typedef enum {
     DELAY_COUNT
 } Delay;
 
-/* Groups part at each step of the recent span and of the hour before now, to give arrival rates. */
+static inline bool delay_is_throttle(Delay delay)
+{
+    return delay == DELAY_RATE_LIMIT || delay == DELAY_RESERVATION;
+}
+
+/* Groups part at each step of the timeline, and at each fine step of the recent span. */
 #define FINE_STEP (5 * SECOND)
 #define COARSE_STEP RECENT_SPAN
 enum { FINE_STEPS = RECENT_SPAN / FINE_STEP, COARSE_STEPS = HOUR / COARSE_STEP };
@@ -37,7 +42,6 @@ typedef struct {
     bool routed;
     bool has_identity;
     bool identity_is_running;
-    bool due_before_recent_span;
     double count;
     Instant first_scheduled_at;
     Instant last_scheduled_at;

@@ -2,5 +2,10 @@
 #pragma once
 
 #define BACKLOG_KINDS(KIND)                                                                        \
+    KIND(not_claiming)                                                                             \
+    KIND(slowdown)                                                                                 \
+    KIND(hog)                                                                                      \
+    KIND(rate_limited)                                                                             \
+    KIND(saturated_actor)                                                                          \
     KIND(starved)                                                                                  \
-    KIND(saturated_actor)
+    KIND(overload_ahead)

@@ -10,11 +10,7 @@ static WaitingState state_of(const Facts *facts, const FleetJob *job)
 
 void fleet_add_backlog(Facts *facts, const FleetJobList *jobs)
 {
-    Instant lately = facts->now - RECENT_SPAN;
-    facts->knows_departed = true;
     EACH (const FleetJob, job, *jobs) {
-        if (job->like->state > RUNNING && job->scheduled_at <= lately && job->started_at > lately)
-            ARRAY_PUSH(facts->departed, (QueueFact){job->queue, 1});
         if (job->like->state >= RUNNING)
             continue;
         ARRAY_PUSH(facts->waiting, (WaitingGroup){
@@ -22,7 +18,7 @@ void fleet_add_backlog(Facts *facts, const FleetJobList *jobs)
                                        .actor = job->actor,
                                        .state = state_of(facts, job),
                                        .routed = job->like->routed,
-                                       .due_before_recent_span = job->scheduled_at <= lately,
+                                       .first_created_at = job->scheduled_at,
                                        .count = 1,
                                        .first_scheduled_at = job->scheduled_at,
                                        .last_scheduled_at = job->scheduled_at,

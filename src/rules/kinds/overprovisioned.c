@@ -1,8 +1,29 @@
+#include "analysis/forecast/commands.h"
+#include "history/tally.h"
 #include "rules/kinds.h"
 
 static const Threshold occupied_busy_ratio = {
     "occupied_busy_ratio", 0.1,
     .help = "a worker this busy keeps its queues from being overprovisioned"};
+
+/* For all queues at once, since one answer of the history holds them all. */
+static void count_earlier_windows(Builder *builder)
+{
+    int64_t span = window_span(builder->snapshot->window);
+    for (int i = 0; i < 2; i++) {
+        Instant end = builder->window_start - i * span;
+        Tally tally = history_totals(builder->history, end - span, end, BY_QUEUE);
+        EACH_ROW (const Row, queue, builder->snapshot, TABLE_QUEUES) {
+            QueueNotes *notes = queue_notes(builder, queue->key);
+            const Totals *totals = tally_find(&tally, queue->key, "");
+            notes->knows_earlier_windows = true;
+            if (totals)
+                notes->most_in_an_earlier_window =
+                    fmax(notes->most_in_an_earlier_window, (double)totals_finished(totals));
+        }
+        tally_free(&tally);
+    }
+}
 
 static bool was_quiet_before(Builder *builder, const QueueRow *queue)
 {
@@ -14,28 +35,47 @@ static bool was_quiet_before(Builder *builder, const QueueRow *queue)
         builder->snapshot->awaits_earlier_windows = true;
         return false;
     }
-    for (int i = 0; i < 2; i++) {
-        Map *counts = &builder->earlier_counts[i];
-        if (!builder->has_earlier_counts)
-            rollup_count_between(builder->history, start - (i + 1) * span, start - i * span,
-                                 counts);
-    }
-    builder->has_earlier_counts = true;
-    for (int i = 0; i < 2; i++) {
-        const double *count = map_find_text(&builder->earlier_counts[i], queue->row.key);
-        if (count && *count >= queue->live_workers)
-            return false;
-    }
-    return true;
+    QueueNotes *notes = queue_notes(builder, queue->row.key);
+    if (!notes->knows_earlier_windows)
+        count_earlier_windows(builder);
+    return notes->most_in_an_earlier_window < queue->live_workers;
 }
 
-static const char *advice_on_surplus(const QueueRow *queue, Window window, bool lasting)
+/* Its own jobs are fewer than its workers, so the peak is at most all of them at once. */
+static double workers_to_keep(const Trial *trial)
 {
-    if (queue->scheduled_depth > 0)
+    const QueueRow *queue = trial->queue;
+    const CapacityRow *row =
+        snapshot_find(trial->builder->snapshot, TABLE_CAPACITY, queue->row.key);
+    double busiest = queue_notes(trial->builder, queue->row.key)->peak_busy_slots;
+    return fmax(ceil(fmax(queue->terminalisations, busiest) / row->slots_per_worker), 1);
+}
+
+static const char *advice_on_surplus(const Trial *trial, Window window, bool lasting)
+{
+    double spare = trial->queue->live_workers - workers_to_keep(trial);
+    if (trial->queue->scheduled_depth > 0)
         return "see what its armed jobs need before scaling down";
+    const char *doubt = lasting ? "" : "; try a wider window first";
     if (window == WINDOW_7D)
-        return "scale down, unless its work comes less often";
-    return lasting ? "scale its workers down" : "try a wider window before scaling down";
+        doubt = ", unless its work comes less often";
+    if (spare < 1)
+        return words(trial, "let a worker of another queue serve it%s", doubt);
+    return words(trial, "%s could go, and %s carry the window's peak%s",
+                 format_quantity(spare, "worker").text, format_count(workers_to_keep(trial)).text,
+                 doubt);
+}
+
+static Remedy remedy_for_surplus(const Trial *trial)
+{
+    Remedy remedy = remedy_none();
+    if (trial->queue->scheduled_depth > 0 || workers_to_keep(trial) >= trial->queue->live_workers)
+        return remedy;
+    remedy.change = change_names[CHANGE_WORKERS];
+    remedy.subject = trial->queue->row.key;
+    remedy.from = trial->queue->live_workers;
+    remedy.to = workers_to_keep(trial);
+    return remedy;
 }
 
 static void test(const Trial *trial)
@@ -54,11 +94,12 @@ static void test(const Trial *trial)
                             : MAX(trial->builder->window_start, notes->newest_worker_at);
     Claim claim = {.severity = lasting ? SEVERITY_WARNING : SEVERITY_INFO,
                    .since = since,
-                   .action = advice_on_surplus(queue, window, lasting)};
+                   .action = advice_on_surplus(trial, window, lasting)};
     raise_finding(trial, claim, "%s finished %s in %s%s",
                   format_quantity(queue->live_workers, "worker").text,
                   format_quantity(queue->terminalisations, "job").text, window_names[window],
-                  lasting ? ", as few for 3 windows" : "");
+                  lasting ? ", as few for 3 windows" : "")
+        ->remedy = remedy_for_surplus(trial);
 }
 
 const Rule rule_overprovisioned = {

@@ -1,30 +1,28 @@
+#include "rules/backlog.h"
 #include "rules/kinds.h"
 
-static const Threshold slow_drain_windows = {"slow_drain_windows", 1,
-                                             .help = "an ETA of more windows than this is slow"};
+static const Threshold slow_drain_windows = {
+    "slow_drain_windows", 1, .help = "a backlog that needs more goals than this is slow"};
 
 static void test(const Trial *trial)
 {
-    const QueueRow *queue = trial->queue;
-    const QueueNotes *notes = queue_notes(trial->builder, queue->row.key);
-    const Pile *due = &notes->runnable;
-    double eta_s = ratio_of(due->count, queue->completions_per_second);
-    if (!(queue->live_workers > 0 && pile_is_held(trial, due) &&
-          eta_s > trial->builder->window_s * threshold(trial, &slow_drain_windows)))
+    Backlog backlog = backlog_of_queue(trial->builder, trial->queue->row.key);
+    /* Jobs that stand still for no known reason are not slow: they are not being claimed. */
+    bool is_unexplained = backlog.limit == LIMIT_UNKNOWN &&
+                          (backlog.outlook == OUTLOOK_STUCK || backlog.outlook == OUTLOOK_UNKNOWN);
+    if (!(backlog.capacity->workers > 0) || is_unexplained || !backlog_is_held(trial, &backlog))
         return;
-    Claim claim = {.severity = SEVERITY_WARNING,
-                   .since = due->oldest,
-                   .action = "add capacity, or shed work that can wait"};
-    raise_finding(trial, claim, "%s due need %s at %s", format_count(due->count).text,
-                  format_duration(eta_s).text, format_rate(queue->completions_per_second).text);
+    Backlog scaled = backlog;
+    scaled.clears_in_s /= threshold(trial, &slow_drain_windows);
+    raise_for_queue(trial, &backlog, MIN(backlog_severity(trial, &scaled), SEVERITY_WARNING));
 }
 
 const Rule rule_slow_drain = {
     .name = "slow_drain",
     .mark = "SLOW",
-    .meaning = "At its present rate the queue needs longer than the window.",
+    .meaning = "A backlog will not clear within its goal. While it will, this is info: DRAINING.",
     .subjects = TABLE_QUEUES,
-    .needs = NEEDS_DISPATCH | NEEDS(FINISHED),
+    .needs = NEEDS_BACKLOG,
     .thresholds = {&slow_drain_windows},
     .test = test,
 };

@@ -1,42 +1,48 @@
+#include "rules/backlog.h"
 #include "rules/kinds.h"
 
 static const Threshold starved_utilization = {"starved_utilization", 1,
                                               .help = "above this, a queue is starved or bursting"};
-static const Threshold starved_critical_utilization = {"starved_critical_utilization", 2,
-                                                       .help = "above this, starved is critical"};
+static const Threshold starved_critical_utilization = {
+    "starved_critical_utilization", 2,
+    .help = "above this, a starved queue that is not draining is critical"};
 
 static void test(const Trial *trial)
 {
     QueueRow *queue = trial->queue;
-    const QueueNotes *notes = queue_notes(trial->builder, queue->row.key);
-    /* Unlike the row set's, this leaves out paused jobs, and counts routed ones where they run. */
-    const Pile *due = &notes->claimable;
-    double utilization = ratio_of(due->count, queue->effective_capacity);
-    if (!(utilization > threshold(trial, &starved_utilization)))
+    Backlog backlog = backlog_of_queue(trial->builder, queue->row.key);
+    /* Unlike the row set's, this counts only jobs under a cap, and routed ones where they run. */
+    double utilization = ratio_of(queue_notes(trial->builder, queue->row.key)->due_under_caps,
+                                  queue->effective_capacity);
+    bool exceeds_a_wave = utilization > bar(trial, &starved_utilization, SEVERITY_INFO);
+    if (!(backlog.capacity->workers > 0))
         return;
-    if (!pile_is_held(trial, due)) {
-        queue->row.mark = "BURST";
-        queue->row.severity = SEVERITY_INFO;
+    if (!backlog_is_held(trial, &backlog)) {
+        if (exceeds_a_wave) {
+            queue->row.mark = "BURST";
+            queue->row.severity = SEVERITY_INFO;
+        }
         return;
     }
-    bool critical = utilization > threshold(trial, &starved_critical_utilization);
-    bool at_queue_cap = queue->running >= queue->queue_cap;
-    Claim claim = {.severity = critical ? SEVERITY_CRITICAL : SEVERITY_WARNING,
-                   .since = due->oldest,
-                   .action = at_queue_cap ? "raise the queue's own cap, which it has reached"
-                                          : "add workers or raise actor caps"};
-    raise_finding(trial, claim, "utilization %s, %s due, oldest %s", format_ratio(utilization).text,
-                  format_count(due->count).text, pile_age(trial, due).text);
+    Severity severity = backlog_severity(trial, &backlog);
+    bool falls_behind = backlog.outlook == OUTLOOK_GROWING ||
+                        (backlog.outlook == OUTLOOK_STUCK && backlog.limit != LIMIT_UNKNOWN);
+    bool still_does = severity > SEVERITY_INFO && was_raised(trial, SEVERITY_WARNING);
+    if (!exceeds_a_wave && !falls_behind && !still_does)
+        return;
+    if (severity > SEVERITY_INFO && backlog.outlook != OUTLOOK_DRAINING &&
+        utilization > bar(trial, &starved_critical_utilization, SEVERITY_CRITICAL))
+        severity = SEVERITY_CRITICAL;
+    raise_for_queue(trial, &backlog, severity);
 }
 
 const Rule rule_starved = {
     .name = "starved",
     .mark = "STARVED",
-    .meaning = "More is due than one wave can claim, and it has been waiting.",
+    .meaning = "A backlog grows, or is more than one wave can claim and has been waiting.",
     .subjects = TABLE_QUEUES,
     .needs = NEEDS_DISPATCH,
     .thresholds = {&starved_utilization, &starved_critical_utilization},
-    .explains = {{.effect = &rule_saturated_actor, .common = SAME_QUEUE},
-                 {.effect = &rule_slow_drain, .common = SAME_QUEUE}},
+    .explains = {{.effect = &rule_slow_drain, .common = SAME_QUEUE}},
     .test = test,
 };

@@ -1,0 +1,8 @@
+/* What a queue's armed jobs will do to it when they come due. */
+#pragma once
+
+#include "analysis/forecast/scenario.h"
+#include "analysis/forecast/workload.h"
+
+/* The first wave that leaves more than the queue can clear within its goal. Zeroed if none does. */
+Overload find_overload(const QueueLoad *load, const Scenario *scenario, const Builder *builder);

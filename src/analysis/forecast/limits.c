@@ -1,0 +1,176 @@
+/* What holds each backlog back, and the ceilings that follow from what was measured under it. */
+#include "analysis/forecast/workload.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+/* Workers are full at this share of their slots, or if a slot is refilled this soon. */
+#define FULL_SHARE 0.75
+#define REFILL_S 0.25
+/* TaskQ 0.2.2 looks at a full buffer every 0.1 s, and then claims one job for each slot. */
+#define PREFETCH_SLOT_TIME_S 0.05
+
+static void add_usage(Usage *sum, const Usage *more, double share)
+{
+    sum->slots += more->slots * share;
+    sum->load += more->load * share;
+    sum->work_s += more->work_s * share;
+    sum->departures_per_s += more->departures_per_s * share;
+}
+
+static Usage usage_of(const Workload *workload)
+{
+    const FlowRow *row = workload->row;
+    double slot_time_s = isnan(row->slot_time_s) ? 0 : row->slot_time_s;
+    return (Usage){
+        .slots = workload->slots_in_use,
+        .load = fmin(row->arrivals_per_s * slot_time_s, workload->slots_in_use),
+        .work_s =
+            workload->lingering_s + (workload->is_backlogged ? row->backlog * slot_time_s : 0),
+        .departures_per_s = isnan(row->departures_per_s) ? 0 : row->departures_per_s,
+    };
+}
+
+/* A queue's work is taken to be spread evenly over the slots that serve it. */
+static void share_worker(Survey *survey, const Server *server)
+{
+    const Texts *queues = &server->fact->queues;
+    Usage usage = {0};
+    for (size_t i = 0; i < queues->count; i++) {
+        const QueueLoad *load = map_find_text(&survey->queues, queues->items[i]);
+        if (load)
+            add_usage(&usage, &load->own, server->slots / load->slots);
+    }
+    for (size_t i = 0; i < queues->count; i++) {
+        QueueLoad *load = map_find_text(&survey->queues, queues->items[i]);
+        if (load)
+            add_usage(&load->all, &usage, 1);
+    }
+}
+
+static const char *full_bucket_of(const Survey *survey, const Workload *workload)
+{
+    EACH (const FullBucket, bucket, survey->builder->facts->full_buckets) {
+        /* A queue's own cap is such a bucket too. */
+        if (text_matches("taskq:global:queue:*", bucket->name))
+            continue;
+        for (size_t i = 0; i < bucket->actors.count; i++)
+            if (text_equal(bucket->actors.items[i], workload->actor->row.key))
+                return bucket->name;
+    }
+    return NULL;
+}
+
+static bool reaches_queue_cap(const QueueLoad *load)
+{
+    double peak = 0;
+    EACH (Workload *const, workload, load->workloads)
+        peak += (*workload)->peak_held;
+    return peak >= load->queue->queue_cap && load->queue->queue_cap < load->slots;
+}
+
+static Limit limit_of(const Survey *survey, const QueueLoad *load, Workload *workload)
+{
+    FlowRow *row = workload->row;
+    double most = row->backlog / 2;
+    if (load->workers == 0)
+        return LIMIT_NO_WORKER;
+    if (row->held_back > most)
+        return workload->holder == DELAY_RESERVATION ? LIMIT_RESERVATION : LIMIT_RATE_LIMIT;
+    if (workload->reaches_cap && !(load->is_full && row->cap >= load->slots))
+        return LIMIT_ACTOR_CAP;
+    if (reaches_queue_cap(load))
+        return LIMIT_QUEUE_CAP;
+    if (workload->awaiting_identity > most)
+        return LIMIT_IDENTITY;
+    const char *bucket = full_bucket_of(survey, workload);
+    if (bucket) {
+        row->bucket = builder_keep(survey->builder, bucket);
+        return LIMIT_RESERVATION;
+    }
+    if (load->is_full)
+        return LIMIT_WORKERS;
+    return workload->keyed > most ? LIMIT_IDENTITY : LIMIT_UNKNOWN;
+}
+
+/* A job's end wakes no worker, so its place under the cap stays empty until an enqueue or a poll.
+ */
+static double likely_cycle(const Workload *workload, double wake_gap_s)
+{
+    const FlowRow *row = workload->row;
+    double cycle_s = fmax(wake_gap_s, row->run_time_s + wake_gap_s / 2);
+    /* It keeps up with what it is seen to pass, and has not met the cap in doing so. */
+    double passed_per_s = 1.25 * fmax(row->departures_per_s, 0);
+    return fmax(fmin(cycle_s, row->cap / passed_per_s), row->run_time_s);
+}
+
+static void set_ceiling(const Survey *survey, Workload *workload, Limit limit, double wake_gap_s)
+{
+    FlowRow *row = workload->row;
+    row->limit = limit_names[limit];
+    row->cap_cycle_s = likely_cycle(workload, wake_gap_s);
+    if (survey->prefetches && limit != LIMIT_WORKERS && row->slot_time_s < PREFETCH_SLOT_TIME_S)
+        row->slot_time_s = PREFETCH_SLOT_TIME_S;
+    bool is_new = seconds_between(row->backlog_since, survey->now) < 3 * POLL_S;
+    if (limit == LIMIT_NONE || limit == LIMIT_NO_WORKER || limit == LIMIT_WORKERS ||
+        limit == LIMIT_QUEUE_CAP)
+        return;
+    if (isnan(row->departures_per_s) || (row->departures_per_s == 0 && is_new))
+        row->slot_time_s = NAN;
+    else if (limit == LIMIT_ACTOR_CAP && row->departures_per_s > 0)
+        row->cap_cycle_s = row->cap / row->departures_per_s;
+    else if (limit == LIMIT_UNKNOWN && row->is_passed_over == FLAG_YES)
+        row->top_rate = 0;
+    else
+        row->top_rate = row->departures_per_s;
+}
+
+/* Under a limit on slots, the gaps between jobs are part of their cost. */
+static void charge_gaps(QueueLoad *load, double stretch)
+{
+    if (!isfinite(stretch))
+        return;
+    EACH (Workload *const, workload, load->workloads)
+        (*workload)->row->slot_time_s *= stretch;
+    add_usage(&load->all, &load->all, stretch - 1);
+    add_usage(&load->own, &load->own, stretch - 1);
+}
+
+static void limit_queue(const Survey *survey, QueueLoad *load, double wake_gap_s)
+{
+    double free_slots = load->slots - load->all.slots;
+    double gap_s = free_slots / load->all.departures_per_s;
+    bool is_mostly_busy = load->all.slots >= FULL_SHARE * load->slots && gap_s < 3 * POLL_S;
+    load->is_full = load->workers > 0 && (free_slots < 0.5 || is_mostly_busy || gap_s <= REFILL_S);
+    bool binds[LIMIT_COUNT] = {0};
+    EACH (Workload *const, item, load->workloads) {
+        Workload *workload = *item;
+        Limit limit = workload->is_backlogged ? limit_of(survey, load, workload) : LIMIT_NONE;
+        set_ceiling(survey, workload, limit, wake_gap_s);
+        binds[limit] = true;
+    }
+    if (binds[LIMIT_WORKERS])
+        charge_gaps(load, load->slots / load->all.slots);
+    else if (binds[LIMIT_QUEUE_CAP])
+        charge_gaps(load, load->queue->queue_cap / load->own.slots);
+}
+
+void survey_limits(Survey *survey)
+{
+    double arrivals_per_s = 0;
+    EACH (const MapEntry, entry, survey->queues.entries) {
+        QueueLoad *load = entry->record;
+        EACH (Workload *const, workload, load->workloads) {
+            Usage usage = usage_of(*workload);
+            add_usage(&load->own, &usage, 1);
+            arrivals_per_s += (*workload)->row->arrivals_per_s;
+        }
+    }
+    EACH (const MapEntry, entry, survey->servers.entries)
+        share_worker(survey, entry->record);
+    /* An enqueue to any queue wakes every worker. */
+    double wake_gap_s = fmin(POLL_S, 1 / arrivals_per_s);
+    EACH (const MapEntry, entry, survey->queues.entries)
+        limit_queue(survey, entry->record, wake_gap_s);
+}

@@ -1,0 +1,200 @@
+/* How fast each workload's jobs leave, how long they run, and how many slots they take. */
+#include "analysis/forecast/workload.h"
+
+#include <math.h>
+
+#include "analysis/forecast/rates.h"
+
+/* Full workers end jobs far more regularly than chance would. */
+#define LEAST_DISPERSION 0.25
+/* What no sample shows: the machines, and the jobs still to come. */
+#define LEAST_PACE_ERROR 0.03
+#define RUN_TIME_ERROR 0.2
+#define SHORTEST_RUN_S 0.001
+#define LINGERING_S 30.0
+/* A job that has run this many times the usual is not about to end. */
+#define OVERDUE_RUNS 3
+
+enum { FEW_DEPARTURES = 4, WAVES_TO_MEASURE = 3 };
+
+static bool has_left(const Span *span, Instant from)
+{
+    return span->is_try && span->ended_at != INSTANT_FUTURE && span->ended_at >= from;
+}
+
+static Counts count_departures(const Survey *survey, const Workload *workload, Instant from)
+{
+    Counts counts = {.steps = (size_t)CLAMP((survey->now - from) / FINE_STEP, 0, FINE_STEPS),
+                     .step_s = seconds_between(0, FINE_STEP)};
+    EACH (const Span, span, workload->spans)
+        if (has_left(span, from))
+            counts_add(&counts, seconds_between(span->ended_at, survey->now), 1);
+    return counts;
+}
+
+/* What has left since an instant. */
+typedef struct {
+    Instant from;
+    double seconds;
+    double count;
+    double succeeded;
+    double run_s;
+    double busy_s;
+    double slope;
+} Stretch;
+
+/* The slope is that of a line through the running total, which batches do not throw off. */
+static Stretch measure_stretch(const Survey *survey, const Workload *workload, Instant from)
+{
+    Stretch stretch = {.from = from, .seconds = seconds_between(from, survey->now)};
+    EACH (const Span, span, workload->spans) {
+        Instant end = MIN(span->ended_at, survey->now);
+        stretch.busy_s += fmax(seconds_between(MAX(span->began_at, from), end), 0);
+        if (!has_left(span, from))
+            continue;
+        double place = seconds_between(from, end) / stretch.seconds;
+        stretch.count++;
+        stretch.succeeded += span->succeeded;
+        stretch.run_s += seconds_between(span->began_at, end);
+        stretch.slope += 6 * place * (1 - place) / stretch.seconds;
+    }
+    return stretch;
+}
+
+static double run_time_of(const Survey *survey, const Workload *workload, Stretch stretch)
+{
+    if (stretch.count < FEW_DEPARTURES)
+        stretch = measure_stretch(survey, workload, survey->now - RECENT_SPAN);
+    if (stretch.count == 0)
+        return workload->actor->usual_run_s;
+    return fmax(stretch.run_s / stretch.count, SHORTEST_RUN_S);
+}
+
+/* The usual run time is a median too, and a heavy tail would make a mean look slower. */
+static double median_run_s(const Workload *workload, Instant from)
+{
+    Distribution runs = {0};
+    EACH (const Span, span, workload->spans)
+        if (has_left(span, from) && span->succeeded)
+            distribution_add(&runs, span->ended_at - span->began_at, LIVE_EXACT_SAMPLES);
+    double median_s = runs.count >= FEW_DEPARTURES ? distribution_percentile(&runs, 0.5) : NAN;
+    distribution_free(&runs);
+    return median_s;
+}
+
+/* The jobs that are in a slot now, by how long they should still take. */
+typedef struct {
+    double count;
+    double overdue;
+    double age_s;
+    double first_free_s;
+    double last_free_s;
+} Active;
+
+static Active look_at_active(const Survey *survey, Workload *workload)
+{
+    double run_s = workload->row->run_time_s;
+    Active active = {.first_free_s = NAN, .last_free_s = NAN};
+    EACH (const Span, span, workload->spans) {
+        if (span->ended_at != INSTANT_FUTURE || span->began_at == INSTANT_FUTURE)
+            continue;
+        double age_s = seconds_between(span->began_at, survey->now);
+        /* The longer a job has overrun, the longer it is likely to go on. */
+        double left_s = isnan(run_s) ? age_s : fabs(run_s - age_s);
+        active.count++;
+        active.overdue += age_s > OVERDUE_RUNS * run_s + PROMPT_S;
+        active.age_s += age_s;
+        active.first_free_s = fmin(active.first_free_s, left_s);
+        active.last_free_s = fmax(active.last_free_s, left_s);
+        workload->lingering += left_s > LINGERING_S;
+        workload->lingering_s += left_s > LINGERING_S ? left_s : 0;
+    }
+    return active;
+}
+
+/* Too few have left to count on, so it is the jobs in their slots over the time that one takes. */
+static void infer_pace(Workload *workload, Active active)
+{
+    FlowRow *row = workload->row;
+    double moving = active.count - active.overdue;
+    workload->slots_in_use = active.count;
+    row->pace_error = RUN_TIME_ERROR;
+    if (moving == 0) {
+        row->departures_per_s = 0;
+        return;
+    }
+    if (active.overdue == 0 && active.age_s / active.count > row->run_time_s)
+        row->slot_time_s = active.age_s / active.count;
+    row->departures_per_s = moving / row->slot_time_s;
+    if (row->run_time_s > LINGERING_S) {
+        row->first_free_s = active.first_free_s;
+        row->last_free_s = active.last_free_s;
+    }
+}
+
+/* From its first departure, since the time until then only filled the slots. */
+static Instant start_of_draining(const Survey *survey, const Workload *workload)
+{
+    Instant since = MAX(workload->row->backlog_since, survey->now - RECENT_SPAN);
+    Instant first = survey->now;
+    EACH (const Span, span, workload->spans)
+        if (has_left(span, since))
+            first = MIN(first, span->ended_at);
+    return MIN(first, survey->now - 1);
+}
+
+/* While jobs wait, departures are the capacity. */
+static void measure_under_backlog(const Survey *survey, Workload *workload)
+{
+    FlowRow *row = workload->row;
+    Instant from = start_of_draining(survey, workload);
+    Counts counts = count_departures(survey, workload, from);
+    size_t steps = counts_regime(&counts, LEAST_DISPERSION);
+    if (steps < counts.steps)
+        from = survey->now - (int64_t)steps * FINE_STEP;
+    Stretch stretch = measure_stretch(survey, workload, from);
+    row->run_time_s = row->slot_time_s = run_time_of(survey, workload, stretch);
+    workload->success_share = stretch.count > 0 ? stretch.succeeded / stretch.count : 1;
+    row->median_run_s = median_run_s(workload, from);
+    Active active = look_at_active(survey, workload);
+    if (stretch.count < FEW_DEPARTURES || stretch.slope <= 0 ||
+        stretch.seconds < fmax(WAVES_TO_MEASURE * row->run_time_s, PROMPT_S)) {
+        infer_pace(workload, active);
+        /* Between two polls nothing may be running. */
+        if (row->departures_per_s == 0 && stretch.count > 0 && active.count == 0)
+            row->departures_per_s = stretch.count / fmax(stretch.seconds, POLL_S);
+        return;
+    }
+    workload->basis_s = stretch.seconds;
+    workload->slots_in_use = stretch.busy_s / stretch.seconds;
+    row->departures_per_s = stretch.slope;
+    row->slot_time_s = fmax(workload->slots_in_use / stretch.slope, SHORTEST_RUN_S);
+    double dispersion = fmin(counts_dispersion(&counts, steps), 1);
+    row->pace_error = hypot(sqrt(dispersion / stretch.count), LEAST_PACE_ERROR);
+}
+
+static void measure_at_ease(const Survey *survey, Workload *workload)
+{
+    FlowRow *row = workload->row;
+    Counts counts = count_departures(survey, workload, survey->now - RECENT_SPAN);
+    Rate rate = rate_of_regime(&counts);
+    Stretch stretch =
+        measure_stretch(survey, workload, survey->now - (Instant)rate.basis_s * SECOND);
+    row->departures_per_s = rate.per_s;
+    row->run_time_s = row->slot_time_s = run_time_of(survey, workload, stretch);
+    row->pace_error = RUN_TIME_ERROR;
+    workload->success_share = stretch.count > 0 ? stretch.succeeded / stretch.count : 1;
+    look_at_active(survey, workload);
+    workload->slots_in_use = fmax(rate.per_s * row->run_time_s, workload->lingering);
+}
+
+void survey_paces(Survey *survey)
+{
+    EACH (const MapEntry, entry, survey->workloads.entries) {
+        Workload *workload = entry->record;
+        if (workload->is_backlogged)
+            measure_under_backlog(survey, workload);
+        else
+            measure_at_ease(survey, workload);
+    }
+}

@@ -1,0 +1,16 @@
+/* The least change that clears a backlog within its goal. */
+#pragma once
+
+#include "analysis/forecast/scenario.h"
+
+/* A remedy, and the sentence that gives it. Their texts are in the arena. */
+typedef struct {
+    Remedy remedy;
+    const char *advice; /* NULL if nothing need change */
+} Prescription;
+
+/* It leads with the limit that is given, and with that flow's cap if it is one. */
+Prescription prescribe(const Scenario *scenario, Limit limit, const FlowRow *flow,
+                       const Snapshot *snapshot, Arena *arena);
+/* As many as its arrivals and its backlog can use, under the scenario's caps. */
+double workers_needed(const Scenario *scenario);

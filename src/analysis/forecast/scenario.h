@@ -1,0 +1,55 @@
+/*
+ * A queue under some number of workers and some caps, and when its backlog then clears. It works on
+ * the rows alone. doc/forecast.md has the formulas.
+ */
+#pragma once
+
+#include "model/snapshot.h"
+
+/* Of one queue. */
+typedef struct {
+    FlowRow *const *items;
+    size_t count;
+} Flows;
+
+typedef struct {
+    const CapacityRow *present;
+    Flows flows;
+    double workers;
+    double queue_cap;
+    double *caps; /* beside the flows; NAN for none */
+} Scenario;
+
+/* One thing that a backlog must pass. Its supply and demand are in slots, or in jobs a second. */
+typedef struct {
+    Limit limit;
+    const FlowRow *flow; /* NULL for the workers and the queue's cap */
+    double jobs;
+    double work;
+    double supply;
+    double demand;
+    double error; /* of their difference */
+    /* More supply comes when other work on the same workers has cleared. */
+    double later_supply;
+    double other_work;
+} Gate;
+
+/* As things are. Free it with scenario_free. */
+Scenario scenario_of(const CapacityRow *present, Flows flows);
+Scenario scenario_copy(const Scenario *scenario);
+void scenario_free(Scenario *scenario);
+
+Gate gate_of_workers(const Scenario *scenario);
+Gate gate_of_queue_cap(const Scenario *scenario);
+Gate gate_of_flow(const Scenario *scenario, size_t index);
+/* The one that takes longest. */
+Gate binding_gate(const Scenario *scenario);
+
+/* Infinite if it never does, and NAN if unknown. Doubt is in standard errors, on the slow side. */
+double gate_clears_in_s(const Gate *gate, double doubt);
+Outlook gate_outlook(const Gate *gate);
+/* Corrects a time for long jobs, which leave in waves that start when the running ones end. */
+double scenario_in_waves(const Scenario *scenario, double seconds);
+double scenario_clears_in_s(const Scenario *scenario, double doubt);
+double scenario_headroom(const Scenario *scenario);
+double scenario_departures_per_s(const Scenario *scenario);

@@ -1,0 +1,194 @@
+/* Sorts the waiting jobs, the running ones and the recent attempts into workloads. */
+#include "analysis/forecast/workload.h"
+
+#include <math.h>
+
+QueueLoad *survey_queue(Survey *survey, const char *queue)
+{
+    QueueLoad *load = map_obtain_text(&survey->queues, queue, sizeof *load);
+    if (!load->queue)
+        load->queue = queue_row(survey->builder, queue);
+    return load;
+}
+
+static Workload *workload_of(Survey *survey, const char *queue, const ActorRow *actor, bool routed)
+{
+    QueueLoad *load = survey_queue(survey, claim_queue(actor, queue, routed));
+    const void *key[] = {load, actor};
+    Workload *workload = map_obtain(&survey->workloads, key, sizeof key, sizeof *workload);
+    if (workload->row)
+        return workload;
+    bool added = false;
+    const char *const names[3] = {load->queue->row.key, actor->row.key};
+    FlowRow *row = snapshot_obtain_joined(survey->builder->snapshot, TABLE_FLOWS, names, &added);
+    row->row.queue = names[0];
+    row->row.actor = names[1];
+    row->backlog = row->held_back = row->running = 0;
+    row->cap = actor->max_concurrent;
+    *workload = (Workload){.actor = actor, .row = row};
+    ARRAY_PUSH(load->workloads, workload);
+    return workload;
+}
+
+static bool can_run(const Survey *survey, const ActorRow *actor)
+{
+    return !actor_is_paused(actor) &&
+           (actor_is_configured(actor) || !builder_has(survey->builder, NEEDS(ACTORS)));
+}
+
+static void add_unrunnable(Survey *survey, const WaitingGroup *group, const ActorRow *actor)
+{
+    QueueLoad *load = survey_queue(survey, claim_queue(actor, group->queue, group->routed));
+    if (!actor_is_paused(actor)) {
+        load->unconfigured += group->count;
+        return;
+    }
+    pile_add(&load->paused, group->count, group->first_scheduled_at);
+    load->paused_actor = actor->row.key;
+}
+
+static void add_backlog(Survey *survey, Workload *workload, const WaitingGroup *group)
+{
+    ARRAY_PUSH(workload->backlog, group);
+    workload->row->backlog += group->count;
+    workload->due += group->state == WAITING_DUE ? group->count : 0;
+    workload->keyed += group->has_identity ? group->count : 0;
+    workload->awaiting_identity += group->identity_is_running ? group->count : 0;
+    if (!delay_is_throttle(group->delay)) {
+        pile_add(&workload->waiting, group->count, group->first_scheduled_at);
+        return;
+    }
+    pile_add(&workload->waiting, group->count, group->first_created_at);
+    workload->row->held_back += group->count;
+    workload->holder = group->delay;
+    if (!workload->row->bucket)
+        workload->row->bucket = builder_keep(survey->builder, group->bucket);
+}
+
+static void add_waiting(Survey *survey, const WaitingGroup *group)
+{
+    const ActorRow *actor = actor_row(survey->builder, group->actor);
+    bool is_backlog = group->state == WAITING_DUE || delay_is_throttle(group->delay);
+    if (group->delay == DELAY_BLOCKED)
+        return;
+    if (!can_run(survey, actor)) {
+        if (is_backlog)
+            add_unrunnable(survey, group, actor);
+        return;
+    }
+    Workload *workload = workload_of(survey, group->queue, actor, group->routed);
+    if (is_backlog)
+        add_backlog(survey, workload, group);
+    else if (group->delay == DELAY_NONE && instant_is_finite(group->first_scheduled_at))
+        ARRAY_PUSH(workload->armed, group);
+}
+
+/* A retry has moved the job's time past this attempt, whose own wait is then lost. */
+static Span span_of(Instant created_at, Instant scheduled_at, Instant claimed_at)
+{
+    bool waited = instant_is_finite(scheduled_at) && scheduled_at < claimed_at;
+    return (Span){.created_at = created_at,
+                  .due_at = waited ? scheduled_at : claimed_at,
+                  .claimed_at = claimed_at,
+                  .began_at = claimed_at,
+                  .ended_at = INSTANT_FUTURE,
+                  .is_try = true};
+}
+
+static void add_running(Survey *survey, const RunningJob *job, const Map *hashes)
+{
+    if (job->is_flow_root || !instant_is_finite(job->started_at))
+        return;
+    const int64_t *hash = map_find_text(hashes, job->worker_id);
+    Workload *workload =
+        workload_of(survey, job->queue, actor_row(survey->builder, job->actor), job->routed);
+    Span span = span_of(job->created_at, job->scheduled_at, MIN(job->started_at, survey->now));
+    span.worker = hash ? *hash : 0;
+    ARRAY_PUSH(workload->spans, span);
+    workload->row->running++;
+}
+
+static void add_attempt(Survey *survey, const Attempt *attempt)
+{
+    const ActorRow *actor = snapshot_find(survey->builder->snapshot, TABLE_ACTORS, attempt->actor);
+    /* A sweep and a reclaim end attempts too, but say nothing of how fast the workers go. */
+    if (!actor || !attempt->queue || attempt->count > 1 || attempt->ending == ENDED_CRASHED ||
+        attempt->finished_at < survey->now - RECENT_SPAN || attempt->finished_at > survey->now ||
+        !instant_is_finite(attempt->work.started_at))
+        return;
+    Span span = span_of(attempt->created_at, attempt->scheduled_at,
+                        MIN(attempt->work.started_at, attempt->finished_at));
+    /* TaskQ 0.2.2 backdates the end of a transactional actor's job. */
+    span.ended_at = CLAMP(span.claimed_at + attempt->work.busy_ms * (SECOND / 1000),
+                          attempt->finished_at, survey->now);
+    span.worker = attempt->work.worker;
+    span.is_try = attempt->ending != ENDED_DENIED;
+    span.succeeded = attempt->ending == ENDED_SUCCEEDED;
+    Workload *workload = workload_of(survey, attempt->queue, actor, attempt->routed);
+    ARRAY_PUSH(workload->spans, span);
+}
+
+Survey survey_gather(Builder *builder)
+{
+    const Facts *facts = builder->facts;
+    Survey survey = {
+        .builder = builder, .now = builder->now, .prefetches = !facts->source.counts_deferrals};
+    EACH (const WaitingGroup, group, facts->waiting)
+        add_waiting(&survey, group);
+    Map hashes = {0};
+    EACH (const WorkerFact, worker, facts->workers)
+        *(int64_t *)map_obtain_text(&hashes, worker->id, sizeof worker->hash) = worker->hash;
+    EACH (const RunningJob, job, facts->running)
+        add_running(&survey, job, &hashes);
+    map_free(&hashes);
+    EACH (const Bucket, bucket, builder->history->streams[STREAM_RECENT].buckets)
+        EACH (const Attempt, attempt, bucket->attempts)
+            add_attempt(&survey, attempt);
+    return survey;
+}
+
+static int compare_instants(const void *a, const void *b)
+{
+    return (*(const Instant *)a > *(const Instant *)b) -
+           (*(const Instant *)a < *(const Instant *)b);
+}
+
+double most_held_at_once(Span *const *spans, size_t count, Instant since)
+{
+    Instant *claims = allocate(2 * count, sizeof *claims);
+    Instant *ends = claims + count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (spans[i]->ended_at > since) {
+            claims[kept] = MAX(spans[i]->claimed_at, since);
+            ends[kept++] = spans[i]->ended_at;
+        }
+    }
+    qsort(claims, kept, sizeof *claims, compare_instants);
+    qsort(ends, kept, sizeof *ends, compare_instants);
+    size_t most = 0;
+    for (size_t claimed = 0, ended = 0; claimed < kept; claimed++) {
+        while (ended < claimed && ends[ended] <= claims[claimed])
+            ended++;
+        most = MAX(most, claimed + 1 - ended);
+    }
+    free(claims);
+    return (double)most;
+}
+
+void survey_free(Survey *survey)
+{
+    EACH (const MapEntry, entry, survey->workloads.entries) {
+        Workload *workload = entry->record;
+        ARRAY_FREE(workload->backlog);
+        ARRAY_FREE(workload->armed);
+        ARRAY_FREE(workload->spans);
+    }
+    EACH (const MapEntry, entry, survey->queues.entries)
+        ARRAY_FREE(((QueueLoad *)entry->record)->workloads);
+    EACH (const MapEntry, entry, survey->servers.entries)
+        ARRAY_FREE(((Server *)entry->record)->spans);
+    map_free(&survey->workloads);
+    map_free(&survey->queues);
+    map_free(&survey->servers);
+}

@@ -1,0 +1,100 @@
+/*
+ * What the forecast's steps share while they measure a fleet. A workload is one actor's jobs in the
+ * queue that they are claimed from, and becomes a FlowRow.
+ */
+#pragma once
+
+#include "analysis/builder.h"
+
+/* After an empty claim a worker sleeps this long, unless an enqueue wakes it. */
+#define POLL_S 5.0
+#define DEFAULT_SLOTS 8.0
+/* With a free slot, a due job is claimed within this. */
+#define PROMPT_S (POLL_S + 1)
+
+/* A recent attempt, or a running job. */
+typedef struct {
+    Instant created_at;
+    Instant due_at;
+    Instant claimed_at;
+    Instant began_at; /* later than the claim if it lay in a worker's buffer */
+    Instant ended_at; /* the future while it runs */
+    int64_t worker;
+    bool is_try; /* and no denial */
+    bool succeeded;
+} Span;
+
+typedef struct {
+    const ActorRow *actor;
+    FlowRow *row;
+    ARRAY(const WaitingGroup *) backlog; /* due, or held back */
+    ARRAY(const WaitingGroup *) armed;
+    ARRAY(Span) spans;
+    Pile waiting; /* that backlog */
+    double due;
+    Delay holder; /* of the jobs that are held back */
+    double keyed; /* due jobs with an identity */
+    double awaiting_identity;
+
+    bool is_backlogged; /* by more than what the next claim takes */
+    bool had_long_waits;
+    double peak_held;
+    bool reaches_cap;
+    double basis_s;
+    double slots_in_use;
+    double lingering; /* running jobs that should go on for long, and their time left */
+    double lingering_s;
+    double success_share;
+} Workload;
+
+/* Shares of the workers' time, in slots. */
+typedef struct {
+    double slots;
+    double load;   /* that arrivals need */
+    double work_s; /* slot-seconds that the backlog needs */
+    double departures_per_s;
+} Usage;
+
+typedef struct {
+    QueueRow *queue;
+    ARRAY(Workload *) workloads;
+    Pile paused;
+    const char *paused_actor;
+    double unconfigured;
+
+    bool is_crowded; /* its jobs have waited for a slot, so its workers were full */
+    double workers;
+    double slots;
+    double jobs_held;
+    bool slots_are_assumed;
+    Usage own;
+    Usage all; /* on its workers, with the other queues that they serve */
+    bool is_full;
+} QueueLoad;
+
+typedef struct {
+    const WorkerFact *fact;
+    ARRAY(Span *) spans;
+    double slots;
+} Server;
+
+typedef struct {
+    Builder *builder;
+    Instant now;
+    bool prefetches;
+    Map workloads; /* by queue and actor */
+    Map queues;    /* a QueueLoad by name */
+    Map servers;   /* the live workers, by hash */
+} Survey;
+
+/* The steps, in the order that they run. */
+Survey survey_gather(Builder *builder);
+void survey_backlogs(Survey *survey);
+void survey_slots(Survey *survey);
+void survey_paces(Survey *survey);
+void survey_limits(Survey *survey);
+void survey_free(Survey *survey);
+
+QueueLoad *survey_queue(Survey *survey, const char *queue);
+/* The most of these spans that were held at once since an instant. */
+double most_held_at_once(Span *const *spans, size_t count, Instant since);

@@ -1,0 +1,209 @@
+#include "rules/backlog.h"
+
+#include "base/text.h"
+
+Backlog backlog_of_queue(Builder *builder, const char *queue)
+{
+    const CapacityRow *row = snapshot_find(builder->snapshot, TABLE_CAPACITY, queue);
+    Backlog backlog = {.capacity = row,
+                       .limit = limit_named(row->limit),
+                       .outlook = outlook_named(row->outlook),
+                       .jobs = row->backlog_since == INSTANT_NONE ? 0 : row->due,
+                       .oldest_s = row->oldest_s,
+                       .clears_in_s = row->clears_in_s,
+                       .arrivals_per_s = row->arrivals_per_s,
+                       .departures_per_s = row->departures_per_s,
+                       .since = row->backlog_since,
+                       .last_claim_at = INSTANT_NONE};
+    Flows flows = queue_notes(builder, queue)->flows;
+    for (size_t i = 0; i < flows.count; i++)
+        backlog.last_claim_at = instant_later(backlog.last_claim_at, flows.items[i]->last_claim_at);
+    return backlog;
+}
+
+Backlog backlog_of_flow(Builder *builder, const FlowRow *flow)
+{
+    Backlog backlog = backlog_of_queue(builder, flow->row.queue);
+    backlog.flow = flow;
+    backlog.limit = limit_named(flow->limit);
+    backlog.jobs = flow->backlog;
+    backlog.oldest_s = flow->oldest_s;
+    backlog.arrivals_per_s = flow->arrivals_per_s;
+    backlog.departures_per_s = flow->departures_per_s;
+    backlog.since = flow->backlog_since;
+    backlog.last_claim_at = flow->last_claim_at;
+    if (flow->outlook && backlog.limit != LIMIT_WORKERS) {
+        backlog.outlook = outlook_named(flow->outlook);
+        backlog.clears_in_s = flow->clears_in_s;
+    }
+    return backlog;
+}
+
+const FlowRow *largest_flow(const Trial *trial, bool (*passes)(const FlowRow *flow))
+{
+    const FlowRow *largest = NULL;
+    const Share *waiting = actor_notes(trial->builder, trial->actor->row.key)->waiting.by_queue;
+    const Share own = {.queue = trial->actor->row.queue};
+    for (const Share *share = &own; share; share = share == &own ? waiting : share->next) {
+        Flows flows = share->queue ? queue_notes(trial->builder, share->queue)->flows : (Flows){0};
+        for (size_t i = 0; i < flows.count; i++) {
+            const FlowRow *flow = flows.items[i];
+            if (flow->row.actor == trial->actor->row.key && passes(flow) &&
+                (!largest || flow->backlog > largest->backlog))
+                largest = flow;
+        }
+    }
+    return largest;
+}
+
+bool backlog_is_held(const Trial *trial, const Backlog *backlog)
+{
+    if (backlog->since == INSTANT_NONE)
+        return false;
+    double held_s = bar(trial, &held_seconds, SEVERITY_INFO);
+    /* A standby that may be cut off cannot vouch for the time since it last heard. */
+    Instant heard_at = trial->builder->facts->heard_at;
+    double oldest_s = backlog->oldest_s - seconds_between(heard_at, trial->builder->now);
+    /* Waits lag behind a backlog that grows, and a wait of a few polls is still no trouble. */
+    return oldest_s > held_s || (backlog->outlook == OUTLOOK_GROWING && oldest_s > held_s / 4 &&
+                                 seconds_between(backlog->since, heard_at) > held_s);
+}
+
+/* It is a fifth shorter while the finding stands at that severity, so that it cannot flap. */
+static double goal_for(const Trial *trial, const Backlog *backlog, Severity severity)
+{
+    if (backlog->flow)
+        return bar(trial, &goal_seconds, severity);
+    return backlog->capacity->goal_s * bar(trial, &goal_seconds, severity) /
+           threshold(trial, &goal_seconds);
+}
+
+Severity backlog_severity(const Trial *trial, const Backlog *backlog)
+{
+    double goal_s = goal_for(trial, backlog, SEVERITY_WARNING);
+    if (backlog->outlook == OUTLOOK_DRAINING)
+        return backlog->clears_in_s > goal_s ? SEVERITY_WARNING : SEVERITY_INFO;
+    if (backlog->outlook == OUTLOOK_UNKNOWN) {
+        double unclaimed_s = seconds_between(backlog->last_claim_at, trial->builder->now);
+        return fmax(backlog->oldest_s, unclaimed_s) > goal_s ? SEVERITY_WARNING : SEVERITY_INFO;
+    }
+    bool worsens = backlog->outlook != OUTLOOK_STEADY || was_raised(trial, SEVERITY_CRITICAL);
+    bool is_overdue = backlog->oldest_s > goal_for(trial, backlog, SEVERITY_CRITICAL);
+    return worsens && is_overdue ? SEVERITY_CRITICAL : SEVERITY_WARNING;
+}
+
+const char *backlog_state(const Trial *trial, const Backlog *backlog)
+{
+    double held = backlog->flow ? backlog->flow->held_back : backlog->capacity->held_back;
+    const char *jobs = held > backlog->jobs / 2
+                           ? words(trial, "%s held", format_count(held).text)
+                           : words(trial, "%s due", format_count(backlog->jobs).text);
+    if (backlog->outlook == OUTLOOK_DRAINING)
+        return words(trial, "%s, clears in %s", jobs, format_duration(backlog->clears_in_s).text);
+    if (backlog->outlook == OUTLOOK_GROWING)
+        return words(trial, "%s, growing for %s", jobs,
+                     format_duration(seconds_between(backlog->since, trial->builder->now)).text);
+    const char *state = backlog->outlook == OUTLOOK_UNKNOWN ? "no forecast yet" : "not draining";
+    return words(trial, "%s, %s, oldest %s", jobs, state, format_duration(backlog->oldest_s).text);
+}
+
+static const char *limit_in_words(const Trial *trial, const Backlog *backlog)
+{
+    const CapacityRow *row = backlog->capacity;
+    const FlowRow *flow = backlog->flow;
+    const char *bucket = flow ? flow->bucket : row->limit_subject;
+    switch (backlog->limit) {
+    case LIMIT_WORKERS:
+        return words(trial, "%s %s", format_quantity(row->workers, "full worker").text,
+                     row->workers == 1 ? "passes" : "pass");
+    case LIMIT_ACTOR_CAP:
+        return flow ? words(trial, "cap %s passes", format_count(flow->cap).text)
+                    : words(trial, "%s's %s passes", row->limit_subject, row->limit_text);
+    case LIMIT_QUEUE_CAP:
+        return words(trial, "queue cap %s passes", format_count(row->queue_cap).text);
+    case LIMIT_RATE_LIMIT:
+        return words(trial, "rate limit%s%s passes", bucket ? " " : "", bucket ? bucket : "");
+    case LIMIT_RESERVATION:
+        return words(trial, "reservation%s%s passes", bucket ? " " : "", bucket ? bucket : "");
+    case LIMIT_IDENTITY:
+        return "one job of an identity at a time passes";
+    default:
+        return "with slots free it passes";
+    }
+}
+
+const char *backlog_evidence(const Trial *trial, const Backlog *backlog)
+{
+    if (isnan(backlog->departures_per_s))
+        return words(trial, "%s an unknown rate, %s", limit_in_words(trial, backlog),
+                     backlog_state(trial, backlog));
+    bool falls_behind = backlog->outlook != OUTLOOK_DRAINING && backlog->arrivals_per_s > 0;
+    return words(trial, "%s %s%s%s, %s", limit_in_words(trial, backlog),
+                 format_rate(backlog->departures_per_s).text, falls_behind ? " of " : "",
+                 falls_behind ? format_rate(backlog->arrivals_per_s).text : "",
+                 backlog_state(trial, backlog));
+}
+
+const char *advice_without_remedy(const Backlog *backlog, Severity severity)
+{
+    static const char *const advice[LIMIT_COUNT] = {
+        [LIMIT_WORKERS] = "add workers: every slot is in use",
+        [LIMIT_ACTOR_CAP] = "raise that cap; more workers will not help",
+        [LIMIT_QUEUE_CAP] = "raise the queue's own cap, which it has reached",
+        [LIMIT_RATE_LIMIT] = "raise that rate limit; more workers will not help",
+        [LIMIT_RESERVATION] = "give that reservation more slots; more workers will not help",
+        [LIMIT_IDENTITY] = "spread its jobs over more identity keys; more workers will not help",
+    };
+    if (severity == SEVERITY_INFO && backlog->outlook == OUTLOOK_DRAINING)
+        return "nothing to do: that is within its goal";
+    return advice[backlog->limit] ? advice[backlog->limit] : "look at dispatch and priority";
+}
+
+FindingRow *raise_for_queue(const Trial *trial, const Backlog *backlog, Severity severity)
+{
+    const CapacityRow *row = backlog->capacity;
+    bool has_remedy = row->advice && severity > SEVERITY_INFO;
+    Claim claim = {.severity = severity,
+                   .since = backlog->since,
+                   .action = has_remedy ? row->advice : advice_without_remedy(backlog, severity)};
+    FindingRow *finding = raise_finding(trial, claim, "%s", backlog_evidence(trial, backlog));
+    if (has_remedy)
+        finding->remedy = row->remedy;
+    if (severity == SEVERITY_INFO && backlog->outlook == OUTLOOK_DRAINING)
+        finding->row.mark = "DRAINING";
+    return finding;
+}
+
+Pile pile_of_flow(const Trial *trial, const FlowRow *flow)
+{
+    Pile pile = {0};
+    pile_add_from(trial->builder, &pile, queue_row(trial->builder, flow->row.queue),
+                  fmax(flow->backlog, 1), flow->backlog_since);
+    return pile;
+}
+
+bool limits_the_queue(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+{
+    const CapacityRow *row = snapshot_find(builder->snapshot, TABLE_CAPACITY, effect->row.queue);
+    Flows flows = queue_notes(builder, effect->row.queue)->flows;
+    for (size_t i = 0; i < flows.count; i++) {
+        const FlowRow *flow = flows.items[i];
+        if (text_equal(flow->row.actor, cause->row.actor) && text_equal(flow->limit, row->limit))
+            return text_equal(row->limit_subject, flow->row.actor) ||
+                   text_equal(row->limit_subject, flow->bucket);
+    }
+    return false;
+}
+
+/* In slot time, so that a few slow jobs outweigh many quick ones that wait behind them. */
+bool has_most_backlog(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+{
+    double balance = 0;
+    Flows flows = queue_notes(builder, effect->row.queue)->flows;
+    for (size_t i = 0; i < flows.count; i++) {
+        const FlowRow *flow = flows.items[i];
+        double work_s = fmax(flow->backlog * flow->slot_time_s, 0);
+        balance += text_equal(flow->row.actor, cause->row.actor) ? work_s : -work_s;
+    }
+    return balance > 0;
+}

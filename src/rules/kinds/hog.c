@@ -1,0 +1,92 @@
+#include "analysis/forecast/commands.h"
+#include "rules/backlog.h"
+#include "rules/kinds.h"
+
+static const Threshold hog_share = {"hog_share", 0.75, .is_share = true,
+                                    .help = "the share of a queue's slots that a hog holds"};
+
+static bool is_running(const FlowRow *flow)
+{
+    return flow->running > 0;
+}
+
+/* The slots that would carry its arrivals, and clear its backlog within the goal. */
+static double slots_wanted(const FlowRow *flow, double goal_s)
+{
+    return (flow->arrivals_per_s + flow->backlog / goal_s) * flow->run_time_s;
+}
+
+/* The longest to wait of those that a few slots would do for. The others just lack workers. */
+static const FlowRow *find_victim(const Trial *trial, const FlowRow *hog, const CapacityRow *row)
+{
+    const FlowRow *victim = NULL;
+    double spare = (1 - threshold(trial, &hog_share)) * row->workers * row->slots_per_worker;
+    Flows flows = queue_notes(trial->builder, hog->row.queue)->flows;
+    for (size_t i = 0; i < flows.count; i++) {
+        const FlowRow *flow = flows.items[i];
+        if (flow != hog && limit_named(flow->limit) == LIMIT_WORKERS &&
+            !(slots_wanted(flow, row->goal_s) > fmax(spare, 1)) &&
+            (!victim || flow->oldest_s > victim->oldest_s))
+            victim = flow;
+    }
+    return victim;
+}
+
+static Remedy cap_of_hog(const Trial *trial, const FlowRow *hog, const Backlog *waiting)
+{
+    const CapacityRow *row = waiting->capacity;
+    double left = fmax(ceil(slots_wanted(waiting->flow, row->goal_s)), 1);
+    Remedy remedy = remedy_none();
+    remedy.change = change_names[CHANGE_CAP];
+    remedy.subject = hog->row.actor;
+    remedy.from = hog->cap;
+    remedy.to = fmax(floor(row->workers * row->slots_per_worker - left), 1);
+    remedy_add_command(&remedy, CHANGE_CAP, row, trial->builder->snapshot,
+                       &trial->builder->snapshot->arena);
+    return remedy;
+}
+
+static void test(const Trial *trial)
+{
+    const FlowRow *hog = largest_flow(trial, is_running);
+    if (!hog)
+        return;
+    const CapacityRow *row = backlog_of_flow(trial->builder, hog).capacity;
+    const FlowRow *victim = find_victim(trial, hog, row);
+    if (!victim || !(hog->running >= bar(trial, &hog_share, SEVERITY_INFO) * row->jobs_held))
+        return;
+    Backlog waiting = backlog_of_flow(trial->builder, victim);
+    /* An actor whose own arrivals outrun the workers needs more of them, not a cap. */
+    bool outruns = hog->arrivals_per_s * hog->slot_time_s > row->workers * row->slots_per_worker;
+    if (!backlog_is_held(trial, &waiting) || (outruns && waiting.outlook == OUTLOOK_GROWING))
+        return;
+    /* Behind a batch of short jobs a turn comes soon. Behind long ones it comes only by luck. */
+    bool is_shut_out = !(hog->run_time_s < threshold(trial, &held_seconds));
+    Severity severity = backlog_severity(trial, &waiting);
+    Remedy remedy = cap_of_hog(trial, hog, &waiting);
+    Pile jobs = pile_of_flow(trial, hog);
+    Claim claim = {.severity = is_shut_out ? MAX(severity, SEVERITY_WARNING) : severity,
+                   .since = waiting.since,
+                   .action = words(trial, "cap it at %s; to clear them now, also start a worker",
+                                   format_count(remedy.to).text),
+                   .jobs = &jobs};
+    raise_finding(trial, claim, "has %s of the queue's %s running jobs, %s of %s wait, oldest %s",
+                  format_count(hog->running).text, format_count(row->jobs_held).text,
+                  format_count(victim->backlog).text, victim->row.actor,
+                  format_duration(victim->oldest_s).text)
+        ->remedy = remedy;
+}
+
+const Rule rule_hog = {
+    .name = "hog",
+    .mark = "HOG",
+    .meaning = "One actor holds a shared queue's slots while another's jobs wait.",
+    .subjects = TABLE_ACTORS,
+    .needs = NEEDS_BACKLOG,
+    .rises = true,
+    .thresholds = {&hog_share},
+    .explains = {{.effect = &rule_starved, .common = SAME_QUEUE},
+                 {.effect = &rule_slow_drain, .common = SAME_QUEUE},
+                 {.effect = &rule_strand, .common = SAME_QUEUE}},
+    .test = test,
+};

@@ -1,0 +1,65 @@
+#include "rules/backlog.h"
+#include "rules/kinds.h"
+
+static const Threshold slowdown_multiple = {
+    "slowdown_multiple", 3, .help = "jobs that take this many times their usual have slowed"};
+
+/* A busy worker's event loop alone adds about this much. */
+#define LEAST_LOSS_S 0.1
+
+static bool waits_for_slots(const FlowRow *flow)
+{
+    Limit limit = limit_named(flow->limit);
+    return limit == LIMIT_WORKERS || limit == LIMIT_ACTOR_CAP || limit == LIMIT_QUEUE_CAP;
+}
+
+/* At its usual run time the same slots would keep up, or would meet the goal. */
+static bool is_the_reason(const Backlog *backlog, double multiple, double goal_s)
+{
+    double spare_per_s = backlog->departures_per_s * multiple - backlog->arrivals_per_s;
+    bool fell_behind = backlog->arrivals_per_s > backlog->departures_per_s;
+    return spare_per_s > 0 && (fell_behind || backlog->jobs / spare_per_s <= goal_s);
+}
+
+static void test(const Trial *trial)
+{
+    const FlowRow *flow = largest_flow(trial, waits_for_slots);
+    if (!flow)
+        return;
+    Backlog backlog = backlog_of_flow(trial->builder, flow);
+    double usual_s = trial->actor->usual_run_s;
+    double multiple = flow->median_run_s / usual_s;
+    if (!(multiple >= bar(trial, &slowdown_multiple, SEVERITY_INFO)) ||
+        flow->median_run_s - usual_s < LEAST_LOSS_S || !backlog_is_held(trial, &backlog) ||
+        !(is_the_reason(&backlog, multiple, threshold(trial, &goal_seconds)) ||
+          was_raised(trial, SEVERITY_INFO)))
+        return;
+    const char *relief = backlog.capacity->advice;
+    Pile jobs = pile_of_flow(trial, flow);
+    Claim claim = {.severity = backlog_severity(trial, &backlog),
+                   .since = backlog.since,
+                   .action = words(trial, "find what slowed it%s%s",
+                                   relief ? "; if what it calls can take more, " : "",
+                                   relief ? relief : ""),
+                   .jobs = &jobs};
+    FindingRow *finding =
+        raise_finding(trial, claim, "jobs take %s against a usual %s, %s",
+                      format_duration(flow->median_run_s).text, format_duration(usual_s).text,
+                      backlog_state(trial, &backlog));
+    finding->remedy = backlog.capacity->remedy;
+}
+
+const Rule rule_slowdown = {
+    .name = "slowdown",
+    .mark = "SLOWER",
+    .meaning = "An actor's jobs take several times their usual, and so a backlog has built up.",
+    .subjects = TABLE_ACTORS,
+    .needs = NEEDS_BACKLOG | NEEDS(FINISHED),
+    .rises = true,
+    .thresholds = {&slowdown_multiple},
+    .explains = {{.effect = &rule_hog, .common = SAME_ACTOR},
+                 {.effect = &rule_saturated_actor, .common = SAME_ACTOR},
+                 {.effect = &rule_starved, .common = SAME_QUEUE, .only_if = has_most_backlog},
+                 {.effect = &rule_slow_drain, .common = SAME_QUEUE, .only_if = has_most_backlog}},
+    .test = test,
+};
