@@ -51,7 +51,7 @@ static void start_fleet(Builder *builder)
     fleet->counts_deferrals = flag_of(source->counts_deferrals);
 }
 
-Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup, Lookups *lookups)
+Builder build_rows(const Inputs *inputs, Window window, Lookups *lookups)
 {
     const Facts *facts = inputs->facts;
     Snapshot *snapshot = snapshot_new();
@@ -67,14 +67,11 @@ Builder build_rows(const Inputs *inputs, Window window, Rollup *rollup, Lookups 
     snapshot->loading =
         parts_loading(inputs->history, facts, window) & ~(facts->is_past ? UNKNOWN_IN_THE_PAST : 0);
 
-    rollup_update(rollup, inputs->history, window);
     Builder builder = {
         .facts = facts,
         .history = inputs->history,
-        .depths = inputs->depths,
         .policy = inputs->policy,
         .lookups = lookups,
-        .rollup = rollup,
         .snapshot = snapshot,
         .missing = snapshot_missing(snapshot) | (facts->is_past ? UNKNOWN_IN_THE_PAST : 0),
         .now = facts->now,

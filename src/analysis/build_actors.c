@@ -80,7 +80,6 @@ static void list_oldest_running_jobs(Builder *builder)
 
 void build_running(Builder *builder)
 {
-    Instant earlier = builder->now - RECENT_SPAN;
     EACH (const RunningJob, job, builder->facts->running) {
         QueueRow *queue = queue_row(builder, job->queue);
         ActorRow *actor = actor_row(builder, job->actor);
@@ -94,9 +93,6 @@ void build_running(Builder *builder)
         ARRAY_PUSH(notes->running, job);
         if (job->worker_id)
             ARRAY_PUSH(worker_notes(builder, job->worker_id)->running, job);
-        if (job->scheduled_at != INSTANT_NONE && job->scheduled_at <= earlier &&
-            job->started_at > earlier)
-            queue_notes(builder, job->queue)->due_earlier++;
     }
     list_oldest_running_jobs(builder);
 }

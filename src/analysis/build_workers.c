@@ -109,7 +109,6 @@ static void serve_queues(Builder *builder, const WorkerRow *worker)
         queue_row(builder, queue)->live_workers++;
         QueueNotes *notes = queue_notes(builder, queue);
         notes->has_running_worker |= worker->running > 0;
-        notes->full_workers += worker->running >= worker->slots;
         if (!isnan(worker->busy_ratio)) {
             notes->busy_ratio_sum += worker->busy_ratio;
             notes->highest_busy_ratio = MAX(notes->highest_busy_ratio, worker->busy_ratio);

@@ -193,6 +193,4 @@ void builder_free(Builder *builder)
     map_free(&builder->queue_notes);
     map_free(&builder->actor_notes);
     map_free(&builder->oldest_open_fires);
-    map_free(&builder->earlier_counts[0]);
-    map_free(&builder->earlier_counts[1]);
 }

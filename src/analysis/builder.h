@@ -32,9 +32,7 @@ typedef struct {
 typedef struct {
     const Facts *facts;
     const History *history;
-    const DepthLog *depths;
     const Policy *policy;
-    const Rollup *rollup;
     Lookups *lookups;
     Snapshot *snapshot;
     Tally before_recent; /* by actor, from an hour ago to the start of the recent span */
@@ -50,8 +48,6 @@ typedef struct {
     Map grounds;           /* of each finding, by its key */
     Map oldest_open_fires; /* a Pile by schedule id */
     bool wants_three_spans;
-    bool has_earlier_counts;
-    Map earlier_counts[2]; /* finished jobs by queue, in the two windows before this one */
 } Builder;
 
 void pile_add(Pile *pile, double count, Instant time);

@@ -30,6 +30,5 @@ void facts_free(Facts *facts)
     ARRAY_FREE(facts->schedules);
     ARRAY_FREE(facts->full_buckets);
     ARRAY_FREE(facts->undated_fires);
-    ARRAY_FREE(facts->departed);
     arena_free(&facts->arena);
 }

@@ -143,8 +143,6 @@ typedef struct {
     LeaderFact leader;
     ARRAY(Fire) undated_fires; /* terminal, without a finished_at */
     Instant older_job_at;      /* some job that finished before the widest window, or none */
-    bool knows_departed;
-    QueueFacts departed; /* were due RECENT_SPAN ago, and have finished since */
     Arena arena;
 } Facts;
 

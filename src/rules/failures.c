@@ -57,6 +57,13 @@ const char *note_recovery(Claim *claim, bool recovering)
     return "recovering, ";
 }
 
+const char *fix_or_pause(const Trial *trial)
+{
+    if (trial->builder->facts->source.counts_deferrals)
+        return "fix or pause it";
+    return "fix it, or deploy a cap of 0; a pause made in the ledger keeps workers from starting";
+}
+
 void name_latest_failures(Claim *claim, const ActorNotes *notes)
 {
     for (size_t i = notes->tries.count; i-- > 0 && claim->job_count < NAMED_JOBS;)

@@ -10,6 +10,7 @@ double surprise(double failures, double attempts, double chance);
 bool is_recovering(const Attempt *const *tries, size_t count, Instant now);
 /* Lowers the claim to info, and returns the words that its evidence starts with. */
 const char *note_recovery(Claim *claim, bool recovering);
+const char *fix_or_pause(const Trial *trial);
 void name_latest_failures(Claim *claim, const ActorNotes *notes);
 
 /* Conditions for explanations. */

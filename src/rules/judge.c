@@ -42,6 +42,8 @@ static void mark_rows(Snapshot *snapshot)
                      &finding->row);
         }
     }
+    EACH_ROW (Row, row, snapshot, TABLE_CAPACITY)
+        mark(row, snapshot_find(snapshot, TABLE_QUEUES, row->queue));
     EACH_ROW (Row, row, snapshot, TABLE_WAITS)
         mark(row, snapshot_find(snapshot, TABLE_QUEUES, row->queue));
     EACH_ROW (Row, row, snapshot, TABLE_ACTOR_WAITS)
@@ -121,7 +123,7 @@ static void judge(Builder *builder, Journal *journal)
 
 Snapshot *judge_snapshot(const Inputs *inputs, Hearing hearing)
 {
-    Builder builder = build_rows(inputs, hearing.window, hearing.rollup, hearing.lookups);
+    Builder builder = build_rows(inputs, hearing.window, hearing.lookups);
     judge(&builder, hearing.journal ? hearing.journal : &(Journal){0});
     if (hearing.journal)
         track_findings(hearing.journal, builder.snapshot, hearing.logs_changes);

@@ -44,6 +44,15 @@
         &rule_strand, common, only_if                                                              \
     }
 
+/* The same, and what else follows when jobs that will not end hold a queue's slots. */
+#define SLOTS_ARE_TAKEN(common, only_if)                                                           \
+    QUEUE_IS_BEHIND(common, only_if), {&rule_saturated_actor, common, only_if},                    \
+        {&rule_hog, common, only_if}, {&rule_not_claiming, common, only_if},                       \
+        {&rule_slowdown, common, only_if}, {&rule_backlog_full, common, only_if},                  \
+    {                                                                                              \
+        &rule_overload_ahead, common, only_if                                                      \
+    }
+
 #define DECLARE_RULE(name) extern const Rule rule_##name;
 KINDS(DECLARE_RULE)
 #define RANK_RULE(name) RANK_OF_##name,

@@ -66,7 +66,7 @@ struct Rule {
     bool marks_failures; /* its findings also mark their actor's failures and error classes */
     bool rises; /* a warning of it takes the severity of what it explains, so that it leads */
     const Threshold *thresholds[4];
-    Explanation explains[24];              /* the findings that fold under this one */
+    Explanation explains[32];              /* the findings that fold under this one */
     void (*test)(const Trial *trial);      /* of each row of its table; may be NULL */
     void (*test_once)(const Trial *trial); /* for subjects that have no row, or that it compares */
 };

@@ -181,18 +181,11 @@ Snapshot *fleet_snapshot(const Fleet *fleet, const Policy *policy, Journal *jour
     if (journal)
         journal_note_facts(journal, &facts);
     Policy standard = policy_standard();
-    Rollup rollup = {0};
-    Inputs inputs = {.facts = &facts,
-                     .history = &history,
-                     .depths = &(DepthLog){0},
-                     .policy = policy ? policy : &standard};
-    Snapshot *snapshot = judge_snapshot(&inputs, (Hearing){.window = fleet->window,
-                                                           .rollup = &rollup,
-                                                           .journal = journal,
-                                                           .logs_changes = true});
+    Inputs inputs = {.facts = &facts, .history = &history, .policy = policy ? policy : &standard};
+    Snapshot *snapshot = judge_snapshot(
+        &inputs, (Hearing){.window = fleet->window, .journal = journal, .logs_changes = true});
     if (journal)
         journal_copy_events(journal, snapshot);
-    rollup_free(&rollup);
     history_forget(&history);
     facts_free(&facts);
     ARRAY_FREE(jobs);

@@ -35,6 +35,7 @@ const Rule rule_backlog_full = {
     .meaning = "An actor is at or near max_pending, where new jobs are refused.",
     .subjects = TABLE_ACTORS,
     .needs = NEEDS(WAITING) | NEEDS(ACTORS),
+    .rises = true,
     .thresholds = {&full_share},
     .explains = {{.effect = &rule_saturated_actor, .common = SAME_ACTOR},
                  QUEUE_IS_BEHIND(SAME_QUEUE, has_most_due_jobs)},

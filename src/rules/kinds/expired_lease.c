@@ -29,6 +29,7 @@ const Rule rule_expired_lease = {
     .subjects = TABLE_ACTORS,
     .needs = NEEDS(RUNNING),
     .thresholds = {&lease_expired_seconds},
-    .explains = {{.effect = &rule_saturated_actor, .common = SAME_ACTOR}},
+    .rises = true,
+    .explains = {SLOTS_ARE_TAKEN(SAME_QUEUE, holds_the_slots)},
     .test = test,
 };

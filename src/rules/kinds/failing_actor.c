@@ -147,7 +147,7 @@ static void test(const Trial *trial)
         Claim claim = {.severity = SEVERITY_WARNING,
                        .since = streak.attempts.oldest,
                        .jobs = &streak.attempts,
-                       .action = "read its latest error and fix it, or pause it"};
+                       .action = fix_or_pause(trial)};
         name_latest_failures(&claim, notes);
         const char *opening = note_recovery(&claim, streak.successes_since > 0);
         const char *error = streak.error_class && *streak.error_class

@@ -20,7 +20,7 @@ static void test(const Trial *trial)
     bool critical = share >= bar(trial, &storm_critical_share, SEVERITY_CRITICAL);
     Claim claim = {.severity = critical ? SEVERITY_CRITICAL : SEVERITY_WARNING,
                    .since = failures->oldest,
-                   .action = "fix or pause it",
+                   .action = fix_or_pause(trial),
                    .jobs = failures};
     name_latest_failures(&claim, notes);
     const char *opening = note_recovery(

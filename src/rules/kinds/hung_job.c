@@ -156,11 +156,8 @@ const Rule rule_hung_job = {
     .needs = NEEDS(RUNNING) | NEEDS(FINISHED),
     .rises = true,
     .thresholds = {&hung_multiple},
-    .explains = {{.effect = &rule_saturated_actor,
-                  .common = SAME_QUEUE,
-                  .only_if = holds_the_slots},
-                 QUEUE_IS_BEHIND(SAME_QUEUE, holds_the_slots),
-                 {.effect = &rule_backlog_full, .common = SAME_ACTOR, .only_if = holds_the_slots},
+    .explains = {SLOTS_ARE_TAKEN(SAME_QUEUE, holds_the_slots),
+
                  {.effect = &rule_runaway_cron, .common = SAME_ACTOR},
                  {.effect = &rule_cron_lag, .common = SAME_ACTOR}},
     .test = test,

@@ -136,6 +136,13 @@ static void test_once(const Trial *trial)
     map_free(&jobs);
 }
 
+static bool is_still_killing(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+{
+    (void)builder;
+    (void)effect;
+    return cause->row.severity == SEVERITY_CRITICAL;
+}
+
 const Rule rule_poison_job = {
     .name = "poison_job",
     .mark = "POISON",
@@ -155,6 +162,6 @@ const Rule rule_poison_job = {
                   .common = SAME_QUEUE,
                   .only_if = fails_by_crashing},
                  {.effect = &rule_jobs_lost, .common = SAME_QUEUE},
-                 QUEUE_IS_BEHIND(SAME_QUEUE, NULL)},
+                 SLOTS_ARE_TAKEN(SAME_QUEUE, is_still_killing)},
     .test_once = test_once,
 };

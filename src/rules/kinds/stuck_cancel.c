@@ -41,9 +41,6 @@ const Rule rule_stuck_cancel = {
     .needs = NEEDS(RUNNING),
     .rises = true,
     .thresholds = {&cancel_seconds},
-    .explains = {{.effect = &rule_saturated_actor,
-                  .common = SAME_QUEUE,
-                  .only_if = holds_the_slots},
-                 QUEUE_IS_BEHIND(SAME_QUEUE, holds_the_slots)},
+    .explains = {SLOTS_ARE_TAKEN(SAME_QUEUE, holds_the_slots)},
     .test = test,
 };
