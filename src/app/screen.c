@@ -4,9 +4,11 @@
 
 #include "ui/dashboard.h"
 
+static Preferences preferences;
+
 static Feed *start(void *dashboard, const FleetSource *source, Buffer *error)
 {
-    return dashboard_add(dashboard, source->run, source->context, error);
+    return dashboard_add(dashboard, "fleet", &preferences, source->run, source->context, error);
 }
 
 static int prepare(void *dashboard, Alarm *alarm)
@@ -31,7 +33,7 @@ int show_dashboard(const Settings *settings, Sources *sources, Buffer *error)
 {
     static const ClientSteps steps = {
         .start = start, .prepare = prepare, .wake = wake, .take_news = take_news};
-    Preferences preferences = {
+    preferences = (Preferences){
         .view = settings->view ? settings->view : &overview_view,
         .window = settings->window,
         .interval_s = settings->interval_s,

@@ -5,7 +5,6 @@
 
 /* No screen shows the flows. A what-if in a replay needs them. */
 static const Panel flows_panel = {.table = TABLE_FLOWS, .sort = FIELD_QUEUE};
-static const Panel forecast_panel = {.table = TABLE_CAPACITY, .sort = FIELD_STATE};
 
 const Panel *panel_of(RowSetId set)
 {
@@ -23,7 +22,7 @@ const Panel *panel_of(RowSetId set)
         [SET_ERRORS] = &errors_panel,
         [SET_RUNNING] = &running_panel,
         [SET_EVENTS] = &events_panel,
-        [SET_CAPACITY] = &forecast_panel,
+        [SET_CAPACITY] = &capacity_panel,
         [SET_FLOWS] = &flows_panel,
         [SET_FINDINGS] = &findings_panel,
     };

@@ -4,12 +4,7 @@
 
 #include "base/format.h"
 #include "export/save.h"
-
-/* Keys come in pairs, the first of which goes back or up. */
-static int step_of(int index)
-{
-    return index % 2 ? 1 : -1;
-}
+#include "ui/time_actions.h"
 
 static Pane *focused_pane(Board *board)
 {
@@ -31,7 +26,9 @@ static void move_by_row(Board *board, int index)
 {
     int step = step_of(index);
     Pane *pane = focused_pane(board);
-    if (pane->cursor + (size_t)step < pane->listing.rows.count)
+    if (step > 0 ? pane->has_more : !pane->panel && pane->top > 0)
+        pane->top += (size_t)step;
+    else if (pane->cursor + (size_t)step < pane->listing.rows.count)
         pane_move_to(pane, (double)pane->cursor + step);
     else if (page_shift_focus(board_page(board), step, false))
         pane_move_to(focused_pane(board), step > 0 ? 0 : INFINITY);
@@ -66,10 +63,14 @@ static void go_back(Board *board, int index)
     Preferences *preferences = &board->preferences;
     if (page->filter.size > 0)
         buffer_truncate(&page->filter, 0);
+    else if (board->past.is_on)
+        board_return(board);
     else if (board->trail.count > 0)
         board_leave_page(board);
     else if (page->only_marked)
         page->only_marked = false;
+    else if (board_has_siblings(board))
+        board_switch(board, board->all->list);
     else if (!preferences->wall)
         preferences->scope = (Scope){0};
     board_unlist(board);
@@ -85,23 +86,6 @@ static void show_twin(Board *board, int index)
         board_tell(board, SEVERITY_NONE, "Only the wait and balance views can be shown by actor.");
 }
 
-void board_choose_window(Board *board, Window window)
-{
-    if (board->preferences.is_replay) {
-        board_tell(board, SEVERITY_NONE, "A recording holds only the window that was on screen.");
-        return;
-    }
-    board_send(board, (Request){.kind = REQUEST_WINDOW, .window = window});
-    board_unlist(board);
-}
-
-static void cycle_windows(Board *board, int index)
-{
-    board_choose_window(
-        board,
-        (Window)(((int)board->wishes.window + WINDOW_COUNT - step_of(index)) % WINDOW_COUNT));
-}
-
 static void shift_sort(Board *board, int index)
 {
     pane_shift_sort(focused_pane(board), step_of(index));
@@ -111,7 +95,7 @@ static void invert_sort(Board *board, int index)
 {
     (void)index;
     Pane *pane = focused_pane(board);
-    if (pane->is_listed)
+    if (pane->is_listed && pane->listing.sort)
         pane_sort_by(pane, pane->listing.sort);
 }
 
@@ -119,6 +103,29 @@ static void start_filter(Board *board, int index)
 {
     (void)index;
     board->mode = MODE_FILTER;
+}
+
+static void start_goto(Board *board, int index)
+{
+    (void)index;
+    board->mode = MODE_GOTO;
+    board->choice = 0;
+    buffer_free(&board->typed);
+}
+
+static void copy(Board *board, int index)
+{
+    (void)index;
+    Pick pick = page_pick(board_listed_page(board));
+    if (!pick.row)
+        return;
+    Buffer text = {0};
+    cell_to_copy(&text, pick.panel, pick.row);
+    /* As it would be shown: a line break in a name must not run a pasted command. */
+    buffer_free(&board->demands.copy);
+    text_fit(&board->demands.copy, buffer_text(&text), TEXT_UNLIMITED, false);
+    board_tell(board, SEVERITY_NONE, "Sent to the clipboard: %s", buffer_text(&text));
+    buffer_free(&text);
 }
 
 static void toggle_marked(Board *board, int index)
@@ -129,70 +136,12 @@ static void toggle_marked(Board *board, int index)
     page_unlist(page);
 }
 
-static void set_paused(Board *board, bool paused)
-{
-    board_send(board, (Request){.kind = paused ? REQUEST_PAUSE : REQUEST_RESUME});
-    board_adopt_news(board);
-}
-
-static void toggle_pause(Board *board, int index)
-{
-    (void)index;
-    set_paused(board, !board->wishes.paused);
-}
-
-static void reread(Board *board, int index)
-{
-    (void)index;
-    board_send(board, (Request){.kind = REQUEST_REREAD});
-    set_paused(board, false);
-    board_tell(board, SEVERITY_NONE, "Reading everything afresh.");
-}
-
-static void change_interval(Board *board, int index)
-{
-    static const double steps[] = {0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 30, 60, 300};
-    double old = board->wishes.interval_s;
-    double chosen = old;
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        double shortest_last = steps[COUNT_OF(steps) - 1 - i];
-        if (index > 0 ? shortest_last > old : steps[i] < old)
-            chosen = index > 0 ? shortest_last : steps[i];
-    }
-    board_send(board, (Request){.kind = REQUEST_INTERVAL, .number = chosen});
-    board_tell(board, SEVERITY_NONE, "Refreshing every %s.", format_duration(chosen).text);
-}
-
-static void change_speed(Board *board, int index)
-{
-    double speed = CLAMP(board->wishes.speed * (index > 0 ? 2 : 0.5), 0.25, 1024);
-    board_send(board, (Request){.kind = REQUEST_SPEED, .number = speed});
-}
-
-static void step_replay(Board *board, int index)
-{
-    set_paused(board, true);
-    board_send(board, (Request){.kind = REQUEST_SEEK, .seek = {SEEK_STEP, step_of(index)}});
-}
-
-static void leap_replay(Board *board, int index)
-{
-    double tenth = ceil((double)board->shown.replay.count / 10);
-    board_send(board, (Request){.kind = REQUEST_SEEK, .seek = {SEEK_STEP, step_of(index) * tenth}});
-}
-
-static void seek_finding(Board *board, int index)
-{
-    set_paused(board, true);
-    board_send(board, (Request){.kind = REQUEST_SEEK, .seek = {SEEK_FINDING, -step_of(index)}});
-}
-
 static void save(Board *board, int index)
 {
     (void)index;
     Report report = {.snapshot = board_snapshot(board), .ascii = board->preferences.ascii};
     Buffer warning = {0};
-    if (board_cause(board))
+    if (board_cause(board) && !board->past.is_on)
         buffer_printf(&warning, "%s old when saved; %s", board_age_text(board).text,
                       board_cause(board));
     report.warning = warning.bytes;
@@ -239,7 +188,15 @@ static void repaint(Board *board, int index)
 
 const Action actions[] = {
     {.keys = "", .shown_keys = "0 to 9", .help = "choose a view"},
-    {.keys = "Tab Shift-Tab", .help = "next, previous view", .run = cycle_views},
+    {.keys = "", .shown_keys = "c J T", .help = "capacity, jobs, timeline"},
+    {.keys = ":",
+     .help = "go to a name or a job",
+     .run = start_goto,
+     .reach = REACHES_CHOSEN_FLEET},
+    {.keys = "Tab Shift-Tab",
+     .help = "next, previous view",
+     .run = cycle_views,
+     .reach = REACHES_CHOSEN_FLEET},
     {.keys = "Up Down k j", .help = "move", .run = move_by_row, .needs_cursor = true},
     {.keys = "PgUp PgDn", .help = "move by a page", .run = move_by_page, .needs_cursor = true},
     {.keys = "Home End g G", .help = "first, last row", .run = move_to_end, .needs_cursor = true},
@@ -248,10 +205,13 @@ const Action actions[] = {
      .run = scroll_columns,
      .needs_cursor = true},
     {.keys = "f F", .help = "next, previous table", .run = cycle_panes, .needs_cursor = true},
-    {.keys = "Enter", .help = "open queue or worker", .run = drill_down, .needs_cursor = true},
-    {.keys = "Esc", .help = "clear filter, go back", .run = go_back},
+    {.keys = "Enter", .help = "open this row", .run = drill_down, .needs_cursor = true},
+    {.keys = "Esc", .help = "clear, go back, to now", .run = go_back},
     {.keys = "a", .help = "by queue or by actor", .run = show_twin},
-    {.keys = "w W", .help = "next, previous window", .run = cycle_windows},
+    {.keys = "w W",
+     .help = "next, previous window",
+     .run = cycle_windows,
+     .reach = REACHES_EVERY_FLEET},
     {.keys = "< >", .help = "sort column", .run = shift_sort, .needs_cursor = true},
     {.keys = "I", .help = "invert the sort", .run = invert_sort, .needs_cursor = true},
     {.keys = "/", .help = "filter this view", .run = start_filter},
@@ -259,27 +219,43 @@ const Action actions[] = {
     {.keys = "m e",
      .help = "show an error message",
      .run = show_error_message,
+     .reach = REACHES_CHOSEN_FLEET,
      .audience = FOR_LIVE,
      .needs_cursor = true},
-    {.keys = "Space", .help = "pause, go on", .run = toggle_pause},
-    {.keys = "r", .help = "read everything afresh", .run = reread, .audience = FOR_LIVE},
+    {.keys = "Space", .help = "pause, go on", .run = toggle_pause, .reach = REACHES_EVERY_FLEET},
+    {.keys = "r",
+     .help = "read everything afresh",
+     .run = reread,
+     .reach = REACHES_EVERY_FLEET,
+     .audience = FOR_LIVE},
     {.keys = "- + =",
      .help = "shorter, longer interval",
      .run = change_interval,
+     .reach = REACHES_EVERY_FLEET,
      .audience = FOR_LIVE},
     {.keys = "- + =", .help = "play slower, faster", .run = change_speed, .audience = FOR_REPLAY},
     {.keys = ", .", .help = "step back, forward", .run = step_replay, .audience = FOR_REPLAY},
     {.keys = "[ ]", .help = "leap back, forward", .run = leap_replay, .audience = FOR_REPLAY},
+    {.keys = ", .",
+     .help = "step back in time, on",
+     .run = step_past,
+     .audience = FOR_LIVE,
+     .reach = REACHES_CHOSEN_FLEET},
+    {.keys = "[ ]",
+     .help = "leap back in time, on",
+     .run = leap_past,
+     .audience = FOR_LIVE,
+     .reach = REACHES_CHOSEN_FLEET},
     {.keys = "n N", .help = "next, previous finding", .run = seek_finding, .audience = FOR_REPLAY},
-    {.keys = "s", .help = "save as text and JSON", .run = save},
+    {.keys = "y", .help = "copy its id or command", .run = copy, .needs_cursor = true},
+    {.keys = "s", .help = "save as text and JSON", .run = save, .reach = REACHES_CHOSEN_FLEET},
     {.keys = "t", .help = "next theme", .run = cycle_themes},
     {.keys = "? F1", .help = "this help", .run = show_help},
     {.keys = "q Ctrl-C", .help = "quit", .run = quit},
     {.keys = "Ctrl-Z", .help = "suspend", .run = suspend},
     {.keys = "Ctrl-L", .help = "repaint", .run = repaint},
+    {0},
 };
-
-const size_t action_count = COUNT_OF(actions);
 
 bool action_applies(const Action *action, const Board *board)
 {

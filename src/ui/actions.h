@@ -4,11 +4,10 @@
 #include "ui/keyboard.h"
 #include "ui/navigation.h"
 
+/* Up to one without keys. */
 extern const Action actions[];
-extern const size_t action_count;
 
 bool action_applies(const Action *action, const Board *board);
 
 /* Handles a key in any mode. */
 void board_press(Board *board, const Key *key);
-void board_choose_window(Board *board, Window window);

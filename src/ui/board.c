@@ -12,7 +12,7 @@
 #define SOONEST_STALE_S 1.0
 #define SOONEST_STALE_WHILE_LOADING_S 3.0
 
-enum { TILED_WIDTH = 160, TILED_HEIGHT = 44 };
+enum { TILED_WIDTH = 160, TILED_HEIGHT = 44, LONGEST_TRAIL = 12 };
 
 Board *board_allocate(const Preferences *preferences, double now)
 {
@@ -23,6 +23,8 @@ Board *board_allocate(const Preferences *preferences, double now)
     board->theme = preferences->themes->chosen;
     board->wishes =
         (Wishes){.window = preferences->window, .interval_s = preferences->interval_s, .speed = 1};
+    EACH (const WhatIf, what_if, preferences->what_ifs)
+        ARRAY_PUSH(board->what_ifs, *what_if);
     return board;
 }
 
@@ -37,7 +39,12 @@ void board_free(Board *board)
     news_free(&board->latest);
     news_free(&board->shown);
     requests_free(&board->demands.requests);
-    buffer_free(&board->password);
+    buffer_free(&board->typed);
+    buffer_free(&board->demands.copy);
+    snapshot_release(board->past.snapshot);
+    free(board->past.remark);
+    ARRAY_FREE(board->what_ifs);
+    arena_free(&board->what_if_names);
     buffer_free(&board->notice);
     map_free(&board->critical_since);
     free(board);
@@ -68,23 +75,75 @@ static void note_criticals(Board *board, const Snapshot *snapshot)
     board->knows_criticals |= !snapshot->loading;
 }
 
+void board_settle(Board *board)
+{
+    Page *page = board_page(board);
+    if (page->kind->settle)
+        page->kind->settle(board, page);
+}
+
+void board_visit(Board *board, Moment moment)
+{
+    Past *past = &board->past;
+    past->since = past->is_on ? past->since : board->now;
+    past->is_on = !board->preferences.is_replay;
+    past->at = moment.kind == MOMENT_INSTANT ? moment.amount : INSTANT_NONE;
+    past->awaited = ++board->serials;
+    board_send(board, (Request){.kind = REQUEST_PAST, .at = moment, .serial = past->awaited});
+    board_unlist(board);
+}
+
+void board_return(Board *board)
+{
+    board_unlist(board);
+    snapshot_release(board->past.snapshot);
+    free(board->past.remark);
+    board->past = (Past){0};
+    board_send(board, (Request){.kind = REQUEST_PRESENT});
+}
+
+static void adopt_past(Board *board)
+{
+    Past *past = &board->past;
+    const Lookup *lookup = &board->latest.past;
+    if (!past->awaited || lookup->serial != past->awaited)
+        return;
+    if (lookup->snapshot) {
+        board_unlist(board);
+        snapshot_release(past->snapshot);
+        past->snapshot = snapshot_retain(lookup->snapshot);
+        replace_string(&past->remark, lookup->text);
+    } else {
+        board_tell(board, SEVERITY_WARNING, "%s", lookup->text);
+        past->awaited = 0;
+    }
+    if (past->snapshot)
+        past->at = past->snapshot->taken_at;
+    else if (past->is_on)
+        board_return(board);
+}
+
 void board_adopt_news(Board *board)
 {
     const News *latest = &board->latest;
-    if (latest->password_asks > board->passwords)
+    if (latest->password_asks > board->passwords && board->mode != MODE_PASSWORD) {
         board->mode = MODE_PASSWORD;
-    if (board->wishes.paused && !board->preferences.is_replay)
-        return;
-    board_unlist(board);
-    news_copy(&board->shown, latest);
-    if (board_snapshot(board))
-        note_criticals(board, board_snapshot(board));
+        buffer_free(&board->typed);
+    }
+    adopt_past(board);
+    if (!board->wishes.paused || board->preferences.is_replay) {
+        board_unlist(board);
+        news_copy(&board->shown, latest);
+        if (board_present(board))
+            note_criticals(board, board_present(board));
+    }
+    board_settle(board);
 }
 
 static double stale_after_s(const Board *board)
 {
     const News *news = &board->shown;
-    bool is_loading = news->loading || !board_snapshot(board);
+    bool is_loading = news->loading || !board_present(board);
     return MAX(STALE_INTERVALS * news->interval_s,
                is_loading ? SOONEST_STALE_WHILE_LOADING_S : SOONEST_STALE_S);
 }
@@ -110,7 +169,7 @@ double board_tick(Board *board, double now)
         next = MIN(next, board->notice_until);
     if (board->preferences.is_replay || board->shown.refreshes == 0)
         return next;
-    Status status = board_status(board);
+    Status status = board_present_status(board);
     bool shows_age = status != STATUS_LIVE && status != STATUS_LOADING;
     return MIN(next, board->shown.read_at +
                          (shows_age ? floor(board_age_s(board)) + 1 : stale_after_s(board)));
@@ -124,9 +183,17 @@ Window board_window(const Board *board)
     return board->wishes.window;
 }
 
-Snapshot *board_snapshot(const Board *board)
+Snapshot *board_present(const Board *board)
 {
     return board->shown.snapshots[board_window(board)];
+}
+
+Snapshot *board_snapshot(const Board *board)
+{
+    if (!board->past.is_on)
+        return board_present(board);
+    Snapshot *past = board->past.snapshot;
+    return past && past->window == board_window(board) ? past : NULL;
 }
 
 double board_age_s(const Board *board)
@@ -136,7 +203,12 @@ double board_age_s(const Board *board)
 
 Status board_status(const Board *board)
 {
-    const Snapshot *snapshot = board_snapshot(board);
+    return board->past.is_on ? STATUS_PAST : board_present_status(board);
+}
+
+Status board_present_status(const Board *board)
+{
+    const Snapshot *snapshot = board_present(board);
     Trouble trouble = board->shown.trouble;
     if (board->preferences.is_replay)
         return STATUS_REPLAY;
@@ -155,6 +227,7 @@ const char *status_word(Status status)
         [STATUS_LIVE] = "LIVE",     [STATUS_LOADING] = "LOADING",
         [STATUS_STALE] = "STALE",   [STATUS_DISCONNECTED] = "DISCONNECTED",
         [STATUS_PAUSED] = "PAUSED", [STATUS_REPLAY] = "REPLAY",
+        [STATUS_PAST] = "PAST",
     };
     return words[status];
 }
@@ -163,7 +236,7 @@ const char *board_cause(const Board *board)
 {
     if (board->shown.trouble && board->mode != MODE_PASSWORD)
         return board->shown.cause;
-    return board_status(board) == STATUS_STALE ? "waiting for the server to answer" : NULL;
+    return board_present_status(board) == STATUS_STALE ? "waiting for the server to answer" : NULL;
 }
 
 Label board_age_text(const Board *board)
@@ -177,10 +250,42 @@ Health board_health(const Board *board)
     return health_of(board_snapshot(board), board->preferences.scope);
 }
 
+const FindingRow *board_critical_since(const Board *board, double since)
+{
+    const Snapshot *present = board_present(board);
+    for (size_t i = 0; present && i < present->tables[TABLE_FINDINGS].rows.count; i++) {
+        const Row *finding = present->tables[TABLE_FINDINGS].rows.items[i];
+        const double *turned = map_find_text(&board->critical_since, finding->key);
+        if (turned && *turned >= since && finding->severity == SEVERITY_CRITICAL)
+            return (const FindingRow *)finding;
+    }
+    return NULL;
+}
+
 bool board_finding_is_new(const Board *board, const Row *finding)
 {
     const double *since = map_find_text(&board->critical_since, finding->key);
-    return since && finding->severity == SEVERITY_CRITICAL && board->now < *since + NEW_FOR_S;
+    return since && !board->past.is_on && finding->severity == SEVERITY_CRITICAL &&
+           board->now < *since + NEW_FOR_S;
+}
+
+bool board_has_siblings(const Board *board)
+{
+    return board->all && board->all->fleets.count > 1 && board != board->all->list;
+}
+
+Places board_places(const Board *board)
+{
+    return places_matching(buffer_text(&board->typed), board_snapshot(board),
+                           board_has_siblings(board) ? board_snapshot(board->all->list) : NULL);
+}
+
+void board_switch(Board *from, Board *to)
+{
+    to->theme = from->theme;
+    to->width = from->width;
+    to->height = from->height;
+    from->all->current = to;
 }
 
 Page *board_page(Board *board)
@@ -192,10 +297,15 @@ Page *board_listed_page(Board *board)
 {
     const Preferences *preferences = &board->preferences;
     Page *page = board_page(board);
-    bool tiled =
-        preferences->wall || (board->width >= TILED_WIDTH && board->height >= TILED_HEIGHT);
-    if (board_snapshot(board))
-        page_list(page, board_snapshot(board), preferences->scope, tiled, preferences->ascii);
+    Room room =
+        board->width >= TILED_WIDTH && board->height >= TILED_HEIGHT ? ROOM_TILED : ROOM_SMALL;
+    Snapshot *snapshot = board_snapshot(board);
+    if (snapshot && !page->snapshot)
+        page->snapshot =
+            page->kind->suppose ? page->kind->suppose(board, snapshot) : snapshot_retain(snapshot);
+    if (snapshot)
+        page_list(page, preferences->scope, preferences->wall ? ROOM_WALL : room,
+                  preferences->ascii);
     return page;
 }
 
@@ -213,6 +323,23 @@ void board_leave_page(Board *board)
     board->trail.count--;
 }
 
+void board_open_page(Board *board, Page page)
+{
+    /* A queue and its worker lead to each other, and the trail need not grow with each round. */
+    for (size_t i = 0; i < board->trail.count; i++) {
+        const Page *earlier = &board->trail.items[i];
+        if (earlier->kind != page.kind || !text_equal(earlier->subject, page.subject))
+            continue;
+        while (board->trail.count > i + 1)
+            board_leave_page(board);
+        page_free(&page);
+        return;
+    }
+    if (board->trail.count == LONGEST_TRAIL)
+        board_leave_page(board);
+    ARRAY_PUSH(board->trail, page);
+}
+
 void board_show_view(Board *board, const View *view)
 {
     while (board->trail.count > 0)
@@ -220,12 +347,13 @@ void board_show_view(Board *board, const View *view)
     EACH (Page, page, board->view_pages)
         if (page->view == view)
             board->view_page = page;
+    board->view_page->answer.is_asked = false;
 }
 
 const View *board_tab(const Board *board)
 {
     const View *view = board->view_page->view;
-    return view->key ? view : view->twin;
+    return view->key || !view->twin ? view : view->twin;
 }
 
 Role board_title_role(Board *board, const Pane *pane)

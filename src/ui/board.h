@@ -5,6 +5,7 @@
 #include "source/feed.h"
 #include "ui/page.h"
 #include "views/health.h"
+#include "views/places.h"
 
 typedef struct {
     const View *view;
@@ -17,10 +18,15 @@ typedef struct {
     bool ascii;
     bool mouse;
     bool is_replay;
+    WhatIfs what_ifs;
+    const Moment *at;   /* where to start, or NULL for the present */
+    const char *job;    /* to open at once, or NULL */
+    const char *search; /* for the jobs view, or NULL */
+    const char *admin_url;
     const Themes *themes;
 } Preferences;
 
-typedef enum { MODE_BROWSE, MODE_FILTER, MODE_PASSWORD, MODE_HELP, MODE_MESSAGE } Mode;
+typedef enum { MODE_BROWSE, MODE_FILTER, MODE_GOTO, MODE_PASSWORD, MODE_HELP, MODE_MESSAGE } Mode;
 
 typedef enum {
     STATUS_LIVE,
@@ -28,7 +34,8 @@ typedef enum {
     STATUS_STALE,
     STATUS_DISCONNECTED,
     STATUS_PAUSED,
-    STATUS_REPLAY
+    STATUS_REPLAY,
+    STATUS_PAST
 } Status;
 
 /* What the board asks of whoever runs it, who then clears them. */
@@ -37,16 +44,44 @@ typedef struct {
     bool suspend;
     bool repaint;
     bool ring;
+    Buffer copy; /* for the clipboard */
     Requests requests;
 } Demands;
 
+/* The boards of all fleets, and the one that lists them. */
+typedef struct {
+    ARRAY(Board *) fleets;
+    Board *list;
+    Board *current;
+    double listed_at;
+    double relist_at;
+} Boards;
+
+/* A visit to the past, while the present is still watched. */
+typedef struct {
+    bool is_on;
+    Instant at; /* as last asked for; none if only the source can tell */
+    unsigned awaited;
+    Snapshot *snapshot; /* NULL until the first has come */
+    char *remark;
+    double since; /* monotonic */
+} Past;
+
 struct Board {
     Preferences preferences;
-    double now; /* monotonic; the caller keeps it current */
+    Boards *all;      /* NULL if it stands alone */
+    const char *name; /* of its fleet, or NULL */
+    double now;       /* monotonic; the caller keeps it current */
     Wishes wishes;
     Demands demands;
     News latest;
     News shown; /* the same, unless paused */
+    Past past;
+    unsigned serials;
+    unsigned last_lookup;
+    double compared_s; /* how far back the span that lies behind a timeline is, or 0 */
+    WhatIfs what_ifs;
+    Arena what_if_names;
 
     ARRAY(Page) view_pages; /* one for each view */
     Page *view_page;
@@ -54,7 +89,8 @@ struct Board {
     Mode mode;
     int sheet_top;      /* the scroll of the help or the message */
     Label job_id;       /* whose error message is on the sheet */
-    Buffer password;    /* while it is typed */
+    size_t choice;      /* among the places that the typed name could mean */
+    Buffer typed;       /* a password or a name */
     unsigned passwords; /* how many of the asks for one were answered */
     size_t theme;
     Buffer notice;
@@ -81,10 +117,17 @@ void board_adopt_news(Board *board);
 /* Lets time pass. Returns when the screen will next change by itself. */
 double board_tick(Board *board, double now);
 
-/* NULL while there is none for the chosen window. */
+/* Call after each key, and after all news. */
+void board_settle(Board *board);
+void board_visit(Board *board, Moment moment);
+void board_return(Board *board);
+
+/* Of the past, during a visit. NULL while there is none for the chosen window. */
 Snapshot *board_snapshot(const Board *board);
+Snapshot *board_present(const Board *board);
 Window board_window(const Board *board);
 Status board_status(const Board *board);
+Status board_present_status(const Board *board);
 const char *status_word(Status status);
 /* NAN if there is no data yet. */
 double board_age_s(const Board *board);
@@ -94,7 +137,15 @@ const char *board_cause(const Board *board);
 Label board_age_text(const Board *board);
 /* There must be a snapshot. */
 Health board_health(const Board *board);
+/* A finding of the present that has turned critical since then, or NULL. */
+const FindingRow *board_critical_since(const Board *board, double since);
 bool board_finding_is_new(const Board *board, const Row *finding);
+
+/* Whether it is one fleet of several. */
+bool board_has_siblings(const Board *board);
+/* What the name that is being typed could mean. The caller frees them. */
+Places board_places(const Board *board);
+void board_switch(Board *from, Board *to);
 
 Page *board_page(Board *board);
 /* The page, with its listings up to date if there is a snapshot. */
@@ -105,5 +156,7 @@ void board_show_view(Board *board, const View *view);
 const View *board_tab(const Board *board);
 Role board_title_role(Board *board, const Pane *pane);
 void board_send(Board *board, Request request);
+/* Takes the page. */
+void board_open_page(Board *board, Page page);
 void board_leave_page(Board *board);
 PRINTF_LIKE(3) void board_tell(Board *board, Severity severity, const char *format, ...);

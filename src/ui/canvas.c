@@ -198,3 +198,13 @@ void end_rule_with(Pen *pen, const char *remark)
     }
     end_rule(pen);
 }
+
+void write_hint(Pen *pen, const char *key, const char *what)
+{
+    if (pen_room(pen) < (int)(strlen(key) + strlen(what)) + 2)
+        return;
+    pen_write_last(pen, ROLE_DIM, what);
+    pen_write_last(pen, ROLE_DIM, " ");
+    pen_write_last(pen, ROLE_KEY, key);
+    pen_write_last(pen, ROLE_KEY, " ");
+}

@@ -58,6 +58,8 @@ void pen_write_padded(Pen *pen, Role role, const char *text, int width);
 /* Writes all of the text or, if there is no room, none. The second works from the right end. */
 bool pen_write_whole(Pen *pen, Role role, const char *text);
 bool pen_write_last(Pen *pen, Role role, const char *text);
+/* A key and what it does, from the right end, if there is room. */
+void write_hint(Pen *pen, const char *key, const char *what);
 void pen_skip(Pen *pen, int columns);
 void pen_fill(Pen *pen, Role role, const char *character);
 

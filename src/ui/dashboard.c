@@ -4,33 +4,40 @@
 
 #include "base/signals.h"
 #include "ui/actions.h"
+#include "ui/boards.h"
 #include "ui/draw.h"
 #include "ui/terminal.h"
 
 struct Dashboard {
     TerminalInfo terminal;
     Keyboard *keyboard;
-    Board *board;
+    Boards *boards;
     Canvas canvas;
-    Feed *feed;
+    ARRAY(Feed *) feeds; /* in the order of the fleets */
     double next_change_at;
 };
 
 static void paint(Dashboard *dashboard)
 {
-    Board *board = dashboard->board;
-    dashboard->next_change_at = board_tick(board, monotonic_seconds());
+    dashboard->next_change_at = boards_tick(dashboard->boards, monotonic_seconds());
+    Board *board = dashboard->boards->current;
     terminal_begin_frame(&dashboard->canvas, board->preferences.ascii);
     draw_board(&dashboard->canvas, board);
     size_t theme = dashboard->terminal.has_colours ? board->theme : BUILT_IN_THEMES - 1;
     terminal_show(&dashboard->canvas, &board->preferences.themes->items[theme]);
 }
 
+static void hold_feeds(const Dashboard *dashboard, bool held)
+{
+    EACH (Feed *const, feed, dashboard->feeds)
+        feed_hold(*feed, held);
+}
+
 /* The key stops the whole job, as the terminal would have, so that a wrapper script stops too. */
 static void suspend(const Dashboard *dashboard, bool whole_job)
 {
     terminal_leave();
-    feed_hold(dashboard->feed, true);
+    hold_feeds(dashboard, true);
     signal(SIGTSTP, SIG_DFL);
     if (whole_job)
         kill(0, SIGTSTP);
@@ -38,26 +45,36 @@ static void suspend(const Dashboard *dashboard, bool whole_job)
         raise(SIGTSTP);
     signals_catch(SIGTSTP);
     signals_take(SIGCONT);
-    feed_hold(dashboard->feed, false);
+    hold_feeds(dashboard, false);
     terminal_resume();
 }
 
-static void meet_demands(Dashboard *dashboard)
+/* The list of fleets has no feed. */
+static void meet_demands(const Dashboard *dashboard, Demands *demands, Feed *feed)
 {
-    Board *board = dashboard->board;
-    Demands *demands = &board->demands;
-    EACH (const Request, request, demands->requests.list)
-        feed_send(dashboard->feed, request);
-    if (signals_take(SIGTSTP) || demands->suspend)
-        suspend(dashboard, demands->suspend);
-    if (signals_take(SIGCONT))
-        terminal_resume();
-    if (signals_take(SIGWINCH) || demands->repaint)
+    for (size_t i = 0; feed && i < demands->requests.list.count; i++)
+        feed_send(feed, &demands->requests.list.items[i]);
+    if (demands->suspend)
+        suspend(dashboard, true);
+    if (demands->repaint)
         terminal_forget_frame();
     if (demands->ring)
         terminal_ring();
+    if (demands->copy.size > 0)
+        terminal_copy(demands->copy.bytes);
     requests_free(&demands->requests);
+    buffer_free(&demands->copy);
     *demands = (Demands){.quit = demands->quit};
+}
+
+static void obey_signals(const Dashboard *dashboard)
+{
+    if (signals_take(SIGTSTP))
+        suspend(dashboard, false);
+    if (signals_take(SIGCONT))
+        terminal_resume();
+    if (signals_take(SIGWINCH))
+        terminal_forget_frame();
 }
 
 Dashboard *dashboard_open(const Preferences *preferences, Buffer *error)
@@ -78,21 +95,30 @@ Dashboard *dashboard_open(const Preferences *preferences, Buffer *error)
     Dashboard *dashboard = allocate(1, sizeof *dashboard);
     *dashboard = (Dashboard){.terminal = terminal,
                              .keyboard = keyboard,
-                             .board = board_new(preferences, monotonic_seconds())};
-    dashboard->board->preferences.ascii |= terminal.has_only_ascii;
+                             .boards = boards_new(preferences, monotonic_seconds())};
+    dashboard->boards->list->preferences.ascii |= terminal.has_only_ascii;
     return dashboard;
 }
 
-Feed *dashboard_add(Dashboard *dashboard, FeedSource *source, void *context, Buffer *error)
+Feed *dashboard_add(Dashboard *dashboard, const char *name, const Preferences *preferences,
+                    FeedSource *source, void *context, Buffer *error)
 {
-    Board *board = dashboard->board;
-    paint(dashboard);
-    return dashboard->feed = feed_start(source, context, &board->wishes, &board->latest, error);
+    Board *board = boards_add(dashboard->boards, name, preferences);
+    if (dashboard->feeds.count == 0)
+        paint(dashboard);
+    Feed *feed = feed_start(source, context, &board->wishes, &board->latest, error);
+    if (feed)
+        ARRAY_PUSH(dashboard->feeds, feed);
+    return feed;
 }
 
 double dashboard_paint(Dashboard *dashboard)
 {
-    meet_demands(dashboard);
+    Boards *boards = dashboard->boards;
+    for (size_t i = 0; i < dashboard->feeds.count; i++)
+        meet_demands(dashboard, &boards->fleets.items[i]->demands, dashboard->feeds.items[i]);
+    meet_demands(dashboard, &boards->list->demands, NULL);
+    obey_signals(dashboard);
     paint(dashboard);
     return MIN(dashboard->next_change_at, keyboard_deadline(dashboard->keyboard));
 }
@@ -104,30 +130,41 @@ int dashboard_input(const Dashboard *dashboard)
 
 bool dashboard_take_keys(Dashboard *dashboard, bool has_input)
 {
-    Board *board = dashboard->board;
-    board->now = monotonic_seconds();
+    Boards *boards = dashboard->boards;
     if (has_input && !keyboard_read(dashboard->keyboard, dashboard->terminal.input))
         return false;
-    for (Key key; !board->demands.quit && keyboard_next(dashboard->keyboard, &key);)
-        board_press(board, &key);
-    return !board->demands.quit;
+    for (Key key; !boards->current->demands.quit && keyboard_next(dashboard->keyboard, &key);) {
+        boards->current->now = monotonic_seconds();
+        board_press(boards->current, &key);
+    }
+    return !boards->current->demands.quit;
+}
+
+/* Of several fleets, one that has given up is only marked. */
+static const Board *only_fleet_that_gave_up(const Boards *boards)
+{
+    return boards->fleets.count == 1 && boards->fleets.items[0]->latest.fatal
+               ? boards->fleets.items[0]
+               : NULL;
 }
 
 bool dashboard_take_news(Dashboard *dashboard, size_t source)
 {
-    (void)source;
-    feed_take_news(dashboard->feed, &dashboard->board->latest);
-    board_adopt_news(dashboard->board);
-    return !dashboard->board->latest.fatal;
+    Board *board = dashboard->boards->fleets.items[source];
+    board->now = monotonic_seconds();
+    feed_take_news(dashboard->feeds.items[source], &board->latest);
+    boards_adopt_news(dashboard->boards, board);
+    return !only_fleet_that_gave_up(dashboard->boards);
 }
 
 void dashboard_close(Dashboard *dashboard, Buffer *error)
 {
-    if (dashboard->board->latest.fatal)
-        fail(error, "%s", dashboard->board->latest.cause);
+    if (only_fleet_that_gave_up(dashboard->boards))
+        fail(error, "%s", only_fleet_that_gave_up(dashboard->boards)->latest.cause);
     terminal_close();
     keyboard_free(dashboard->keyboard);
-    board_free(dashboard->board);
+    boards_free(dashboard->boards);
+    ARRAY_FREE(dashboard->feeds);
     canvas_free(&dashboard->canvas);
     free(dashboard);
 }

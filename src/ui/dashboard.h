@@ -8,8 +8,9 @@ typedef struct Dashboard Dashboard;
 
 /* NULL if the terminal cannot be used. */
 Dashboard *dashboard_open(const Preferences *preferences, Buffer *error);
-/* Draws a frame, then starts the source's feed. Stopping it is left to the caller. */
-Feed *dashboard_add(Dashboard *dashboard, FeedSource *source, void *context, Buffer *error);
+/* Starts a fleet's feed, which the caller stops. The name and the preferences' texts must last. */
+Feed *dashboard_add(Dashboard *dashboard, const char *name, const Preferences *preferences,
+                    FeedSource *source, void *context, Buffer *error);
 /* Does what keys, news and signals have asked for, and draws. Returns when to come back. */
 double dashboard_paint(Dashboard *dashboard);
 /* The descriptor on which keys arrive. */

@@ -9,15 +9,15 @@
 
 enum { KEY_COLUMN_WIDTH = 40 };
 
-static void add_keys(Sheet *sheet, const Board *board)
+static void add_actions(Sheet *sheet, const Board *board, const Action *list)
 {
     int count = 0;
-    for (size_t i = 0; i < action_count; i++)
-        count += action_applies(&actions[i], board);
+    for (const Action *action = list; action->keys; action++)
+        count += action_applies(action, board);
     int across = CLAMP(sheet->area.width / KEY_COLUMN_WIDTH, 1, 4);
     int lines = MAX((count + across - 1) / across, 1);
     int place = 0;
-    for (const Action *action = actions; action < actions + action_count; action++) {
+    for (const Action *action = list; action->keys; action++) {
         if (!action_applies(action, board))
             continue;
         Pen pen = pen_on(sheet->canvas, sheet->area, sheet->line + place % lines);
@@ -27,6 +27,18 @@ static void add_keys(Sheet *sheet, const Board *board)
         pen_write(&pen, ROLE_TEXT, action->help);
     }
     sheet->line += lines;
+}
+
+static void add_keys(Sheet *sheet, Board *board)
+{
+    const PageKind *kind = board_page(board)->kind;
+    if (kind->actions)
+        add_actions(sheet, board, kind->actions);
+    if (kind->help)
+        add_paragraph(sheet, 0, kind->help);
+    if (kind->actions)
+        add_heading(sheet, "Everywhere");
+    add_actions(sheet, board, actions);
     Buffer names = {0};
     for (const View *const *view = all_views; view < all_views + VIEW_COUNT; view++)
         if ((*view)->key)
@@ -59,6 +71,8 @@ static void add_help(Sheet *sheet, Board *board)
 {
     add_keys(sheet, board);
     Page *page = board_listed_page(board);
+    if (page->kind->about && page->kind->about->title)
+        add_columns(sheet, page->kind->about);
     if (page_pane(page)->panel)
         add_columns(sheet, page_pane(page)->panel);
     EACH_PANE (pane, page)

@@ -7,11 +7,15 @@
 #include <termkey.h>
 #include <unistd.h>
 
+#include "base/buffer.h"
 #include "base/format.h"
 
 #define ESCAPE_WAIT_S 0.05
+#define PASTE_WAIT_S 3.0
+#define PASTE_START "\033[200~"
+#define PASTE_END "\033[201~"
 
-enum { ESCAPE = 0x1b, EIGHT_BIT_CSI = 0x9b, MOST_SEMICOLONS = 8 };
+enum { ESCAPE = 0x1b, EIGHT_BIT_CSI = 0x9b, MOST_SEMICOLONS = 8, LONGEST_PASTE = 4096 };
 
 /* Where the bytes that were read so far have left off. */
 typedef struct {
@@ -27,6 +31,12 @@ typedef struct {
 struct Keyboard {
     TermKey *decoder;
     Position position;
+    Buffer unread;
+    size_t next;    /* in that */
+    size_t matched; /* how much of a paste's next bracket has come */
+    bool is_pasting;
+    bool has_line; /* the paste's first line is whole */
+    Buffer pasted;
     double deadline;
     Key held_back; /* the second half of what looked like an Alt key */
 };
@@ -54,12 +64,15 @@ Keyboard *keyboard_new(const char *terminal_type)
 void keyboard_free(Keyboard *keyboard)
 {
     termkey_destroy(keyboard->decoder);
+    buffer_free(&keyboard->unread);
+    buffer_free(&keyboard->pasted);
     free(keyboard);
 }
 
 /*
  * libtermkey 0.22 leaves its arrays on a control sequence with a marker or with many numbers. No
- * key sends one, but a paste can, so it is turned into a plain sequence that names no key.
+ * key sends one, but a paste without brackets can, so it is turned into a plain sequence that names
+ * no key.
  */
 static unsigned char defuse(Position *at, unsigned char byte)
 {
@@ -92,14 +105,10 @@ static unsigned char defuse(Position *at, unsigned char byte)
 
 bool keyboard_read(Keyboard *keyboard, int descriptor)
 {
-    /* libtermkey does not take back the room of the keys that it gave out until half is used. */
-    char bytes[64];
-    size_t room = MIN(sizeof bytes, termkey_get_buffer_remaining(keyboard->decoder));
-    ssize_t size = read(descriptor, bytes, MAX(room, 1));
-    for (ssize_t i = 0; i < size; i++)
-        bytes[i] = (char)defuse(&keyboard->position, (unsigned char)bytes[i]);
+    char bytes[4096];
+    ssize_t size = read(descriptor, bytes, sizeof bytes);
     if (size > 0)
-        termkey_push_bytes(keyboard->decoder, bytes, (size_t)size);
+        buffer_append(&keyboard->unread, bytes, (size_t)size);
     return size > 0 || (size < 0 && (errno == EINTR || errno == EAGAIN));
 }
 
@@ -170,6 +179,67 @@ static Key name_key(const Keyboard *keyboard, const TermKeyKey *key)
     }
 }
 
+static bool ends_bracket(Keyboard *keyboard, char byte)
+{
+    const char *bracket = keyboard->is_pasting ? PASTE_END : PASTE_START;
+    keyboard->matched = byte == bracket[keyboard->matched] ? keyboard->matched + 1 : byte == ESCAPE;
+    if (bracket[keyboard->matched])
+        return false;
+    keyboard->matched = 0;
+    return true;
+}
+
+static void keep_pasted(Keyboard *keyboard, char byte)
+{
+    if ((unsigned char)byte < ' ')
+        keyboard->has_line |= keyboard->pasted.size > 0 || byte == ESCAPE;
+    else if (!keyboard->has_line && keyboard->pasted.size < LONGEST_PASTE)
+        buffer_append(&keyboard->pasted, &byte, 1);
+}
+
+/* No byte of a paste reaches the decoder, so none can act as a key. Returns true at its end. */
+static bool take_byte(Keyboard *keyboard)
+{
+    char byte = keyboard->unread.bytes[keyboard->next++];
+    bool is_bracket = ends_bracket(keyboard, byte);
+    if (keyboard->is_pasting) {
+        keep_pasted(keyboard, byte);
+        keyboard->deadline = monotonic_seconds() + PASTE_WAIT_S;
+        return is_bracket;
+    }
+    byte = (char)defuse(&keyboard->position, (unsigned char)byte);
+    termkey_push_bytes(keyboard->decoder, &byte, 1);
+    if (is_bracket) {
+        /* What the decoder makes of the bracket is dropped. */
+        for (TermKeyKey key; termkey_getkey_force(keyboard->decoder, &key) == TERMKEY_RES_KEY;)
+            continue;
+        buffer_truncate(&keyboard->pasted, 0);
+        keyboard->is_pasting = true;
+        keyboard->has_line = false;
+        keyboard->deadline = monotonic_seconds() + PASTE_WAIT_S;
+    }
+    return false;
+}
+
+static bool end_paste(Keyboard *keyboard, Key *key)
+{
+    keyboard->is_pasting = false;
+    keyboard->matched = 0;
+    keyboard->deadline = INFINITY;
+    *key = (Key){.name = {"Paste"}, .pasted = buffer_text(&keyboard->pasted)};
+    return true;
+}
+
+static TermKeyResult wait_for_rest(Keyboard *keyboard, TermKeyKey *decoded)
+{
+    if (monotonic_seconds() < keyboard->deadline) {
+        keyboard->deadline = MIN(keyboard->deadline, monotonic_seconds() + ESCAPE_WAIT_S);
+        return TERMKEY_RES_AGAIN;
+    }
+    keyboard->position = (Position){0};
+    return termkey_getkey_force(keyboard->decoder, decoded);
+}
+
 bool keyboard_next(Keyboard *keyboard, Key *key)
 {
     if (*keyboard->held_back.name.text) {
@@ -178,15 +248,18 @@ bool keyboard_next(Keyboard *keyboard, Key *key)
         return true;
     }
     TermKeyKey decoded;
-    TermKeyResult result = termkey_getkey(keyboard->decoder, &decoded);
-    if (result == TERMKEY_RES_AGAIN && monotonic_seconds() < keyboard->deadline) {
-        keyboard->deadline = MIN(keyboard->deadline, monotonic_seconds() + ESCAPE_WAIT_S);
+    TermKeyResult result;
+    while ((result = termkey_getkey(keyboard->decoder, &decoded)) != TERMKEY_RES_KEY &&
+           keyboard->next < keyboard->unread.size)
+        if (take_byte(keyboard))
+            return end_paste(keyboard, key);
+    if (keyboard->next == keyboard->unread.size)
+        buffer_truncate(&keyboard->unread, keyboard->next = 0);
+    if (keyboard->is_pasting)
+        return monotonic_seconds() >= keyboard->deadline && end_paste(keyboard, key);
+    if (result == TERMKEY_RES_AGAIN &&
+        (result = wait_for_rest(keyboard, &decoded)) == TERMKEY_RES_AGAIN)
         return false;
-    }
-    if (result == TERMKEY_RES_AGAIN) {
-        result = termkey_getkey_force(keyboard->decoder, &decoded);
-        keyboard->position = (Position){0};
-    }
     keyboard->deadline = INFINITY;
     if (result != TERMKEY_RES_KEY)
         return false;

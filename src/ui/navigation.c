@@ -3,80 +3,204 @@
 #include "base/format.h"
 #include "ui/pages/pages.h"
 
-enum { LONGEST_TRAIL = 12 };
+/* The views that are more than their tables. */
+static const struct {
+    const View *view;
+    const PageKind *kind;
+    Page (*of_row)(const Snapshot *snapshot, Pick pick); /* where its key leads from a row */
+} OWN_PAGES[] = {
+    {.view = &capacity_view, .kind = &capacity_page},
+    {.view = &jobs_view, .kind = &jobs_page, .of_row = jobs_page_of},
+    {.view = &timeline_view, .kind = &timeline_page, .of_row = timeline_page_of},
+    {.view = &fleets_view, .kind = &fleets_page},
+};
+
+static void open_job(Board *board, const char *id)
+{
+    board_open_page(board, page_open(&job_page, NULL, id, id));
+}
+
+static Page page_of_view(const View *view, const char *sort)
+{
+    const PageKind *kind = &tables_page;
+    for (size_t i = 0; i < COUNT_OF(OWN_PAGES); i++)
+        kind = OWN_PAGES[i].view == view ? OWN_PAGES[i].kind : kind;
+    Page page = page_open(kind, view, NULL, view->title);
+    EACH_PANE (pane, &page) {
+        Selection selection = {0};
+        if (pane->panel && !pane->panel->is_folded)
+            selection_sort_by(&selection, pane->panel, sort);
+        pane->sort = selection.sort;
+        pane->inverted = selection.inverted;
+    }
+    return page;
+}
 
 Board *board_new(const Preferences *preferences, double now)
 {
     Board *board = board_allocate(preferences, now);
-    for (size_t i = 0; i < VIEW_COUNT; i++) {
-        Page page = page_open(&tables_page, all_views[i], NULL, all_views[i]->title);
-        EACH_PANE (pane, &page) {
-            Selection selection = {0};
-            if (pane->panel && !pane->panel->is_folded)
-                selection_sort_by(&selection, pane->panel, preferences->sort);
-            pane->sort = selection.sort;
-            pane->inverted = selection.inverted;
-        }
-        ARRAY_PUSH(board->view_pages, page);
-    }
+    for (size_t i = 0; i < VIEW_COUNT; i++)
+        ARRAY_PUSH(board->view_pages, page_of_view(all_views[i], preferences->sort));
     board_show_view(board, preferences->view);
+    if (preferences->search && board->view_page->kind->searches)
+        buffer_add(&board->view_page->filter, preferences->search);
+    if (preferences->job)
+        open_job(board, preferences->job);
+    if (preferences->at)
+        board_visit(board, *preferences->at);
+    board_settle(board);
     return board;
 }
 
-static void open_page(Board *board, Page page)
+static void show_view(Board *board, const View *view)
 {
-    /* A queue and its worker lead to each other, and the trail need not grow with each round. */
-    for (size_t i = 0; i < board->trail.count; i++) {
-        const Page *earlier = &board->trail.items[i];
-        if (earlier->kind != page.kind || !text_equal(earlier->subject, page.subject))
+    if (view != &fleets_view)
+        board_show_view(board, view);
+    else if (board->all)
+        board_switch(board, board->all->list);
+}
+
+void go_to_view(Board *board, const View *view)
+{
+    Page *page = board_listed_page(board);
+    Pick pick = page_pick(page);
+    /* A worker has jobs, but no timeline or forecast of its own. */
+    if (pick.row && pick.panel->table == TABLE_WORKERS && view != &jobs_view)
+        pick = (Pick){page->kind->about, page_subject(page)};
+    bool is_about_something = pick.row && pick.panel->table != TABLE_EVENTS &&
+                              !board->preferences.wall &&
+                              (pick.row->queue || pick.row->actor || view == &jobs_view);
+    for (size_t i = 0; i < COUNT_OF(OWN_PAGES); i++) {
+        if (OWN_PAGES[i].view != view || OWN_PAGES[i].kind == page->kind || !is_about_something)
             continue;
-        while (board->trail.count > i + 1)
-            board_leave_page(board);
-        page_free(&page);
-        return;
+        if (OWN_PAGES[i].of_row) {
+            board_open_page(board, OWN_PAGES[i].of_row(page->snapshot, pick));
+            return;
+        }
+        /* A table of queues opens at the queue that was in hand. */
+        EACH (Page, each, board->view_pages)
+            if (each->view == view && pick.row->queue)
+                replace_string(&page_pane(each)->cursor_key, pick.row->queue);
+        board_unlist(board);
     }
-    if (board->trail.count == LONGEST_TRAIL)
-        board_leave_page(board);
-    ARRAY_PUSH(board->trail, page);
+    show_view(board, view);
 }
 
-static void open_worker(Board *board, const WorkerRow *worker)
+static Board *go_to_fleet(Board *board, const char *name)
 {
+    EACH (Board *, fleet, board->all->fleets)
+        if (text_equal((*fleet)->name, name))
+            board_switch(board, *fleet);
+    return board->all->current;
+}
+
+Board *go_to_chosen_fleet(Board *board)
+{
+    if (!board->all || board != board->all->list)
+        return board;
+    const Row *row = pane_row(page_pane(board_listed_page(board)));
+    return go_to_fleet(board, row ? row->key : board->all->fleets.items[0]->name);
+}
+
+void go_to_place(Board *board, const Place *place)
+{
+    static const PageKind *const kinds[PLACE_KIND_COUNT] = {[PLACE_QUEUE] = &queue_page,
+                                                            [PLACE_ACTOR] = &actor_page,
+                                                            [PLACE_WORKER] = &worker_page,
+                                                            [PLACE_JOB] = &job_page};
+    if (place->kind == PLACE_VIEW)
+        show_view(board, place->view);
+    else if (place->kind == PLACE_FLEET)
+        go_to_fleet(board, place->key);
+    else
+        board_open_page(board, page_open(kinds[place->kind], NULL, place->key, place->name));
+}
+
+static bool open_worker(Board *board, const char *id)
+{
+    const WorkerRow *worker = snapshot_find(board_snapshot(board), TABLE_WORKERS, id);
     Arena arena = {0};
-    open_page(board, page_open(&worker_page, NULL, worker->row.key,
-                               worker_name(&arena, worker->hostname, worker->pid)));
+    if (worker)
+        board_open_page(board, page_open(&worker_page, NULL, id,
+                                         worker_name(&arena, worker->hostname, worker->pid)));
     arena_free(&arena);
+    return worker != NULL;
 }
 
-static const char *worker_id_of(TableId table, const Row *row)
+static void open_queue(Board *board, const Row *row)
 {
-    if (table == TABLE_WORKERS)
-        return row->key;
-    if (table == TABLE_RUNNING)
-        return ((const RunningRow *)row)->worker_id;
-    return table == TABLE_FINDINGS && !row->queue ? ((const FindingRow *)row)->subject_id : NULL;
+    if (row->queue)
+        board_open_page(board, page_open(&queue_page, NULL, row->queue, row->queue));
+    else if (row->actor)
+        board_tell(board, SEVERITY_NONE, "%s is routed to no queue.", row->actor);
+}
+
+static void open_holder(Board *board, const char *worker_id)
+{
+    if (!open_worker(board, worker_id))
+        board_tell(board, SEVERITY_NONE, "Its worker is no longer in the ledger.");
+}
+
+/* A recording has no single jobs, so there a running one leads to its worker, and on to its queue.
+ */
+static void open_running(Board *board, const RunningRow *running)
+{
+    if (!board->preferences.is_replay)
+        open_job(board, running->job_id);
+    else if (text_equal(running->worker_id, board_page(board)->subject))
+        open_queue(board, &running->row);
+    else
+        open_holder(board, running->worker_id);
+}
+
+static void open_finding(Board *board, const FindingRow *finding)
+{
+    if (!text_equal(finding->row.key, board_page(board)->subject))
+        board_open_page(board, finding_page_of(finding));
+    else if (finding->row.queue || !open_worker(board, finding->subject_id))
+        open_queue(board, &finding->row);
+}
+
+static void open_job_row(Board *board, const JobRow *job)
+{
+    if (!text_equal(job->id, board_page(board)->subject))
+        open_job(board, job->id);
+    else if (!open_worker(board, job->worker_id))
+        open_queue(board, &job->row);
 }
 
 void drill_down(Board *board, int index)
 {
     (void)index;
-    Page *page = board_listed_page(board);
-    const Row *row = pane_row(page_pane(page));
+    Pick pick = page_pick(board_listed_page(board));
+    const Row *row = pick.row;
     if (!row)
         return;
-    TableId table = page_pane(page)->panel->table;
-    const WorkerRow *worker =
-        snapshot_find(board_snapshot(board), TABLE_WORKERS, worker_id_of(table, row));
-    if (worker && (table != TABLE_RUNNING || !text_equal(worker->row.key, page->subject)))
-        open_worker(board, worker);
-    else if (table == TABLE_RUNNING && text_equal(row->queue, page->subject))
-        board_tell(board, SEVERITY_NONE, "Its worker is no longer in the ledger.");
-    else if (row->queue)
-        open_page(board, page_open(&queue_page, NULL, row->queue, row->queue));
-    else if (row->actor)
-        board_tell(board, SEVERITY_NONE, "%s is routed to no queue.", row->actor);
-    else if (table == TABLE_FINDINGS)
-        board_show_view(board, &workers_view);
+    switch (pick.panel->table) {
+    case TABLE_FLEETS:
+        go_to_chosen_fleet(board);
+        break;
+    case TABLE_FINDINGS:
+        open_finding(board, (const FindingRow *)row);
+        break;
+    case TABLE_WORKERS:
+        open_worker(board, row->key);
+        break;
+    case TABLE_RUNNING:
+        open_running(board, (const RunningRow *)row);
+        break;
+    case TABLE_JOBS:
+        open_job_row(board, (const JobRow *)row);
+        break;
+    case TABLE_ATTEMPTS:
+        open_holder(board, ((const AttemptRow *)row)->worker_id);
+        break;
+    case TABLE_JOB_EVENTS:
+        open_holder(board, ((const JobEventRow *)row)->worker_id);
+        break;
+    default:
+        open_queue(board, row);
+    }
 }
 
 /* The latest error of the row's actor, or else of its queue. */
@@ -92,24 +216,33 @@ static const ErrorRow *latest_error_of(const Snapshot *snapshot, const Row *row)
     return latest;
 }
 
+static const char *job_with_error(Page *page, Pick pick)
+{
+    if (pick.row && pick.panel->table == TABLE_JOBS)
+        return pick.row->key;
+    if (pick.row && pick.panel->is_looked_up)
+        return page->subject;
+    const ErrorRow *error = (const ErrorRow *)pick.row;
+    if (error && pick.panel->table != TABLE_ERRORS)
+        error = latest_error_of(page->snapshot, pick.row);
+    return error ? error->job_id : NULL;
+}
+
 void show_error_message(Board *board, int index)
 {
     (void)index;
-    const Pane *pane = page_pane(board_listed_page(board));
-    const Row *row = pane_row(pane);
-    const ErrorRow *error = (const ErrorRow *)row;
-    if (row && pane->panel->table != TABLE_ERRORS)
-        error = latest_error_of(board_snapshot(board), row);
-    if (!error || !error->job_id) {
-        const char *reason = row ? why_missing(board_snapshot(board), errors_panel.needs) : NULL;
-        if (reason)
-            board_tell(board, SEVERITY_WARNING, "Its errors are unknown: %s", reason);
-        else
-            board_tell(board, SEVERITY_NONE, "This row has no error in this window.");
-        return;
+    Page *page = board_listed_page(board);
+    Pick pick = page_pick(page);
+    const char *id = job_with_error(page, pick);
+    const char *reason = pick.row ? why_missing(page->snapshot, errors_panel.needs) : NULL;
+    if (id) {
+        board->job_id = label_printf("%s", id);
+        board_send(board, (Request){.kind = REQUEST_ERROR_MESSAGE, .text = id});
+        board->mode = MODE_MESSAGE;
+        board->sheet_top = 0;
+    } else if (reason) {
+        board_tell(board, SEVERITY_WARNING, "Its errors are unknown: %s", reason);
+    } else {
+        board_tell(board, SEVERITY_NONE, "This row has no error in this window.");
     }
-    board->job_id = label_printf("%s", error->job_id);
-    board_send(board, (Request){.kind = REQUEST_ERROR_MESSAGE, .text = error->job_id});
-    board->mode = MODE_MESSAGE;
-    board->sheet_top = 0;
 }

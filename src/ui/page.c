@@ -10,6 +10,12 @@ Page page_open(const PageKind *kind, const View *view, const char *subject, cons
 
 void page_free(Page *page)
 {
+    if (page->kind->close)
+        page->kind->close(page);
+    free(page->state);
+    arena_free(&page->arena);
+    snapshot_release(page->answer.lookup.snapshot);
+    snapshot_release(page->snapshot);
     EACH_PANE (pane, page)
         pane_free(pane);
     ARRAY_FREE(page->panes);
@@ -18,21 +24,34 @@ void page_free(Page *page)
     buffer_free(&page->filter);
 }
 
-void page_list(Page *page, const Snapshot *snapshot, Scope scope, bool tiled, bool ascii)
+static void list_answer(Page *page, Pane *pane, Selection selection, bool ascii)
 {
-    Selection selection =
-        page->kind->select ? page->kind->select(page) : (Selection){.scope = scope};
-    selection.filter = buffer_text(&page->filter);
+    Lookup *lookup = &page->answer.lookup;
+    if (!lookup->snapshot)
+        lookup->snapshot = snapshot_new();
+    pane_list(pane, lookup->snapshot,
+              (Selection){.scope = selection.scope, .filter = selection.filter}, ascii);
+}
+
+void page_list(Page *page, Scope scope, Room room, bool ascii)
+{
+    Selection selection = page->kind->select ? page->kind->select(page) : (Selection){0};
+    if (page->view)
+        selection.scope = scope;
+    selection.filter = page->kind->searches ? NULL : buffer_text(&page->filter);
     selection.only_marked = page->only_marked;
     EACH_PANE (pane, page) {
-        pane->is_shown = pane->presence != (tiled ? SHOWN_IF_SMALL : SHOWN_IF_TILED);
-        if (pane->is_shown)
-            pane_list(pane, snapshot, selection, ascii);
+        pane->is_shown = pane->presence != (room == ROOM_SMALL ? SHOWN_IF_TILED : SHOWN_IF_SMALL) &&
+                         (pane->presence != SHOWN_ON_WALL || room == ROOM_WALL);
+        if (pane->is_shown && pane->panel && pane->panel->is_looked_up)
+            list_answer(page, pane, selection, ascii);
+        else if (pane->is_shown)
+            pane_list(pane, page->snapshot, selection, ascii);
         if (pane->presence == SHOWN_IF_ROWS)
             pane->is_shown = pane->listing.rows.count > 0;
     }
     EACH_PANE (pane, page)
-        if (!page_pane(page)->is_shown && !(pane->panel && pane->panel->is_folded))
+        if (!page_pane(page)->is_shown && pane->is_shown && pane->panel && !pane->panel->is_folded)
             page->focus = (size_t)(pane - page->panes.items);
 }
 
@@ -40,11 +59,30 @@ void page_unlist(Page *page)
 {
     EACH_PANE (pane, page)
         pane_unlist(pane);
+    snapshot_release(page->snapshot);
+    page->snapshot = NULL;
 }
 
 Pane *page_pane(Page *page)
 {
     return &page->panes.items[page->focus];
+}
+
+const Row *page_subject(const Page *page)
+{
+    const Panel *about = page->kind->about;
+    const Snapshot *answer = page->answer.lookup.snapshot;
+    const Row *row =
+        about && page->snapshot ? snapshot_find(page->snapshot, about->table, page->subject) : NULL;
+    return about && answer && !row ? snapshot_find(answer, about->table, page->subject) : row;
+}
+
+Pick page_pick(Page *page)
+{
+    const Pane *pane = page_pane(page);
+    if (pane_row(pane))
+        return (Pick){pane->panel, pane_row(pane)};
+    return (Pick){page->kind->about, page_subject(page)};
 }
 
 bool page_shift_focus(Page *page, int step, bool wraps)

@@ -24,6 +24,7 @@ void pane_list(Pane *pane, const Snapshot *snapshot, Selection selection, bool a
         return;
     selection.sort = pane->sort;
     selection.inverted = pane->inverted;
+    selection.own_verdict = true;
     pane->listing = listing_make(snapshot, pane->panel, &selection);
     pane->measured =
         layout_measure(&pane->listing, pane->is_measured ? &pane->measured : NULL, ascii);
@@ -50,7 +51,20 @@ const Row *pane_row(const Pane *pane)
 
 size_t pane_visible_rows(const Pane *pane)
 {
-    return (size_t)(pane->rows_area.height / MAX(pane->row_height, 1));
+    return (size_t)MAX(pane->rows_area.height - pane->tall_rows, 0);
+}
+
+int pane_row_height(const Pane *pane, size_t place)
+{
+    return place < MOST_TALL_ROWS && pane->tall_places >> place & 1 ? 2 : 1;
+}
+
+size_t pane_row_at(const Pane *pane, int y)
+{
+    size_t place = 0;
+    for (int line = pane->rows_area.y; (line += pane_row_height(pane, place)) <= y;)
+        place++;
+    return pane->top + place;
 }
 
 void pane_move_to(Pane *pane, double index)
@@ -82,7 +96,8 @@ void pane_shift_sort(Pane *pane, int step)
 {
     const ColumnLayout *all = &pane->measured;
     for (size_t i = 0; pane->is_listed && i < all->count; i++) {
-        if (all->items[i].column == pane->listing.sort) {
+        if (all->items[i].column == pane->listing.sort ||
+            (!pane->listing.sort && i + 1 == all->count)) {
             pane_sort_by(pane, all->items[(i + all->count + (size_t)step) % all->count].column);
             pane->scroll = 0; /* where the sort column is never dropped */
         }

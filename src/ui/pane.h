@@ -7,6 +7,8 @@
 #include "views/notes.h"
 #include "views/view.h"
 
+enum { MOST_TALL_ROWS = 32 };
+
 typedef struct Board Board;
 typedef struct Pane Pane;
 
@@ -17,8 +19,10 @@ typedef struct {
 } Heights;
 
 typedef struct {
-    Heights (*measure)(const Canvas *canvas, const Pane *pane);
+    Heights (*measure)(Canvas *canvas, Board *board, const Pane *pane);
     void (*draw)(Canvas *canvas, Board *board, Pane *pane);
+    void (*click)(Board *board, int x); /* optional */
+    bool leads;                         /* it gets its lines before the tables do */
 } PaneKind;
 
 struct Pane {
@@ -47,7 +51,9 @@ struct Pane {
     size_t band;
     Rect area;
     Rect rows_area;
-    int row_height;
+    int tall_rows;        /* how many of those on screen may take two lines */
+    uint32_t tall_places; /* a bit for each that does */
+    bool has_more;        /* of a text: below what is shown */
     ColumnLayout placed;
 };
 
@@ -59,6 +65,9 @@ void pane_free(Pane *pane);
 /* NULL if it has no rows. */
 const Row *pane_row(const Pane *pane);
 size_t pane_visible_rows(const Pane *pane);
+int pane_row_height(const Pane *pane, size_t place);
+/* The index of the row on that line of the screen, which may be past the last. */
+size_t pane_row_at(const Pane *pane, int y);
 /* Stops at the first and the last row. */
 void pane_move_to(Pane *pane, double index);
 void pane_scroll_to_cursor(Pane *pane);

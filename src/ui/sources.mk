@@ -1,8 +1,12 @@
 libtaskqtop_a_SOURCES += \
 	src/ui/actions.c \
 	src/ui/actions.h \
+	src/ui/answer.c \
+	src/ui/answer.h \
 	src/ui/board.c \
 	src/ui/board.h \
+	src/ui/boards.c \
+	src/ui/boards.h \
 	src/ui/canvas.c \
 	src/ui/canvas.h \
 	src/ui/dashboard.c \
@@ -18,9 +22,16 @@ libtaskqtop_a_SOURCES += \
 	src/ui/navigation.h \
 	src/ui/page.c \
 	src/ui/page.h \
+	src/ui/pages/actor.c \
+	src/ui/pages/capacity.c \
+	src/ui/pages/finding.c \
+	src/ui/pages/fleets.c \
+	src/ui/pages/job.c \
+	src/ui/pages/jobs.c \
 	src/ui/pages/pages.h \
 	src/ui/pages/queue.c \
 	src/ui/pages/tables.c \
+	src/ui/pages/timeline.c \
 	src/ui/pages/worker.c \
 	src/ui/pane.c \
 	src/ui/pane.h \
@@ -28,14 +39,25 @@ libtaskqtop_a_SOURCES += \
 	src/ui/terminal.h \
 	src/ui/theme.c \
 	src/ui/theme.h \
+	src/ui/time_actions.c \
+	src/ui/time_actions.h \
+	src/ui/widgets/axis.c \
+	src/ui/widgets/axis.h \
 	src/ui/widgets/banner.c \
 	src/ui/widgets/charts.c \
+	src/ui/widgets/curves.c \
+	src/ui/widgets/curves.h \
 	src/ui/widgets/facts.c \
 	src/ui/widgets/finding.c \
 	src/ui/widgets/footer.c \
 	src/ui/widgets/header.c \
+	src/ui/widgets/letters.c \
+	src/ui/widgets/letters.h \
 	src/ui/widgets/panes.c \
 	src/ui/widgets/sheet.c \
 	src/ui/widgets/sheet.h \
 	src/ui/widgets/table.c \
+	src/ui/widgets/tabs.c \
+	src/ui/widgets/timeline.c \
+	src/ui/widgets/timeline.h \
 	src/ui/widgets/widgets.h

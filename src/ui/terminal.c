@@ -10,6 +10,8 @@
 
 #define MOUSE_ON "\033[?1000h\033[?1006h"
 #define MOUSE_OFF "\033[?1006l\033[?1000l"
+#define BRACKETED_PASTE_ON "\033[?2004h"
+#define BRACKETED_PASTE_OFF "\033[?2004l"
 
 enum { LARGEST_SIDE = 1000 };
 
@@ -43,6 +45,7 @@ static void put_back(void)
         return;
     terminal.is_taken = false;
     send_now(terminal.reset);
+    tcflush(STDOUT_FILENO, TCIFLUSH);
     tcsetattr(STDOUT_FILENO, TCSANOW, &terminal.modes);
 }
 
@@ -68,6 +71,7 @@ static void add_capability(Buffer *out, const char *name)
 static void prepare_for_crash(void)
 {
     Buffer reset = {0};
+    buffer_add(&reset, BRACKETED_PASTE_OFF);
     buffer_add(&reset, terminal.mouse ? MOUSE_OFF : "");
     static const char *const capabilities[] = {"sgr0", "op", "cnorm", "rmcup"};
     for (size_t i = 0; i < COUNT_OF(capabilities); i++)
@@ -128,6 +132,9 @@ void terminal_leave(void)
 {
     if (terminal.mouse)
         send_now(MOUSE_OFF);
+    send_now(BRACKETED_PASTE_OFF);
+    /* What was typed for us must not reach the shell. */
+    tcflush(fileno(terminal.input), TCIFLUSH);
     endwin();
     terminal.is_taken = false;
 }
@@ -137,6 +144,7 @@ void terminal_resume(void)
     terminal.is_taken = true;
     reset_prog_mode();
     curs_set(0);
+    send_now(BRACKETED_PASTE_ON);
     if (terminal.mouse)
         send_now(MOUSE_ON);
     terminal_forget_frame();
@@ -226,4 +234,21 @@ void terminal_show(const Canvas *canvas, const Theme *theme)
 void terminal_ring(void)
 {
     beep();
+}
+
+void terminal_copy(const char *text)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    Buffer out = {0};
+    buffer_add(&out, "\033]52;c;");
+    for (size_t size = strlen(text), at = 0; at < size; at += 3) {
+        unsigned bits = 0;
+        for (size_t i = 0; i < 3; i++)
+            bits = bits << 8 | (at + i < size ? (unsigned char)text[at + i] : 0);
+        for (size_t i = 0; i < 4; i++)
+            buffer_append(&out, at + i <= size ? &digits[bits >> (18 - 6 * i) & 63] : "=", 1);
+    }
+    buffer_add(&out, "\a");
+    send_now(out.bytes);
+    buffer_free(&out);
 }

@@ -23,3 +23,5 @@ void terminal_begin_frame(Canvas *canvas, bool ascii);
 void terminal_show(const Canvas *canvas, const Theme *theme);
 void terminal_forget_frame(void);
 void terminal_ring(void);
+/* To the clipboard, by OSC 52. A terminal may ignore that, and does not say. */
+void terminal_copy(const char *text);

@@ -54,6 +54,12 @@ static void add_text(Buffer *out, const Column *column, const char *text)
         buffer_append(out, text, strcspn(text, KEY_SEPARATOR));
 }
 
+static double bar_share(const Column *column, const Row *row)
+{
+    double scale = column->scale ? FIELD_OF(double, &(Column){.offset = column->scale}, row) : NAN;
+    return FIELD_OF(double, column, row) / (scale > 0 ? scale : 1);
+}
+
 void cell_text(Buffer *out, const Column *column, const Row *row, CellStyle style)
 {
     static const char *const flags[] = {[FLAG_UNKNOWN] = "-", [FLAG_NO] = "no", [FLAG_YES] = "yes"};
@@ -77,7 +83,7 @@ void cell_text(Buffer *out, const Column *column, const Row *row, CellStyle styl
         break;
     case STORED_NUMBER:
         if (column->kind == CELL_BAR)
-            graph_bar(out, FIELD_OF(double, column, row), BAR_WIDTH, style.ascii);
+            graph_bar(out, bar_share(column, row), BAR_WIDTH, style.ascii);
         else
             buffer_add(out, cell_format_number(column->kind, FIELD_OF(double, column, row)).text);
         break;
@@ -87,6 +93,21 @@ void cell_text(Buffer *out, const Column *column, const Row *row, CellStyle styl
     case STORED_TREND:
         graph_sparkline(out, column_field(column, row), SPARKLINE_WIDTH, style.ascii);
         break;
+    }
+}
+
+void cell_to_copy(Buffer *out, const Panel *panel, const Row *row)
+{
+    const Column *column = column_at(panel->table, panel->copies);
+    if (column && FIELD_OF(const char *, column, row)) {
+        buffer_add(out, FIELD_OF(const char *, column, row));
+    } else if (panel->table == TABLE_FINDINGS) {
+        const FindingRow *finding = (const FindingRow *)row;
+        EACH (const char *const, id, finding->job_ids)
+            buffer_join(out, " ", *id ? *id : "-");
+        buffer_add(out, out->size ? "" : finding->subject);
+    } else {
+        cell_text(out, panel_columns(panel).items[0], row, (CellStyle){0});
     }
 }
 
@@ -124,7 +145,8 @@ SortValue cell_sort_value(const Column *column, const Row *row)
             value.number = FIELD_OF(Flag, column, row);
         break;
     case STORED_NUMBER:
-        value.number = FIELD_OF(double, column, row);
+        value.number =
+            column->kind == CELL_BAR ? bar_share(column, row) : FIELD_OF(double, column, row);
         break;
     case STORED_INSTANT:
         value.number = seconds_between(0, FIELD_OF(Instant, column, row));

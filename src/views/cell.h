@@ -1,7 +1,7 @@
 /* One value of one row: how it reads, and how it sorts. */
 #pragma once
 
-#include "model/column.h"
+#include "views/panel.h"
 
 enum { SPARKLINE_WIDTH = 8, BAR_WIDTH = 8 };
 
@@ -12,6 +12,8 @@ typedef struct {
 
 /* Appends the text, which may be the ledger's: it must go through text_fit to reach a screen. */
 void cell_text(Buffer *out, const Column *column, const Row *row, CellStyle style);
+/* The row's command or id if it has one, or else its name. */
+void cell_to_copy(Buffer *out, const Panel *panel, const Row *row);
 Label cell_format_number(CellKind kind, double number);
 bool cell_aligns_right(const Column *column);
 

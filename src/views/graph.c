@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { EIGHTHS = 8 };
-
 static const char *const RISING[2][EIGHTHS + 1] = {
     {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"},
     {" ", "_", ".", "-", "=", "+", "*", "#", "#"},
@@ -34,17 +32,25 @@ float graph_peak(const float *values, size_t count)
     return peak;
 }
 
+int graph_level(float value, float peak, int height)
+{
+    /* None gets the highest, so that rows stay apart. */
+    return value > 0 && isfinite(value)
+               ? 1 + (int)ceilf(value / peak * (float)(height * EIGHTHS - 2))
+               : isfinite(value) != 0;
+}
+
+const char *graph_block(int level, int line, bool ascii)
+{
+    return RISING[ascii][CLAMP(level - line * EIGHTHS, 0, EIGHTHS)];
+}
+
 void graph_chart_line(Buffer *out, const float *values, size_t width, int line, int height,
                       bool ascii)
 {
     float peak = graph_peak(values, width);
-    for (size_t i = 0; i < width; i++) {
-        /* Only zero gets the lowest mark, and none the highest, so that rows stay apart. */
-        int level = isfinite(values[i]);
-        if (level && values[i] > 0)
-            level = 1 + (int)ceilf(values[i] / peak * (float)(height * EIGHTHS - 2));
-        buffer_add(out, RISING[ascii][CLAMP(level - line * EIGHTHS, 0, EIGHTHS)]);
-    }
+    for (size_t i = 0; i < width; i++)
+        buffer_add(out, graph_block(graph_level(values[i], peak, height), line, ascii));
 }
 
 void graph_sparkline(Buffer *out, const Trend *trend, size_t width, bool ascii)

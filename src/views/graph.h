@@ -4,13 +4,20 @@
 #include "base/buffer.h"
 #include "model/rows.h"
 
+enum { EIGHTHS = 8 };
+
 /* Stretches or averages a trend to a width. */
 void graph_resample(const Trend *trend, float *values, size_t width);
 /* NAN if nothing is known. */
 float graph_peak(const float *values, size_t count);
 
 void graph_sparkline(Buffer *out, const Trend *trend, size_t width, bool ascii);
-/* One line of a chart that is some lines high. Line 0 is the lowest. */
+/* How many eighths of a line a value fills. Only zero gets the lowest, and an unknown value none.
+ */
+int graph_level(float value, float peak, int height);
+/* The part of a level that lies on a line. Line 0 is the lowest. */
+const char *graph_block(int level, int line, bool ascii);
+/* One line of a chart that is some lines high. */
 void graph_chart_line(Buffer *out, const float *values, size_t width, int line, int height,
                       bool ascii);
 /* Full at 1. */

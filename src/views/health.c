@@ -46,12 +46,17 @@ Health health_of(const Snapshot *snapshot, Scope scope)
     Health health = {.scope = {scope.queues.count ? scope.queues : snapshot->scope.queues,
                                scope.actors.count ? scope.actors : snapshot->scope.actors}};
     health.doubt = doubt_about(snapshot, health.scope);
+    health.is_past = snapshot->is_past;
     Listing findings = listing_make(snapshot, &findings_panel, &(Selection){.scope = scope});
     EACH (const Row *const, row, findings.rows) {
         if (((const FindingRow *)*row)->muted == FLAG_YES) {
             health.muted++;
             continue;
         }
+        const FindingRow *finding = (const FindingRow *)*row;
+        if (!health.first || (health.first->cause && !finding->cause &&
+                              finding->row.severity == health.first->row.severity))
+            health.first = finding;
         health.by_severity[(*row)->severity]++;
         health.worst = MAX(health.worst, (*row)->severity);
     }
@@ -90,6 +95,8 @@ void health_describe(const Health *health, Buffer *out)
     patterns_describe(out, " for queue ", health->scope.queues);
     patterns_describe(out, health->scope.queues.count ? " and actor " : " for actor ",
                       health->scope.actors);
+    if (health->is_past && !health->doubt)
+        buffer_add(out, "; workers and caps unknown");
     if (health->doubt)
         buffer_printf(out, ": %s", reasons[health->doubt]);
 }
@@ -101,4 +108,24 @@ const char *health_word(const Health *health)
     if (health->doubt)
         return "UNKNOWN";
     return health->worst == SEVERITY_WARNING ? "WARNING" : "OK";
+}
+
+const CapacityRow *slowest_queue(const Snapshot *snapshot)
+{
+    static const int ranks[OUTLOOK_COUNT] = {[OUTLOOK_DRAINING] = 1,
+                                             [OUTLOOK_UNKNOWN] = 2,
+                                             [OUTLOOK_STEADY] = 3,
+                                             [OUTLOOK_GROWING] = 4,
+                                             [OUTLOOK_STUCK] = 5};
+    const CapacityRow *slowest = NULL;
+    int highest = -1;
+    EACH_ROW (const CapacityRow, row, snapshot, TABLE_CAPACITY) {
+        int rank = ranks[outlook_named(row->outlook)];
+        if (rank > highest ||
+            (slowest && rank == highest && row->clears_in_s > slowest->clears_in_s)) {
+            slowest = row;
+            highest = rank;
+        }
+    }
+    return slowest;
 }

@@ -18,7 +18,9 @@ typedef struct {
     size_t by_severity[SEVERITY_COUNT]; /* not counting the muted */
     size_t muted;
     Severity worst;
+    const FindingRow *first; /* the cause that leads the list, or NULL */
     Doubt doubt;
+    bool is_past; /* so that only some kinds could be judged */
     Scope scope;
 } Health;
 
@@ -26,5 +28,7 @@ typedef struct {
 Health health_of(const Snapshot *snapshot, Scope scope);
 /* "2 critical, 1 warning, 1 muted", "no findings for queue mail", "findings unknown: ..." */
 void health_describe(const Health *health, Buffer *out);
+/* The queue whose backlog is furthest from clearing. NULL if nothing is forecast. */
+const CapacityRow *slowest_queue(const Snapshot *snapshot);
 /* OK, WARNING, CRITICAL or UNKNOWN */
 const char *health_word(const Health *health);

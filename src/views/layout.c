@@ -5,7 +5,14 @@
 
 #include "base/text.h"
 
-enum { WIDEST_TEXT = 120, USUAL_NAME = 14, USUAL_SENTENCE = 44, SHORTEST_NAME = 6 };
+enum {
+    WIDEST_TEXT = 120,
+    USUAL_NAME = 14,
+    USUAL_SENTENCE = 44,
+    SHORTEST_NAME = 6,
+    GIVES_WAY_TO_GAPS = 6,
+    BLANK_ORDER = 100
+};
 
 static int number_width(const Column *column, double number)
 {
@@ -71,6 +78,16 @@ static int content_width(const Listing *listing, const Column *column, bool asci
                MAX(number_width(column, highest), number_width(column, lowest)));
 }
 
+static bool is_blank(const Listing *listing, const Column *column)
+{
+    EACH (const Row *const, row, listing->unsorted) {
+        SortValue value = cell_sort_value(column, *row);
+        if (value.text || !isnan(value.number) || column_reason(column, *row))
+            return false;
+    }
+    return true;
+}
+
 static int least_width(const Column *column, int width, bool names_the_row)
 {
     if (column->kind != CELL_TEXT && column->kind != CELL_LIST)
@@ -88,7 +105,7 @@ static const char *title_of(const Column *column)
 ColumnLayout layout_measure(const Listing *listing, const ColumnLayout *earlier, bool ascii)
 {
     ColumnList list = panel_columns(listing->panel);
-    bool has_sort = false;
+    bool has_sort = !listing->sort;
     for (size_t i = 0; i < list.count; i++)
         has_sort |= list.items[i] == listing->sort;
     if (!has_sort)
@@ -102,8 +119,14 @@ ColumnLayout layout_measure(const Listing *listing, const ColumnLayout *earlier,
         int content =
             is_known ? earlier->items[i].content_width : content_width(listing, column, ascii);
         width = MAX(width, content);
+        bool blank = is_known ? earlier->items[i].is_blank : is_blank(listing, column);
         layout.items[i] = (PlacedColumn){
-            column, list.drop_order[i], width, least_width(column, width, i == 0), 0, content};
+            .column = column,
+            .drop_order = list.drop_order[i] + (blank && list.drop_order[i] > 0 ? BLANK_ORDER : 0),
+            .width = width,
+            .least_width = least_width(column, width, i == 0),
+            .content_width = content,
+            .is_blank = blank};
     }
     return layout;
 }
@@ -123,13 +146,14 @@ static void remove_column(ColumnLayout *layout, size_t index)
     layout->hidden++;
 }
 
-static bool drop_least_useful(ColumnLayout *layout, const Column *sort)
+static bool drop_least_useful(ColumnLayout *layout, const Column *sort, int from_order)
 {
     size_t worst = 0;
     int worst_order = 0;
     for (size_t i = 0; i < layout->count; i++) {
         const PlacedColumn *placed = &layout->items[i];
-        if (placed->drop_order > 0 && placed->drop_order >= worst_order && placed->column != sort) {
+        if (placed->drop_order >= from_order && placed->drop_order >= worst_order &&
+            placed->column != sort) {
             worst = i;
             worst_order = placed->drop_order;
         }
@@ -152,26 +176,49 @@ static bool squeeze(ColumnLayout *layout)
     return widest != NULL;
 }
 
-/* Shares the spare width among the texts that were cut, and then among the gaps. */
-static void place(ColumnLayout *layout, int width)
+/* Gives the texts that were cut their width back, in turns. Returns what is left of the spare. */
+static int widen(ColumnLayout *layout, int spare, bool sentences)
 {
-    int spare = width - least_total(layout);
     for (bool grew = true; grew && spare > 0;) {
         grew = false;
-        for (size_t i = 0; i < layout->count && spare > 0; i++) {
-            if (layout->items[i].least_width < layout->items[i].width) {
-                layout->items[i].least_width++;
+        EACH (PlacedColumn, placed, *layout) {
+            if (spare > 0 && placed->least_width < placed->width &&
+                (sentences || placed->column->fit == FIT_NAME)) {
+                placed->least_width++;
                 spare--;
                 grew = true;
             }
         }
     }
-    int gap = spare >= (int)layout->count - 1 ? 2 : 1;
+    return spare;
+}
+
+/* A number and the text after it run together sooner than any other pair. */
+static bool is_tight(const ColumnLayout *layout, size_t i)
+{
+    return cell_aligns_right(layout->items[i].column) &&
+           !cell_aligns_right(layout->items[i + 1].column);
+}
+
+/* The spare width goes to names, then to a second space between columns, and then to sentences. */
+static void place(ColumnLayout *layout, int width)
+{
+    int spare = widen(layout, width - least_total(layout), false);
+    bool is_wide[MAX_COLUMNS] = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i + 1 < layout->count && spare > 0; i++) {
+            if (is_tight(layout, i) == (pass == 0)) {
+                is_wide[i] = true;
+                spare--;
+            }
+        }
+    }
+    widen(layout, spare, true);
     int x = 0;
     for (size_t i = 0; i < layout->count; i++) {
         layout->items[i].width = layout->items[i].least_width;
         layout->items[i].x = x;
-        x += layout->items[i].width + gap;
+        x += layout->items[i].width + 1 + is_wide[i];
     }
 }
 
@@ -190,7 +237,10 @@ ColumnLayout layout_fit(const ColumnLayout *measured, int width, const Column *s
     if (scroll > 0)
         scroll_by(&layout, scroll);
     while (scroll == 0 && least_total(&layout) > width &&
-           (drop_least_useful(&layout, sort) || squeeze(&layout)))
+           (drop_least_useful(&layout, sort, 1) || squeeze(&layout)))
+        continue;
+    while (scroll == 0 && least_total(&layout) + (int)layout.count - 1 > width &&
+           drop_least_useful(&layout, sort, GIVES_WAY_TO_GAPS))
         continue;
     /* Part of a number would be a wrong number, so it is left out whole. */
     while (least_total(&layout) > width && layout.count > 1)
@@ -202,7 +252,7 @@ ColumnLayout layout_fit(const ColumnLayout *measured, int width, const Column *s
 
 size_t layout_last_scroll(const ColumnLayout *measured, int width)
 {
-    if (least_total(measured) <= width)
+    if (least_total(measured) + (int)measured->count - 1 <= width)
         return 0;
     for (size_t scroll = 1;; scroll++) {
         ColumnLayout layout = *measured;

@@ -11,6 +11,7 @@ typedef struct {
     int least_width; /* text can be cut to this; a number never is */
     int x;
     int content_width;
+    bool is_blank; /* no row has a value, so it is the first to go */
 } PlacedColumn;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "views/cell.h"
 #include "views/sort.h"
+#include "views/verdict.h"
 
 typedef struct {
     const Listing *listing;
@@ -45,6 +46,8 @@ static bool is_in_scope(const Chooser *chooser, const Row *row)
         return text_equal(selection->worker_id, ((const RunningRow *)row)->worker_id);
     if (selection->worker_id)
         return worker && text_equal(selection->worker_id, worker->worker_id);
+    if (selection->actor)
+        return text_equal(selection->actor, row->actor);
     /* What concerns the whole fleet concerns each part of it. */
     if (!worker && !row->queue && !row->actor)
         return true;
@@ -108,14 +111,18 @@ Listing listing_make(const Snapshot *snapshot, const Panel *panel, const Selecti
     Listing listing = {.snapshot = snapshot, .panel = panel};
     listing.is_scoped = !scope_is_whole(selection->scope);
     listing.sort = selection->sort ? selection->sort : column_at(panel->table, panel->sort);
-    listing.downwards = cell_sorts_downwards(listing.sort) != selection->inverted;
+    listing.downwards = listing.sort && cell_sorts_downwards(listing.sort) != selection->inverted;
     Chooser chooser = {
         .listing = &listing,
         .selection = selection,
         .columns = panel_columns(panel),
     };
     find_actor_queues(&chooser);
-    EACH_ROW (const Row, row, snapshot, panel->table) {
+    Map verdicts = verdicts_of(snapshot, panel);
+    EACH_ROW (const Row, stored, snapshot, panel->table) {
+        const Row *row = selection->own_verdict
+                             ? with_verdict(stored, panel, &verdicts, &listing.arena)
+                             : stored;
         if (!belongs(&chooser, row) || !is_in_scope(&chooser, row))
             continue;
         listing.unfiltered++;
@@ -124,6 +131,7 @@ Listing listing_make(const Snapshot *snapshot, const Panel *panel, const Selecti
     }
     sort_listing(&listing);
     map_free(&chooser.actor_queues);
+    map_free(&verdicts);
     return listing;
 }
 
@@ -131,6 +139,7 @@ void listing_free(Listing *listing)
 {
     ARRAY_FREE(listing->rows);
     ARRAY_FREE(listing->unsorted);
+    arena_free(&listing->arena);
 }
 
 bool selection_sort_by(Selection *selection, const Panel *panel, const char *name)

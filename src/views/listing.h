@@ -7,9 +7,11 @@
 typedef struct {
     Scope scope;
     const char *queue; /* exactly this one, for a queue's own page */
+    const char *actor;
     const char *worker_id;
     const char *filter; /* any part of a row's texts, in any letter case */
     bool only_marked;
+    bool own_verdict; /* rows get the panel's own marks, in place of their worst */
     const Column *sort;
     bool inverted;
 } Selection;
@@ -21,8 +23,9 @@ typedef struct {
     ARRAY(const Row *) unsorted; /* the same in the order of memory, which is quicker to walk */
     size_t unfiltered;           /* how many there are before the filter and only_marked */
     bool is_scoped;
-    const Column *sort;
+    const Column *sort; /* NULL if the rows are as they came */
     bool downwards;
+    Arena arena; /* the rows whose mark is the panel's own */
 } Listing;
 
 /* It points into the snapshot. Free it with listing_free. */

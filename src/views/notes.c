@@ -40,15 +40,25 @@ void notes_about_fleet(Notes *notes, const Snapshot *snapshot)
     const FleetRow *fleet = snapshot_fleet(snapshot);
     if (fleet->standby == FLAG_YES)
         note_standby(notes, fleet);
-    notes_add(notes, SEVERITY_NONE, "%s", format_quantity(fleet->live_workers, "worker").text);
+    notes_add(notes, SEVERITY_NONE, "%s",
+              isnan(fleet->live_workers) ? "workers unknown"
+                                         : format_quantity(fleet->live_workers, "worker").text);
     bool needs_leader =
         fleet->live_workers > 0 && fleet->leader_state && !text_equal(fleet->leader_state, "ok");
     notes_add(notes, needs_leader ? SEVERITY_CRITICAL : SEVERITY_NONE, "leader %s",
               fleet->leader_state ? fleet->leader_state : "unknown");
     notes_add(notes, SEVERITY_NONE, "due %s", format_count(fleet->due).text);
-    notes_add(notes, SEVERITY_NONE, "running %s", format_count(fleet->running).text);
-    notes_add(notes, SEVERITY_NONE, "done %s", format_rate(fleet->done_per_second).text);
+    if (fleet->held_back > 0)
+        notes_add(notes, SEVERITY_NONE, "held %s", format_count(fleet->held_back).text);
+    /* A recording of the first format has only the window's mean. */
+    if (isnan(fleet->departures_per_s) && !isnan(fleet->done_per_second)) {
+        notes_add(notes, SEVERITY_NONE, "done %s", format_rate(fleet->done_per_second).text);
+    } else {
+        notes_add(notes, SEVERITY_NONE, "in %s", format_rate(fleet->arrivals_per_s).text);
+        notes_add(notes, SEVERITY_NONE, "out %s", format_rate(fleet->departures_per_s).text);
+    }
     notes_add(notes, SEVERITY_NONE, "failing %s", format_percent(fleet->failed_share).text);
+    notes_add(notes, SEVERITY_NONE, "running %s", format_count(fleet->running).text);
     if (fleet->leader)
         notes_add(notes, SEVERITY_NONE, "led by %s", fleet->leader);
 }
@@ -84,8 +94,9 @@ void notes_about_panel(Notes *notes, const Snapshot *snapshot, const Panel *pane
         notes_add(notes, SEVERITY_WARNING, "%s left out past the limit of %s; the worst are kept.",
                   format_quantity((double)table->omitted, "row").text,
                   format_count((double)table->rows.count).text);
-    Instant start = snapshot_fleet(snapshot)->history_starts_at;
-    if (start != INSTANT_NONE && parts & WINDOWED && panel->table != TABLE_FINDINGS)
+    bool is_windowed = parts & WINDOWED && panel->table != TABLE_FINDINGS;
+    Instant start = is_windowed ? snapshot_fleet(snapshot)->history_starts_at : INSTANT_NONE;
+    if (start != INSTANT_NONE)
         notes_add(notes, SEVERITY_INFO, "History starts %s, %s ago: less than the %s window.",
                   instant_to_date(start).text,
                   format_duration(seconds_between(start, snapshot->taken_at)).text,

@@ -3,8 +3,9 @@
 
 #include "model/snapshot.h"
 #include "record/row_sets.h"
+#include "rules/kinds.h"
 
-enum { MAX_SHOWN_FIELDS = 24 };
+enum { MAX_SHOWN_FIELDS = 36, MAX_VERDICTS = 16 };
 
 typedef struct {
     FieldId field;
@@ -28,9 +29,14 @@ typedef struct {
     Parts needs;         /* without one of these, which rows it has is unknown */
     Parts also_shows;
     ShownField fields[MAX_SHOWN_FIELDS]; /* those before the state name the row, and break ties */
-    FieldId sort;
-    FieldId then_by; /* breaks ties of that sort first */
-    bool is_folded;  /* findings as sentences, without the muted and the consequences */
+    FieldId sort;                        /* NO_FIELD keeps the order that the rows came in */
+    FieldId then_by;                     /* breaks ties of that sort first */
+    bool is_folded; /* findings as sentences, without the muted and the consequences */
+    FieldId copies; /* what y copies; without it, the row's name */
+    /* The kinds of finding that it marks on a queue. Without any, a row has its worst. */
+    const Rule *verdicts[MAX_VERDICTS];
+    bool marks_bursts;
+    bool is_looked_up; /* its rows are read on demand, and are in no snapshot of the fleet */
     const char *caveat;
     const char *when_empty;
     /* Optional. What qualifies its numbers in this snapshot. */

@@ -79,6 +79,11 @@ static int compare_ranked(const void *left, const void *right)
 
 void sort_listing(Listing *listing)
 {
+    if (!listing->sort) {
+        EACH (const Row *const, row, listing->unsorted)
+            ARRAY_PUSH(listing->rows, *row);
+        return;
+    }
     Order order = order_of(listing);
     size_t count = listing->unsorted.count;
     Ranked *ranked = allocate(count, sizeof *ranked);

@@ -2,29 +2,46 @@ libtaskqtop_a_SOURCES += \
 	src/views/cell.c \
 	src/views/cell.h \
 	src/views/each/balance.c \
+	src/views/each/capacity.c \
 	src/views/each/cron.c \
 	src/views/each/drain.c \
 	src/views/each/events.c \
 	src/views/each/failures.c \
 	src/views/each/findings.c \
+	src/views/each/fleets.c \
+	src/views/each/jobs.c \
 	src/views/each/overview.c \
 	src/views/each/provisioning.c \
+	src/views/each/timeline.c \
 	src/views/each/wait.c \
 	src/views/each/workers.c \
+	src/views/fleets.h \
+	src/views/forecast.c \
+	src/views/forecast.h \
 	src/views/graph.c \
 	src/views/graph.h \
 	src/views/health.c \
 	src/views/health.h \
+	src/views/job_query.c \
+	src/views/job_query.h \
 	src/views/layout.c \
 	src/views/layout.h \
 	src/views/listing.c \
 	src/views/listing.h \
+	src/views/marks.c \
+	src/views/marks.h \
 	src/views/notes.c \
 	src/views/notes.h \
 	src/views/panel.c \
 	src/views/panel.h \
+	src/views/places.c \
+	src/views/places.h \
+	src/views/plot.c \
+	src/views/plot.h \
 	src/views/sort.c \
 	src/views/sort.h \
+	src/views/verdict.c \
+	src/views/verdict.h \
 	src/views/view.c \
 	src/views/view.h \
 	src/views/views.def

@@ -6,11 +6,18 @@
 
 enum { MAX_TILES = 8 };
 
-typedef enum { SHOWN_ALWAYS, SHOWN_IF_SMALL, SHOWN_IF_TILED, SHOWN_IF_ROWS } Presence;
+typedef enum {
+    SHOWN_ALWAYS,
+    SHOWN_IF_SMALL,
+    SHOWN_IF_TILED,
+    SHOWN_IF_ROWS,
+    SHOWN_ON_WALL
+} Presence;
 
 /* A panel's place on a screen. */
 typedef struct {
     const Panel *panel;
+    bool is_timeline; /* in place of a panel */
     Presence presence;
     bool beside_previous; /* on a wide screen */
     bool has_focus;       /* at first */
@@ -33,7 +40,8 @@ typedef struct View {
 /* The panels that are used beyond their own view. */
 extern const Panel wait_panel, wait_by_actor_panel, balance_panel, actors_panel, provisioning_panel,
     workers_panel, queue_workers_panel, running_panel, drain_panel, cron_panel, queues_panel,
-    failures_panel, errors_panel, events_panel, findings_panel, top_findings_panel;
+    failures_panel, errors_panel, events_panel, findings_panel, top_findings_panel, capacity_panel,
+    jobs_panel, attempts_panel, job_events_panel, fleets_panel;
 
 extern const Column busy_bar;
 

@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "showcase.h"
 #include "ui/actions.h"
+#include "ui/boards.h"
 #include "ui/draw.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     int height;
     const char *keys;
     bool wall;
+    bool fleets;
     bool ascii;
     double age_s;
     Trouble trouble;
@@ -38,6 +40,24 @@ static const Scene SCENES[] = {
     {"queue", 80, 24, "2 / i m a g Enter Enter"},
     {"queue_wide", 200, 50, "2 / i m a g Enter Enter"},
     {"worker", 80, 24, "2 / i m a g Enter Enter Enter"},
+    {"capacity", 80, 24, "/ e x p Enter c"},
+    {"capacity_what_if", 80, 24, "/ e x p Enter c } } } }"},
+    {"capacity_wide", 200, 50, "c"},
+    {"finding", 80, 24, "9 / e x p o r t Enter Enter"},
+    {"finding_wide", 200, 50, "9 / e x p o r t Enter Enter"},
+    {"timeline", 80, 24, "T T"},
+    {"timeline_ascii", 80, 24, ": e x p o r t s Enter T N", .ascii = true},
+    {"timeline_zoomed", 80, 24, ": m a i l Enter T H z z"},
+    {"timeline_wide", 200, 50, ": i m a Enter T h h"},
+    {"actor", 80, 24, ": c h a r g e Enter"},
+    {"goto", 80, 12, ": i Tab"},
+    {"jobs", 80, 24, "J J"},
+    {"job", 80, 24, "J J Enter"},
+    {"past", 80, 24, "[ ,"},
+    {"fleets", 80, 24, .fleets = true},
+    {"fleet_of_several", 80, 12, "Enter", .fleets = true},
+    {"wall_of_fleets", 200, 50, .wall = true, .fleets = true},
+    {"wall_small", 80, 24, .wall = true},
     {"help", 80, 40, "4 ?"},
     {"other_window", 80, 8, "w"},
     {"stale", 80, 12, .age_s = 7},
@@ -45,28 +65,66 @@ static const Scene SCENES[] = {
     {"wall_disconnected", 100, 30, .wall = true, .age_s = 75, .trouble = TROUBLE_UNREACHABLE},
 };
 
-static Board *open_board(const Scene *scene)
+static void add_fleet(Boards *boards, const char *name, Snapshot *snapshot, Trouble trouble)
+{
+    Board *board = boards_add(boards, name, &boards->list->preferences);
+    board->latest = (News){.refreshes = snapshot != NULL,
+                           .snapshots = {snapshot},
+                           .cost_s = 0.012,
+                           .interval_s = 2,
+                           .trouble = trouble,
+                           .cause = "Connection refused"};
+    boards_adopt_news(boards, board);
+}
+
+static Boards *open_boards(const Scene *scene)
 {
     static Themes themes;
     themes_load(&themes, "default", &(Buffer){0});
-    Board *board = board_new(&(Preferences){.view = &overview_view,
-                                            .interval_s = 2,
-                                            .wall = scene->wall,
-                                            .ascii = scene->ascii,
-                                            .themes = &themes},
-                             scene->age_s);
-    board->latest = (News){.refreshes = 1,
-                           .snapshots = {showcase_snapshot()},
-                           .cost_s = 0.012,
-                           .interval_s = 2,
-                           .trouble = scene->trouble,
-                           .cause = "Connection refused"};
-    board_adopt_news(board);
-    return board;
+    Boards *boards = boards_new(&(Preferences){.view = &overview_view,
+                                               .interval_s = 2,
+                                               .wall = scene->wall,
+                                               .ascii = scene->ascii,
+                                               .admin_url = "https://taskq.example/",
+                                               .themes = &themes},
+                                scene->age_s);
+    add_fleet(boards, "prod", showcase_snapshot(0), scene->trouble);
+    if (scene->fleets) {
+        add_fleet(boards, "eu", healthy_snapshot(), TROUBLE_NONE);
+        add_fleet(boards, "staging", NULL, TROUBLE_UNREACHABLE);
+    }
+    boards_tick(boards, scene->age_s);
+    return boards;
 }
 
-static Buffer draw(Board *board, int width, int height)
+static void answer(Lookup *lookup, const Request *request, Snapshot *snapshot)
 {
+    snapshot_release(lookup->snapshot);
+    *lookup = (Lookup){.serial = request->serial, .snapshot = snapshot};
+}
+
+/* In place of a source. The screens' tests in tests/screen have the real one. */
+static void answer_requests(Boards *boards)
+{
+    Board *board = boards->current;
+    EACH (const Request, request, board->demands.requests.list) {
+        if (request->kind == REQUEST_JOBS || request->kind == REQUEST_JOB)
+            answer(request->kind == REQUEST_JOB ? &board->latest.job : &board->latest.jobs, request,
+                   showcase_jobs(request->kind == REQUEST_JOB));
+        if (request->kind == REQUEST_PAST)
+            answer(&board->latest.past, request,
+                   showcase_snapshot(seconds_between(FLEET_NOW, request->at.amount)));
+    }
+    bool has_news = board->demands.requests.list.count > 0 && board != boards->list;
+    requests_free(&board->demands.requests);
+    if (has_news)
+        boards_adopt_news(boards, board);
+}
+
+static Buffer draw(Boards *boards, int width, int height)
+{
+    boards_tick(boards, boards->list->now);
+    Board *board = boards->current;
     Canvas canvas = {0};
     canvas_clear(&canvas, width, height, board->preferences.ascii);
     draw_board(&canvas, board);
@@ -77,30 +135,32 @@ static Buffer draw(Board *board, int width, int height)
 }
 
 /* Presses the first of the keys, and returns the others. */
-static const char *press_first(Board *board, const char *keys)
+static const char *press_first(Boards *boards, const char *keys)
 {
     int length = (int)strcspn(keys, " ");
     Key key = {.name = label_printf("%.*s", length, keys),
                .x = (int)random_below(100),
                .y = (int)random_below(30)};
     key.text = length == 1 ? key.name : key.text;
-    board_press(board, &key);
+    key.pasted = strcmp(key.name.text, "Paste") == 0 ? " \xffq\t " : NULL;
+    board_press(boards->current, &key);
+    answer_requests(boards);
     return keys + length + (keys[length] != '\0');
 }
 
-static Board *play(const Scene *scene)
+static Boards *play(const Scene *scene)
 {
-    Board *board = open_board(scene);
+    Boards *boards = open_boards(scene);
     for (const char *keys = scene->keys; keys && *keys;)
-        keys = press_first(board, keys);
-    return board;
+        keys = press_first(boards, keys);
+    return boards;
 }
 
 START_TEST(the_screen_is_as_on_file)
 {
     const Scene *scene = &SCENES[_i];
-    Board *board = play(scene);
-    Buffer screen = draw(board, scene->width, scene->height);
+    Boards *boards = play(scene);
+    Buffer screen = draw(boards, scene->width, scene->height);
     Label path = label_printf("tests/unit/screens/%s.txt", scene->name);
     FILE *update = getenv("UPDATE_SCREENS") ? fopen(path.text, "w") : NULL;
     if (update) {
@@ -114,7 +174,7 @@ START_TEST(the_screen_is_as_on_file)
     ck_assert_msg(same, "differs from %s", path.text);
     buffer_free(&screen);
     buffer_free(&want);
-    board_free(board);
+    boards_free(boards);
 }
 
 static bool overlap(Rect a, Rect b)
@@ -138,15 +198,18 @@ static const char *fault_of(Page *page, const Pane *pane, int width, int height)
     return NULL;
 }
 
-static void check_screen(Board *board, int width, int height)
+static void check_screen(Boards *boards, int width, int height)
 {
-    Buffer screen = draw(board, width, height);
+    Buffer screen = draw(boards, width, height);
+    Board *board = boards->current;
     const char *status = status_word(board_status(board));
-    if (width >= (int)strlen(status) &&
+    if (board != boards->list && width >= (int)strlen(status) &&
         !memmem(screen.bytes, strcspn(screen.bytes, "\n"), status, strlen(status)))
         ck_abort_msg("no status at %dx%d", width, height);
     buffer_free(&screen);
-    if (!board_snapshot(board) || board->mode == MODE_HELP || board->mode == MODE_MESSAGE)
+    if (!board_snapshot(board) ||
+        (board_page(board)->kind->about && !page_subject(board_page(board))) ||
+        board->mode == MODE_HELP || board->mode == MODE_MESSAGE)
         return;
     EACH_PANE (pane, board_page(board))
         if (pane->is_shown && fault_of(board_page(board), pane, width, height))
@@ -157,12 +220,12 @@ static void check_screen(Board *board, int width, int height)
 START_TEST(every_screen_is_safe_at_any_size)
 {
     for (const Scene *scene = SCENES; scene < SCENES + COUNT_OF(SCENES); scene++) {
-        Board *board = play(scene);
+        Boards *boards = play(scene);
         for (int width = 1; width <= 220; width += width < 10 ? 1 : 1 + (int)random_below(30))
             for (int height = 1; height <= 60;
                  height += height < 10 ? 1 : 1 + (int)random_below(20))
-                check_screen(board, width, height);
-        board_free(board);
+                check_screen(boards, width, height);
+        boards_free(boards);
     }
 }
 
@@ -170,22 +233,23 @@ START_TEST(random_keys_leave_a_sound_screen)
 {
     const char *keys =
         "0 1 2 3 4 5 6 7 8 9 Tab Up Down j j PgUp PgDn Home End Left Right f F Enter "
-        "Enter Enter Esc Esc a < > I / ! m Space + - t ? é Backspace Click WheelUp ";
-    Board *board = open_board(&SCENES[0]);
+        "Enter Enter Esc Esc a < > I / ! m Space + - t ? é Backspace Click WheelUp "
+        "c J T : y ( ) { } R x v n N z Z o H , . [ ] w W Paste ";
+    Boards *boards = open_boards(&(Scene){.fleets = _i});
     for (int round = 0; round < 4000; round++) {
         const char *key = keys + random_below(strlen(keys));
         while (key > keys && key[-1] != ' ')
             key--;
-        press_first(board, key);
+        press_first(boards, key);
         if (round % 3 == 0)
-            check_screen(board, 1 + (int)random_below(200), 1 + (int)random_below(50));
+            check_screen(boards, 1 + (int)random_below(200), 1 + (int)random_below(50));
     }
-    board_free(board);
+    boards_free(boards);
 }
 
 UNIT_TESTS(tests)
 {
     tcase_add_loop_test(tests, the_screen_is_as_on_file, 0, COUNT_OF(SCENES));
     tcase_add_test(tests, every_screen_is_safe_at_any_size);
-    tcase_add_test(tests, random_keys_leave_a_sound_screen);
+    tcase_add_loop_test(tests, random_keys_leave_a_sound_screen, 0, 2);
 }

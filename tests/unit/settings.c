@@ -134,7 +134,7 @@ static void mentions(const char *path, Label text)
 
 START_TEST(the_docs_name_every_key_view_finding_and_threshold)
 {
-    for (const Action *action = actions; action < actions + action_count; action++)
+    for (const Action *action = actions; action->keys; action++)
         mentions(
             "doc/taskq-top.1",
             label_printf(".It Ic %s\n", action->shown_keys ? action->shown_keys : action->keys));

@@ -1,5 +1,8 @@
 #include "showcase.h"
 
+#include "base/format.h"
+#include "model/job.h"
+
 #define MAIL .actor = "send_mail", .queue = "mail"
 #define IMAGES .actor = "resize_image", .queue = "images"
 #define EXPORTS .actor = "export_csv", .queue = "exports"
@@ -40,15 +43,66 @@ static const Fleet SHOWCASE = {
     .schedules = {{"ticker", "tick"}, {"digest", "send_mail"}},
 };
 
-Snapshot *showcase_snapshot(void)
+Snapshot *showcase_snapshot(double later_s)
 {
     Journal journal = {0};
     Fleet earlier = SHOWCASE;
-    earlier.later = -20;
+    earlier.later = later_s - 20;
     earlier.workers[3].count = 1;
     earlier.actors[2].cap = 3;
     snapshot_release(fleet_snapshot(&earlier, NULL, &journal));
-    Snapshot *snapshot = fleet_snapshot(&SHOWCASE, NULL, &journal);
+    Fleet fleet = SHOWCASE;
+    fleet.later = later_s;
+    Snapshot *snapshot = fleet_snapshot(&fleet, NULL, &journal);
     journal_free(&journal);
+    return snapshot;
+}
+
+Snapshot *healthy_snapshot(void)
+{
+    static const Fleet fleet = {.actors = {{"send_mail", "mail", 10}},
+                                .workers = {{2, "mail", "web-1", 9000, 3, 8}},
+                                .jobs = {{SUCCEEDED, 1800, 1, 2, 0.3, 0.8, MAIL}}};
+    return fleet_snapshot(&fleet, NULL, NULL);
+}
+
+static void add_attempt(Snapshot *snapshot, int number, Instant at)
+{
+    Label key = label_printf("%d", number);
+    AttemptRow *attempt = snapshot_obtain(snapshot, TABLE_ATTEMPTS, key.text, &(bool){0});
+    attempt->attempt = number;
+    attempt->started_at = at;
+    attempt->finished_at = at + 3 * SECOND;
+    attempt->duration_ms = 3000;
+    attempt->outcome = "failed";
+    attempt->error_class = "GatewayTimeout";
+    attempt->worker = "web-1:101";
+    JobEventRow *event = snapshot_obtain(snapshot, TABLE_JOB_EVENTS, key.text, &(bool){0});
+    event->occurred_at = attempt->finished_at;
+    event->kind = "state_change";
+    event->from_state = "running";
+    event->to_state = "scheduled";
+}
+
+Snapshot *showcase_jobs(bool only_first)
+{
+    Snapshot *snapshot = snapshot_new();
+    snapshot->taken_at = FLEET_NOW;
+    for (int i = 0; i < (only_first ? 1 : 4); i++) {
+        Label id = label_printf("019ca75c-3f0%d-7a41-9be2-5d1c0e7f44a%d", i, i);
+        JobRow *job = snapshot_obtain(snapshot, TABLE_JOBS, id.text, &(bool){0});
+        job->id = job->row.key;
+        job->row.actor = "charge_card";
+        job->row.queue = "payments";
+        job->status = "scheduled";
+        job->attempt = 2;
+        job->max_attempts = 5;
+        job->created_at = FLEET_NOW - (100 + i) * SECOND;
+        job->scheduled_at = FLEET_NOW + (20 - i) * SECOND;
+        job->schedule_to_close = job->created_at + HOUR;
+        job->error_class = "GatewayTimeout";
+    }
+    for (int number = 1; only_first && number <= 2; number++)
+        add_attempt(snapshot, number, FLEET_NOW - (130 - 30 * number) * SECOND);
     return snapshot;
 }

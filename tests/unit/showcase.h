@@ -4,4 +4,7 @@
 #include "fleet.h"
 
 /* With the events of a change between two refreshes. The caller releases it. */
-Snapshot *showcase_snapshot(void);
+Snapshot *showcase_snapshot(double later_s);
+Snapshot *healthy_snapshot(void);
+/* As a source answers: a page of jobs, or the first of them with its attempts and events. */
+Snapshot *showcase_jobs(bool only_first);

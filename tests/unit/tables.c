@@ -12,11 +12,14 @@ typedef ARRAY(const Panel *) Panels;
 static Panels all_panels(void)
 {
     Panels panels = {0};
+    ARRAY_PUSH(panels, &attempts_panel);
+    ARRAY_PUSH(panels, &job_events_panel);
     ARRAY_PUSH(panels, &running_panel);
     ARRAY_PUSH(panels, &queue_workers_panel);
     for (size_t i = 0; i < VIEW_COUNT; i++)
-        for (size_t k = 0; k < MAX_TILES && all_views[i]->tiles[k].panel; k++)
-            ARRAY_PUSH(panels, all_views[i]->tiles[k].panel);
+        for (size_t k = 0; k < MAX_TILES; k++)
+            if (all_views[i]->tiles[k].panel)
+                ARRAY_PUSH(panels, all_views[i]->tiles[k].panel);
     return panels;
 }
 
@@ -66,6 +69,8 @@ START_TEST(every_column_sorts_both_ways_with_nulls_last_and_ties_that_hold_still
     Panels panels = all_panels();
     EACH (const Panel *const, each, panels) {
         const Panel *panel = *each;
+        if (panel->is_looked_up || panel == &fleets_panel || panel == &capacity_panel)
+            continue;
         ColumnList columns = panel_columns(panel);
         for (size_t i = 0; i < 2 * columns.count; i++)
             check_order(snapshot, panel,

@@ -3,4 +3,13 @@
 
 #include "ui/widgets/widgets.h"
 
-extern const PageKind tables_page, queue_page, worker_page;
+extern const PageKind tables_page, capacity_page, jobs_page, timeline_page, fleets_page;
+extern const PageKind queue_page, actor_page, worker_page, job_page, finding_page;
+
+/* Adds the tiles of its view. */
+void open_tables(Page *page);
+
+/* Each is narrowed to what a row is about. */
+Page finding_page_of(const FindingRow *finding);
+Page jobs_page_of(const Snapshot *snapshot, Pick pick);
+Page timeline_page_of(const Snapshot *snapshot, Pick pick);

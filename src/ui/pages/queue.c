@@ -1,14 +1,18 @@
 /* One queue: its findings, workers, actors, waits and running jobs. */
 #include "ui/pages/pages.h"
+#include "ui/widgets/timeline.h"
 
 #define ROW QueueRow
 
 static const Panel FACTS = {
     .table = TABLE_QUEUES,
-    .fields = {SHOW(depth, 0), SHOW(oldest_due_age_s, 0), SHOW(running, 0), SHOW(live_workers, 0),
-               SHOW(effective_capacity, 0), SHOW(utilization, 0), SHOW(queue_cap, 1),
+    .fields = {SHOW(due, 0), SHOW(held_back, 1), SHOW(oldest_due_age_s, 0), SHOW(arrivals_per_s, 1),
+               SHOW(departures_per_s, 1), SHOW(limit, 1), SHOW(clears_in_s, 1), SHOW(running, 0),
+               SHOW(live_workers, 0), SHOW(effective_capacity, 0), SHOW(utilization, 0),
+               SHOW(queue_cap, 1), SHOW(failed_share, 0), SHOW(scheduled_depth, 0),
                SHOW(eta_seconds, 0), SHOW(direction, 0), SHOW(net_per_second, 0),
-               SHOW(completions_per_second, 0), SHOW(failed_share, 0), SHOW(scheduled_depth, 0)},
+               SHOW(completions_per_second, 0)},
+    .copies = FIELD_QUEUE,
     .when_empty = "This queue is not in the present snapshot.",
 };
 
@@ -21,7 +25,7 @@ static const Chart CHARTS[] = {
 
 static void open_queue(Page *page)
 {
-    static const Charts charts = {TABLE_QUEUES, CHARTS, COUNT_OF(CHARTS)};
+    static const Charts charts = {CHARTS, COUNT_OF(CHARTS)};
     static const Tile tiles[MAX_TILES] = {
         {.panel = &top_findings_panel, .presence = SHOWN_IF_ROWS},
         {.panel = &queue_workers_panel, .has_focus = true},
@@ -31,12 +35,7 @@ static void open_queue(Page *page)
     };
     page_add_tables(page, tiles);
     ARRAY_PUSH(page->panes, (Pane){.kind = &charts_pane, .content = &charts});
-}
-
-static void draw_queue(Canvas *canvas, Rect area, Board *board)
-{
-    draw_facts(canvas, &area, board, &FACTS);
-    draw_panes(canvas, area, board);
+    page_add_timeline(page, SHOWN_IF_TILED)->queue = page->subject;
 }
 
 static Selection select_queue(const Page *page)
@@ -44,4 +43,5 @@ static Selection select_queue(const Page *page)
     return (Selection){.queue = page->subject};
 }
 
-const PageKind queue_page = {.open = open_queue, .draw = draw_queue, .select = select_queue};
+const PageKind queue_page = {
+    .open = open_queue, .draw = draw_subject, .select = select_queue, .about = &FACTS};

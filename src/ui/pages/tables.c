@@ -1,7 +1,7 @@
 /* A view that is only its tables. */
 #include "ui/pages/pages.h"
 
-static void open_tables(Page *page)
+void open_tables(Page *page)
 {
     page_add_tables(page, page->view->tiles);
     page->advice_lines = MAX(page->view->advice_lines, 1);

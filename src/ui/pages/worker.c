@@ -20,6 +20,7 @@ static const Panel FACTS = {
                SHOW(slots, 0),
                SHOW(slot_load, 0),
                SHOW(worker_id, 0)},
+    .copies = FIELD_ID(ROW, worker_id),
     .when_empty = "This worker is not in the present snapshot.",
 };
 
@@ -27,7 +28,7 @@ static const Chart CHARTS[] = {{"Busy ratio", "busy", FIELD_ID(ROW, busy_trend),
 
 static void open_worker(Page *page)
 {
-    static const Charts charts = {TABLE_WORKERS, CHARTS, COUNT_OF(CHARTS)};
+    static const Charts charts = {CHARTS, COUNT_OF(CHARTS)};
     static const Tile tiles[MAX_TILES] = {
         {.panel = &top_findings_panel, .presence = SHOWN_IF_ROWS},
         {.panel = &running_panel, .has_focus = true},
@@ -36,15 +37,10 @@ static void open_worker(Page *page)
     ARRAY_PUSH(page->panes, (Pane){.kind = &charts_pane, .content = &charts});
 }
 
-static void draw_worker(Canvas *canvas, Rect area, Board *board)
-{
-    draw_facts(canvas, &area, board, &FACTS);
-    draw_panes(canvas, area, board);
-}
-
 static Selection select_worker(const Page *page)
 {
     return (Selection){.worker_id = page->subject};
 }
 
-const PageKind worker_page = {.open = open_worker, .draw = draw_worker, .select = select_worker};
+const PageKind worker_page = {
+    .open = open_worker, .draw = draw_subject, .select = select_worker, .about = &FACTS};

@@ -1,32 +1,18 @@
 /* A wall's overall state, in letters that read from across a room. */
 #include "ui/widgets/widgets.h"
 
-enum { LETTER_HEIGHT = 5, LARGE_LETTERS_FROM_HEIGHT = 20, MARGINS_FROM_HEIGHT = 40 };
+#include <string.h>
 
-/* Only the letters of the words that a banner can say. */
-static const char *const LETTERS['Z' + 1][LETTER_HEIGHT] = {
-    ['A'] = {" ## ", "#  #", "####", "#  #", "#  #"},
-    ['C'] = {" ###", "#   ", "#   ", "#   ", " ###"},
-    ['D'] = {"### ", "#  #", "#  #", "#  #", "### "},
-    ['E'] = {"####", "#   ", "### ", "#   ", "####"},
-    ['G'] = {" ###", "#   ", "# ##", "#  #", " ###"},
-    ['I'] = {"###", " # ", " # ", " # ", "###"},
-    ['K'] = {"#  #", "# # ", "##  ", "# # ", "#  #"},
-    ['L'] = {"#   ", "#   ", "#   ", "#   ", "####"},
-    ['N'] = {"#   #", "##  #", "# # #", "#  ##", "#   #"},
-    ['O'] = {" ## ", "#  #", "#  #", "#  #", " ## "},
-    ['P'] = {"### ", "#  #", "### ", "#   ", "#   "},
-    ['R'] = {"### ", "#  #", "### ", "# # ", "#  #"},
-    ['S'] = {" ###", "#   ", " ## ", "   #", "### "},
-    ['T'] = {"#####", "  #  ", "  #  ", "  #  ", "  #  "},
-    ['U'] = {"#  #", "#  #", "#  #", "#  #", " ## "},
-    ['W'] = {"#   #", "#   #", "# # #", "## ##", "#   #"},
-};
+#include "base/format.h"
+#include "ui/widgets/letters.h"
+
+enum { LARGE_LETTERS_FROM_HEIGHT = 20, MARGINS_FROM_HEIGHT = 40 };
 
 typedef struct {
     const char *word;
     Role role;
     Buffer caption;
+    const FindingRow *fault; /* the one to name, or NULL */
 } Banner;
 
 /* Whatever keeps the numbers from being current outranks what they say. */
@@ -47,9 +33,11 @@ static Banner banner_of(const Board *board)
     }
     Health health = board_health(board);
     health_describe(&health, &banner.caption);
-    if (status == STATUS_PAUSED || (status == STATUS_LOADING && health.worst != SEVERITY_CRITICAL))
+    if (status == STATUS_PAUSED || status == STATUS_PAST ||
+        (status == STATUS_LOADING && health.worst != SEVERITY_CRITICAL))
         return banner;
     banner.word = health_word(&health);
+    banner.fault = health.worst > SEVERITY_INFO ? health.first : NULL;
     if (health.worst == SEVERITY_CRITICAL)
         banner.role = ROLE_CRITICAL_BANNER;
     else if (health.worst < SEVERITY_WARNING && !health.doubt)
@@ -57,14 +45,45 @@ static Banner banner_of(const Board *board)
     return banner;
 }
 
-static void spell_line(Buffer *out, const Canvas *canvas, const char *word, int line, int scale)
+/* "exports: cap 2 passes 3.9/s of 8.1/s; clears in 8m" */
+static void describe_fault(Buffer *out, const Snapshot *snapshot, const FindingRow *finding,
+                           int width)
 {
-    buffer_truncate(out, 0);
-    for (const char *letter = word; *letter; letter++) {
-        buffer_repeat(out, " ", letter > word ? scale : 0);
-        for (const char *dot = LETTERS[(int)*letter][line]; *dot; dot++)
-            buffer_repeat(out, *dot == ' ' ? " " : canvas_pick(canvas, "█", "#"), scale);
-    }
+    const CapacityRow *queue = snapshot_find(snapshot, TABLE_CAPACITY, finding->row.queue);
+    Outlook outlook = queue ? outlook_named(queue->outlook) : OUTLOOK_CLEAR;
+    Label when = {""};
+    if (outlook == OUTLOOK_DRAINING)
+        when = label_printf("; clears in %s", format_duration(queue->clears_in_s).text);
+    else if (outlook != OUTLOOK_CLEAR)
+        when = label_printf("; %s", outlook == OUTLOOK_UNKNOWN ? "when it clears is unknown"
+                                                               : "not clearing");
+    Buffer what = {0};
+    buffer_printf(&what, "%s: %s", finding->subject, finding->evidence);
+    text_fit(out, buffer_text(&what), width - (int)strlen(when.text), false);
+    buffer_add(out, when.text);
+    buffer_free(&what);
+}
+
+/* How large the text can be spelled; 0 if not at all. */
+static int scale_of(const char *text, int width)
+{
+    Buffer line = {0};
+    bool is_spelled = letters_spell(&line, text, 0, 1, "#") && line.size > 0;
+    int scale = is_spelled ? MIN(width / (int)line.size, 2) : 0;
+    buffer_free(&line);
+    return scale;
+}
+
+/* The most that fits of: what is wrong and where, what is wrong, and how bad it is. */
+static void choose_headline(Buffer *out, const Banner *banner, int width)
+{
+    const char *mark = banner->fault ? banner->fault->row.mark : NULL;
+    if (mark)
+        buffer_printf(out, "%s %s", banner->fault->subject, mark);
+    if (mark && scale_of(buffer_text(out), width) == 0)
+        buffer_replace(out, "%s", mark);
+    if (scale_of(buffer_text(out), width) == 0)
+        buffer_replace(out, "%s", banner->word);
 }
 
 static void write_centred(Canvas *canvas, Rect line, Role role, const char *text)
@@ -79,20 +98,29 @@ void draw_banner(Canvas *canvas, Rect *area, const Board *board)
 {
     Banner banner = banner_of(board);
     Buffer text = {0};
-    spell_line(&text, canvas, banner.word, 0, 1);
-    int scale = MIN(area->width / canvas_measure(canvas, buffer_text(&text)), 2);
+    Buffer headline = {0};
+    choose_headline(&headline, &banner, area->width);
+    int scale = scale_of(buffer_text(&headline), area->width);
     int margin = canvas->height >= MARGINS_FROM_HEIGHT;
     if (scale > 0 && canvas->height >= LARGE_LETTERS_FROM_HEIGHT) {
         canvas_set_role(canvas, rect_take_top(area, margin), banner.role);
         for (int line = 0; line < LETTER_HEIGHT; line++) {
-            spell_line(&text, canvas, banner.word, line, scale);
+            letters_spell(&text, buffer_text(&headline), line, scale,
+                          canvas_pick(canvas, "█", "#"));
             write_centred(canvas, rect_take_top(area, 1), banner.role, buffer_text(&text));
         }
         canvas_set_role(canvas, rect_take_top(area, margin), banner.role);
     }
-    buffer_replace(&text, "%s%s%s", banner.word, banner.caption.size ? ": " : "",
-                   buffer_text(&banner.caption));
+    bool is_named = board_has_siblings(board);
+    buffer_replace(&text, "%s%s%s%s%s", is_named ? board->name : "", is_named ? " is " : "",
+                   banner.word, banner.caption.size ? ": " : "", buffer_text(&banner.caption));
     write_centred(canvas, rect_take_top(area, 1), banner.role, buffer_text(&text));
+    if (banner.fault) {
+        buffer_truncate(&text, 0);
+        describe_fault(&text, board_snapshot(board), banner.fault, area->width);
+        write_centred(canvas, rect_take_top(area, 1), banner.role, buffer_text(&text));
+    }
+    buffer_free(&headline);
     buffer_free(&text);
     buffer_free(&banner.caption);
 }

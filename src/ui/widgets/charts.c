@@ -20,8 +20,9 @@ static int chart_rows(const Pane *pane)
     return charts->count > 2 && pane->area.width < FOUR_ACROSS_WIDTH ? 2 : 1;
 }
 
-static Heights measure_charts(const Canvas *canvas, const Pane *pane)
+static Heights measure_charts(Canvas *canvas, Board *board, const Pane *pane)
 {
+    (void)board;
     (void)canvas;
     return (Heights){1 + 3 * chart_rows(pane), 1 + CHART_HEIGHT * chart_rows(pane)};
 }
@@ -87,7 +88,7 @@ static void write_sparklines(Pen *pen, const Chart *charts, int count, const Row
 static void draw_charts(Canvas *canvas, Board *board, Pane *pane)
 {
     const Charts *all = pane->content;
-    const Row *row = snapshot_find(board_snapshot(board), all->table, board_page(board)->subject);
+    const Row *row = page_subject(board_page(board));
     const Chart *charts = all->items;
     int count = all->count;
     Rect area = pane->area;

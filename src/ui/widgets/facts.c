@@ -25,9 +25,10 @@ void draw_breadcrumb(Canvas *canvas, Rect *area, Board *board, const Row *row)
     end_rule(&pen);
 }
 
-void draw_facts(Canvas *canvas, Rect *area, Board *board, const Panel *facts)
+static void draw_facts(Canvas *canvas, Rect *area, Board *board)
 {
-    const Row *row = snapshot_find(board_snapshot(board), facts->table, board_page(board)->subject);
+    const Panel *facts = board_page(board)->kind->about;
+    const Row *row = page_subject(board_page(board));
     int lines_left = area->height / 4;
     draw_breadcrumb(canvas, area, board, row);
     Pen pen = pen_on(canvas, rect_take_top(area, lines_left-- > 0), 0);
@@ -52,4 +53,10 @@ void draw_facts(Canvas *canvas, Rect *area, Board *board, const Panel *facts)
         pen_skip(&pen, FACT_GAP);
     }
     buffer_free(&value);
+}
+
+void draw_subject(Canvas *canvas, Rect area, Board *board)
+{
+    draw_facts(canvas, &area, board);
+    draw_panes(canvas, area, board);
 }

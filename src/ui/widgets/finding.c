@@ -5,24 +5,33 @@
 
 #include "base/format.h"
 
-enum {
-    KIND_FROM_WIDTH = 130,
-    MOST_ON_TWO_LINES = 3,
-    SEVERITY_WIDTH = 5,
-    HELD_WIDTH = 5,
-    SHORTEST_ACTION = 8
-};
+enum { KIND_FROM_WIDTH = 130, SEVERITY_WIDTH = 5, HELD_WIDTH = 5, SHORTEST_ACTION = 8 };
 
 static int lead_width(FindingLayout layout)
 {
     return SEVERITY_WIDTH + layout.subject + layout.kind + HELD_WIDTH;
 }
 
+static int advice_width(const Canvas *canvas, const FindingRow *finding)
+{
+    return canvas_measure(canvas, canvas_pick(canvas, " → ", " -> ")) +
+           canvas_measure(canvas, finding->action);
+}
+
+Loss finding_loss(const Canvas *canvas, FindingLayout layout, const Row *row)
+{
+    const FindingRow *finding = (const FindingRow *)row;
+    int room = layout.width - lead_width(layout) - advice_width(canvas, finding);
+    if (canvas_measure(canvas, finding->evidence) <= room)
+        return LOSES_NOTHING;
+    return (int)strcspn(finding->evidence, ",;") + (int)strlen(" +1") <= room ? LOSES_DETAIL
+                                                                              : LOSES_ACTION;
+}
+
 FindingLayout finding_layout(const Canvas *canvas, const Pane *pane)
 {
     int width = pane->area.width;
-    FindingLayout layout = {.row_height = 1};
-    int sentence = 0;
+    FindingLayout layout = {.width = width};
     EACH (const Row *const, row, pane->listing.rows) {
         const FindingRow *finding = (const FindingRow *)*row;
         layout.subject =
@@ -30,12 +39,12 @@ FindingLayout finding_layout(const Canvas *canvas, const Pane *pane)
         if (width >= KIND_FROM_WIDTH)
             layout.kind =
                 MAX(layout.kind, text_fit(NULL, finding->kind, width / 5, canvas->ascii) + 1);
-        if (pane->listing.rows.count <= MOST_ON_TWO_LINES)
-            sentence = MAX(sentence, canvas_measure(canvas, finding->evidence) +
-                                         canvas_measure(canvas, finding->action));
     }
-    if (sentence > 0 && lead_width(layout) + sentence + (int)strlen(" -> ") > width)
-        layout.row_height = 2;
+    layout.indent = lead_width(layout) - 1;
+    for (size_t i = 0; i < MIN(pane->listing.rows.count, MOST_TALL_ROWS); i++)
+        if (layout.indent + advice_width(canvas, (const FindingRow *)pane->listing.rows.items[i]) >
+            width)
+            layout.indent = SEVERITY_WIDTH - 1;
     return layout;
 }
 
@@ -56,16 +65,16 @@ static void write_consequences(Pen *pen, const Snapshot *snapshot, const Finding
     buffer_free(&text);
 }
 
-/* The later clauses give way to the action. */
-static void write_evidence(Pen *pen, const char *evidence, int reserved)
+/* The later clauses give way. */
+static void write_clauses(Pen *pen, Role role, const char *sentence, int reserved)
 {
     Buffer text = {0};
-    buffer_add(&text, evidence);
+    buffer_add(&text, sentence);
     for (size_t end = text.size; end-- > 1;)
-        if (strchr(",;", evidence[end - 1]) && evidence[end] == ' ' &&
+        if (strchr(",;", sentence[end - 1]) && sentence[end] == ' ' &&
             canvas_measure(pen->canvas, text.bytes) > pen_room(pen) - reserved)
             buffer_truncate(&text, end - 1);
-    pen_write(pen, ROLE_TEXT, buffer_text(&text));
+    pen_write(pen, role, buffer_text(&text));
     buffer_free(&text);
 }
 
@@ -86,16 +95,16 @@ void draw_finding(Canvas *canvas, Rect area, const Board *board, FindingLayout l
     pen_write(&pen, role, is_new ? "NEW " : "");
 
     Pen second = pen_on(canvas, area, 1);
-    pen_skip(&second, lead_width(layout) - 1);
+    pen_skip(&second, layout.indent);
     Pen *last = area.height > 1 ? &second : &pen;
     const char *arrow = canvas_pick(canvas, " → ", " -> ");
-    int advice = canvas_measure(canvas, arrow) + canvas_measure(canvas, finding->action);
+    int advice = advice_width(canvas, finding);
     write_consequences(last, board_snapshot(board), finding,
                        advice + (last == &pen ? canvas_measure(canvas, finding->evidence) : 0));
-    write_evidence(&pen, finding->evidence, last == &pen ? advice : 0);
+    write_clauses(&pen, ROLE_TEXT, finding->evidence, last == &pen ? advice : 0);
     if (pen_room(last) > SHORTEST_ACTION) {
         pen_write(last, ROLE_DIM, arrow);
-        pen_write(last, ROLE_TITLE, finding->action);
+        write_clauses(last, ROLE_TITLE, finding->action, 0);
     }
     if (is_new)
         canvas_set_role(canvas, area, ROLE_CRITICAL_BANNER);

@@ -1,4 +1,4 @@
-/* The bottom of the screen: advice on the selected row, prompts, the timeline and the views. */
+/* The bottom of the screen: advice on the selected row, prompts, a replay's bar and the views. */
 #include "ui/widgets/widgets.h"
 
 #include <string.h>
@@ -8,50 +8,7 @@
 
 enum { TABS_FROM_HEIGHT = 7, ADVICE_FROM_HEIGHT = 16 };
 
-static void write_hint(Pen *pen, const char *key, const char *what)
-{
-    if (pen_room(pen) < (int)(strlen(key) + strlen(what)) + 2)
-        return;
-    pen_write_last(pen, ROLE_DIM, label_printf(" %s", what).text);
-    pen_write_last(pen, ROLE_KEY, label_printf(" %s", key).text);
-}
-
-/* A twin has no tab of its own. */
-static int tabs_width(const Page *first, const Page *last)
-{
-    int width = 0;
-    for (const Page *page = first; page <= last; page++)
-        width += page->view->key ? (int)(strlen("0  ") + strlen(page->title)) : 0;
-    return width;
-}
-
-static void draw_tabs(Canvas *canvas, Rect line, Board *board)
-{
-    Pen pen = pen_on(canvas, line, 0);
-    write_hint(&pen, "q", "Quit");
-    write_hint(&pen, "?", "Help");
-    Page *page = board->view_pages.items;
-    const Page *last = ARRAY_LAST(board->view_pages);
-    const Page *active = page;
-    EACH (Page, each, board->view_pages) {
-        each->tab_area = (Rect){0};
-        active = each->view == board_tab(board) ? each : active;
-    }
-    while (page < active && tabs_width(page, MIN(active + 1, last)) > pen_room(&pen))
-        page++;
-    for (; page <= last && tabs_width(page, page) <= pen_room(&pen); page++) {
-        if (!page->view->key)
-            continue;
-        page->tab_area = (Rect){pen.x, pen.y, tabs_width(page, page) - 1, 1};
-        pen_printf(&pen, page == active ? ROLE_ACTIVE : ROLE_KEY, "%s ", page->view->key);
-        pen_write(&pen, page == active ? ROLE_ACTIVE : ROLE_DIM, page->title);
-        pen_skip(&pen, 1);
-    }
-    if (page <= last)
-        pen_write_whole(&pen, ROLE_DIM, canvas_pick(canvas, "…", ">"));
-}
-
-static void draw_timeline_cell(Pen *pen, const ReplayNews *replay, int x, int width)
+static void draw_replay_cell(Pen *pen, const ReplayNews *replay, int x, int width)
 {
     Severity worst = SEVERITY_NONE;
     bool has_new = false;
@@ -71,7 +28,7 @@ static void draw_timeline_cell(Pen *pen, const ReplayNews *replay, int x, int wi
         pen_write(pen, ROLE_BORDER, canvas_pick(canvas, "─", "-"));
 }
 
-static void draw_timeline(Canvas *canvas, Rect line, Board *board)
+static void draw_replay_bar(Canvas *canvas, Rect line, Board *board)
 {
     const ReplayNews *replay = &board->shown.replay;
     Pen pen = pen_on(canvas, line, 0);
@@ -86,7 +43,7 @@ static void draw_timeline(Canvas *canvas, Rect line, Board *board)
     int width = pen_room(&pen);
     board->timeline_area = (Rect){pen.x, pen.y, width, line.height};
     for (int x = 0; x < width; x++)
-        draw_timeline_cell(&pen, replay, x, width);
+        draw_replay_cell(&pen, replay, x, width);
 }
 
 /* The findings come worst first, so the first that fits is the one that marked the row. */
@@ -138,15 +95,15 @@ static void describe_selection(Buffer *out, Board *board)
     const Page *page = board_page(board);
     const Preferences *preferences = &board->preferences;
     if (page->filter.size > 0 || board->mode == MODE_FILTER)
-        buffer_printf(out, "Filter: %s%s  ", buffer_text(&page->filter),
-                      board->mode == MODE_FILTER ? "_" : "");
+        buffer_printf(out, "%s: %s%s  ", page->kind->searches ? "Find" : "Filter",
+                      buffer_text(&page->filter), board->mode == MODE_FILTER ? "_" : "");
     if (page->only_marked)
         buffer_add(out, "Only marked rows  ");
-    if (preferences->scope.queues.count > 0 && !page->kind->select) {
+    if (preferences->scope.queues.count > 0 && page->view) {
         patterns_describe(out, "Queue: ", preferences->scope.queues);
         buffer_add(out, "  ");
     }
-    if (preferences->scope.actors.count > 0 && !page->kind->select) {
+    if (preferences->scope.actors.count > 0 && page->view) {
         patterns_describe(out, "Actor: ", preferences->scope.actors);
         buffer_add(out, "  ");
     }
@@ -162,23 +119,70 @@ static void draw_selection(Canvas *canvas, Rect *area, Board *board)
         write_hint(&pen, "Esc",
                    board->trail.count > 0 && !board_page(board)->filter.size ? "Back" : "Clear");
     if (board->mode == MODE_FILTER)
-        write_hint(&pen, "Enter", "Keep");
+        write_hint(&pen, "Enter", board_page(board)->kind->searches ? "Search" : "Keep");
     buffer_free(&text);
+}
+
+/* The names that fit on a line, from one that keeps the chosen one in sight. */
+static void draw_choices(Canvas *canvas, Rect line, const Board *board)
+{
+    Places places = board_places(board);
+    Pen pen = pen_on(canvas, line, 0);
+    size_t chosen = board->choice % MAX(places.list.count, 1);
+    for (size_t i = chosen - MIN(chosen, 1); i < places.list.count; i++) {
+        const Place *place = &places.list.items[i];
+        pen_write(&pen, i == chosen ? ROLE_ACTIVE : ROLE_TEXT, place->name);
+        pen_printf(&pen, ROLE_DIM, " %s   ", place_kind_names[place->kind]);
+    }
+    if (places.list.count == 0)
+        pen_write(&pen, ROLE_DIM,
+                  "No view, queue, actor or worker has that name. A job needs 8 digits of its id.");
+    places_free(&places);
+}
+
+static void draw_goto(Canvas *canvas, Rect *area, const Board *board)
+{
+    Pen pen = pen_on(canvas, rect_take_bottom(area, 1), 0);
+    pen_write(&pen, ROLE_TITLE, "Go to: ");
+    pen_printf(&pen, ROLE_TEXT, "%s_", buffer_text(&board->typed));
+    write_hint(&pen, "Esc", "Cancel");
+    write_hint(&pen, "Enter", "Open");
+    write_hint(&pen, "Tab", "Next");
+    draw_choices(canvas, rect_take_bottom(area, 1), board);
+}
+
+void draw_page_keys(Canvas *canvas, Rect *area, Board *board)
+{
+    bool has_room = canvas->height >= ADVICE_FROM_HEIGHT && !board->preferences.wall;
+    Pen pen = pen_on(canvas, rect_take_bottom(area, has_room), 0);
+    for (const Action *action = board_page(board)->kind->actions; action->keys; action++) {
+        const char *keys = action->shown_keys ? action->shown_keys : action->keys;
+        if (!action->hint || (int)(strlen(keys) + strlen(action->hint)) >= pen_room(&pen))
+            continue;
+        pen_write(&pen, ROLE_KEY, keys);
+        pen_printf(&pen, ROLE_DIM, " %s", action->hint);
+        pen_skip(&pen, 2);
+    }
 }
 
 void draw_footer(Canvas *canvas, Rect *area, Board *board)
 {
     if (board->mode == MODE_PASSWORD) {
         Pen pen = pen_on(canvas, rect_take_bottom(area, 1), 0);
-        pen_write(&pen, ROLE_TITLE, "Password: ");
+        pen_write(&pen, ROLE_TITLE,
+                  board->passwords > 0 ? "The password was refused. Password: " : "Password: ");
         write_hint(&pen, "Ctrl-C", "Quit");
+        return;
+    }
+    if (board->mode == MODE_GOTO) {
+        draw_goto(canvas, area, board);
         return;
     }
     bool is_wall = board->preferences.wall;
     bool is_roomy = canvas->height >= TABS_FROM_HEIGHT;
     draw_tabs(canvas, rect_take_bottom(area, is_roomy && !is_wall), board);
     if (board->preferences.is_replay)
-        draw_timeline(canvas, rect_take_bottom(area, is_roomy), board);
+        draw_replay_bar(canvas, rect_take_bottom(area, is_roomy), board);
     if (board->mode == MODE_HELP || board->mode == MODE_MESSAGE)
         return;
     draw_selection(canvas, area, board);

@@ -6,7 +6,13 @@
 #include "base/format.h"
 #include "views/graph.h"
 
-enum { SHORTEST_SOURCE = 12, WINDOWS_WIDTH = 16, CAUSE_LINES = 3, FLEET_LINE_FROM_HEIGHT = 8 };
+enum {
+    NARROW_WIDTH = 90,
+    SHORTEST_SOURCE = 12,
+    WINDOWS_WIDTH = 16,
+    CAUSE_LINES = 3,
+    FLEET_LINE_FROM_HEIGHT = 8
+};
 
 static void write_status(Pen *pen, const Board *board, Status status)
 {
@@ -17,9 +23,11 @@ static void write_status(Pen *pen, const Board *board, Status status)
         [STATUS_DISCONNECTED] = ROLE_CRITICAL_BANNER,
         [STATUS_PAUSED] = ROLE_WARNING_BANNER,
         [STATUS_REPLAY] = ROLE_ACTIVE,
+        [STATUS_PAST] = ROLE_WARNING_BANNER,
     };
     const char *word = status_word(status);
-    bool shows_age = roles[status] >= ROLE_WARNING_BANNER && board->shown.refreshes > 0;
+    bool shows_age =
+        roles[status] >= ROLE_WARNING_BANNER && status != STATUS_PAST && board->shown.refreshes > 0;
     Label text = shows_age ? label_printf(" %s %s old ", word, board_age_text(board).text)
                            : label_printf(" %s ", word);
     if (!pen_write_last(pen, roles[status], text.text) && !pen_write_last(pen, roles[status], word))
@@ -34,13 +42,17 @@ static void describe_pace(Buffer *out, const Board *board, Status status)
         buffer_add(out, " ");
         graph_bar(out, progress, BAR_WIDTH, board->preferences.ascii);
         buffer_printf(out, " %2.0f%%", MIN(floor(progress * 100), 99));
+    } else if (status == STATUS_PAST && board_snapshot(board) && board_present(board)) {
+        double ago_s =
+            seconds_between(board_snapshot(board)->taken_at, board_present(board)->taken_at);
+        buffer_printf(out, " %s ago", format_rough_duration(ago_s).text);
     } else if (status == STATUS_LIVE) {
         buffer_printf(out, " %5s every %s", format_duration(news->cost_s).text,
                       format_duration(news->interval_s).text);
     }
 }
 
-static void write_windows(Pen *pen, Board *board)
+void write_windows(Pen *pen, Board *board)
 {
     bool has_room = pen_room(pen) >= WINDOWS_WIDTH;
     for (Window window = WINDOW_COUNT; window-- > 0;) {
@@ -56,7 +68,7 @@ static void write_windows(Pen *pen, Board *board)
 
 static void write_source(Pen *pen, const Board *board)
 {
-    if (pen_write_whole(pen, ROLE_TITLE, "taskq-top"))
+    if (pen_write_whole(pen, ROLE_TITLE, board_has_siblings(board) ? board->name : "taskq-top"))
         pen_skip(pen, 2);
     const Snapshot *any = board->shown.snapshots[0];
     any = board_snapshot(board) ? board_snapshot(board) : any;
@@ -72,6 +84,13 @@ static void write_source(Pen *pen, const Board *board)
     buffer_free(&ledger);
 }
 
+static bool is_of_another_day(const Board *board)
+{
+    const Snapshot *present = board_present(board);
+    return !present || instant_floor(present->taken_at, DAY) !=
+                           instant_floor(board_snapshot(board)->taken_at, DAY);
+}
+
 static void draw_title_line(Canvas *canvas, Rect line, Board *board)
 {
     Status status = board_status(board);
@@ -81,8 +100,9 @@ static void draw_title_line(Canvas *canvas, Rect line, Board *board)
     describe_pace(&pace, board, status);
     Label clock = {""};
     if (snapshot)
-        clock = status == STATUS_REPLAY ? instant_to_date(snapshot->taken_at)
-                                        : instant_to_clock(snapshot->taken_at);
+        clock = status == STATUS_REPLAY || is_of_another_day(board)
+                    ? instant_to_date(snapshot->taken_at)
+                    : instant_to_clock(snapshot->taken_at);
     int reserved = canvas_measure(canvas, " DISCONNECTED 59m59s old ") + WINDOWS_WIDTH / 2;
     if (pen_room(&pen) > reserved + WINDOWS_WIDTH + SHORTEST_SOURCE)
         pen_write_last(&pen, ROLE_DIM, buffer_text(&pace));
@@ -107,7 +127,7 @@ static void draw_fleet_line(Canvas *canvas, Rect line, const Board *board)
         if (!pen_write_whole(&pen, is_old ? ROLE_STALE : role_of_severity(note->severity),
                              note->text))
             break;
-        pen_skip(&pen, 3);
+        pen_skip(&pen, line.width > NARROW_WIDTH ? 3 : 2);
     }
     notes_free(&notes);
 }
@@ -117,6 +137,41 @@ static void draw_alarm(Canvas *canvas, Rect *area, Role role, const char *text)
     Rect most = {area->x, area->y, area->width, CLAMP(area->height / 4, 1, CAUSE_LINES)};
     int lines = canvas_write_wrapped(canvas, most, role, text);
     rect_take_top(area, MIN(lines, most.height));
+}
+
+/* The past must not hide what is happening meanwhile. */
+static void draw_visit(Canvas *canvas, Rect *area, const Board *board)
+{
+    const FindingRow *finding = board_critical_since(board, board->past.since);
+    Rect line = rect_take_top(area, finding != NULL);
+    Pen pen = pen_on(canvas, line, 0);
+    if (finding) {
+        pen_printf(&pen, ROLE_TEXT, "NEW, now: CRIT %s %s: %s", finding->kind, finding->subject,
+                   finding->evidence);
+        canvas_set_role(canvas, line, ROLE_CRITICAL_BANNER);
+    }
+    Buffer text = {0};
+    buffer_add(&text, "Esc returns to the present.");
+    if (board->past.remark)
+        buffer_join(&text, " ", board->past.remark);
+    if (canvas->height >= FLEET_LINE_FROM_HEIGHT)
+        draw_alarm(canvas, area, ROLE_INFO, buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void draw_siblings(Canvas *canvas, Rect *area, const Board *board)
+{
+    const Snapshot *all = board_snapshot(board->all->list);
+    if (!all)
+        return;
+    Buffer names = {0};
+    EACH_ROW (const FleetsRow, fleet, all, TABLE_FLEETS)
+        if (fleet->row.severity == SEVERITY_CRITICAL && !text_equal(fleet->fleet, board->name))
+            buffer_join(&names, ", ", fleet->fleet);
+    Pen pen = pen_on(canvas, rect_take_top(area, names.size > 0), 0);
+    write_hint(&pen, "Esc", "Fleets");
+    pen_printf(&pen, ROLE_CRITICAL, "Other fleets in trouble: %s", buffer_text(&names));
+    buffer_free(&names);
 }
 
 void draw_header(Canvas *canvas, Rect *area, Board *board)
@@ -131,6 +186,10 @@ void draw_header(Canvas *canvas, Rect *area, Board *board)
     }
     if (canvas->height >= FLEET_LINE_FROM_HEIGHT)
         draw_fleet_line(canvas, rect_take_top(area, 1), board);
+    if (board->past.is_on)
+        draw_visit(canvas, area, board);
+    if (board_has_siblings(board) && canvas->height >= FLEET_LINE_FROM_HEIGHT)
+        draw_siblings(canvas, area, board);
     if (*board->latest.notice)
         draw_alarm(canvas, area, ROLE_WARNING, board->latest.notice);
 }

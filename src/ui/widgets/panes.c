@@ -1,4 +1,5 @@
 /* Shares the screen among the panes of a page. */
+#include "ui/widgets/timeline.h"
 #include "ui/widgets/widgets.h"
 
 enum { TWO_COLUMN_WIDTH = 150, FIRST_COLUMN_PERCENT = 56, GUTTER = 2 };
@@ -8,14 +9,19 @@ typedef struct {
     Heights heights;
     int height;
     bool has_focus;
-    bool is_findings;
+    bool leads;
 } Band;
 
 typedef ARRAY(Band) Bands;
 
 void page_add_tables(Page *page, const Tile tiles[MAX_TILES])
 {
-    for (const Tile *tile = tiles; tile < tiles + MAX_TILES && tile->panel; tile++) {
+    for (const Tile *tile = tiles; tile < tiles + MAX_TILES && (tile->panel || tile->is_timeline);
+         tile++) {
+        if (tile->is_timeline) {
+            page_add_timeline(page, tile->presence);
+            continue;
+        }
         if (tile->has_focus)
             page->focus = page->panes.count;
         ARRAY_PUSH(page->panes, (Pane){.kind = &table_pane,
@@ -30,6 +36,9 @@ static void gather_notes(const Page *page, Pane *pane, Map *said)
 {
     if (!pane->panel || (pane->panel->is_folded && page->subject))
         return;
+    const Lookup *lookup = &page->answer.lookup;
+    if (pane->panel->is_looked_up && *lookup->text && pane->listing.unfiltered > 0)
+        notes_add(&pane->notes, SEVERITY_INFO, "%s", lookup->text);
     Notes all = {0};
     notes_about_panel(&all, pane->listing.snapshot, pane->panel);
     EACH (const Note, note, all.list) {
@@ -53,8 +62,9 @@ static void place_across(Rect area, Page *page)
     }
 }
 
-static Bands make_bands(const Canvas *canvas, Rect area, Page *page)
+static Bands make_bands(Canvas *canvas, Rect area, Board *board)
 {
+    Page *page = board_page(board);
     Bands bands = {0};
     Map said = {0};
     EACH_PANE (pane, page) {
@@ -65,11 +75,11 @@ static Bands make_bands(const Canvas *canvas, Rect area, Page *page)
         pane->band = bands.count - 1;
         Band *band = ARRAY_LAST(bands);
         gather_notes(page, pane, &said);
-        Heights heights = pane->kind->measure(canvas, pane);
+        Heights heights = pane->kind->measure(canvas, board, pane);
         band->heights.least = MAX(band->heights.least, heights.least);
         band->heights.wanted = MAX(band->heights.wanted, heights.wanted);
         band->has_focus |= pane == page_pane(page);
-        band->is_findings = pane->panel && pane->panel->is_folded;
+        band->leads = pane->kind->leads || (pane->panel && pane->panel->is_folded);
     }
     map_free(&said);
     return bands;
@@ -98,7 +108,7 @@ static void share_heights(Band *bands, size_t count, int total)
     for (Band *band = bands; band < end; band++)
         grow(band, band->has_focus ? band->heights.least : 0, &spare);
     for (Band *band = bands; band < end; band++)
-        grow(band, band->is_findings ? total * 2 / 5 : 0, &spare);
+        grow(band, band->leads ? total * 2 / 5 : 0, &spare);
     for (Band *band = bands; band < end; band++)
         grow(band, band->has_focus ? total / 3 : 0, &spare);
     for (Band *band = bands; band < end; band++)
@@ -118,7 +128,7 @@ void draw_panes(Canvas *canvas, Rect area, Board *board)
 {
     Page *page = board_page(board);
     place_across(area, page);
-    Bands bands = make_bands(canvas, area, page);
+    Bands bands = make_bands(canvas, area, board);
     share_heights(bands.items, bands.count, area.height);
     Rect line = {0};
     EACH_PANE (pane, page) {

@@ -1,6 +1,8 @@
 #include "ui/widgets/sheet.h"
 
-void add_paragraph(Sheet *sheet, int indent, const char *text)
+#include "ui/widgets/widgets.h"
+
+static void add_wrapped(Sheet *sheet, int indent, Role role, const char *text)
 {
     Buffer line = {0};
     do {
@@ -10,10 +12,24 @@ void add_paragraph(Sheet *sheet, int indent, const char *text)
         buffer_append(&line, text, length - (length > 0 && text[length - 1] == ' '));
         Pen pen = pen_on(sheet->canvas, sheet->area, sheet->line++);
         pen_skip(&pen, indent);
-        pen_write(&pen, ROLE_TEXT, buffer_text(&line));
+        pen_write(&pen, role, buffer_text(&line));
         text += length;
     } while (*text);
     buffer_free(&line);
+}
+
+void add_paragraph(Sheet *sheet, int indent, const char *text)
+{
+    add_wrapped(sheet, indent, ROLE_TEXT, text);
+}
+
+void add_remark(Sheet *sheet, const char *term, Role role, const char *text)
+{
+    if (!text)
+        return;
+    Pen pen = pen_on(sheet->canvas, sheet->area, sheet->line);
+    pen_write(&pen, ROLE_DIM, term);
+    add_wrapped(sheet, REMARK_WIDTH, role, text);
 }
 
 void add_definition(Sheet *sheet, const char *term, const char *text)
@@ -39,3 +55,23 @@ bool draw_sheet(Canvas *canvas, Rect area, Board *board, SheetWriter *write, int
     write(&(Sheet){canvas, area, -*top}, board);
     return *top < last_top;
 }
+
+static Heights measure_text(Canvas *canvas, Board *board, const Pane *pane)
+{
+    Sheet measure = {canvas, {.width = pane->area.width}, 0};
+    ((const TextPane *)pane->content)->write(&measure, board);
+    return (Heights){MIN(measure.line, canvas->height / 2), measure.line};
+}
+
+static void draw_text(Canvas *canvas, Board *board, Pane *pane)
+{
+    int top = (int)pane->top;
+    pane->has_more =
+        draw_sheet(canvas, pane->area, board, ((const TextPane *)pane->content)->write, &top);
+    pane->top = (size_t)top;
+    Pen pen = pen_on(canvas, pane->area, pane->area.height - 1);
+    if (pane->has_more)
+        pen_write_last(&pen, ROLE_KEY, canvas_pick(canvas, " more ▼", " more v"));
+}
+
+const PaneKind text_pane = {.measure = measure_text, .draw = draw_text, .leads = true};

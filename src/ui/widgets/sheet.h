@@ -10,12 +10,18 @@ typedef struct {
     int line; /* negative above the area */
 } Sheet;
 
-enum { TERM_WIDTH = 15 };
+enum { TERM_WIDTH = 15, REMARK_WIDTH = 10 };
 
 typedef void SheetWriter(Sheet *sheet, Board *board);
+
+typedef struct {
+    SheetWriter *write;
+} TextPane;
 
 /* Keeps *top within the text. Returns whether there is more below. */
 bool draw_sheet(Canvas *canvas, Rect area, Board *board, SheetWriter *write, int *top);
 void add_paragraph(Sheet *sheet, int indent, const char *text);
+/* It adds nothing for a NULL text. */
+void add_remark(Sheet *sheet, const char *term, Role role, const char *text);
 void add_definition(Sheet *sheet, const char *term, const char *text);
 void add_heading(Sheet *sheet, const char *text);

@@ -2,20 +2,31 @@
 #include "ui/widgets/widgets.h"
 
 #include "base/format.h"
+#include "ui/answer.h"
 
-enum { NOTE_LINES = 2 };
+enum { NOTE_LINES = 2, ALWAYS_TALL = 3 };
 
 static int note_lines(const Canvas *canvas, const Note *note, int width)
 {
     return canvas_measure(canvas, note->text) > width ? NOTE_LINES : 1;
 }
 
-static Heights measure_table(const Canvas *canvas, const Pane *pane)
+static int count_losing(const Canvas *canvas, const Pane *pane, Loss or_more)
 {
+    FindingLayout layout = finding_layout(canvas, pane);
+    int count = 0;
+    for (size_t i = 0; i < MIN(pane->listing.rows.count, MOST_TALL_ROWS); i++)
+        count += finding_loss(canvas, layout, pane->listing.rows.items[i]) <= or_more;
+    return count;
+}
+
+static Heights measure_table(Canvas *canvas, Board *board, const Pane *pane)
+{
+    (void)board;
     int rows = (int)pane->listing.rows.count;
     int top = 1 + (rows > 0 && !pane->panel->is_folded);
-    int row_height = pane->panel->is_folded ? finding_layout(canvas, pane).row_height : 1;
-    Heights heights = {top + 1, top + MAX(rows * row_height, 1)};
+    int tall = pane->panel->is_folded ? count_losing(canvas, pane, LOSES_DETAIL) : 0;
+    Heights heights = {top + 1, top + MAX(rows + tall, 1)};
     /* The findings' title says by itself that there are none. */
     if (pane->panel->is_folded && pane->listing.unfiltered == 0)
         heights = (Heights){1, 1};
@@ -81,7 +92,7 @@ static void draw_notes(Canvas *canvas, Rect *area, const Pane *pane)
 {
     bool has_rows = pane->listing.rows.count > 0;
     int rows_need = has_rows
-                        ? (int)pane->listing.rows.count * pane->row_height + !pane->panel->is_folded
+                        ? (int)pane->listing.rows.count + pane->tall_rows + !pane->panel->is_folded
                         : !pane->panel->is_folded;
     int room = MAX(area->height - rows_need, (area->height - 1) / 2);
     EACH (const Note, note, pane->notes.list) {
@@ -178,6 +189,38 @@ static Excerpt choose_rows(const Board *board, Pane *pane)
                                      format_count((double)count).text)};
 }
 
+static size_t index_at(const Pane *pane, Excerpt excerpt, size_t place)
+{
+    return place < excerpt.pinned ? place : pane->top + place - excerpt.pinned;
+}
+
+/* The first findings are the ones to act on, so they keep their action even if later ones scroll.
+ */
+static int count_tall_rows(const Canvas *canvas, const Pane *pane, int height)
+{
+    int needed = MIN(count_losing(canvas, pane, LOSES_ACTION), ALWAYS_TALL);
+    int spare = height - (int)pane->listing.rows.count;
+    return MIN(count_losing(canvas, pane, LOSES_DETAIL), MAX(spare, needed));
+}
+
+static void choose_tall_rows(const Canvas *canvas, Pane *pane, Excerpt excerpt,
+                             FindingLayout layout)
+{
+    size_t visible = MIN(pane_visible_rows(pane), MOST_TALL_ROWS);
+    int left = pane->tall_rows;
+    pane->tall_places = 0;
+    for (Loss loss = LOSES_ACTION; loss < LOSES_NOTHING; loss++) {
+        for (size_t place = 0; place < visible && left > 0; place++) {
+            size_t index = index_at(pane, excerpt, place);
+            if (index < pane->listing.rows.count &&
+                finding_loss(canvas, layout, pane->listing.rows.items[index]) == loss) {
+                pane->tall_places |= UINT32_C(1) << place;
+                left--;
+            }
+        }
+    }
+}
+
 static void draw_table(Canvas *canvas, Board *board, Pane *pane)
 {
     const Listing *listing = &pane->listing;
@@ -185,10 +228,7 @@ static void draw_table(Canvas *canvas, Board *board, Pane *pane)
         pane->panel->is_folded ? finding_layout(canvas, pane) : (FindingLayout){0};
     Rect area = pane->area;
     rect_take_top(&area, area.height != 2 || pane->panel->is_folded || listing->rows.count == 0);
-    pane->row_height =
-        pane->panel->is_folded && area.height >= findings.row_height * (int)listing->rows.count
-            ? findings.row_height
-            : 1;
+    pane->tall_rows = pane->panel->is_folded ? count_tall_rows(canvas, pane, area.height) : 0;
     pane->placed = (ColumnLayout){0};
     draw_notes(canvas, &area, pane);
     if (listing->rows.count > 0 && !pane->panel->is_folded && area.height > 0) {
@@ -197,18 +237,21 @@ static void draw_table(Canvas *canvas, Board *board, Pane *pane)
         draw_headings(canvas, rect_take_top(&area, 1), pane);
     }
     pane->rows_area = area;
+    pane->tall_rows = MIN(pane->tall_rows, area.height / 2);
     Excerpt excerpt = choose_rows(board, pane);
+    choose_tall_rows(canvas, pane, excerpt, findings);
     if (area.y > pane->area.y + (pane->placed.count > 0))
         draw_title(canvas, board, pane, excerpt.position);
+    const char *absence = pane->panel->is_looked_up ? answer_absence(board_page(board)) : NULL;
     if (listing->rows.count == 0 && (listing->unfiltered > 0 || !pane->panel->is_folded))
-        canvas_write_wrapped(canvas, area, ROLE_DIM, note_for_empty(listing));
+        canvas_write_wrapped(canvas, area, ROLE_DIM, absence ? absence : note_for_empty(listing));
 
     bool has_cursor = pane == page_pane(board_page(board)) && !board->preferences.wall;
     for (size_t place = 0; place < pane_visible_rows(pane); place++) {
-        size_t index = place < excerpt.pinned ? place : pane->top + place - excerpt.pinned;
+        size_t index = index_at(pane, excerpt, place);
         if (index >= listing->rows.count)
             break;
-        Rect line = rect_take_top(&area, pane->row_height);
+        Rect line = rect_take_top(&area, pane_row_height(pane, place));
         if (pane->panel->is_folded)
             draw_finding(canvas, line, board, findings,
                          (const FindingRow *)listing->rows.items[index]);

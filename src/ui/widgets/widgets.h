@@ -5,17 +5,22 @@
 
 void draw_header(Canvas *canvas, Rect *area, Board *board);
 void draw_footer(Canvas *canvas, Rect *area, Board *board);
+void draw_tabs(Canvas *canvas, Rect line, Board *board);
 void draw_banner(Canvas *canvas, Rect *area, const Board *board);
+/* For a page that draws its own header. It works from the right end. */
+void write_windows(Pen *pen, Board *board);
+/* A line of hints, for the page's own actions. */
+void draw_page_keys(Canvas *canvas, Rect *area, Board *board);
 
 /* The way to this page, and the mark of its row, which may be NULL. */
 void draw_breadcrumb(Canvas *canvas, Rect *area, Board *board, const Row *row);
-/* The values of a row, one after another, from the fields of a panel. An unknown one with a drop
- * order is left out. */
-void draw_facts(Canvas *canvas, Rect *area, Board *board, const Panel *facts);
+/* The values of the page's subject, and then its panes. An unknown value with a drop order is left
+ * out. */
+void draw_subject(Canvas *canvas, Rect area, Board *board);
 
 /* Shares the area among the page's panes, and draws them. */
 void draw_panes(Canvas *canvas, Rect area, Board *board);
-/* Up to the first tile without a panel. */
+/* Up to the first empty tile. */
 void page_add_tables(Page *page, const Tile tiles[MAX_TILES]);
 
 typedef struct {
@@ -27,22 +32,28 @@ typedef struct {
 
 /* Of the row that the page is about. */
 typedef struct {
-    TableId table;
     const Chart *items;
     int count;
 } Charts;
 
+/* Its content is a TextPane, of sheet.h. */
+extern const PaneKind text_pane;
 /* Its content is Charts. */
 extern const PaneKind charts_pane;
 extern const PaneKind table_pane;
 
 /* The widths that the findings of one pane share. */
 typedef struct {
+    int width;
     int subject;
-    int kind; /* 0 where there is no room for it */
-    int row_height;
+    int kind;   /* 0 where there is no room for it */
+    int indent; /* of a second line */
 } FindingLayout;
 
+/* What a finding loses on a single line. */
+typedef enum { LOSES_ACTION, LOSES_DETAIL, LOSES_NOTHING } Loss;
+
+Loss finding_loss(const Canvas *canvas, FindingLayout layout, const Row *row);
 FindingLayout finding_layout(const Canvas *canvas, const Pane *pane);
 void draw_finding(Canvas *canvas, Rect area, const Board *board, FindingLayout layout,
                   const FindingRow *finding);

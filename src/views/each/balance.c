@@ -15,6 +15,9 @@ const Panel balance_panel = {
                SHOW(live_workers, 1), SHOW(actor_capacity, 3), SHOW(effective_capacity, 2),
                SHOW(queue_cap, 7), SHOW(utilization, 0)},
     .sort = FIELD_STATE,
+    .verdicts = {&rule_unserved, &rule_starved, &rule_saturated_actor, &rule_unconfigured_actor,
+                 &rule_paused_actor, &rule_backlog_full, &rule_not_claiming, &rule_hog},
+    .marks_bursts = true,
     .when_empty = "No queue has waiting jobs, a live worker or a capped actor.",
 };
 
@@ -29,7 +32,9 @@ const Panel actors_panel = {
     .needs = NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(ACTORS),
     .fields = {SHOW(row.actor, 0), SHOW(row.queue, 3), SHOW(row.mark, 0), SHOW(backlog, 0),
                SHOW(due, 5), SHOW(oldest_due_age_s, 4), SHOW(running, 1), SHOW(max_concurrent, 1),
-               SHOW(saturation, 0), SHOW(unservable_backlog, 2)},
+               SHOW(saturation, 0), SHOW(unservable_backlog, 7), SHOW(p50_run_s, 2),
+               SHOW(p95_run_s, 6), SHOW(usual_run_s, 6), SHOW(retries, 8), SHOW(last_success_at, 8),
+               SHOW(max_pending, 9)},
     .sort = FIELD_STATE,
     .when_empty = "No actors.",
 };

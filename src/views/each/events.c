@@ -16,6 +16,7 @@ const Panel events_panel = {
     .fields = {SHOW(sequence, 0), SHOW(at, 0), SHOW(row.severity, 2), SHOW(kind, 1), SHOW(text, 0)},
     .sort = FIELD_ID(ROW, sequence),
     .when_empty = "Nothing has changed since taskq-top started.",
+    .copies = FIELD_ID(ROW, text),
     .advise = tell_in_full,
 };
 

@@ -8,7 +8,7 @@ static void offer_message(Buffer *advice, const Row *row, bool is_live)
         buffer_replace(advice, "m shows the latest error message of this row.");
 }
 
-static void name_job(Buffer *advice, const Row *row, bool is_live)
+static void tell_job(Buffer *advice, const Row *row, bool is_live)
 {
     const char *job_id = ((const ErrorRow *)row)->job_id;
     if (job_id)
@@ -22,8 +22,8 @@ const Panel failures_panel = {
     .title = "Failures",
     .table = TABLE_FAILURES,
     .needs = NEEDS(RECENT) | NEEDS(FINISHED),
-    .fields = {SHOW(row.actor, 0), SHOW(row.queue, 1), SHOW(row.mark, 0), SHOW(recent_attempts, 0),
-               SHOW(recent_failures, 5), SHOW(failed_share, 0),
+    .fields = {SHOW(row.actor, 0), SHOW(row.queue, 2), SHOW(row.mark, 0), SHOW(recent_attempts, 0),
+               SHOW(recent_failures, 5), SHOW(failed_share, 0), SHOW(retrying, 1),
                SHOW(outcomes[OUTCOME_SUCCEEDED], 2), SHOW(outcomes[OUTCOME_FAILED], 0),
                SHOW(outcomes[OUTCOME_CRASHED], 2), SHOW(outcomes[OUTCOME_CANCELLED], 4),
                SHOW(outcomes[OUTCOME_ABANDONED], 3)},
@@ -43,11 +43,13 @@ const Panel errors_panel = {
     .table = TABLE_ERRORS,
     .needs = NEEDS(RECENT) | NEEDS(FINISHED),
     .fields = {SHOW(error_class, 0), SHOW(row.actor, 0), SHOW(row.queue, 3), SHOW(row.mark, 4),
-               SHOW(jobs, 0), SHOW(recent_attempts, 2), SHOW(last_at, 1), SHOW(job_id, 1)},
+               SHOW(jobs, 0), SHOW(recent_attempts, 2), SHOW(retrying, 1), SHOW(last_at, 1),
+               SHOW(job_id, 5)},
     .sort = FIELD_STATE,
     .then_by = FIELD_ID(ROW, jobs),
     .when_empty = "No errors in this window.",
-    .advise = name_job,
+    .copies = FIELD_ID(ROW, job_id),
+    .advise = tell_job,
 };
 
 const View failures_view = {

@@ -4,7 +4,8 @@
 
 #define ROW FindingRow
 #define FINDINGS                                                                                   \
-    .title = "Findings", .table = TABLE_FINDINGS, .sort = FIELD_SEVERITY, .add_notes = add_notes
+    .title = "Findings", .table = TABLE_FINDINGS, .sort = FIELD_SEVERITY,                          \
+    .copies = FIELD_ID(ROW, remedy.command), .add_notes = add_notes
 
 static void add_notes(Notes *notes, const Snapshot *snapshot)
 {

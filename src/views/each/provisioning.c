@@ -15,6 +15,7 @@ const Panel provisioning_panel = {
                SHOW(throughput_trend, 3), SHOW(running, 2), SHOW(mean_busy_ratio, 1)},
     .sort = FIELD_STATE,
     .then_by = FIELD_ID(ROW, overprovisioned),
+    .verdicts = {&rule_overprovisioned},
     .caveat = "SURPLUS without a mark: jobs are running there, or its workers are busy.",
     .when_empty = "No queue has due or finished jobs, or a live worker.",
 };

@@ -19,6 +19,7 @@ const Panel wait_panel = {
     .set = &row_sets[SET_WAIT],
     .title = "Wait",
     .table = TABLE_WAITS,
+    .verdicts = {&rule_strand, &rule_snooze_loop, &rule_hog, &rule_rate_limited},
     .fields = {SHOW(row.queue, 0), SHOW(segment, 0), SHOW(row.mark, 0), SHOW(count, 1),
                SHOW(p50_wait_s, 2), SHOW(p95_wait_s, 0), SHOW(max_wait_s, 1)},
     WAITS,

@@ -10,13 +10,15 @@
 #define WORKERS                                                                                    \
     .title = "Workers", .table = TABLE_WORKERS,                                                    \
     .needs = NEEDS(WORKERS) | NEEDS(BUSY) | NEEDS(RECENT), .also_shows = NEEDS(RUNNING),           \
-    .sort = FIELD_STATE, .add_notes = add_notes
+    .sort = FIELD_STATE, .copies = FIELD_ID(ROW, worker_id), .add_notes = add_notes
 
-const Column busy_bar = {.id = "busy_bar",
-                         .offset = FIELD_ID(ROW, busy_ratio),
-                         .kind = CELL_BAR,
-                         .title = "BAR",
-                         .help = "The busy ratio, from 0 to 1."};
+const Column busy_bar = {
+    .id = "busy_bar",
+    .offset = FIELD_ID(ROW, busy_ratio),
+    .kind = CELL_BAR,
+    .title = "BAR",
+    .help = "The busy ratio. It is full at the worker's slots, or at 1 if those are unknown.",
+    .scale = FIELD_ID(ROW, slots)};
 
 static void add_notes(Notes *notes, const Snapshot *snapshot)
 {
@@ -53,8 +55,8 @@ const Panel running_panel = {
     .title = "Oldest running jobs",
     .table = TABLE_RUNNING,
     .needs = NEEDS(RUNNING),
-    .fields = {SHOW(job_id, 0), SHOW(row.actor, 0), SHOW(row.queue, 2), SHOW(row.mark, 1),
-               SHOW(age_s, 0), SHOW(heartbeat_age_s, 0), SHOW(lease_left_s, 0), SHOW(worker_id, 3)},
+    .fields = {SHOW(job_id, 0), SHOW(row.actor, 0), SHOW(row.queue, 3), SHOW(row.mark, 2),
+               SHOW(hostname, 1), SHOW(age_s, 0), SHOW(heartbeat_age_s, 4), SHOW(lease_left_s, 1)},
     .sort = FIELD_ID(ROW, age_s),
     .when_empty = "Nothing is running.",
 };

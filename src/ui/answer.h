@@ -1,0 +1,9 @@
+/* How a page gets rows that are read on demand, such as jobs. */
+#pragma once
+
+#include "ui/board.h"
+
+/* Sends the request if the page's answer needs it, and adopts the lookup once it is that answer. */
+void answer_settle(Board *board, Page *page, Request request, const Lookup *lookup);
+/* Why the answer has no rows, or NULL if it just has none. */
+const char *answer_absence(const Page *page);

@@ -1,0 +1,46 @@
+/* What limits each queue, when it will clear, and what to change. */
+#include "views/notes.h"
+#include "views/view.h"
+
+#define ROW CapacityRow
+
+static void add_notes(Notes *notes, const Snapshot *snapshot)
+{
+    Map said = {0};
+    EACH_ROW (const CapacityRow, row, snapshot, TABLE_CAPACITY) {
+        if (row->what_if && !map_find_text(&said, row->what_if)) {
+            map_obtain_text(&said, row->what_if, 1);
+            notes_add(notes, SEVERITY_WARNING, "What if, not what is: %s", row->what_if);
+        }
+    }
+    map_free(&said);
+}
+
+const Panel capacity_panel = {
+    .set = &row_sets[SET_CAPACITY],
+    .title = "Capacity",
+    .table = TABLE_CAPACITY,
+    .needs = NEEDS(WAITING),
+    .also_shows = NEEDS(WORKERS) | NEEDS(ACTORS) | NEEDS(RUNNING) | NEEDS(QUEUES) | NEEDS(RECENT),
+    .fields = {SHOW(row.queue, 0), SHOW(row.mark, 2), SHOW(due, 0), SHOW(held_back, 9),
+               SHOW(arrivals_per_s, 0), SHOW(departures_per_s, 0), SHOW(run_time_s, 5),
+               SHOW(limit, 0), SHOW(limit_subject, 8), SHOW(outlook, 11), SHOW(clears_in_s, 0),
+               SHOW(clears_in_low_s, 7), SHOW(clears_in_high_s, 7), SHOW(headroom, 3),
+               SHOW(workers, 1), SHOW(workers_needed, 1), SHOW(basis_s, 12), SHOW(advice, 6)},
+    .sort = FIELD_STATE,
+    .then_by = FIELD_ID(ROW, due),
+    .copies = FIELD_ID(ROW, remedy.command),
+    .verdicts = {&rule_unserved, &rule_not_claiming, &rule_slowdown, &rule_hog, &rule_rate_limited,
+                 &rule_saturated_actor, &rule_starved, &rule_slow_drain, &rule_overload_ahead,
+                 &rule_hung_job, &rule_paused_actor, &rule_overprovisioned},
+    .when_empty = "No queue has a forecast.",
+    .add_notes = add_notes,
+};
+
+const View capacity_view = {
+    .name = "capacity",
+    .title = "Capacity",
+    .key = "c",
+    .tiles = {{.panel = &capacity_panel}},
+    .prints = {&capacity_panel},
+};
