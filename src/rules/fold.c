@@ -105,7 +105,12 @@ void fold_findings(Builder *builder)
         if (!finding->cause)
             continue;
         finding->cause = first_cause(snapshot, finding)->row.key;
-        Row *cause = snapshot_find(snapshot, TABLE_FINDINGS, finding->cause);
-        cause->severity = MAX(cause->severity, finding->row.severity);
+        FindingRow *cause = snapshot_find(snapshot, TABLE_FINDINGS, finding->cause);
+        cause->row.severity = MAX(cause->row.severity, finding->row.severity);
+        if (finding->remedy.change && !cause->remedy.change &&
+            rule_named(cause->kind)->borrows_remedy) {
+            cause->remedy = finding->remedy;
+            cause->action = finding->action;
+        }
     }
 }

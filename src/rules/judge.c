@@ -13,6 +13,8 @@ static int compare_worst_first(const void *a, const void *b)
         return left->muted == FLAG_YES ? 1 : -1;
     if (left->row.severity != right->row.severity)
         return left->row.severity > right->row.severity ? -1 : 1;
+    if (!left->cause != !right->cause)
+        return left->cause ? 1 : -1;
     if (left->kind != right->kind)
         return rule_rank(rule_named(left->kind)) < rule_rank(rule_named(right->kind)) ? -1 : 1;
     int order = strcmp(left->subject, right->subject);

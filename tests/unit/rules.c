@@ -148,9 +148,8 @@ static const Case CASES[] = {
     {"overprovisioned:q:info idle_worker:q-host:101:info<overprovisioned",
      {.workers = {{1, .up = 3600}}}},
 
-    {"no_leader:fleet:critical expired_lease:a:warning<no_leader "
-     "promotion_stalled:q:warning<no_leader cron_failing:late:warning<no_leader "
-     "cron_failing:sick:warning",
+    {"no_leader:fleet:critical cron_failing:sick:warning expired_lease:a:warning<no_leader "
+     "promotion_stalled:q:warning<no_leader cron_failing:late:warning<no_leader",
      {STAFFED, .no_leader = true, .schedules = {{"late", .late = 200}, {"sick", .failures = 1}},
       .jobs = {TRAFFIC, {ARMED, .age = 99}, {RUNNING, .age = 9, .lease_expired = 99}}}},
 };
@@ -173,7 +172,11 @@ static const struct {
       {STAFFED, .no_leader = true, .jobs = {TRAFFIC, {ARMED, .age = 99}}}}},
     {"slow_drain",
      {"strand:q:warning slow_drain:q:warning",
-      {.actors = {{"a"}}, .workers = {{2}}, .jobs = {TRAFFIC, {PENDING, 101, 2001}}}}},
+      {.actors = {{"a"}},
+       .workers = {{2, .slots = 2}},
+       .jobs = {{SUCCEEDED, 1200, .every = 0.5, .run = 2},
+                {RUNNING, 4, .every = 0.5},
+                {PENDING, 900, 2001}}}}},
 };
 
 START_TEST(a_muted_finding_neither_swallows_nor_suppresses_another)

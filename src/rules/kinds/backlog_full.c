@@ -36,6 +36,7 @@ const Rule rule_backlog_full = {
     .subjects = TABLE_ACTORS,
     .needs = NEEDS(WAITING) | NEEDS(ACTORS),
     .rises = true,
+    .borrows_remedy = true,
     .thresholds = {&full_share},
     .explains = {{.effect = &rule_saturated_actor, .common = SAME_ACTOR},
                  QUEUE_IS_BEHIND(SAME_QUEUE, has_most_due_jobs)},

@@ -98,7 +98,7 @@ static void walk_older(const Trial *trial, const ActorNotes *notes, Streak *stre
     EACH (const Clue *const, failure, notes->old_failures)
         if ((*failure)->finished_at > after)
             extend(trial->builder, streak, *failure);
-    if (failed_jobs > 0 && streak->successes_since == 0 && hour->last_failed_at > after)
+    if (hour && failed_jobs > 0 && streak->successes_since == 0 && hour->last_failed_at > after)
         add_archived_failures(trial, streak, after);
 }
 

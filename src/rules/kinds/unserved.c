@@ -32,7 +32,9 @@ static void test(const Trial *trial)
         return;
     Instant since =
         notes->last_heartbeat_at ? MAX(due->oldest, notes->last_heartbeat_at) : due->oldest;
-    Claim claim = {.severity = pile_is_held(trial, due) ? SEVERITY_CRITICAL : SEVERITY_WARNING,
+    double waited_s = seconds_between(due->oldest, trial->builder->facts->heard_at);
+    bool is_held = waited_s > bar(trial, &held_seconds, SEVERITY_CRITICAL);
+    Claim claim = {.severity = is_held ? SEVERITY_CRITICAL : SEVERITY_WARNING,
                    .since = since,
                    .action = "start a worker on this queue"};
     const char *misspelt = misspelt_queue(trial);
