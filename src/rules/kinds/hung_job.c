@@ -18,15 +18,22 @@ typedef struct {
     double for_several_s;
 } Bounds;
 
+/* For log-normal run times this is about 6 standard deviations out, from either pair. */
+static double draw_out(Distribution *runs, double low, double high)
+{
+    double high_s = distribution_percentile(runs, high);
+    return high_s * pow(high_s / distribution_percentile(runs, low), TAIL_STEPS);
+}
+
 static void widen(const Trial *trial, Bounds *bounds, Distribution *runs)
 {
     if (runs->count < FEWEST_RUNS)
         return;
-    bool many = runs->count >= MANY_RUNS;
-    double low_s = distribution_percentile(runs, many ? 0.9 : 0.5);
-    double high_s = distribution_percentile(runs, many ? 0.99 : 0.9);
     double longest_s = distribution_max(runs);
-    double tail_s = fmin(high_s * pow(high_s / low_s, TAIL_STEPS), MOST_TAIL_MULTIPLE * longest_s);
+    double tail_s = draw_out(runs, 0.5, 0.9);
+    if (runs->count >= MANY_RUNS / 2)
+        tail_s = fmax(tail_s, draw_out(runs, 0.9, 0.99));
+    tail_s = fmin(tail_s, MOST_TAIL_MULTIPLE * longest_s);
     double beyond_s =
         longest_s * threshold(trial, &hung_multiple) * (runs->count < SOME_RUNS ? 2 : 1);
     if (isnan(bounds->median_s))
