@@ -3,9 +3,7 @@ WITH tables AS (
     SELECT c.oid, c.relname, c.relfilenode, c.relpages
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE n.nspname = $1
-      AND c.relname IN ('jobs', 'jobs_archive', 'job_attempts', 'job_attempts_archive',
-                        'job_events', 'reservation_slots', 'workers', 'actor_config', 'queues',
-                        'cron_schedules', 'maintenance_leader')
+      AND c.relname IN ({>table_names})
 ),
 columns AS (
     SELECT t.relname || '.' || a.attname AS name, has_column_privilege(t.oid, a.attnum, 'SELECT') AS readable

@@ -10,6 +10,8 @@ SELECT pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true),
        pg_catalog.set_config('enable_seqscan', 'off', true),
        pg_catalog.set_config('enable_sort', 'off', true),
        pg_catalog.set_config('work_mem', '64MB', true),
+       -- A policy that hides rows is then an error, where it would have given zeros.
+       pg_catalog.set_config('row_security', 'off', true),
        -- A SQL_ASCII database would fail a whole statement over one byte that is not UTF-8.
        pg_catalog.set_config('client_encoding',
            CASE pg_catalog.getdatabaseencoding() WHEN 'SQL_ASCII' THEN 'SQL_ASCII' ELSE 'UTF8' END,

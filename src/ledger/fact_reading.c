@@ -6,6 +6,7 @@
 
 typedef struct {
     FactReading reading;
+    Ledger *ledger;
     Facts *facts;
 } Destination;
 
@@ -13,6 +14,7 @@ static void keep_rows(Answer *answer, void *context)
 {
     const Destination *to = context;
     Facts *facts = to->facts;
+    to->ledger->facts_s += answer->seconds;
     const char *reason = answer->reason;
     double most = strtod(FACT_ROW_LIMIT, NULL) - 1;
     if (PQntuples(answer->rows.result) > most)
@@ -29,7 +31,7 @@ static void keep_rows(Answer *answer, void *context)
 void queue_facts(Ledger *ledger, Facts *facts, const FactReading *reading)
 {
     Destination *to = arena_allocate(&ledger->arena, sizeof *to);
-    *to = (Destination){.reading = *reading, .facts = facts};
+    *to = (Destination){.reading = *reading, .ledger = ledger, .facts = facts};
     Question queued = {
         .statement = reading->statement, .part = reading->part, .take = keep_rows, .context = to};
     memcpy(queued.parameters, reading->parameters, sizeof queued.parameters);

@@ -5,34 +5,58 @@
 #include <string.h>
 
 #include "base/format.h"
+#include "base/text.h"
+#include "ledger/locks.h"
+
+/* For so long, one ledger's failure to connect stands for all that share the link. */
+#define SHARED_FAILURE_S 2.0
+
+enum { SCHEMAS_SUGGESTED = 20 };
 
 Ledger *ledger_new(const LedgerSettings *settings, int interrupt)
 {
     Ledger *ledger = allocate(1, sizeof *ledger);
     ledger->settings = *settings;
-    ledger->link.interrupt = interrupt;
+    ledger->interrupt = interrupt;
+    ledger->link = settings->shared_link ? settings->shared_link : link_new();
     ledger->layout.schema = settings->schema;
     return ledger;
 }
 
 void ledger_free(Ledger *ledger)
 {
-    link_close(&ledger->link);
+    if (!ledger->settings.shared_link)
+        link_free(ledger->link);
     ledger_end_rests(ledger);
-    buffer_free(&ledger->link.cause);
     arena_free(&ledger->arena);
-    free(ledger->password);
     free(ledger);
+}
+
+void ledger_set_schema(Ledger *ledger, const char *schema)
+{
+    ledger->settings.schema = ledger->layout.schema = schema;
 }
 
 void ledger_set_password(Ledger *ledger, const char *password)
 {
-    replace_string(&ledger->password, password);
+    replace_string(&ledger->link->password, password);
+    ledger->link->failed_for = NULL;
+}
+
+bool ledger_has_password(const Ledger *ledger)
+{
+    return ledger->link->password != NULL;
+}
+
+bool ledger_is_cut_off(Ledger *ledger)
+{
+    link_check(ledger->link);
+    return !ledger->link->connection && ledger->link->trouble == TROUBLE_UNREACHABLE;
 }
 
 double ledger_server_seconds(const Ledger *ledger)
 {
-    return monotonic_seconds() - ledger->link.waited_s;
+    return monotonic_seconds() - ledger->link->waited_s;
 }
 
 /* What the first statements of a transaction find out. */
@@ -61,7 +85,7 @@ static void refuse_schema(Answer *answer, void *context)
     const Opening *opening = context;
     Ledger *ledger = opening->ledger;
     Buffer others = {0};
-    while (cursor_next_row(&answer->rows))
+    for (int i = 0; i < SCHEMAS_SUGGESTED && cursor_next_row(&answer->rows); i++)
         buffer_join(&others, ", ", wire_text(cursor_take(&answer->rows), &ledger->arena));
     const char *message = arena_printf(
         &ledger->arena, "no TaskQ ledger in schema \"%s\" of database \"%s\"; %s%s",
@@ -69,8 +93,8 @@ static void refuse_schema(Answer *answer, void *context)
         others.size ? "use --schema with one that holds a ledger: " : "no schema there holds one",
         buffer_text(&others));
     buffer_free(&others);
-    if (!ledger->link.trouble)
-        link_fail(&ledger->link, TROUBLE_REFUSED, message);
+    if (!ledger->link->trouble)
+        link_fail(ledger->link, TROUBLE_REFUSED, message);
 }
 
 /* A hosted server may withhold this. The probe's own identity then has to do. */
@@ -78,7 +102,8 @@ static void take_system_identifier(Answer *answer, void *context)
 {
     const Opening *opening = context;
     Cursor *row = &answer->rows;
-    opening->ledger->system_identifier = cursor_next_row(row) ? wire_integer(cursor_take(row)) : 0;
+    opening->ledger->link->system_identifier =
+        cursor_next_row(row) ? wire_integer(cursor_take(row)) : 0;
 }
 
 /* A standby that is behind shows the fleet as it was, so it is judged as of that instant. */
@@ -108,8 +133,8 @@ static void adopt_standby_time(Answer *answer, void *context)
 
 static const char *describe_host(const Ledger *ledger, Arena *arena)
 {
-    const char *host = PQhost(ledger->link.connection);
-    const char *port = PQport(ledger->link.connection);
+    const char *host = PQhost(ledger->link->connection);
+    const char *port = PQport(ledger->link->connection);
     bool usual_port = !*port || strcmp(port, "5432") == 0;
     host = wire_text((Wire){host, strlen(host)}, arena);
     return usual_port ? host : arena_printf(arena, "%s:%s", host, port);
@@ -122,8 +147,8 @@ static void take_probe(Answer *answer, void *context)
     Facts *facts = opening->facts;
     Cursor *row = &answer->rows;
     if (!cursor_next_row(row)) {
-        if (!ledger->link.trouble)
-            link_fail(&ledger->link, TROUBLE_UNREACHABLE, answer->reason);
+        if (!ledger->link->trouble)
+            link_fail(ledger->link, TROUBLE_UNREACHABLE, answer->reason);
         return;
     }
     facts->now = facts->heard_at = wire_instant(cursor_take(row));
@@ -138,8 +163,8 @@ static void take_probe(Answer *answer, void *context)
     opening->identity->database = (uint64_t)wire_integer(cursor_take(row));
     ledger->archived_attempt_pages = wire_integer(cursor_take(row));
     double served_s = (double)wire_interval(cursor_take(row)) / SECOND;
-    ledger->link.round_trip_s = MAX(monotonic_seconds() - opening->sent_at - served_s, 0);
-    ledger->link.waited_s += ledger->link.round_trip_s;
+    ledger->link->round_trip_s = MAX(monotonic_seconds() - opening->sent_at - served_s, 0);
+    ledger->link->waited_s += ledger->link->round_trip_s;
 }
 
 static bool column_exists(const Layout *layout, const char *name)
@@ -150,7 +175,7 @@ static bool column_exists(const Layout *layout, const char *name)
 static void probe(Opening *opening, bool is_new)
 {
     Ledger *ledger = opening->ledger;
-    ledger->link.round_trip_s = 0;
+    ledger->link->round_trip_s = 0;
     opening->sent_at = monotonic_seconds();
     ask(opening, "probe", take_probe, ledger->settings.schema);
     if (ledger->was_standby)
@@ -160,7 +185,7 @@ static void probe(Opening *opening, bool is_new)
         ask(opening, "system", take_system_identifier, NULL);
     }
     ledger_send(ledger);
-    if (ledger->link.trouble)
+    if (ledger->link->trouble)
         return;
     if (opening->facts->source.standby && !ledger->was_standby)
         ask(opening, "standby", adopt_standby_time, NULL);
@@ -168,26 +193,99 @@ static void probe(Opening *opening, bool is_new)
     if (!opening->has_ledger)
         ask(opening, "ledgers", refuse_schema, NULL);
     else if (!opening->may_use_schema)
-        link_fail(&ledger->link, TROUBLE_REFUSED,
+        link_fail(ledger->link, TROUBLE_REFUSED,
                   arena_printf(&ledger->arena,
                                "permission denied for schema \"%s\"; grant this role USAGE on it",
                                ledger->settings.schema));
     ledger_send(ledger);
 }
 
+static bool connect_if_closed(Ledger *ledger)
+{
+    Link *link = ledger->link;
+    link->interrupt = ledger->interrupt;
+    if (link->failed_for && link->failed_for != ledger &&
+        monotonic_seconds() < link->failed_at + SHARED_FAILURE_S)
+        return false;
+    link->trouble = TROUBLE_NONE;
+    link->failed_for = NULL;
+    if (link->connection || link_open(link, ledger->settings.target))
+        return true;
+    link->failed_at = monotonic_seconds();
+    link->failed_for = ledger;
+    return false;
+}
+
+typedef struct {
+    Ledger *ledger;
+    const char *pattern;
+    Arena *arena;
+    Texts found;
+} SchemaSearch;
+
+static void take_schemas(Answer *answer, void *context)
+{
+    SchemaSearch *search = context;
+    Ledger *ledger = search->ledger;
+    size_t rows = (size_t)PQntuples(answer->rows.result);
+    const char **names = arena_allocate(search->arena, (rows + 1) * sizeof *names);
+    search->found.items = names;
+    while (cursor_next_row(&answer->rows)) {
+        const char *name = wire_text(cursor_take(&answer->rows), search->arena);
+        if (schema_name_is_valid(name) && text_matches(search->pattern, name))
+            names[search->found.count++] = name;
+    }
+    if (answer->failure && !ledger->link->trouble)
+        link_fail(ledger->link, TROUBLE_UNREACHABLE, answer->reason);
+    else if (search->found.count == 0 && !ledger->link->trouble)
+        link_fail(ledger->link, TROUBLE_REFUSED,
+                  arena_printf(&ledger->arena, "no schema that matches \"%s\" holds a TaskQ ledger",
+                               search->pattern));
+}
+
+static void forget_transaction(Ledger *ledger)
+{
+    ledger->in_transaction = false;
+    ledger->locks_met = 0;
+    memset(ledger->is_locked, 0, sizeof ledger->is_locked);
+    ledger->facts = NULL;
+    ledger->layout = (Layout){.schema = ledger->settings.schema};
+    buffer_free(&ledger->withheld);
+    arena_free(&ledger->arena);
+}
+
+Texts ledger_find_schemas(Ledger *ledger, const char *pattern, Arena *arena)
+{
+    SchemaSearch search = {.ledger = ledger, .pattern = pattern, .arena = arena};
+    bool is_new = !ledger->link->connection;
+    if (!connect_if_closed(ledger))
+        return search.found;
+    session_queue(ledger, &(Question){.statement = "ledgers",
+                                      .part = PART_NONE,
+                                      .take = take_schemas,
+                                      .context = &search});
+    Opening opening = {.ledger = ledger};
+    if (is_new)
+        ask(&opening, "system", take_system_identifier, NULL);
+    session_send(ledger, true);
+    forget_transaction(ledger);
+    return search.found;
+}
+
 bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *identity)
 {
-    Link *link = &ledger->link;
-    link->trouble = TROUBLE_NONE;
+    Link *link = ledger->link;
     bool is_new = !link->connection;
-    if (is_new && !link_open(link, ledger->settings.target, ledger->password))
+    ledger->facts = facts;
+    ledger->facts_s = 0;
+    if (!connect_if_closed(ledger))
         return false;
     probe(
         &(Opening){
             .ledger = ledger, .previous_now = previous_now, .facts = facts, .identity = identity},
         is_new);
     facts->source.counts_deferrals = layout_has(&ledger->layout, "jobs.snooze_count");
-    identity->database += (uint64_t)ledger->system_identifier;
+    identity->database += (uint64_t)link->system_identifier;
     identity->columns = (uint64_t)column_exists(&ledger->layout, "jobs.snooze_count") * 2 +
                         column_exists(&ledger->layout, "jobs_archive.snooze_count");
     return !link->trouble;
@@ -195,17 +293,35 @@ bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *
 
 void ledger_send(Ledger *ledger)
 {
+    unsigned locks_met = ledger->locks_met;
     session_send(ledger, false);
+    if (ledger->locks_met > locks_met)
+        locks_check_jobs(ledger);
+}
+
+static void note_missing_grants(const Ledger *ledger)
+{
+    Buffer names = {0};
+    for (const char *name = buffer_text(&ledger->withheld); *(name += strspn(name, " "));) {
+        int length = (int)strcspn(name, " ");
+        buffer_printf(&names, "%s%.*s", names.size ? ", " : "", length, name);
+        name += length;
+    }
+    ledger->facts->source.missing_grants = arena_string(&ledger->facts->arena, names.bytes);
+    buffer_free(&names);
 }
 
 void ledger_end(Ledger *ledger)
 {
+    Trouble trouble = ledger->link->trouble;
     /* With another connection, a list of hosts may lead to a better server. */
-    if (ledger->link.trouble == TROUBLE_UNREACHABLE || ledger->link.trouble == TROUBLE_REFUSED)
-        link_close(&ledger->link);
+    if (trouble == TROUBLE_UNREACHABLE ||
+        (trouble == TROUBLE_REFUSED && !ledger->settings.shared_link))
+        link_close(ledger->link);
+    if (ledger->locks_met && ledger->link->connection)
+        locks_name_holder(ledger);
+    locks_check_rewrites(ledger);
     session_send(ledger, true);
-    ledger->in_transaction = false;
-    ledger->layout = (Layout){.schema = ledger->settings.schema};
-    buffer_free(&ledger->withheld);
-    arena_free(&ledger->arena);
+    note_missing_grants(ledger);
+    forget_transaction(ledger);
 }

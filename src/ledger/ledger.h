@@ -5,6 +5,7 @@
 #pragma once
 
 #include "history/history.h"
+#include "ledger/shared_link.h"
 #include "ledger/target.h"
 #include "ledger/trouble.h"
 #include "model/facts.h"
@@ -20,12 +21,21 @@ typedef struct {
     double timeout_s; /* for each statement */
     /* Archived attempts on fewer pages than this are scanned, not looked up by their jobs. */
     int64_t small_archive_pages;
+    Link *shared_link; /* a connection that ledgers use in turn, or NULL for one of its own */
 } LedgerSettings;
 
 /* The interrupt is a descriptor that turns readable to cancel everything, or -1. */
 Ledger *ledger_new(const LedgerSettings *settings, int interrupt);
 void ledger_free(Ledger *ledger);
 void ledger_set_password(Ledger *ledger, const char *password);
+bool ledger_has_password(const Ledger *ledger);
+/* Between transactions: whether the connection has been lost, with a cause. It never waits. */
+bool ledger_is_cut_off(Ledger *ledger);
+
+/* Between transactions: the schemas with a ledger that match, by name. None is a Trouble. */
+Texts ledger_find_schemas(Ledger *ledger, const char *pattern, Arena *arena);
+/* Before the first transaction, if the settings held a pattern. */
+void ledger_set_schema(Ledger *ledger, const char *schema);
 
 typedef struct {
     uint64_t database; /* differs for another database, and after its tables were replaced */
@@ -46,16 +56,6 @@ const char *ledger_cause(const Ledger *ledger);
 
 /* A part that timed out rests for a while. Returns, and forgets, the time lost in that way. */
 double ledger_take_timed_out_seconds(Ledger *ledger);
+/* The server's time for the facts of the last transaction, as opposed to the history. */
+double ledger_facts_seconds(const Ledger *ledger);
 void ledger_end_rests(Ledger *ledger);
-
-/* Queues a reading that puts the message, or why there is none, in out. */
-void ledger_read_error_message(Ledger *ledger, const char *job_id, Buffer *out);
-
-/* The part that fails with each stream. */
-extern const Part stream_parts[STREAM_COUNT];
-
-typedef enum { SLICE_READ, SLICE_TOO_LARGE, SLICE_TIMED_OUT, SLICE_FAILED } SliceResult;
-
-/* Fills the slice's blank buckets. At DETAIL_NONE that is their fingerprints only. */
-SliceResult ledger_read_slice(Ledger *ledger, const Slice *slice, Instant watermark,
-                              Bucket *buckets, Buffer *error);

@@ -8,6 +8,19 @@
 #include "base/format.h"
 #include "base/text.h"
 
+Link *link_new(void)
+{
+    return allocate(1, sizeof(Link));
+}
+
+void link_free(Link *link)
+{
+    link_close(link);
+    buffer_free(&link->cause);
+    free(link->password);
+    free(link);
+}
+
 bool link_fail(Link *link, Trouble trouble, const char *message)
 {
     Buffer line = {0};
@@ -29,19 +42,46 @@ void link_close(Link *link)
     link->connection = NULL;
 }
 
-/* libpq gives no code for a failed connection. Words that we do not know mean "try again". */
-static bool is_refusal(const char *message)
+static bool has_any(const char *message, const char *const *signs)
 {
-    static const char *const signs[] = {
-        "authentication failed", "does not exist",   "pg_hba.conf",
-        "permission denied for", "no such database", "not permitted to log in",
-        "no such user",          "invalid ",         "definition of service",
-        "service file",          "could not match",  "no password supplied",
-    };
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (strstr(message, signs[i]))
-            return true;
-    return false;
+    while (*signs && !strstr(message, *signs))
+        signs++;
+    return *signs != NULL;
+}
+
+/* libpq gives no code for a failed connection. Words that we do not know mean "try again". */
+static const char *const REFUSALS[] = {
+    "authentication failed",
+    "does not exist",
+    "pg_hba.conf",
+    "permission denied for",
+    "no such database",
+    "not permitted to log in",
+    "no such user",
+    "invalid ",
+    "definition of service",
+    "service file",
+    "could not match",
+    "no password supplied",
+    NULL,
+};
+/* Not a handshake that was cut short, which is how a server that is going down looks. */
+static const char *const TLS_FAILURES[] = {
+    "certificate", "private key",          "does not support SSL",
+    " alert ",     "SSL protocol version", "wrong version number",
+    NULL,
+};
+
+static Trouble classify_failure(const Link *link)
+{
+    const char *message = PQerrorMessage(link->connection);
+    if (link->password && strstr(message, "authentication failed"))
+        return TROUBLE_NEEDS_PASSWORD;
+    if (!link->password && PQconnectionNeedsPassword(link->connection))
+        return TROUBLE_NEEDS_PASSWORD;
+    if (has_any(message, REFUSALS) || has_any(message, TLS_FAILURES))
+        return TROUBLE_REFUSED;
+    return TROUBLE_UNREACHABLE;
 }
 
 /* "connection to server at X, port N failed: why" keeps its why first, where a screen shows it. */
@@ -62,7 +102,10 @@ static void explain_failed_connection(Link *link, Trouble trouble)
     }
     if (trouble == TROUBLE_UNREACHABLE)
         buffer_replace(&reasons, "cannot reach the server: %s", buffer_text(&reasons));
-    else if (trouble == TROUBLE_NEEDS_PASSWORD)
+    else if (has_any(message, TLS_FAILURES))
+        buffer_replace(&reasons, "TLS failed: %s; check sslmode and the certificates",
+                       buffer_text(&reasons));
+    else if (trouble == TROUBLE_NEEDS_PASSWORD && !link->password)
         buffer_add(&reasons, "; put it in ~/.pgpass or PGPASSWORD");
     link_fail(link, trouble, buffer_text(&reasons));
     buffer_free(&reasons);
@@ -74,7 +117,7 @@ static void ignore_notice(void *context, const char *message)
     (void)message;
 }
 
-bool link_open(Link *link, const Target *target, const char *password)
+bool link_open(Link *link, const Target *target)
 {
     Label timeout = label_printf("%d", CONNECT_TIMEOUT_S);
     const char **keywords = allocate(target->settings.count + 5, sizeof *keywords);
@@ -92,7 +135,7 @@ bool link_open(Link *link, const Target *target, const char *password)
     keywords[count] = "client_encoding";
     values[count++] = "UTF8";
     keywords[count] = "password";
-    values[count] = password;
+    values[count] = link->password;
     double started = monotonic_seconds();
     link->connection = PQconnectdbParams(keywords, values, 0);
     link->waited_s += monotonic_seconds() - started;
@@ -104,11 +147,7 @@ bool link_open(Link *link, const Target *target, const char *password)
         if (PQsetnonblocking(link->connection, 1) == 0 && PQenterPipelineMode(link->connection))
             return true;
     }
-    Trouble trouble =
-        is_refusal(PQerrorMessage(link->connection)) ? TROUBLE_REFUSED : TROUBLE_UNREACHABLE;
-    if (!password && PQconnectionNeedsPassword(link->connection))
-        trouble = TROUBLE_NEEDS_PASSWORD;
-    explain_failed_connection(link, trouble);
+    explain_failed_connection(link, classify_failure(link));
     link_close(link);
     return false;
 }
@@ -123,13 +162,31 @@ static bool lose(Link *link)
     return false;
 }
 
+void link_check(Link *link)
+{
+    struct pollfd socket = {.fd = PQsocket(link->connection), .events = POLLIN};
+    while (link->connection && poll(&socket, 1, 0) > 0) {
+        if (!PQconsumeInput(link->connection)) {
+            lose(link);
+            link_close(link);
+        }
+    }
+}
+
 /* This blocks while the server is frozen, so whoever interrupts must not wait without bound. */
 static void cancel_query(const Link *link)
 {
+#ifdef LIBPQ_HAS_ASYNC_CANCEL
+    /* Unlike PQcancel, this encrypts the request when the connection is encrypted. */
+    PGcancelConn *cancel = PQcancelCreate(link->connection);
+    PQcancelBlocking(cancel);
+    PQcancelFinish(cancel);
+#else
     char ignored[256];
     PGcancel *cancel = PQgetCancel(link->connection);
     PQcancel(cancel, ignored, sizeof ignored);
     PQfreeCancel(cancel);
+#endif
 }
 
 /* Waits until PQgetResult would not block. */

@@ -3,10 +3,11 @@
 
 #include <libpq-fe.h>
 
+#include "ledger/shared_link.h"
 #include "ledger/target.h"
 #include "ledger/trouble.h"
 
-enum { MAX_PARAMETERS = 12, CONNECT_TIMEOUT_S = 4 };
+enum { MAX_PARAMETERS = 14, CONNECT_TIMEOUT_S = 4 };
 
 typedef struct {
     const char *sql;
@@ -16,17 +17,22 @@ typedef struct {
     double seconds;   /* that the server took */
 } Query;
 
-typedef struct {
+struct Link {
     PGconn *connection; /* NULL while there is none */
     int interrupt;      /* a descriptor that turns readable to stop everything, or -1 */
+    char *password;     /* that someone typed, or NULL */
+    int64_t system_identifier;
     Trouble trouble;
     Buffer cause;
     double round_trip_s;
-    double waited_s; /* on the network and not on the server, in all */
-} Link;
+    double waited_s;        /* on the network and not on the server, in all */
+    double failed_at;       /* monotonic: when it last could not be opened */
+    const void *failed_for; /* who tried then */
+};
 
-/* The password may be NULL. */
-bool link_open(Link *link, const Target *target, const char *password);
+bool link_open(Link *link, const Target *target);
+/* Between transactions: closes it, with the cause, if the server has. It never waits. */
+void link_check(Link *link);
 /* Sends the queries as one pipeline. If the server is lost or silent, closes the link. */
 bool link_exchange(Link *link, Query *queries, size_t count);
 /* Replaces the cause with the server's or libpq's words, on one line. Returns false. */

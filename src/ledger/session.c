@@ -9,6 +9,10 @@
 #define QUERY_CANCELED "57014"
 #define LOCK_NOT_AVAILABLE "55P03"
 
+/* This keeps the snapshot but gives up the tables' locks, so that a migration, and the writers
+ * that queue behind it, wait for one statement of ours at most. */
+#define BACK_TO_SAVEPOINT "ROLLBACK TO SAVEPOINT part"
+
 /* Opening and ending a transaction do no work, so silence there means that the server is gone. */
 #define CONTROL_SILENCE_S 4.0
 
@@ -17,12 +21,12 @@ enum { REST_TIMEOUTS = 4 };
 
 Trouble ledger_trouble(const Ledger *ledger)
 {
-    return ledger->link.trouble;
+    return ledger->link->trouble;
 }
 
 const char *ledger_cause(const Ledger *ledger)
 {
-    return buffer_text(&ledger->link.cause);
+    return buffer_text(&ledger->link->cause);
 }
 
 bool cursor_next_row(Cursor *cursor)
@@ -113,10 +117,15 @@ static void note_failure(Ledger *ledger, Queued *queued, const PGresult *result)
     if (text_equal(state, LOCK_NOT_AVAILABLE)) {
         answer->failure = FAILURE_LOCK;
         answer->reason = arena_printf(&ledger->arena, "blocked by a lock (%s)", answer->reason);
+        ledger->locks_met++;
+        ledger->is_locked[queued->question.part] = true;
         /* Nearly everything reads the jobs, so each statement would only queue behind the lock. */
         if (queued->question.part == PART_WAITING)
-            link_fail(&ledger->link, TROUBLE_BLOCKED,
+            link_fail(ledger->link, TROUBLE_BLOCKED,
                       "blocked by a lock on the jobs table, perhaps a migration's");
+    } else if (strstr(answer->reason, "row-level security")) {
+        answer->reason = arena_printf(&ledger->arena, "%s; a role with BYPASSRLS sees every row",
+                                      answer->reason);
     } else if (text_equal(state, QUERY_CANCELED)) {
         answer->failure = FAILURE_TIMEOUT;
         if (queued->question.part != PART_NONE)
@@ -157,14 +166,22 @@ static Trip plan_trip(Ledger *ledger, Batch *batch, bool after_failure, bool is_
         silence_s = CONTROL_SILENCE_S;
     }
     if (after_failure)
-        add_control(&trip, "ROLLBACK TO SAVEPOINT part", NULL);
-    EACH (Queued, queued, *batch)
-        if (!queued->answer.failure && !queued->result && !ledger->link.trouble)
-            add_question(&trip, queued, silence_s);
+        add_control(&trip, BACK_TO_SAVEPOINT, NULL);
+    bool holds_locks = false;
+    EACH (Queued, queued, *batch) {
+        if (queued->answer.failure || queued->result || ledger->link->trouble)
+            continue;
+        if (holds_locks)
+            add_control(&trip, BACK_TO_SAVEPOINT, NULL);
+        add_question(&trip, queued, silence_s);
+        holds_locks = ledger->in_transaction;
+    }
     /* Nothing was written, and unlike a rollback this does not count as a failure in the
      * statistics. */
     if (is_last)
         add_control(&trip, "COMMIT", NULL);
+    else if (holds_locks)
+        add_control(&trip, BACK_TO_SAVEPOINT, NULL);
     return trip;
 }
 
@@ -181,11 +198,11 @@ static bool settle(Ledger *ledger, const Query *query, Queued *owner)
             ledger_end_rests(ledger);
         return false;
     }
-    if (failed && owner && ledger->link.connection) {
+    if (failed && owner && ledger->link->connection) {
         note_failure(ledger, owner, query->result);
-    } else if (failed && ledger->link.connection) {
-        link_fail(&ledger->link, TROUBLE_UNREACHABLE, PQresultErrorMessage(query->result));
-        link_close(&ledger->link);
+    } else if (failed && ledger->link->connection) {
+        link_fail(ledger->link, TROUBLE_UNREACHABLE, PQresultErrorMessage(query->result));
+        link_close(ledger->link);
     }
     PQclear(query->result);
     return failed;
@@ -196,10 +213,10 @@ void session_send(Ledger *ledger, bool is_last)
     Batch batch = ledger->queued;
     ledger->queued = (Batch){0};
     bool failed = false;
-    while (ledger->link.connection) {
+    while (ledger->link->connection) {
         Trip trip = plan_trip(ledger, &batch, failed, is_last);
         if (trip.queries.count > 0)
-            link_exchange(&ledger->link, trip.queries.items, trip.queries.count);
+            link_exchange(ledger->link, trip.queries.items, trip.queries.count);
         ledger->in_transaction = true;
         failed = false;
         for (size_t i = 0; i < trip.queries.count; i++)
@@ -210,7 +227,7 @@ void session_send(Ledger *ledger, bool is_last)
             break;
     }
     EACH (Queued, queued, batch) {
-        if (ledger->link.trouble) {
+        if (ledger->link->trouble) {
             queued->answer = (Answer){0};
             fail_answer(ledger, &queued->answer, FAILURE_ERROR, ledger_cause(ledger));
         }
@@ -220,38 +237,16 @@ void session_send(Ledger *ledger, bool is_last)
     ARRAY_FREE(batch);
 }
 
-void request_clear(Request *request)
-{
-    PQclear(request->query.result);
-    request->query.result = NULL;
-}
-
-static void take_request(Answer *answer, void *context)
-{
-    Request *request = context;
-    request->failure = answer->failure;
-    request->reason = answer->reason;
-    request->query.result = PQcopyResult(answer->rows.result, PG_COPYRES_ATTRS | PG_COPYRES_TUPLES);
-}
-
-void session_run(Ledger *ledger, Request *requests, size_t count)
-{
-    for (Request *request = requests; request < requests + count; request++) {
-        Question question = {.statement = request->statement,
-                             .part = request->part,
-                             .take = take_request,
-                             .context = request};
-        memcpy(question.parameters, request->query.parameters, sizeof question.parameters);
-        session_queue(ledger, &question);
-    }
-    session_send(ledger, false);
-}
-
 double ledger_take_timed_out_seconds(Ledger *ledger)
 {
     double seconds = ledger->timed_out_s;
     ledger->timed_out_s = 0;
     return seconds;
+}
+
+double ledger_facts_seconds(const Ledger *ledger)
+{
+    return ledger->facts_s;
 }
 
 void ledger_end_rests(Ledger *ledger)

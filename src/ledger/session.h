@@ -50,16 +50,19 @@ typedef ARRAY(Queued) Batch;
 
 struct Ledger {
     LedgerSettings settings;
-    char *password;
-    Link link;
-    int64_t system_identifier;
+    int interrupt;
+    Link *link;
+    Facts *facts; /* of this transaction */
     Layout layout;
     int64_t archived_attempt_pages;
     Rest rests[PART_COUNT];
     double timed_out_s;
+    double facts_s;
     bool was_standby;
     Instant caught_up_at; /* when this connection's standby last had no lag, or none */
     bool in_transaction;
+    unsigned locks_met; /* in this transaction */
+    bool is_locked[PART_NONE + 1];
     Batch queued;
     Buffer withheld; /* as in a Statement, for all of this transaction's */
     Arena arena;     /* lasts for one transaction */
@@ -77,15 +80,3 @@ const char *session_instants(Ledger *ledger, const Instant *instants, size_t cou
 /* Moves to the start of the next row, if there is one. */
 bool cursor_next_row(Cursor *cursor);
 Wire cursor_take(Cursor *cursor);
-
-/* Going away: use session_queue. */
-typedef struct {
-    const char *statement;
-    Part part;
-    Query query;
-    Failure failure;
-    const char *reason;
-} Request;
-
-void session_run(Ledger *ledger, Request *requests, size_t count);
-void request_clear(Request *request);

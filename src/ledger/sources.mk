@@ -1,18 +1,28 @@
 libtaskqtop_a_SOURCES += \
 	src/ledger/fact_reading.c \
 	src/ledger/fact_reading.h \
+	src/ledger/job_row.c \
+	src/ledger/job_row.h \
 	src/ledger/ledger.c \
 	src/ledger/ledger.h \
 	src/ledger/link.c \
 	src/ledger/link.h \
+	src/ledger/locks.c \
+	src/ledger/locks.h \
 	src/ledger/read_backlog.c \
 	src/ledger/read_backlog.h \
 	src/ledger/read_history.c \
-	src/ledger/read_message.c \
+	src/ledger/read_job.c \
+	src/ledger/read_job.h \
+	src/ledger/read_jobs.c \
+	src/ledger/read_jobs.h \
+	src/ledger/read_past.c \
+	src/ledger/read_past.h \
 	src/ledger/read_present.c \
 	src/ledger/read_present.h \
 	src/ledger/session.c \
 	src/ledger/session.h \
+	src/ledger/shared_link.h \
 	src/ledger/statement.c \
 	src/ledger/statement.h \
 	src/ledger/target.c \

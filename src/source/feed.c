@@ -1,11 +1,11 @@
 #include "source/feed.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
-#include <time.h>
 
-enum { PATIENCE_MS = 600 };
+#include "base/thread.h"
+
+#define PATIENCE_S 0.6
 
 void news_free(News *news)
 {
@@ -42,21 +42,6 @@ static void *run_source(void *argument)
     return NULL;
 }
 
-/* Signals are the reader's business, but for those that a thread brings on itself. */
-static int start_thread(Feed *feed)
-{
-    sigset_t blocked;
-    sigset_t before;
-    sigfillset(&blocked);
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    int status = pthread_create(&feed->thread, NULL, run_source, feed);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return status;
-}
-
 Feed *feed_start(FeedSource *source, void *context, const Wishes *wishes, const News *first,
                  Buffer *error)
 {
@@ -69,7 +54,7 @@ Feed *feed_start(FeedSource *source, void *context, const Wishes *wishes, const 
     pthread_cond_init(&feed->settled, NULL);
     bool has_pipes =
         wakeup_open(&feed->wished) && wakeup_open(&feed->posted) && wakeup_open(&feed->stopping);
-    int status = has_pipes ? start_thread(feed) : errno;
+    int status = has_pipes ? thread_start(&feed->thread, run_source, feed) : errno;
     if (status == 0)
         return feed;
     fail(error, "cannot start a thread: %s", strerror(status));
@@ -95,14 +80,9 @@ void feed_take_news(Feed *feed, News *news)
 }
 
 /* Call with the mutex locked. Returns whether the flag came to have that value in time. */
-static bool await(Feed *feed, const bool *flag, bool value)
+static bool await(Feed *feed, const bool *flag, bool value, double deadline)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_nsec += PATIENCE_MS * 1000000L;
-    deadline.tv_sec += deadline.tv_nsec / 1000000000L;
-    deadline.tv_nsec %= 1000000000L;
-    while (*flag != value && pthread_cond_timedwait(&feed->settled, &feed->mutex, &deadline) == 0)
+    while (*flag != value && thread_wait(&feed->settled, &feed->mutex, deadline))
         continue;
     return *flag == value;
 }
@@ -112,21 +92,13 @@ void feed_hold(Feed *feed, bool held)
     pthread_mutex_lock(&feed->mutex);
     feed->held = held;
     if (held)
-        await(feed, &feed->working, false);
+        await(feed, &feed->working, false, monotonic_seconds() + PATIENCE_S);
     pthread_mutex_unlock(&feed->mutex);
     wakeup_send(&feed->wished);
 }
 
-bool feed_stop(Feed *feed)
+static void release(Feed *feed)
 {
-    pthread_mutex_lock(&feed->mutex);
-    feed->stopped = true;
-    wakeup_send(&feed->stopping);
-    wakeup_send(&feed->wished);
-    bool finished = await(feed, &feed->finished, true);
-    pthread_mutex_unlock(&feed->mutex);
-    if (!finished)
-        return false;
     pthread_join(feed->thread, NULL);
     pthread_cond_destroy(&feed->settled);
     pthread_mutex_destroy(&feed->mutex);
@@ -136,7 +108,34 @@ bool feed_stop(Feed *feed)
     news_free(&feed->news);
     requests_free(&feed->requests);
     free(feed);
-    return true;
+}
+
+bool feed_stop_all(Feed *const *feeds, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        pthread_mutex_lock(&feeds[i]->mutex);
+        feeds[i]->stopped = true;
+        pthread_mutex_unlock(&feeds[i]->mutex);
+    }
+    for (size_t i = 0; i < count; i++) {
+        wakeup_send(&feeds[i]->stopping);
+        wakeup_send(&feeds[i]->wished);
+    }
+    double deadline = monotonic_seconds() + PATIENCE_S;
+    bool finished = true;
+    for (size_t i = 0; finished && i < count; i++) {
+        pthread_mutex_lock(&feeds[i]->mutex);
+        finished = await(feeds[i], &feeds[i]->finished, true, deadline);
+        pthread_mutex_unlock(&feeds[i]->mutex);
+    }
+    for (size_t i = 0; finished && i < count; i++)
+        release(feeds[i]);
+    return finished;
+}
+
+bool feed_stop(Feed *feed)
+{
+    return feed_stop_all(&feed, 1);
 }
 
 bool feed_take_requests(Feed *feed, Requests *requests, Wishes *wishes)
@@ -154,7 +153,7 @@ bool feed_take_requests(Feed *feed, Requests *requests, Wishes *wishes)
 bool feed_set_working(Feed *feed, bool working)
 {
     pthread_mutex_lock(&feed->mutex);
-    bool may_work = feed->working = working && !feed->held;
+    bool may_work = feed->working = working && !feed->held && !feed->stopped;
     pthread_cond_broadcast(&feed->settled);
     pthread_mutex_unlock(&feed->mutex);
     return may_work;

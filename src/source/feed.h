@@ -48,6 +48,7 @@ typedef struct {
     Lookup past; /* a whole snapshot as of that instant */
     Lookup jobs; /* only TABLE_JOBS, in the order of the listing */
     Lookup job;  /* one row of TABLE_JOBS, with TABLE_ATTEMPTS and TABLE_JOB_EVENTS, oldest first */
+    Texts schemas; /* for a pattern, all that have matched, its own first; valid until feed_stop */
     bool is_replay;
     ReplayNews replay;
 } News;
@@ -83,13 +84,15 @@ void feed_take_news(Feed *feed, News *news);
 void feed_hold(Feed *feed, bool held);
 /* Returns false if the source is stuck. It then still uses its context, so exit at once. */
 bool feed_stop(Feed *feed);
+/* The same for several, which together wait no longer than one. If one is stuck, none is freed. */
+bool feed_stop_all(Feed *const *feeds, size_t count);
 
 /*
  * For the source. Replaces *requests, which must be zeroed or hold earlier ones, with those sent
  * since, and *wishes with what all of them come to. Returns false once the source must return.
  */
 bool feed_take_requests(Feed *feed, Requests *requests, Wishes *wishes);
-/* Returns false, and no work may start, while the feed is held. */
+/* Returns false, and no work may start, while the feed is held or stopped. */
 bool feed_set_working(Feed *feed, bool working);
 void feed_post(Feed *feed, const News *news);
 

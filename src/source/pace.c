@@ -1,5 +1,7 @@
 #include "source/pace.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 
 #define BUSY_SHARE 0.25
@@ -7,12 +9,11 @@
 #define LONGEST_BACKOFF_S 3.0
 #define SHORTEST_BUDGET_S 0.3
 #define LONGEST_BUDGET_S 2.0
-#define BELIEVED_COST_S 2.0
 
 void pace_note_success(Pace *pace, double busy_s)
 {
-    /* One stall is not yet a slow server, and must not hold back the recovery from it. */
-    pace->cost_s = MIN(busy_s, MAX(BELIEVED_COST_S, 3 * pace->cost_s));
+    memmove(pace->costs_s + 1, pace->costs_s, (PACE_MEMORY - 1) * sizeof busy_s);
+    pace->costs_s[0] = busy_s;
     pace->backoff_s = 0;
 }
 
@@ -21,9 +22,23 @@ void pace_note_failure(Pace *pace)
     pace->backoff_s = CLAMP(2 * pace->backoff_s, FIRST_BACKOFF_S, LONGEST_BACKOFF_S);
 }
 
-double pace_interval(const Pace *pace, double wished_s)
+/* The median of three follows a lasting change at once. The mean sees stalls that keep coming. */
+double pace_cost(const Pace *pace)
 {
-    return MAX(wished_s, pace->cost_s / BUSY_SHARE);
+    const double *costs = pace->costs_s;
+    double sum = 0;
+    double largest = 0;
+    for (int i = 0; i < PACE_MEMORY; i++) {
+        sum += costs[i];
+        largest = MAX(largest, costs[i]);
+    }
+    double median = CLAMP(costs[0], MIN(costs[1], costs[2]), MAX(costs[1], costs[2]));
+    return MAX(median, (sum - largest) / (PACE_MEMORY - 1));
+}
+
+double pace_interval(double cost_s, double wished_s)
+{
+    return MAX(wished_s, cost_s / BUSY_SHARE);
 }
 
 double pace_history_budget(double wished_s)

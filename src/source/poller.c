@@ -5,19 +5,30 @@
 #include <string.h>
 
 #include "base/format.h"
+#include "source/errands.h"
 #include "source/pace.h"
-#include "source/watcher.h"
+#include "source/schema_list.h"
+
+/* How often an idle connection is looked at, to see whether the server has closed it. */
+#define IDLE_CHECK_S 0.4
 
 typedef struct {
     Feed *feed;
     const PollerSettings *settings;
+    Line *line;
     Watcher watcher;
+    Errands errands;
+    SchemaList schemas;
     Pace pace;
-    bool is_urged; /* by a request that the next refresh answers */
-    Label job_id;  /* whose error message is wanted, or empty */
+    Wishes wishes;
     News news;
+    char *password; /* that has not been tried yet */
+    bool is_urged;  /* by a request that the next refresh answers */
+    bool has_asked; /* for a password, since the user last did something about it */
+    bool has_read;  /* anything, so that the settings are known to be right */
+    bool ran_errand_last;
     double started_at; /* of the last refresh, with or without trouble */
-    double ended_at;
+    double ended_at;   /* of the last work of any kind */
     double recorded_at;
 } Poller;
 
@@ -26,8 +37,26 @@ static bool is_exact(const Poller *poller)
     return poller->settings->exact_limit == ALL_SAMPLES_EXACT;
 }
 
-static void record(Poller *poller, const Wishes *wishes)
+static Load load(const Poller *poller)
 {
+    return line_add_load(poller->line, (Load){0});
+}
+
+static double interval(const Poller *poller)
+{
+    return pace_interval(load(poller).cost_s, poller->wishes.interval_s);
+}
+
+static double history_budget(const Poller *poller)
+{
+    if (is_exact(poller))
+        return INFINITY;
+    return pace_history_budget(poller->wishes.interval_s) / load(poller).pollers;
+}
+
+static void record(Poller *poller)
+{
+    const Wishes *wishes = &poller->wishes;
     /* While history loads, refreshes come faster than anyone asked for. */
     bool is_early =
         is_exact(poller) || poller->started_at < poller->recorded_at + wishes->interval_s;
@@ -40,144 +69,237 @@ static void record(Poller *poller, const Wishes *wishes)
     buffer_free(&error);
 }
 
-static void note_success(Poller *poller, const Wishes *wishes)
+static void note_refresh(Poller *poller)
 {
     Watcher *watcher = &poller->watcher;
     News *news = &poller->news;
     if (news->trouble && news->refreshes > 0) {
-        Label gap = format_duration(poller->ended_at - news->read_at);
+        Label gap = format_duration(monotonic_seconds() - news->read_at);
         watcher_log(watcher, watcher->now, SEVERITY_NONE,
                     label_printf("reading again, after %s", gap.text).text);
     }
     /* Loading has its own budget, and says nothing about the cost of a warm refresh. */
     bool was_loading = watcher->loading || news->loading || news->refreshes == 0;
+    double old_cost_s = pace_cost(&poller->pace);
     pace_note_success(&poller->pace, was_loading ? watcher->present_s : watcher->busy_s);
+    line_add_load(poller->line, (Load){.cost_s = pace_cost(&poller->pace) - old_cost_s});
     news->refreshes++;
     news->read_at = poller->started_at;
     news->loading = watcher->loading;
     news->progress = history_progress(&watcher->history);
     news->cost_s = watcher->busy_s;
-    news->cause[0] = '\0';
-    record(poller, wishes);
+    record(poller);
 }
 
-static void note_trouble(Poller *poller, Trouble trouble)
+static void log_trouble(Poller *poller, Trouble trouble)
+{
+    const News *news = &poller->news;
+    Instant at = poller->watcher.now + (Instant)((poller->ended_at - news->read_at) * SECOND);
+    Buffer text = {0};
+    buffer_printf(&text, "%s%s",
+                  trouble == TROUBLE_BLOCKED ? "" : "connection lost: ", news->cause);
+    watcher_log(&poller->watcher, at, SEVERITY_WARNING, buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void note_outcome(Poller *poller, Trouble trouble)
 {
     News *news = &poller->news;
-    pace_note_failure(&poller->pace);
-    snprintf(news->cause, sizeof news->cause, "%s", ledger_cause(poller->watcher.ledger));
+    Ledger *ledger = poller->watcher.ledger;
+    poller->ended_at = monotonic_seconds();
+    poller->has_read |= !trouble;
+    snprintf(news->cause, sizeof news->cause, "%s", trouble ? ledger_cause(ledger) : "");
+    if (trouble)
+        pace_note_failure(&poller->pace);
+    if (trouble && news->refreshes > 0 && trouble != news->trouble)
+        log_trouble(poller, trouble);
     /* Whoever has had numbers keeps waiting for more: a role or a schema can come back. */
-    news->fatal = news->refreshes == 0 &&
-                  (trouble == TROUBLE_REFUSED ||
-                   (trouble == TROUBLE_NEEDS_PASSWORD && !poller->settings->may_prompt));
-    news->password_asks += trouble == TROUBLE_NEEDS_PASSWORD && news->refreshes == 0;
-    if (news->refreshes > 0 && trouble != news->trouble) {
-        Instant at = poller->watcher.now + (Instant)((poller->ended_at - news->read_at) * 1e6);
-        Buffer text = {0};
-        buffer_printf(&text, "%s%s",
-                      trouble == TROUBLE_BLOCKED ? "" : "connection lost: ", news->cause);
-        watcher_log(&poller->watcher, at, SEVERITY_WARNING, buffer_text(&text));
-        buffer_free(&text);
-    }
+    bool may_give_up = !poller->has_read && !poller->settings->keeps_trying;
+    bool needs_password = trouble == TROUBLE_NEEDS_PASSWORD;
+    bool may_ask = poller->settings->may_prompt && !(may_give_up && ledger_has_password(ledger));
+    news->fatal = may_give_up && (trouble == TROUBLE_REFUSED || (needs_password && !may_ask));
+    news->password_asks += needs_password && may_ask && !poller->has_asked;
+    poller->has_asked = needs_password || (poller->has_asked && trouble);
+    news->trouble = trouble;
 }
 
-static void grant(Poller *poller, const Request *request)
+static Trouble refresh(Poller *poller)
 {
+    Refresh request = {
+        .window = poller->wishes.window,
+        .history_budget_s = history_budget(poller),
+        .compare = (int64_t)poller->wishes.compare_s * SECOND,
+        .present_only = poller->news.refreshes == 0 && !is_exact(poller),
+    };
+    poller->news.loading |= !poller->watcher.snapshots[request.window];
+    poller->started_at = monotonic_seconds();
+    Trouble trouble = watcher_refresh(&poller->watcher, &request);
+    if (!trouble)
+        note_refresh(poller);
+    return trouble;
+}
+
+static void accept_request(Poller *poller, const Request *request)
+{
+    errands_accept(&poller->errands, request);
+    poller->news.loading |= request->kind == REQUEST_COMPARE;
     if (request->kind == REQUEST_REREAD) {
         watcher_forget(&poller->watcher);
         poller->news.loading = true;
     } else if (request->kind == REQUEST_PASSWORD) {
-        ledger_set_password(poller->watcher.ledger, request->text);
-    } else if (request->kind == REQUEST_ERROR_MESSAGE) {
-        poller->job_id = label_printf("%s", request->text);
+        replace_string(&poller->password, request->text);
     } else {
         return;
     }
     poller->is_urged = true;
+    poller->has_asked = false;
 }
 
-static void refresh(Poller *poller, const Wishes *wishes)
-{
-    Buffer message = {0};
-    Refresh request = {
-        .window = wishes->window,
-        .history_budget_s = is_exact(poller) ? INFINITY : pace_history_budget(wishes->interval_s),
-        .job_id = *poller->job_id.text ? poller->job_id.text : NULL,
-        .job_message = &message,
-    };
-    poller->news.loading |= !poller->watcher.snapshots[wishes->window];
-    poller->is_urged = false;
-    poller->started_at = monotonic_seconds();
-    Trouble trouble = watcher_refresh(&poller->watcher, &request);
-    poller->ended_at = monotonic_seconds();
-    if (trouble)
-        note_trouble(poller, trouble);
-    else
-        note_success(poller, wishes);
-    poller->news.trouble = trouble;
-    if (request.job_id) {
-        poller->news.job_id = poller->job_id;
-        poller->job_id = (Label){""};
-        snprintf(poller->news.job_message, sizeof poller->news.job_message, "%s",
-                 message.size || !trouble ? buffer_text(&message)
-                                          : "(the database is out of reach)");
-    }
-    buffer_free(&message);
-}
-
-static double next_refresh_at(const Poller *poller, const Wishes *wishes)
+static double next_try_at(const Poller *poller)
 {
     const News *news = &poller->news;
-    if (poller->is_urged)
+    if (poller->is_urged || !news->trouble)
         return 0;
-    if (news->trouble == TROUBLE_NEEDS_PASSWORD && news->refreshes == 0)
+    if (news->trouble == TROUBLE_NEEDS_PASSWORD && !poller->has_read &&
+        poller->settings->may_prompt)
         return INFINITY;
-    if (wishes->last_refresh > 0 && news->refreshes >= wishes->last_refresh && !news->loading)
-        return INFINITY;
-    if (wishes->paused && !poller->settings->recorder)
-        return INFINITY;
-    if (news->trouble)
-        return poller->ended_at + poller->pace.backoff_s;
-    if (news->loading || !poller->watcher.snapshots[wishes->window])
-        return 0;
-    return poller->started_at + pace_interval(&poller->pace, wishes->interval_s);
+    return poller->ended_at + poller->pace.backoff_s;
 }
 
-static void post(Poller *poller, const Wishes *wishes)
+static double next_refresh_at(const Poller *poller)
 {
-    poller->news.interval_s = pace_interval(&poller->pace, wishes->interval_s);
+    const News *news = &poller->news;
+    const Wishes *wishes = &poller->wishes;
+    bool has_enough =
+        wishes->last_refresh > 0 && news->refreshes >= wishes->last_refresh && !news->loading;
+    bool is_paused = wishes->paused && !poller->settings->recorder;
+    if (poller->is_urged && !is_exact(poller))
+        return 0;
+    if (has_enough || is_paused)
+        return INFINITY;
+    if (news->trouble || news->loading || !poller->watcher.snapshots[wishes->window])
+        return next_try_at(poller);
+    return poller->started_at + interval(poller);
+}
+
+static double next_errand_at(const Poller *poller)
+{
+    return errands_are_pending(&poller->errands) ? next_try_at(poller) : INFINITY;
+}
+
+/* Errands and refreshes alternate when both are due, so that neither starves the other. */
+static void work(Poller *poller)
+{
+    Ledger *ledger = poller->watcher.ledger;
+    double now = monotonic_seconds();
+    bool is_refresh_due = next_refresh_at(poller) <= now;
+    bool refresh_goes_first = poller->ran_errand_last || poller->news.trouble;
+    poller->ran_errand_last =
+        next_errand_at(poller) <= now && !(is_refresh_due && refresh_goes_first);
+    poller->is_urged = false;
+    if (poller->password)
+        ledger_set_password(ledger, poller->password);
+    replace_string(&poller->password, NULL);
+    Trouble trouble = schema_list_update(&poller->schemas, ledger);
+    poller->news.schemas = poller->schemas.names;
+    if (!trouble && poller->ran_errand_last)
+        trouble = errands_serve(&poller->errands, &poller->watcher, poller->wishes.window,
+                                history_budget(poller), &poller->news);
+    else if (!trouble)
+        trouble = refresh(poller);
+    note_outcome(poller, trouble);
+    /* Someone at a screen would rather know now. A single report waits for the next try. */
+    if (trouble && poller->has_read && !is_exact(poller))
+        errands_fail(&poller->errands, &poller->news);
+}
+
+static void post(Poller *poller)
+{
+    poller->news.interval_s = interval(poller);
     memcpy(poller->news.snapshots, poller->watcher.snapshots, sizeof poller->news.snapshots);
     feed_post(poller->feed, &poller->news);
 }
 
-void poller_run(Feed *feed, void *context)
+static void idle(Poller *poller, double until)
 {
-    const PollerSettings *settings = context;
+    bool is_watching = !poller->news.trouble && isfinite(until);
+    bool is_cut_off = false;
+    if (is_watching && line_try_turn(poller->line)) {
+        is_cut_off = ledger_is_cut_off(poller->watcher.ledger);
+        if (is_cut_off)
+            note_outcome(poller, TROUBLE_UNREACHABLE);
+        line_end_turn(poller->line);
+    }
+    if (is_cut_off || (poller->has_read && poller->news.interval_s != interval(poller)))
+        post(poller);
+    else
+        wakeup_wait(&poller->feed->wished,
+                    is_watching ? MIN(until, monotonic_seconds() + IDLE_CHECK_S) : until);
+}
+
+static void step(Poller *poller)
+{
+    double due_at = MIN(next_refresh_at(poller), next_errand_at(poller));
+    if (poller->news.fatal || monotonic_seconds() < due_at) {
+        idle(poller, poller->news.fatal ? INFINITY : due_at);
+        return;
+    }
+    line_begin_turn(poller->line);
+    bool may_work = feed_set_working(poller->feed, true);
+    if (may_work)
+        work(poller);
+    feed_set_working(poller->feed, false);
+    line_end_turn(poller->line);
+    if (may_work)
+        post(poller);
+    else
+        wakeup_wait(&poller->feed->wished, INFINITY);
+}
+
+static Poller *poller_new(Feed *feed, const PollerSettings *settings)
+{
     Poller *poller = allocate(1, sizeof *poller);
     poller->feed = feed;
     poller->settings = settings;
+    poller->line = settings->line ? settings->line : line_new();
+    line_add_load(poller->line, (Load){.pollers = 1});
     poller->recorded_at = monotonic_seconds();
-    poller->watcher = watcher_new(ledger_new(&settings->ledger, feed->stopping.readable),
-                                  settings->policy, settings->exact_limit);
-    Wishes wishes;
+    poller->schemas = schema_list_new(settings->ledger.schema);
+    LedgerSettings ledger = settings->ledger;
+    ledger.shared_link = settings->line ? line_link(settings->line) : NULL;
+    poller->watcher = watcher_new(ledger_new(&ledger, feed->stopping.readable), settings->policy,
+                                  settings->exact_limit);
+    if (settings->asks_password && settings->may_prompt) {
+        poller->news.trouble = TROUBLE_NEEDS_PASSWORD;
+        poller->news.password_asks++;
+        snprintf(poller->news.cause, sizeof poller->news.cause, "no password has been typed");
+        post(poller);
+    }
+    return poller;
+}
+
+static void poller_free(Poller *poller)
+{
+    memset(poller->news.snapshots, 0, sizeof poller->news.snapshots); /* the watcher's */
+    news_free(&poller->news);
+    errands_free(&poller->errands);
+    watcher_free(&poller->watcher);
+    schema_list_free(&poller->schemas);
+    if (!poller->settings->line)
+        line_free(poller->line);
+    free(poller->password);
+    free(poller);
+}
+
+void poller_run(Feed *feed, void *context)
+{
+    Poller *poller = poller_new(feed, context);
     Requests requests = {0};
-    while (!poller->news.fatal && feed_take_requests(feed, &requests, &wishes)) {
+    while (feed_take_requests(feed, &requests, &poller->wishes)) {
         EACH (const Request, request, requests.list)
-            grant(poller, request);
-        double due_at = next_refresh_at(poller, &wishes);
-        if (monotonic_seconds() < due_at) {
-            if (poller->news.interval_s != pace_interval(&poller->pace, wishes.interval_s))
-                post(poller, &wishes);
-            wakeup_wait(&feed->wished, due_at);
-        } else if (!feed_set_working(feed, true)) {
-            wakeup_wait(&feed->wished, INFINITY);
-        } else {
-            refresh(poller, &wishes);
-            feed_set_working(feed, false);
-            post(poller, &wishes);
-        }
+            accept_request(poller, request);
+        step(poller);
     }
     requests_free(&requests);
-    watcher_free(&poller->watcher);
-    free(poller);
+    poller_free(poller);
 }

@@ -1,15 +1,23 @@
 libtaskqtop_a_SOURCES += \
 	src/source/catch_up.c \
 	src/source/catch_up.h \
+	src/source/errands.c \
+	src/source/errands.h \
 	src/source/feed.c \
 	src/source/feed.h \
+	src/source/line.c \
+	src/source/line.h \
 	src/source/pace.c \
 	src/source/pace.h \
+	src/source/past.c \
+	src/source/past.h \
 	src/source/poller.c \
 	src/source/poller.h \
 	src/source/replayer.c \
 	src/source/replayer.h \
 	src/source/request.c \
 	src/source/request.h \
+	src/source/schema_list.c \
+	src/source/schema_list.h \
 	src/source/watcher.c \
 	src/source/watcher.h

@@ -31,6 +31,7 @@ void watcher_forget(Watcher *watcher)
     history_forget(&watcher->history);
     lookups_free(&watcher->lookups);
     watcher->needs = (Needs){0};
+    watcher->knows_needs = false;
     ledger_end_rests(watcher->ledger);
 }
 
@@ -49,7 +50,6 @@ static void start_over_if_changed(Watcher *watcher, const Identity *identity, Fa
         facts->now = MAX(facts->now, watcher->now);
     if (change) {
         history_forget(&watcher->history);
-        depth_log_free(&watcher->depths);
         lookups_free(&watcher->lookups);
         journal_forget_fleet(&watcher->journal);
         journal_log(&watcher->journal, facts->now, SEVERITY_INFO, "database", NULL,
@@ -61,20 +61,16 @@ static void start_over_if_changed(Watcher *watcher, const Identity *identity, Fa
 
 static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
 {
-    depth_log_add(&watcher->depths, facts);
     journal_note_facts(&watcher->journal, facts);
-    Inputs inputs = {facts, &watcher->history, &watcher->depths, watcher->policy};
+    Inputs inputs = {.facts = facts, .history = &watcher->history, .policy = watcher->policy};
     for (Window window = 0; window < WINDOW_COUNT; window++) {
         snapshot_release(watcher->snapshots[window]);
         watcher->snapshots[window] = NULL;
-        if (window > watcher->needs.widest) {
-            rollup_free(&watcher->rollups[window]);
+        if (window > watcher->needs.widest)
             continue;
-        }
         bool wants_three_spans = false;
         Snapshot *snapshot =
             judge_snapshot(&inputs, (Hearing){.window = window,
-                                              .rollup = &watcher->rollups[window],
                                               .journal = &watcher->journal,
                                               .lookups = &watcher->lookups,
                                               .logs_changes = window == chosen,
@@ -89,32 +85,52 @@ static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
     watcher->loading |= lookups_are_open(&watcher->lookups);
 }
 
+/* Returns whether the history now needs more. */
+static bool learn_needs(Watcher *watcher, const Facts *facts)
+{
+    bool had_fires = watcher->needs.prior_fires;
+    if (!facts->errors[PART_SCHEDULES] && !ledger_trouble(watcher->ledger)) {
+        watcher->needs.prior_fires = facts->schedules.count > 0;
+        watcher->knows_needs = true;
+    }
+    return watcher->needs.prior_fires && !had_fires;
+}
+
+static double history_budget(const Watcher *watcher, const Refresh *refresh)
+{
+    double budget_s = refresh->history_budget_s * (watcher->loading ? BUDGETS_WHILE_LOADING : 1);
+    return budget_s > 0 ? MAX(budget_s, HISTORY_PER_PRESENT * watcher->present_s) : 0;
+}
+
+/* The present goes in one round trip with the history's first statements. Ends the transaction. */
 static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
 {
-    double started = monotonic_seconds();
+    Ledger *ledger = watcher->ledger;
     watcher->needs.widest = MAX(watcher->needs.widest, refresh->window);
-    ledger_read_backlog(watcher->ledger, !depth_log_baseline(&watcher->depths, facts->now), facts);
-    ledger_read_present(watcher->ledger, watcher->needs.widest, facts);
-    ledger_read_lookups(watcher->ledger, &watcher->lookups, facts->now);
-    if (refresh->job_id)
-        ledger_read_error_message(watcher->ledger, refresh->job_id, refresh->job_message);
-    ledger_send(watcher->ledger);
-    if (ledger_trouble(watcher->ledger))
-        return;
-    if (!facts->errors[PART_SCHEDULES])
-        watcher->needs.prior_fires = facts->schedules.count > 0;
+    watcher->needs.compare = refresh->compare;
+    ledger_read_backlog(ledger, false, facts);
+    ledger_read_present(ledger, watcher->needs.widest, facts);
+    if (refresh->present_only)
+        lookups_begin(&watcher->lookups, facts->now);
+    else
+        ledger_read_lookups(ledger, &watcher->lookups, facts->now);
+    if (!watcher->knows_needs) {
+        ledger_send(ledger);
+        learn_needs(watcher, facts);
+    }
     history_advance(&watcher->history, facts->now, &watcher->needs);
-    watcher->present_s = monotonic_seconds() - started;
-    double budget_s = refresh->history_budget_s * (watcher->loading ? BUDGETS_WHILE_LOADING : 1);
-    if (budget_s > 0)
-        budget_s = MAX(budget_s, HISTORY_PER_PRESENT * watcher->present_s);
-    watcher->loading =
-        catch_up(watcher->ledger, &watcher->history, monotonic_seconds() + budget_s, facts);
+    CatchUp *work = NULL;
+    if (!refresh->present_only)
+        work = catch_up_begin(ledger, &watcher->history, history_budget(watcher, refresh), facts);
+    ledger_end(ledger);
+    bool has_unread = !work || catch_up_finish(work);
+    if (!ledger_trouble(ledger))
+        watcher->loading = learn_needs(watcher, facts) || has_unread;
 }
 
 Trouble watcher_refresh(Watcher *watcher, const Refresh *refresh)
 {
-    double started = monotonic_seconds();
+    double started = ledger_server_seconds(watcher->ledger);
     Facts facts = facts_new();
     Identity identity = {0};
     if (ledger_begin(watcher->ledger, watcher->now, &facts, &identity)) {
@@ -122,13 +138,15 @@ Trouble watcher_refresh(Watcher *watcher, const Refresh *refresh)
             facts.now = facts.heard_at = *refresh->instant;
         start_over_if_changed(watcher, &identity, &facts);
         read_ledger(watcher, refresh, &facts);
+    } else {
+        ledger_end(watcher->ledger);
     }
-    ledger_end(watcher->ledger);
-    double busy_s = monotonic_seconds() - started - ledger_take_timed_out_seconds(watcher->ledger);
+    double busy_s = ledger_server_seconds(watcher->ledger) - started -
+                    ledger_take_timed_out_seconds(watcher->ledger);
     Trouble trouble = ledger_trouble(watcher->ledger);
     if (!trouble) {
         watcher->busy_s = MAX(busy_s, 0);
-        watcher->present_s = MIN(watcher->present_s, watcher->busy_s);
+        watcher->present_s = MIN(ledger_facts_seconds(watcher->ledger), watcher->busy_s);
         make_snapshots(watcher, &facts, refresh->window);
     }
     facts_free(&facts);
@@ -150,12 +168,9 @@ void watcher_log(Watcher *watcher, Instant at, Severity severity, const char *te
 
 void watcher_free(Watcher *watcher)
 {
-    for (Window window = 0; window < WINDOW_COUNT; window++) {
+    for (Window window = 0; window < WINDOW_COUNT; window++)
         snapshot_release(watcher->snapshots[window]);
-        rollup_free(&watcher->rollups[window]);
-    }
     history_forget(&watcher->history);
-    depth_log_free(&watcher->depths);
     lookups_free(&watcher->lookups);
     journal_free(&watcher->journal);
     ledger_free(watcher->ledger);

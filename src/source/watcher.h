@@ -11,25 +11,24 @@ typedef struct {
     const Policy *policy;
     History history;
     Needs needs;
-    DepthLog depths;
+    bool knows_needs; /* those that depend on the present */
     Journal journal;
     Lookups lookups;
-    Rollup rollups[WINDOW_COUNT];
     Identity identity;
     Instant now; /* of the last refresh, or none */
 
     /* What the last refresh without trouble left. */
     Snapshot *snapshots[WINDOW_COUNT]; /* NULL for a window that was never asked for */
     bool loading;
-    double busy_s;    /* how long it had the connection, less the statements that timed out */
+    double busy_s;    /* the server's time, less the statements that timed out */
     double present_s; /* of that, the time spent on the present */
 } Watcher;
 
 typedef struct {
     Window window;
     double history_budget_s; /* for reading that is not urgent; with 0, one slice of it */
-    const char *job_id;      /* whose error message to put in job_message, or NULL */
-    Buffer *job_message;
+    int64_t compare;         /* as in Needs */
+    bool present_only; /* leaves the history to the next, so that the first numbers come early */
     const Instant *instant; /* replaces the server's clock, for tests and benchmarks; or NULL */
 } Refresh;
 

@@ -61,3 +61,32 @@ require_password() {
     sql 'SELECT pg_reload_conf()' >/dev/null
     wait_until exits 2 "$PG_BINDIR/psql" --username=guarded --no-password --command=''
 }
+
+# SECONDS. The same with that round trip. Each trip adds a line to the file "trips".
+start_slow_link() {
+    rm -f trips
+    spawn python3 "$top/tests/tools/slow_link.py" "$server/.s.PGSQL.5432" "$1" >trips
+    wait_until test -s trips
+    # shellcheck disable=SC2034 # for the caller
+    relay_port=$(head -n 1 trips)
+}
+
+trips_so_far() {
+    grep -c trip trips
+}
+
+# PATH. Writes PATH.crt and PATH.key.
+make_certificate() {
+    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=ledger.test \
+        -out "$1.crt" -keyout "$1.key" 2>/dev/null
+}
+
+# Restarts the test's own server with TLS, on a loopback address of its own. Sets $tls_address.
+serve_tls() {
+    tls_address=127.$((RANDOM % 250 + 1)).$((RANDOM % 250)).$((RANDOM % 250 + 1))
+    make_certificate "$server/data/server"
+    chown "$(server_user)" "$server"/data/server.{crt,key}
+    printf '%s\n' 'ssl = on' "listen_addresses = '$tls_address'" >>"$server/data/postgresql.conf"
+    server_stop "$server" fast
+    server_start "$server"
+}

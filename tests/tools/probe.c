@@ -64,21 +64,35 @@ static int compare_numbers(const void *a, const void *b)
 }
 
 /* From the key to the last byte of its answer. */
-static double median_paint_s(char key)
+static double paint_s(char key)
 {
-    double times[PRESSES];
-    for (int i = 0; i < PRESSES; i++) {
-        while (receive(NULL, QUIET_MS))
-            continue;
-        double pressed = monotonic_seconds();
-        press(key);
-        receive(NULL, -1);
-        do
-            times[i] = monotonic_seconds() - pressed;
-        while (receive(NULL, QUIET_MS));
+    while (receive(NULL, QUIET_MS))
+        continue;
+    double pressed = monotonic_seconds();
+    press(key);
+    receive(NULL, -1);
+    double seconds = 0;
+    do
+        seconds = monotonic_seconds() - pressed;
+    while (receive(NULL, QUIET_MS));
+    return seconds;
+}
+
+/* The keys take turns, so that a pair such as zoom in and out always has something to paint. */
+static double slowest_median_s(const char *keys)
+{
+    size_t count = strlen(keys);
+    double(*times)[PRESSES] = allocate(count + 1, sizeof *times);
+    for (int round = 0; round < PRESSES; round++)
+        for (size_t key = 0; key < count; key++)
+            times[key][round] = paint_s(keys[key]);
+    double slowest = 0;
+    for (size_t key = 0; key < count; key++) {
+        qsort(times[key], PRESSES, sizeof **times, compare_numbers);
+        slowest = MAX(slowest, times[key][PRESSES / 2]);
     }
-    qsort(times, PRESSES, sizeof *times, compare_numbers);
-    return times[PRESSES / 2];
+    free(times);
+    return slowest;
 }
 
 static double cpu_seconds(pid_t child)
@@ -134,12 +148,7 @@ int main(int argc, char **argv)
     printf("ready_s=%f\n", monotonic_seconds() - started);
     if (options['c'] && system(options['c']) != 0) /* NOLINT(cert-env33-c) */
         return 1;
-    double slowest = 0;
-    for (const char *key = options['k']; *key; key++) {
-        double median = median_paint_s(*key);
-        slowest = MAX(slowest, median);
-    }
-    printf("key_s=%f\n", slowest);
+    printf("key_s=%f\n", slowest_median_s(options['k']));
     if (strtod(options['i'], NULL) > 0)
         idle(child, strtod(options['i'], NULL));
     end(child, options['H'] != NULL);

@@ -8,8 +8,17 @@
  *   step COUNT QUERY  that often: runs the query as the superuser, and refreshes at the instant it
  *                     returns. Answers the seconds spent refreshing, and how many refreshes failed
  *   load              refreshes at that instant until the window is whole. Answers likewise
+ *   glance QUERY      one step that reads only the present, as the first does on screen
  *   forget            what the key r does
+ *   past QUERY        goes to the instant that the query returns. Answers likewise
+ *   jobs STATE [queue=Q] [actor=A] [worker=ID] [error=CLASS] [search=TEXT]
+ *                     reads the first page, with - for each space in the state. Answers likewise
+ *   more              reads the next page
+ *   job ID            reads one job
  *   print [WINDOW]    the snapshot as JSON
+ *   timeline [WINDOW] the same as print, with the timeline
+ *   print past        the past's
+ *   print jobs        "more" or "end", and the page's ids
  *   quit
  *
  * With --as-if-large it takes the paths that only a large ledger would.
@@ -20,17 +29,21 @@
 
 #include "export/report.h"
 #include "ledger/wire.h"
+#include "source/errands.h"
 #include "source/pace.h"
 #include "source/watcher.h"
 #include "ui/draw.h"
 
 typedef struct {
     Watcher watcher;
+    Errands errands;
+    News answers;
     PGconn *writer;
     Board *board;
     Canvas canvas;
     Window window;
     double budget_s;
+    bool present_only;
     Instant instant;
     double seconds;
     int failures;
@@ -41,6 +54,7 @@ static void refresh(Stepper *stepper)
 {
     Refresh request = {.window = stepper->window,
                        .history_budget_s = stepper->budget_s,
+                       .present_only = stepper->present_only,
                        .instant = &stepper->instant};
     double started = monotonic_seconds();
     stepper->failures += watcher_refresh(&stepper->watcher, &request) != TROUBLE_NONE;
@@ -54,22 +68,77 @@ static void refresh(Stepper *stepper)
     draw_board(&stepper->canvas, stepper->board);
 }
 
-static bool step(Stepper *stepper, const char *query)
+static bool query_instant(const Stepper *stepper, const char *query, Instant *instant)
 {
     PGresult *result = PQexecParams(stepper->writer, query, 0, NULL, NULL, NULL, NULL, 1);
     bool has_instant = PQntuples(result) == 1;
-    if (has_instant) {
-        stepper->instant = wire_instant((Wire){PQgetvalue(result, 0, 0), sizeof(Instant)});
-        refresh(stepper);
-    }
+    if (has_instant)
+        *instant = wire_instant((Wire){PQgetvalue(result, 0, 0), sizeof(Instant)});
     PQclear(result);
     return has_instant;
 }
 
-static void print(const Stepper *stepper, int window)
+static bool step(Stepper *stepper, const char *query)
 {
+    bool has_instant = query_instant(stepper, query, &stepper->instant);
+    if (has_instant)
+        refresh(stepper);
+    return has_instant;
+}
+
+static void run_errand(Stepper *stepper, const Request *request, const Lookup *answer)
+{
+    errands_accept(&stepper->errands, request);
+    double started = monotonic_seconds();
+    while (errands_are_pending(&stepper->errands) && !stepper->failures)
+        stepper->failures += errands_serve(&stepper->errands, &stepper->watcher, stepper->window,
+                                           stepper->budget_s, &stepper->answers) != TROUBLE_NONE;
+    stepper->seconds = monotonic_seconds() - started;
+    if (!answer->snapshot) {
+        fprintf(stderr, "%s\n", answer->text);
+        stepper->failures++;
+    }
+}
+
+static void list_jobs(Stepper *stepper, char *words)
+{
+    char *state = strtok(words, " ");
+    for (char *dash; (dash = strchr(state, '-'));)
+        *dash = ' ';
+    JobQuery query = {.state = (JobState)text_choice(state, job_state_names, JOB_STATE_COUNT)};
+    static const char *const names[] = {"queue", "actor", "worker", "error", "search"};
+    const char **values[] = {&query.queue, &query.actor, &query.worker_id, &query.error_class,
+                             &query.search};
+    for (char *name; (name = strtok(NULL, "="));)
+        *values[text_choice(name, names, COUNT_OF(names))] = strtok(NULL, " ");
+    run_errand(stepper, &(Request){.kind = REQUEST_JOBS, .jobs = query}, &stepper->answers.jobs);
+}
+
+static void list_more_jobs(Stepper *stepper)
+{
+    Requests next = {0};
+    requests_add(&next, stepper->errands.latest[ERRAND_JOBS].list.items);
+    next.list.items->jobs.after = stepper->answers.jobs.next;
+    run_errand(stepper, next.list.items, &stepper->answers.jobs);
+    requests_free(&next);
+}
+
+static void print(const Stepper *stepper, const char *what, const View *view)
+{
+    if (strcmp(what, "jobs") == 0) {
+        fputs(stepper->answers.jobs.has_more ? "more" : "end", stdout);
+        EACH_ROW (const JobRow, job, stepper->answers.jobs.snapshot, TABLE_JOBS)
+            printf(" %s", job->id);
+        puts("");
+        return;
+    }
+    int window = text_choice(what, window_names, WINDOW_COUNT);
+    const Snapshot *snapshot =
+        stepper->watcher.snapshots[window < 0 ? (int)stepper->window : window];
+    if (strcmp(what, "past") == 0)
+        snapshot = stepper->answers.past.snapshot;
     Buffer json = {0};
-    report_as_json(&json, &(Report){.snapshot = stepper->watcher.snapshots[window]});
+    report_as_json(&json, &(Report){.snapshot = snapshot, .view = view});
     fputs(buffer_text(&json), stdout);
     buffer_free(&json);
 }
@@ -78,9 +147,10 @@ static void obey(Stepper *stepper, const char *command, char *rest)
 {
     int window = text_choice(rest, window_names, WINDOW_COUNT);
     stepper->seconds = stepper->failures = 0;
+    stepper->present_only = strcmp(command, "glance") == 0;
     bool obeyed = true;
-    if (strcmp(command, "print") == 0) {
-        print(stepper, window < 0 ? (int)stepper->window : window);
+    if (strcmp(command, "print") == 0 || strcmp(command, "timeline") == 0) {
+        print(stepper, rest, *command == 't' ? &timeline_view : NULL);
         return;
     }
     if (strcmp(command, "window") == 0 && window >= 0) {
@@ -89,6 +159,18 @@ static void obey(Stepper *stepper, const char *command, char *rest)
         obeyed = text_to_number(rest, &stepper->budget_s);
     } else if (strcmp(command, "forget") == 0) {
         watcher_forget(&stepper->watcher);
+    } else if (stepper->present_only) {
+        obeyed = step(stepper, rest);
+    } else if (strcmp(command, "past") == 0) {
+        Request request = {.kind = REQUEST_PAST};
+        obeyed = query_instant(stepper, rest, &request.at.amount);
+        run_errand(stepper, &request, &stepper->answers.past);
+    } else if (strcmp(command, "jobs") == 0) {
+        list_jobs(stepper, rest);
+    } else if (strcmp(command, "more") == 0) {
+        list_more_jobs(stepper);
+    } else if (strcmp(command, "job") == 0) {
+        run_errand(stepper, &(Request){.kind = REQUEST_JOB, .text = rest}, &stepper->answers.job);
     } else if (strcmp(command, "load") == 0) {
         do
             refresh(stepper);
@@ -109,7 +191,10 @@ int main(int argc, char **argv)
     text_start();
     bool as_if_large = argc > 1 && strcmp(argv[1], "--as-if-large") == 0;
     Policy policy = policy_standard();
-    LedgerSettings settings = {&(Target){0}, "taskq", 60, as_if_large ? 0 : SMALL_ARCHIVE_PAGES};
+    LedgerSettings settings = {.target = &(Target){0},
+                               .schema = "taskq",
+                               .timeout_s = 60,
+                               .small_archive_pages = as_if_large ? 0 : SMALL_ARCHIVE_PAGES};
     Themes themes = {0};
     Stepper stepper = {
         .watcher = watcher_new(ledger_new(&settings, -1), &policy, LIVE_EXACT_SAMPLES),
@@ -131,6 +216,8 @@ int main(int argc, char **argv)
     }
     board_free(stepper.board);
     canvas_free(&stepper.canvas);
+    news_free(&stepper.answers);
+    errands_free(&stepper.errands);
     watcher_free(&stepper.watcher);
     PQfinish(stepper.writer);
     return 0;

@@ -1,0 +1,13 @@
+-- Of the jobs that finished from $4 to $5, which is after $1, what they were at $1.
+WITH job AS (
+    SELECT *, false AS blocked
+    FROM (SELECT id, queue, actor, status, created_at, scheduled_at, started_at, finished_at,
+                 {jobs.assignment_routed|false} AS routed
+          FROM {schema}.jobs
+          UNION ALL
+          SELECT id, queue, actor, status, created_at, scheduled_at, started_at, finished_at,
+                 {jobs_archive.assignment_routed|false}
+          FROM {schema}.jobs_archive) AS job
+    WHERE {>terminal} AND finished_at BETWEEN $4::timestamptz AND $5::timestamptz
+)
+{>past_groups}

@@ -1,0 +1,72 @@
+#include "ledger/job_row.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+Snapshot *job_snapshot_new(const Ledger *ledger)
+{
+    Snapshot *snapshot = snapshot_new();
+    const Source *source = &ledger->facts->source;
+    snapshot->taken_at = ledger->facts->now;
+    snapshot->host = arena_string(&snapshot->arena, source->host);
+    snapshot->database = arena_string(&snapshot->arena, source->database);
+    snapshot->schema = arena_string(&snapshot->arena, source->schema);
+    return snapshot;
+}
+
+/* A job that waits again still has its last attempt's start. */
+static void time_job(JobRow *job, Instant now)
+{
+    bool is_running = text_equal(job->status, "running");
+    if (text_equal(job->status, "pending")) {
+        if (job->scheduled_at <= now)
+            job->wait_s = seconds_between(job->scheduled_at, now);
+    } else if (!text_equal(job->status, "scheduled")) {
+        job->wait_s = seconds_between(job->scheduled_at, job->started_at);
+        job->run_s = seconds_between(job->started_at, is_running ? now : job->finished_at);
+    }
+}
+
+void job_row_take(JobRow *job, Cursor *row, Snapshot *snapshot)
+{
+    Arena *arena = &snapshot->arena;
+    job->id = wire_uuid_text(cursor_take(row), arena);
+    job->row.queue = wire_text(cursor_take(row), arena);
+    job->row.actor = wire_text(cursor_take(row), arena);
+    job->status = wire_text(cursor_take(row), arena);
+    job->archived = flag_of(wire_flag(cursor_take(row)));
+    job->attempt = wire_number(cursor_take(row));
+    job->max_attempts = wire_number(cursor_take(row));
+    job->priority = wire_number(cursor_take(row));
+    job->created_at = wire_instant(cursor_take(row));
+    job->scheduled_at = wire_instant(cursor_take(row));
+    job->started_at = wire_instant(cursor_take(row));
+    job->finished_at = wire_instant(cursor_take(row));
+    job->error_class = wire_text(cursor_take(row), arena);
+    job->worker_id = wire_uuid_text(cursor_take(row), arena);
+    job->worker = wire_text(cursor_take(row), arena);
+    job->tags = wire_texts(cursor_take(row), arena);
+    job->awaiting = wire_text(cursor_take(row), arena);
+    job->schedule_id = wire_text(cursor_take(row), arena);
+    time_job(job, snapshot->taken_at);
+}
+
+JobRow *job_row_add(Cursor *row, Snapshot *snapshot)
+{
+    Cursor ahead = *row;
+    bool added = false;
+    JobRow *job = snapshot_obtain(snapshot, TABLE_JOBS,
+                                  wire_uuid_text(cursor_take(&ahead), &snapshot->arena), &added);
+    job_row_take(job, row, snapshot);
+    return job;
+}
+
+IdRange job_id_range(Ledger *ledger, Label digits)
+{
+    size_t known = strlen(digits.text);
+    return (IdRange){
+        .low = arena_printf(&ledger->arena, "%s%s", digits.text, &LOWEST_ID[known]),
+        .high = arena_printf(&ledger->arena, "%s%s", digits.text, &HIGHEST_ID[known]),
+    };
+}

@@ -1,0 +1,26 @@
+/* Makes the row of a job from what job_outputs.sql gives. */
+#pragma once
+
+#include "ledger/session.h"
+#include "model/job.h"
+#include "model/snapshot.h"
+
+#define LOWEST_ID "00000000000000000000000000000000"
+#define HIGHEST_ID "ffffffffffffffffffffffffffffffff"
+
+enum { SHORTEST_ID = 8 };
+
+/* Empty, but for where and when it was read. */
+Snapshot *job_snapshot_new(const Ledger *ledger);
+/* The texts go in the snapshot. What the ledger cannot tell is left as it was. */
+void job_row_take(JobRow *job, Cursor *row, Snapshot *snapshot);
+/* The same, as a row of the snapshot. */
+JobRow *job_row_add(Cursor *row, Snapshot *snapshot);
+
+/* The lowest and the highest id that start with the digits. */
+typedef struct {
+    const char *low;
+    const char *high;
+} IdRange;
+
+IdRange job_id_range(Ledger *ledger, Label digits);
