@@ -13,6 +13,7 @@ screen_tests += \
 test_data += \
 	tests/bench/screens.sh \
 	tests/fixtures/rush.sql \
+	tests/fixtures/screen.sql \
 	tests/lib/terminal.sh \
 	tests/unit/screens/actor.txt \
 	tests/unit/screens/actors.txt \
@@ -54,3 +55,8 @@ test_data += \
 	tests/unit/screens/wall_small.txt \
 	tests/unit/screens/worker.txt \
 	tests/unit/screens/workers.txt
+
+test_data += \
+	doc/dashboard.png \
+	doc/picture.sh \
+	doc/screens.md

@@ -201,6 +201,13 @@ double board_age_s(const Board *board)
     return board->shown.refreshes > 0 ? MAX(board->now - board->shown.read_at, 0) : NAN;
 }
 
+/* Being asked for a password at the start is no fault. */
+Trouble board_trouble(const Board *board)
+{
+    return board->mode == MODE_PASSWORD && board->shown.refreshes == 0 ? TROUBLE_NONE
+                                                                       : board->shown.trouble;
+}
+
 Status board_status(const Board *board)
 {
     return board->past.is_on ? STATUS_PAST : board_present_status(board);
@@ -209,12 +216,12 @@ Status board_status(const Board *board)
 Status board_present_status(const Board *board)
 {
     const Snapshot *snapshot = board_present(board);
-    Trouble trouble = board->shown.trouble;
+    Trouble trouble = board_trouble(board);
     if (board->preferences.is_replay)
         return STATUS_REPLAY;
     if (board->wishes.paused)
         return STATUS_PAUSED;
-    if (trouble && trouble != TROUBLE_BLOCKED && board->mode != MODE_PASSWORD)
+    if (trouble && trouble != TROUBLE_BLOCKED)
         return STATUS_DISCONNECTED;
     if (board_age_s(board) >= stale_after_s(board))
         return STATUS_STALE;
@@ -234,7 +241,7 @@ const char *status_word(Status status)
 
 const char *board_cause(const Board *board)
 {
-    if (board->shown.trouble && board->mode != MODE_PASSWORD)
+    if (board_trouble(board))
         return board->shown.cause;
     return board_present_status(board) == STATUS_STALE ? "waiting for the server to answer" : NULL;
 }

@@ -126,6 +126,7 @@ void board_return(Board *board);
 Snapshot *board_snapshot(const Board *board);
 Snapshot *board_present(const Board *board);
 Window board_window(const Board *board);
+Trouble board_trouble(const Board *board);
 Status board_status(const Board *board);
 Status board_present_status(const Board *board);
 const char *status_word(Status status);

@@ -14,7 +14,7 @@ static void draw_absence(Canvas *canvas, Rect area, const Board *board)
     else if (board->wishes.paused)
         pen_printf(&pen, ROLE_DIM, "The %s window was not loaded before the pause. Space goes on.",
                    window);
-    else if (board->shown.trouble && board->mode != MODE_PASSWORD)
+    else if (board_trouble(board))
         pen_printf(&pen, ROLE_DIM, "No data for the %s window yet.", window);
     else if (board->shown.refreshes > 0)
         pen_printf(&pen, ROLE_DIM, "Loading the %s window.", window);

@@ -75,6 +75,7 @@ void go_to_view(Board *board, const View *view)
             continue;
         if (OWN_PAGES[i].of_row) {
             board_open_page(board, OWN_PAGES[i].of_row(page->snapshot, pick));
+            board_page(board)->tab = view;
             return;
         }
         /* A table of queues opens at the queue that was in hand. */

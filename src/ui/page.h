@@ -68,6 +68,7 @@ typedef struct {
 struct Page {
     const PageKind *kind;
     const View *view; /* NULL for a page that was opened from a row */
+    const View *tab;  /* that it stands under, if not the one that it was opened from */
     char *title;
     char *subject; /* the key of that row */
     ARRAY(Pane) panes;

@@ -16,7 +16,7 @@ Label cell_format_number(CellKind kind, double number)
     case CELL_SHARE:
         return format_percent(number);
     case CELL_SECONDS:
-        return format_duration(number);
+        return number == 0 ? (Label){"0"} : format_duration(number);
     case CELL_MILLISECONDS:
         return format_duration(number / 1000);
     case CELL_RATE:

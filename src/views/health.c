@@ -120,6 +120,8 @@ const CapacityRow *slowest_queue(const Snapshot *snapshot)
     const CapacityRow *slowest = NULL;
     int highest = -1;
     EACH_ROW (const CapacityRow, row, snapshot, TABLE_CAPACITY) {
+        if (limit_named(row->limit) == LIMIT_PAUSED)
+            continue;
         int rank = ranks[outlook_named(row->outlook)];
         if (rank > highest ||
             (slowest && rank == highest && row->clears_in_s > slowest->clears_in_s)) {

@@ -28,7 +28,8 @@ typedef struct {
 Health health_of(const Snapshot *snapshot, Scope scope);
 /* "2 critical, 1 warning, 1 muted", "no findings for queue mail", "findings unknown: ..." */
 void health_describe(const Health *health, Buffer *out);
-/* The queue whose backlog is furthest from clearing. NULL if nothing is forecast. */
+/* The queue whose backlog is furthest from clearing. A pause is meant, so it does not count. May be
+ * NULL. */
 const CapacityRow *slowest_queue(const Snapshot *snapshot);
 /* OK, WARNING, CRITICAL or UNKNOWN */
 const char *health_word(const Health *health);

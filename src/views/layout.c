@@ -88,11 +88,11 @@ static bool is_blank(const Listing *listing, const Column *column)
     return true;
 }
 
-static int least_width(const Column *column, int width, bool names_the_row)
+static int least_width(const Column *column, int width)
 {
     if (column->kind != CELL_TEXT && column->kind != CELL_LIST)
         return width;
-    if (column->fit == FIT_WHOLE || (names_the_row && column->fit == FIT_ID))
+    if (column->fit == FIT_WHOLE || column->fit == FIT_ID)
         return width;
     return MIN(width, column->fit == FIT_SENTENCE ? USUAL_SENTENCE : USUAL_NAME);
 }
@@ -124,7 +124,7 @@ ColumnLayout layout_measure(const Listing *listing, const ColumnLayout *earlier,
             .column = column,
             .drop_order = list.drop_order[i] + (blank && list.drop_order[i] > 0 ? BLANK_ORDER : 0),
             .width = width,
-            .least_width = least_width(column, width, i == 0),
+            .least_width = least_width(column, width),
             .content_width = content,
             .is_blank = blank};
     }

@@ -8,6 +8,7 @@ typedef struct {
     const Snapshot *snapshot; /* which has a timeline */
     const char *queue;        /* if neither is given, the fleet */
     const char *actor;
+    Curve lead;   /* the one to show if there is room for only one */
     size_t first; /* step */
     size_t count;
     int width;  /* the columns of those steps */

@@ -111,5 +111,13 @@ Page finding_page_of(const FindingRow *finding)
     Page page = page_open(&finding_page, NULL, finding->row.key, buffer_text(&title));
     buffer_free(&title);
     timeline_follow(&page, &finding->row);
+    TimelineState *timeline = page.state;
+    const Rule *rule = rule_named(finding->kind);
+    if (rule && rule->marks_failures)
+        timeline->lead = CURVE_FAILURES;
+    else if (rule == &rule_slowdown)
+        timeline->lead = CURVE_RUN_TIME;
+    else if (rule == &rule_arrivals_stopped)
+        timeline->lead = CURVE_DEPARTURES;
     return page;
 }

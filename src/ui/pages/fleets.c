@@ -47,8 +47,10 @@ static void draw_top(Canvas *canvas, Rect *area, Board *board)
     pen_write(&pen, ROLE_TITLE, "taskq-top  ");
     if (!board_snapshot(board))
         return;
-    pen_printf(&pen, ROLE_TEXT, "%s   ",
-               format_quantity((double)board->all->fleets.count, "fleet").text);
+    pen_printf(
+        &pen, ROLE_TEXT, "%s   ",
+        format_quantity((double)board_snapshot(board)->tables[TABLE_FLEETS].rows.count, "fleet")
+            .text);
     write_counts(&pen, board_snapshot(board));
     if (board->preferences.wall && worst_fleet(board))
         draw_banner(canvas, area, worst_fleet(board));

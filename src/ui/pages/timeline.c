@@ -149,10 +149,12 @@ const PageKind timeline_page = {
     .open = open_timeline,
     .draw = draw_timeline_page,
     .actions = ACTIONS,
-    .help = "Arrivals are dots where they part from the bars of the departures. The shaded end of "
-            "the due chart is the forecast. Wait and run time are of the jobs that finished in a "
-            "step. A retry or a snooze rewrites a job's times, so only its last wait is here. T on "
-            "a row opens that queue's or actor's timeline, and T again the fleet's."};
+    .help =
+        "Arrivals are dots where they part from the bars of the departures. The shaded end of the "
+        "due chart is the forecast. Failed counts jobs that failed for good. Wait and run time are "
+        "of the jobs that finished in a step. A retry or a snooze rewrites a job's times, so only "
+        "its last wait is here. T on a row opens its timeline, and T again the fleet's.",
+};
 
 Page timeline_page_of(const Snapshot *snapshot, Pick pick)
 {

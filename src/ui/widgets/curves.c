@@ -22,33 +22,33 @@ static const Chart CHARTS[] = {
      .dots = CURVE_DUE,
      .unit = CELL_COUNT,
      .weight = 4,
-     .from_height = 1},
+     .from_height = 4},
     {.title = "out",
      .bars = CURVE_DEPARTURES,
      .dots = CURVE_ARRIVALS,
      .unit = CELL_RATE,
      .weight = 4,
-     .from_height = 4},
+     .from_height = 5},
     {.title = "failed",
      .bars = CURVE_FAILURES,
      .dots = CURVE_FAILURES,
      .unit = CELL_RATE,
      .weight = 2,
-     .from_height = 6},
+     .from_height = 7},
     {.title = "p95 wait",
      .bars = CURVE_P95_WAIT,
      .dots = CURVE_P95_WAIT,
      .unit = CELL_SECONDS,
      .is_line = true,
      .weight = 2,
-     .from_height = 9},
+     .from_height = 11},
     {.title = "run time",
      .bars = CURVE_RUN_TIME,
      .dots = CURVE_RUN_TIME,
      .unit = CELL_SECONDS,
      .is_line = true,
      .weight = 2,
-     .from_height = 7},
+     .from_height = 9},
 };
 
 /* One column of a chart, in eighths of a line. */
@@ -86,8 +86,10 @@ static void write_place(Pen *pen, Stack stack, int line)
         pen_write(pen, ROLE_WARNING, canvas_pick(canvas, "•", "o"));
     else if (stands_apart(stack.earlier, stack.bar, line))
         pen_write(pen, ROLE_TEXT, canvas_pick(canvas, "╌", "~"));
-    else if (is_filled && stack.is_forecast && stack.bar > 1)
+    else if (stack.is_forecast && stack.bar > line * EIGHTHS + EIGHTHS / 2)
         pen_write(pen, ROLE_DIM, canvas_pick(canvas, "░", ":"));
+    else if (is_filled && stack.is_forecast)
+        pen_write(pen, ROLE_DIM, graph_block(stack.bar, line, canvas->ascii));
     else if (is_filled)
         pen_write(pen, stack.has_cursor ? ROLE_TITLE : ROLE_GRAPH,
                   stack.is_line ? dash_of(canvas, stack.bar)
@@ -149,14 +151,19 @@ static void draw_chart(Canvas *canvas, Rect area, const Chart *chart, const Plot
     free(before);
 }
 
+static bool is_shown(const Chart *chart, const Plot *plot, int height)
+{
+    return chart->bars == plot->lead || height >= chart->from_height;
+}
+
 void draw_curves(Canvas *canvas, Rect area, const Plot *plot, const Timeline *earlier, int cursor)
 {
     int total = area.height;
     int weights = 0;
     for (const Chart *chart = CHARTS; chart < CHARTS + COUNT_OF(CHARTS); chart++)
-        weights += total >= chart->from_height ? chart->weight : 0;
+        weights += is_shown(chart, plot, total) ? chart->weight : 0;
     for (const Chart *chart = CHARTS; chart < CHARTS + COUNT_OF(CHARTS) && weights > 0; chart++) {
-        if (total < chart->from_height)
+        if (!is_shown(chart, plot, total))
             continue;
         int height = (int)lround((double)area.height * chart->weight / weights);
         weights -= chart->weight;

@@ -66,12 +66,12 @@ static void write_consequences(Pen *pen, const Snapshot *snapshot, const Finding
 }
 
 /* The later clauses give way. */
-static void write_clauses(Pen *pen, Role role, const char *sentence, int reserved)
+static void write_clauses(Pen *pen, Role role, const char *sentence, const char *ends, int reserved)
 {
     Buffer text = {0};
     buffer_add(&text, sentence);
     for (size_t end = text.size; end-- > 1;)
-        if (strchr(",;", sentence[end - 1]) && sentence[end] == ' ' &&
+        if (strchr(ends, sentence[end - 1]) && sentence[end] == ' ' &&
             canvas_measure(pen->canvas, text.bytes) > pen_room(pen) - reserved)
             buffer_truncate(&text, end - 1);
     pen_write(pen, role, buffer_text(&text));
@@ -101,10 +101,10 @@ void draw_finding(Canvas *canvas, Rect area, const Board *board, FindingLayout l
     int advice = advice_width(canvas, finding);
     write_consequences(last, board_snapshot(board), finding,
                        advice + (last == &pen ? canvas_measure(canvas, finding->evidence) : 0));
-    write_clauses(&pen, ROLE_TEXT, finding->evidence, last == &pen ? advice : 0);
+    write_clauses(&pen, ROLE_TEXT, finding->evidence, ",;", last == &pen ? advice : 0);
     if (pen_room(last) > SHORTEST_ACTION) {
         pen_write(last, ROLE_DIM, arrow);
-        write_clauses(last, ROLE_TITLE, finding->action, 0);
+        write_clauses(last, ROLE_TITLE, finding->action, ";:", 0);
     }
     if (is_new)
         canvas_set_role(canvas, area, ROLE_CRITICAL_BANNER);

@@ -55,9 +55,10 @@ void draw_tabs(Canvas *canvas, Rect line, Board *board)
         Tabs *tabs = is_pinned ? &pinned : &scrolling;
         tabs->items[tabs->count++] = page;
     }
+    const View *active = board_page(board)->tab ? board_page(board)->tab : board_tab(board);
     int reserved = tabs_width(&pinned, 0, pinned.count);
     pen.end -= reserved;
-    write_tabs(&pen, &scrolling, board_tab(board));
+    write_tabs(&pen, &scrolling, active);
     pen.end += reserved;
-    write_tabs(&pen, &pinned, board_tab(board));
+    write_tabs(&pen, &pinned, active);
 }

@@ -52,6 +52,7 @@ static Plot make_plot(const Board *board, TimelineState *state, int width)
     Plot plot = {.snapshot = board_present(board),
                  .queue = state->queue,
                  .actor = state->actor,
+                 .lead = state->lead,
                  .first = first,
                  .count = count};
     plot.future = plot_outlook(&plot) ? width / FUTURE_SHARE : 0;

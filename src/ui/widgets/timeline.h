@@ -8,6 +8,7 @@
 typedef struct {
     const char *queue; /* if neither is given, the fleet */
     const char *actor;
+    Curve lead;
     bool has_cursor;
     Instant cursor; /* none while it stays at the newest step */
     int zoom;       /* each halves the span */
