@@ -27,6 +27,7 @@ typedef struct {
     bool has_asked; /* for a password, since the user last did something about it */
     bool has_read;  /* anything, so that the settings are known to be right */
     bool ran_errand_last;
+    uint64_t whole_refreshes;
     double started_at; /* of the last refresh, with or without trouble */
     double ended_at;   /* of the last work of any kind */
     double recorded_at;
@@ -84,6 +85,7 @@ static void note_refresh(Poller *poller)
     pace_note_success(&poller->pace, was_loading ? watcher->present_s : watcher->busy_s);
     line_add_load(poller->line, (Load){.cost_s = pace_cost(&poller->pace) - old_cost_s});
     news->refreshes++;
+    poller->whole_refreshes += !watcher->loading;
     news->read_at = poller->started_at;
     news->loading = watcher->loading;
     news->progress = history_progress(&watcher->history);
@@ -170,8 +172,7 @@ static double next_refresh_at(const Poller *poller)
 {
     const News *news = &poller->news;
     const Wishes *wishes = &poller->wishes;
-    bool has_enough =
-        wishes->last_refresh > 0 && news->refreshes >= wishes->last_refresh && !news->loading;
+    bool has_enough = wishes->last_refresh > 0 && poller->whole_refreshes >= wishes->last_refresh;
     bool is_paused = wishes->paused && !poller->settings->recorder;
     if (poller->is_urged && !is_exact(poller))
         return 0;

@@ -61,7 +61,7 @@ typedef struct {
     Window window;
     double interval_s;
     bool paused;
-    uint64_t last_refresh; /* no whole snapshot is wanted after that one; 0 for no end */
+    uint64_t last_refresh; /* how many whole snapshots are wanted; 0 for no end */
     double compare_s;
     double speed; /* of a replay */
 } Wishes;
