@@ -1,5 +1,6 @@
 tests_unit_unit_SOURCES += \
 	tests/unit/history.c \
+	tests/unit/levels.c \
 	tests/unit/numbers.c \
 	tests/unit/summaries.c
 
@@ -14,14 +15,20 @@ libtaskqtop_a_SOURCES += \
 
 database_tests += \
 	tests/db/incremental.test \
+	tests/db/masses.test \
 	tests/db/plans.test \
-	tests/db/soak.test
+	tests/db/soak.test \
+	tests/db/timeline.test
 
 test_data += \
 	tests/bench/fleet.sql \
+	tests/bench/history.sh \
 	tests/bench/run.sh \
 	tests/fixtures/churn.sql \
 	tests/fixtures/crowd.sql \
+	tests/fixtures/no_retention.sql \
 	tests/fixtures/older_index.sql \
 	tests/fixtures/partitioned.sql \
-	tests/fixtures/random.sql
+	tests/fixtures/random.sql \
+	tests/fixtures/sweep.sql \
+	tests/fixtures/timeline.sql

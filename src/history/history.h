@@ -48,18 +48,6 @@ typedef struct {
     int64_t open_jobs;                 /* how many were due or running when those were made */
 } History;
 
-typedef struct {
-    Stream stream;
-    size_t first; /* it stays valid until history_settle or history_divide */
-    size_t count;
-    Detail detail; /* DETAIL_NONE for a check */
-    /* Only the rows whose job's hash leaves this remainder, if there are several parts. */
-    int part;
-    int parts;
-    /* Without it a window that was whole would stop being so. Such a slice is never put off. */
-    bool urgent;
-} Slice;
-
 History history_new(size_t exact_limit);
 void history_forget(History *history);
 

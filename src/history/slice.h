@@ -3,6 +3,18 @@
 
 #include "history/history.h"
 
+typedef struct {
+    Stream stream;
+    size_t first; /* it stays valid until history_settle or history_divide */
+    size_t count;
+    Detail detail; /* DETAIL_NONE for a check */
+    /* Only the rows whose job's hash leaves this remainder, if there are several parts. */
+    int part;
+    int parts;
+    /* Without it a window that was whole would stop being so. Such a slice is never put off. */
+    bool urgent;
+} Slice;
+
 /* A read gives up at this many rows, which keeps it short and inside work_mem. */
 int64_t slice_row_limit(Stream stream, Detail detail);
 /* The level at which a bucket is to be read, or DETAIL_NONE. */

@@ -34,6 +34,8 @@ Detail wanted_detail(const History *history, Stream stream, const Bucket *bucket
 {
     if (stream == STREAM_RECENT)
         return DETAIL_ROWS;
+    if (bucket->to <= wanted_reach(history, stream))
+        return DETAIL_NONE; /* a piece of the oldest bucket, after it was divided */
     if (bucket->to <= windows_reach(history, stream))
         return DETAIL_FIRES;
     Window widest = history->needs.widest;

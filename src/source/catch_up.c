@@ -157,10 +157,3 @@ bool catch_up_finish(CatchUp *work)
     free(work);
     return has_unread;
 }
-
-bool catch_up(Ledger *ledger, History *history, double deadline, Facts *facts)
-{
-    CatchUp *work = catch_up_begin(ledger, history, deadline - monotonic_seconds(), facts);
-    ledger_send(ledger);
-    return catch_up_finish(work);
-}

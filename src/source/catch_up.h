@@ -1,6 +1,7 @@
 /* Checks and reads the history inside the open transaction, in as few round trips as it can. */
 #pragma once
 
+#include "history/history.h"
 #include "ledger/ledger.h"
 
 typedef struct CatchUp CatchUp;
@@ -12,6 +13,3 @@ typedef struct CatchUp CatchUp;
 CatchUp *catch_up_begin(Ledger *ledger, History *history, double budget_s, Facts *facts);
 /* Call after ledger_end. Frees it, and returns whether some of the history is still unread. */
 bool catch_up_finish(CatchUp *work);
-
-/* Going away. */
-bool catch_up(Ledger *ledger, History *history, double deadline, Facts *facts);
