@@ -6,7 +6,6 @@
 typedef struct {
     const Facts *facts;
     const History *history;
-    const DepthLog *depths;
     const Policy *policy;
 
 } Inputs;

@@ -1,9 +1,8 @@
 /* The state that the steps and the rules share while they make one snapshot. */
 #pragma once
 
-#include "analysis/depth_log.h"
 #include "analysis/queue_notes.h"
-#include "history/rollup.h"
+#include "history/tally.h"
 #include "model/lookups.h"
 #include "model/policy.h"
 #include "model/snapshot.h"

@@ -6,7 +6,6 @@
 
 typedef struct {
     Window window;
-    Rollup *rollup;
     Journal *journal; /* NULL for a snapshot that follows no other */
     Lookups *lookups; /* NULL where nothing can be looked up */
     bool logs_changes;
