@@ -128,7 +128,7 @@ static const char *limit_in_words(const Trial *trial, const Backlog *backlog)
     case LIMIT_IDENTITY:
         return "one job of an identity at a time passes";
     default:
-        return "with slots free it passes";
+        return isnan(row->workers) ? "it passes" : "with slots free it passes";
     }
 }
 
@@ -156,6 +156,8 @@ const char *advice_without_remedy(const Backlog *backlog, Severity severity)
     };
     if (severity == SEVERITY_INFO && backlog->outlook == OUTLOOK_DRAINING)
         return "nothing to do: that is within its goal";
+    if (isnan(backlog->capacity->workers))
+        return "the ledger does not keep what limited it then";
     return advice[backlog->limit] ? advice[backlog->limit] : "look at dispatch and priority";
 }
 

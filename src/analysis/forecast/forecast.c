@@ -16,7 +16,7 @@ static void add_flow(CapacityRow *row, const Workload *workload, double *run_wei
     row->due += workload->due;
     row->held_back += flow->held_back;
     row->arrivals_per_s += flow->arrivals_per_s;
-    row->departures_per_s += flow->departures_per_s;
+    row->departures_per_s += fmax(flow->departures_per_s, 0);
     row->oldest_s = fmax(row->oldest_s, flow->oldest_s);
     row->backlog_since = instant_earlier(row->backlog_since, flow->backlog_since);
     if (flow->backlog > 0 || flow->departures_per_s > 0)
@@ -49,6 +49,9 @@ static void measure_row(Builder *builder, CapacityRow *row, const QueueLoad *loa
     double run_weight = 0;
     EACH (Workload *const, workload, load->workloads)
         add_flow(row, *workload, &run_weight);
+    EACH (Workload *const, workload, load->workloads)
+        if (row->departures_per_s == 0 && isnan((*workload)->row->departures_per_s))
+            row->departures_per_s = NAN;
     if (isnan(row->basis_s) && builder_has(builder, RATE_PARTS))
         row->basis_s = seconds_between(0, RECENT_SPAN);
     row->workers = builder_zero(builder, NEEDS(WORKERS)) + load->workers;
@@ -99,10 +102,26 @@ static const char *caveat_of(const CapacityRow *row)
     return NULL;
 }
 
-static void say_unknown(CapacityRow *row, const Builder *builder)
+/* Without workers and caps there is no limit to name, but a past instant still has its rates. */
+static void forecast_from_rates(CapacityRow *row, const Builder *builder)
 {
-    row->outlook = row->no_clearing_reason = outlook_names[OUTLOOK_UNKNOWN];
-    row->limit = limit_names[LIMIT_UNKNOWN];
+    Gate gate = {.jobs = row->backlog_since == INSTANT_NONE ? 0 : row->due + row->held_back,
+                 .supply = row->departures_per_s,
+                 .later_supply = row->departures_per_s,
+                 .demand = row->arrivals_per_s,
+                 .error = STEADY_SHARE * row->departures_per_s};
+    gate.work = gate.jobs;
+    Outlook outlook = gate.jobs == 0 ? OUTLOOK_CLEAR : gate_outlook(&gate);
+    if (!builder->facts->is_past || !builder_has(builder, RATE_PARTS))
+        outlook = OUTLOOK_UNKNOWN;
+    row->outlook = outlook_names[outlook];
+    row->limit = limit_names[outlook == OUTLOOK_CLEAR ? LIMIT_NONE : LIMIT_UNKNOWN];
+    if (outlook == OUTLOOK_CLEAR)
+        row->limit_text = row->no_clearing_reason = "-";
+    else if (outlook == OUTLOOK_DRAINING)
+        row->clears_in_s = gate_clears_in_s(&gate, 0);
+    else
+        row->no_clearing_reason = row->outlook;
     row->caveat = builder->facts->is_past ? "the ledger does not keep past workers and caps"
                                           : "some of its data is missing";
 }
@@ -201,7 +220,7 @@ void build_forecast(Builder *builder)
             describe_workers(row, load, survey.prefetches);
             forecast_row(builder, row, load);
         } else {
-            say_unknown(row, builder);
+            forecast_from_rates(row, builder);
         }
         repeat_headline(queue, row);
         add_to_fleet(fleet, row, load);

@@ -15,7 +15,7 @@
 /* A job that has run this many times the usual is not about to end. */
 #define OVERDUE_RUNS 3
 
-enum { FEW_DEPARTURES = 4, WAVES_TO_MEASURE = 3 };
+enum { FEW_DEPARTURES = 4, WAVES_TO_MEASURE = 3, MANY_ARMED = 100 };
 
 static bool has_left(const Span *span, Instant from)
 {
@@ -61,12 +61,37 @@ static Stretch measure_stretch(const Survey *survey, const Workload *workload, I
     return stretch;
 }
 
+/* For an actor whose jobs are so long or so rare that none has ended in the last hour. */
+static double earlier_run_s(const Survey *survey, const Workload *workload)
+{
+    Inquiry inquiry = {.kind = LOOKUP_LATEST_SUCCESSES,
+                       .actor = workload->actor->row.key,
+                       .at = survey->now,
+                       .span = 31 * DAY,
+                       .fresh_after = survey->now - 10 * MINUTE};
+    bool is_wanted = workload->is_backlogged || workload->armed_soon >= MANY_ARMED;
+    const Discovery *found = is_wanted ? look_up(survey->builder, &inquiry) : NULL;
+    if (!found)
+        return NAN;
+    double sum_s = 0;
+    double count = 0;
+    EACH (const Clue, job, found->clues) {
+        if (instant_is_finite(job->started_at)) {
+            sum_s += fmax(seconds_between(job->started_at, job->finished_at), SHORTEST_RUN_S);
+            count++;
+        }
+    }
+    return ratio_of(sum_s, count);
+}
+
 static double run_time_of(const Survey *survey, const Workload *workload, Stretch stretch)
 {
     if (stretch.count < FEW_DEPARTURES)
         stretch = measure_stretch(survey, workload, survey->now - RECENT_SPAN);
+    if (stretch.count == 0 && isnan(workload->actor->usual_run_s))
+        return earlier_run_s(survey, workload);
     if (stretch.count == 0)
-        return workload->actor->usual_run_s;
+        return fmax(workload->actor->usual_run_s, SHORTEST_RUN_S);
     return fmax(stretch.run_s / stretch.count, SHORTEST_RUN_S);
 }
 
@@ -110,6 +135,25 @@ static Active look_at_active(const Survey *survey, Workload *workload)
         workload->lingering_s += left_s > LINGERING_S ? left_s : 0;
     }
     return active;
+}
+
+/* From one claim to the next for the same place under the cap, which includes the wait for a poll.
+ */
+static double cycle_under_cap_s(const Workload *workload)
+{
+    ARRAY(Instant) claims = {0};
+    EACH (const Span, span, workload->spans)
+        if (span->is_try && span->claimed_at >= workload->row->backlog_since)
+            ARRAY_PUSH(claims, span->claimed_at);
+    size_t cap = (size_t)workload->row->cap;
+    double sum_s = 0;
+    if (claims.count > cap)
+        qsort(claims.items, claims.count, sizeof(Instant), compare_instants);
+    for (size_t i = cap; i < claims.count; i++)
+        sum_s += seconds_between(claims.items[i - cap], claims.items[i]);
+    double cycle_s = ratio_of(sum_s, (double)claims.count - (double)cap);
+    ARRAY_FREE(claims);
+    return cycle_s;
 }
 
 /* Too few have left to count on, so it is the jobs in their slots over the time that one takes. */
@@ -160,6 +204,10 @@ static void measure_under_backlog(const Survey *survey, Workload *workload)
     if (stretch.count < FEW_DEPARTURES || stretch.slope <= 0 ||
         stretch.seconds < fmax(WAVES_TO_MEASURE * row->run_time_s, PROMPT_S)) {
         infer_pace(workload, active);
+        double cycle_s =
+            workload->reaches_cap && active.overdue == 0 ? cycle_under_cap_s(workload) : NAN;
+        if (cycle_s >= row->run_time_s)
+            row->departures_per_s = row->cap / cycle_s;
         /* Between two polls nothing may be running. */
         if (row->departures_per_s == 0 && stretch.count > 0 && active.count == 0)
             row->departures_per_s = stretch.count / fmax(stretch.seconds, POLL_S);

@@ -170,6 +170,9 @@ double workers_needed(const Scenario *scenario)
             slots += fmin(wanted_per_s, gate.supply) * flow->slot_time_s;
         slots += running;
     }
+    /* Jobs that stand still say nothing of what would carry them. */
+    if (slots == 0 && outlook_named(present->outlook) != OUTLOOK_CLEAR)
+        return NAN;
     if (slots == 0 || isnan(slots))
         return slots;
     slots = fmin(slots, scenario->queue_cap) + present->others_load;

@@ -82,6 +82,16 @@ Gate gate_of_flow(const Scenario *scenario, size_t index)
     return gate;
 }
 
+/* Long jobs that the added workers can all take. They then hold their slots past the goal. */
+static bool starts_at_once(const Scenario *scenario, size_t index)
+{
+    const FlowRow *flow = scenario->flows.items[index];
+    const CapacityRow *present = scenario->present;
+    double added = (scenario->workers - present->workers) * present->slots_per_worker;
+    return flow->slot_time_s > present->goal_s && backlog_of(flow) > 0 && flow->backlog < added &&
+           !(scenario->caps[index] < flow->running + flow->backlog);
+}
+
 /* The queue's jobs as slot time. Returns the share by which their pace may be off. */
 static double add_slot_time(const Scenario *scenario, Gate *gate)
 {
@@ -96,6 +106,13 @@ static double add_slot_time(const Scenario *scenario, Gate *gate)
             continue;
         double arrivals_per_s = fmin(flow->arrivals_per_s, flow->top_rate);
         gate->jobs += jobs;
+        if (starts_at_once(scenario, i)) {
+            double held = fmin(flow->running,
+                               scenario->present->workers * scenario->present->slots_per_worker) +
+                          jobs;
+            gate->demand += fmax(held, arrivals_per_s * flow->slot_time_s);
+            continue;
+        }
         gate->work += jobs * flow->slot_time_s;
         gate->demand += arrivals_per_s * flow->slot_time_s;
         gate->error = hypot(gate->error, flow->arrivals_error * flow->slot_time_s);
@@ -207,7 +224,8 @@ double scenario_in_waves(const Scenario *scenario, double seconds)
     for (size_t i = 0; i < scenario->flows.count; i++) {
         const FlowRow *flow = scenario->flows.items[i];
         double work = backlog_of(flow) * flow->slot_time_s;
-        if (work > (heaviest ? heaviest->backlog * heaviest->slot_time_s : 0))
+        if (!starts_at_once(scenario, i) &&
+            work > (heaviest ? heaviest->backlog * heaviest->slot_time_s : 0))
             heaviest = flow;
     }
     if (!heaviest || isnan(heaviest->first_free_s) || !isfinite(seconds) || seconds == 0)

@@ -77,10 +77,12 @@ static void add_waiting(Survey *survey, const WaitingGroup *group)
         return;
     }
     Workload *workload = workload_of(survey, group->queue, actor, group->routed);
-    if (is_backlog)
+    if (is_backlog) {
         add_backlog(survey, workload, group);
-    else if (group->delay == DELAY_NONE && instant_is_finite(group->first_scheduled_at))
+    } else if (group->delay == DELAY_NONE && instant_is_finite(group->first_scheduled_at)) {
         ARRAY_PUSH(workload->armed, group);
+        workload->armed_soon += group->first_scheduled_at < survey->now + DAY ? group->count : 0;
+    }
 }
 
 /* A retry has moved the job's time past this attempt, whose own wait is then lost. */
@@ -147,7 +149,7 @@ Survey survey_gather(Builder *builder)
     return survey;
 }
 
-static int compare_instants(const void *a, const void *b)
+int compare_instants(const void *a, const void *b)
 {
     return (*(const Instant *)a > *(const Instant *)b) -
            (*(const Instant *)a < *(const Instant *)b);

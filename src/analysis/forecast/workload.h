@@ -32,8 +32,9 @@ typedef struct {
     ARRAY(Span) spans;
     Pile waiting; /* that backlog */
     double due;
-    Delay holder; /* of the jobs that are held back */
-    double keyed; /* due jobs with an identity */
+    double armed_soon; /* within a day */
+    Delay holder;      /* of the jobs that are held back */
+    double keyed;      /* due jobs with an identity */
     double awaiting_identity;
 
     bool is_backlogged; /* by more than what the next claim takes */
@@ -96,5 +97,6 @@ void survey_limits(Survey *survey);
 void survey_free(Survey *survey);
 
 QueueLoad *survey_queue(Survey *survey, const char *queue);
+int compare_instants(const void *a, const void *b);
 /* The most of these spans that were held at once since an instant. */
 double most_held_at_once(Span *const *spans, size_t count, Instant since);

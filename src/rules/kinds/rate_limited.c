@@ -47,6 +47,9 @@ const Rule rule_rate_limited = {
     .needs = NEEDS_BACKLOG,
     .rises = true,
     .explains = {{.effect = &rule_starved, .common = SAME_QUEUE, .only_if = limits_the_queue},
-                 {.effect = &rule_slow_drain, .common = SAME_QUEUE, .only_if = limits_the_queue}},
+                 {.effect = &rule_slow_drain, .common = SAME_QUEUE, .only_if = limits_the_queue},
+                 {.effect = &rule_backlog_full, .common = SAME_ACTOR},
+                 {.effect = &rule_runaway_cron, .common = SAME_ACTOR},
+                 {.effect = &rule_cron_lag, .common = SAME_ACTOR}},
     .test = test,
 };

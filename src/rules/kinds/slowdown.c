@@ -60,6 +60,9 @@ const Rule rule_slowdown = {
     .explains = {{.effect = &rule_hog, .common = SAME_ACTOR},
                  {.effect = &rule_saturated_actor, .common = SAME_ACTOR},
                  {.effect = &rule_starved, .common = SAME_QUEUE, .only_if = has_most_backlog},
-                 {.effect = &rule_slow_drain, .common = SAME_QUEUE, .only_if = has_most_backlog}},
+                 {.effect = &rule_slow_drain, .common = SAME_QUEUE, .only_if = has_most_backlog},
+                 {.effect = &rule_backlog_full, .common = SAME_ACTOR},
+                 {.effect = &rule_runaway_cron, .common = SAME_ACTOR},
+                 {.effect = &rule_cron_lag, .common = SAME_ACTOR}},
     .test = test,
 };
