@@ -24,7 +24,7 @@ INSERT INTO demo.actors VALUES
     ('issue_refund',    'payments',    2,    0.5, 2,   0),
     ('transcode',       'video',       4,    0.4, 180, 0),
     ('render_widget',   'widgets',     2,    0,   1,   0),
-    ('sync_prices',     'maintenance', 1,    0,   140, 0),
+    ('sync_prices',     'maintenance', 1,    0,   200, 0),
     ('sweep_sessions',  'maintenance', NULL, 0,   25,  0),
     ('back_up',         'maintenance', NULL, 0,   300, 0),
     ('export_csv',      'exports',     2,    6,   8,   0),
@@ -73,7 +73,7 @@ INSERT INTO maintenance_leader (worker_id) SELECT id FROM workers WHERE hostname
 CREATE TABLE demo.schedules AS
 SELECT gen_random_uuid() AS id, actor, name, cron_expr, zone, dst, period::interval,
        now() - age::interval AS since
-FROM (VALUES ('sync_prices',    'prices',  '*/2 * * * *', 'Europe/Berlin',    'allof',   '2 min',  '130 min'),
+FROM (VALUES ('sync_prices',    'prices',  '*/2 * * * *', 'Europe/Berlin',    'allof',   '2 min',  '210 min'),
              ('sweep_sessions', 'sweeper', '*/5 * * * *', 'UTC',              'skip',    '5 min',  '14 days'),
              ('send_digest',    'digest',  '0 * * * *',   'America/New_York', 'firstof', '1 hour', '14 days'),
              ('back_up',        'backup',  '0 0 * * *',   'UTC',              'skip',    '1 day',  '14 days')
