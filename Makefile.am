@@ -53,7 +53,16 @@ taskq-top-demo: src/demo/taskq-top-demo.in Makefile
 dist_man_MANS = doc/taskq-top.1
 nobase_dist_doc_DATA = \
 	README.md doc/architecture.md doc/configuration.md doc/findings.md doc/install.md \
-	doc/operations.md doc/outputs.md doc/performance.md
+	doc/operations.md doc/outputs.md doc/performance.md doc/recordings.md doc/serving.md \
+	doc/serving/alerts.yml
+
+# Under the prefix, where systemd looks for /usr and /usr/local alike.
+unitdir = $(prefix)/lib/systemd/system
+unit_DATA = taskq-top.service
+taskq-top.service: doc/serving/taskq-top.service.in Makefile
+	$(AM_V_GEN)$(SED) -e 's|@bindir[@]|$(bindir)|' $(srcdir)/doc/serving/taskq-top.service.in \
+		> $@.new && mv $@.new $@
+
 bashdir = $(datadir)/bash-completion/completions
 dist_bash_DATA = doc/completion/taskq-top.bash
 zshdir = $(datadir)/zsh/site-functions
@@ -69,7 +78,7 @@ tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -DSOURCE_FOLDER='"$(abs_sr
 tests_unit_unit_LDADD = $(LDADD) $(CHECK_LIBS)
 tests_unit_unit_SOURCES = tests/unit/main.c tests/unit/unit.h
 
-EXTRA_PROGRAMS = tests/tools/probe tests/fuzz/fuzz
+EXTRA_PROGRAMS = tests/tools/probe tests/tools/repack tests/fuzz/fuzz
 tests_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
 
 database_tests =
@@ -89,7 +98,7 @@ TEST_LOG_DRIVER = $(LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export TASKQTOP_BUILD='$(abs_builddir)' UBSAN_OPTIONS=halt_on_error=1;
 
 .PHONY: bench fuzz soak
-bench: all tests/tools/stepper tests/tools/probe
+bench: all tests/tools/stepper tests/tools/probe tests/tools/repack
 	$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/bench/run.sh
 fuzz:
 	$(srcdir)/tests/fuzz/run.sh
@@ -98,6 +107,6 @@ soak:
 clean-local:
 	rm -rf fuzz
 
-CLEANFILES = embedded_files.c taskq-top-demo $(EXTRA_PROGRAMS)
+CLEANFILES = embedded_files.c taskq-top-demo taskq-top.service $(EXTRA_PROGRAMS)
 EXTRA_DIST = bootstrap src/base/embed.sh src/demo/taskq-top-demo.in $(statements) $(test_scripts) \
-	$(test_data)
+	$(test_data) doc/serving/taskq-top.service.in

@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([taskq-top], [1.0.0])
+AC_INIT([taskq-top], [1.1.0])
 AC_CONFIG_SRCDIR([src/main.c])
 AC_CONFIG_AUX_DIR([.aux])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
@@ -16,7 +16,8 @@ AC_PROG_RANLIB
 
 m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([install pkg-config, then run autoreconf again])])
 dnl libpq 14 is the first with pipelines.
-PKG_CHECK_MODULES([LIBRARIES], [libpq >= 14 ncursesw termkey >= 0.20 jansson >= 2.10 inih zlib])
+PKG_CHECK_MODULES([LIBRARIES],
+    [libpq >= 14 ncursesw termkey >= 0.20 jansson >= 2.10 inih zlib libmicrohttpd >= 0.9.71])
 CPPFLAGS="$CPPFLAGS $LIBRARIES_CFLAGS"
 AC_CHECK_DECL([ini_max_line], [],
     [AC_MSG_ERROR([this inih has no run-time options; see doc/install.md])], [#include <ini.h>])

@@ -15,18 +15,20 @@ _taskq_top() {
     -w | --window) choices='1h 6h 24h 7d' ;;
     --view)
         choices='overview wait wait_by_actor balance actors provisioning drain cron workers failures
-                 events findings'
+                 events findings capacity jobs timeline fleets'
         ;;
     --format) choices='table json csv prometheus' ;;
+    --what-if) choices='workers: cap: queue-cap:' ;;
     --theme) choices='default dark light high-contrast colourblind mono' ;;
     --profile) choices=$(_taskq_top_profiles) ;;
     --record | --replay | --config) ;;
     -[dhpUsin] | --dsn | --host | --port | --username | --schema | --liveness | --timeout | --interval | \
-        --queue | --actor | --sort | --max-rows | --count | --deadline) ;;
+        --queue | --actor | --sort | --max-rows | --count | --deadline | --goal | --at | --job | \
+        --search | --serve | --size-limit | --admin-url) ;;
     *) choices=$(taskq-top --help | sed -n 's/^ \{2,6\}\(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p') ;;
     esac
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
-    case $option in --record | --replay | --config | --theme) compopt -o default ;; esac
+    case $option in --record | --replay | --config | --theme) compopt -o default ;; --what-if) compopt -o nospace ;; esac
 }
 
 complete -F _taskq_top taskq-top taskq-top-demo

@@ -1,5 +1,6 @@
 #include "app/config.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -7,6 +8,9 @@
 #include "base/format.h"
 
 #define BLANKS " \t"
+
+/* inih cuts a longer heading short without a word. */
+enum { LONGEST_HEADING = 47 };
 
 static Label trimmed(const char *text)
 {
@@ -24,23 +28,32 @@ static Profile *find_profile(const Config *config, const char *name)
     return NULL;
 }
 
+/* What follows the word and its blanks, or NULL if the text does not start so. */
+static const char *after_word(const char *text, const char *word)
+{
+    size_t length = strlen(word);
+    if (!text || strncasecmp(text, word, length) != 0 || strspn(text + length, BLANKS) == 0)
+        return NULL;
+    return text + length + strspn(text + length, BLANKS);
+}
+
 /* NULL if the section holds no options. */
 static Choices *choices_of(Config *config, const char *section)
 {
     if (strcasecmp(section, "defaults") == 0)
         return &config->defaults;
-    size_t length = strlen("profile");
-    if (strncasecmp(section, "profile", length) != 0 || strspn(section + length, BLANKS) == 0)
+    const char *name = after_word(section, "profile");
+    if (!name)
         return NULL;
-    Label name = trimmed(section + length);
-    if (!find_profile(config, name.text))
-        ARRAY_PUSH(config->profiles, (Profile){.name = arena_string(&config->arena, name.text)});
-    return &find_profile(config, name.text)->choices;
+    if (!find_profile(config, name))
+        ARRAY_PUSH(config->profiles, (Profile){.name = arena_string(&config->arena, name)});
+    return &find_profile(config, name)->choices;
 }
 
-static bool add_choice(Config *config, Choices *choices, const char *name, const char *value,
-                       Buffer *error)
+static bool add_choice(Config *config, Choices *choices, const IniEntry *entry, Buffer *error)
 {
+    const char *name = entry->name;
+    const char *value = arena_string(&config->arena, entry->value);
     const Option *option = option_named(name);
     if (!option)
         return fail(error, "unknown setting \"%s\"; the settings are named as the long options",
@@ -53,7 +66,7 @@ static bool add_choice(Config *config, Choices *choices, const char *name, const
     bool valid = option->set(&scratch, option, value, error) ||
                  fail(error, "%s: %s", option->name, buffer_text(error));
     settings_free(&scratch);
-    ARRAY_PUSH(*choices, (Choice){option, value});
+    ARRAY_PUSH(*choices, (Choice){.option = option, .value = value, .line = entry->line});
     return valid;
 }
 
@@ -61,26 +74,29 @@ bool config_visit(void *context, const IniEntry *entry, Buffer *error)
 {
     Config *config = context;
     Label section = trimmed(entry->section);
-    Policy *policy = config->policy;
+    const char *name = entry->name;
+    const char *queue = after_word(after_word(section.text, "thresholds"), "queue");
+    const char *actor = after_word(after_word(section.text, "thresholds"), "actor");
     Choices *choices = choices_of(config, section.text);
-    bool is_mute = strcasecmp(section.text, "mute") == 0;
+    if (choices)
+        return !name || add_choice(config, choices, entry, error);
+    if (strcasecmp(section.text, "mute") == 0)
+        return !name || policy_add_mutes(config->policy, name, entry->value, error);
+    if (strcasecmp(section.text, "thresholds") == 0)
+        return !name || policy_set_threshold(config->policy, name, entry->value, error);
+    if ((queue || actor) && strlen(entry->section) > LONGEST_HEADING)
+        return fail(error, "this heading is over the limit of %d bytes; shorten its pattern with *",
+                    LONGEST_HEADING);
+    if (queue || actor)
+        return !name ||
+               policy_set_threshold_for(config->policy, queue ? TABLE_QUEUES : TABLE_ACTORS,
+                                        queue ? queue : actor, name, entry->value, error);
     if (!*section.text)
         return fail(error, "this setting needs a heading above it, such as [defaults]");
-    if (!choices && !is_mute && strcasecmp(section.text, "thresholds") != 0)
-        return fail(error,
-                    "unknown section [%s]; the sections are [defaults], [profile NAME], "
-                    "[thresholds] and [mute]",
-                    section.text);
-    if (!entry->name)
-        return true;
-    const char *value = arena_string(&config->arena, entry->value);
-    if (choices && option_named(entry->name) == option_named("profile")) {
-        config->default_profile = value;
-        config->default_profile_line = entry->line;
-    }
-    if (choices)
-        return add_choice(config, choices, entry->name, value, error);
-    return (is_mute ? policy_add_mutes : policy_set_threshold)(policy, entry->name, value, error);
+    return fail(error,
+                "unknown section [%s]; the sections are [defaults], [profile NAME], [thresholds], "
+                "[thresholds queue PATTERN], [thresholds actor PATTERN] and [mute]",
+                section.text);
 }
 
 bool config_read(Config *config, const char *path, Buffer *error)
@@ -95,21 +111,41 @@ bool config_read(Config *config, const char *path, Buffer *error)
         if (!path || access(path, F_OK) != 0)
             return true;
     }
-    if (!ini_file_parse(path, config_visit, config, error))
-        return false;
-    return !config->default_profile || config_profile(config, config->default_profile, error) ||
-           fail(error, "%s:%d: %s", path, config->default_profile_line, buffer_text(error));
+    bool valid = ini_file_parse(path, config_visit, config, error);
+    Profiles chosen = {0};
+    EACH (const Choice, choice, config->defaults)
+        if (valid && choice->option == option_named("profile"))
+            valid = config_choose_profiles(config, choice->value, &chosen, error) ||
+                    fail(error, "%s:%d: %s", path, choice->line, buffer_text(error));
+    ARRAY_FREE(chosen);
+    return valid;
 }
 
-const Profile *config_profile(const Config *config, const char *name, Buffer *error)
+static void choose_once(Profiles *chosen, const Profile *profile)
 {
-    const Profile *found = find_profile(config, name);
-    if (found)
-        return found;
+    EACH (const Profile *, known, *chosen)
+        if (*known == profile)
+            return;
+    ARRAY_PUSH(*chosen, profile);
+}
+
+bool config_choose_profiles(const Config *config, const char *pattern, Profiles *chosen,
+                            Buffer *error)
+{
+    const Profile *named = find_profile(config, pattern);
+    bool has_match = false;
+    EACH (const Profile, profile, config->profiles) {
+        if (named ? profile == named : fnmatch(pattern, profile->name, FNM_CASEFOLD) == 0) {
+            choose_once(chosen, profile);
+            has_match = true;
+        }
+    }
+    if (has_match)
+        return true;
     fail(error, "no such profile; the configuration has%s", config->profiles.count ? "" : " none");
     EACH (const Profile, profile, config->profiles)
         buffer_printf(error, "%s %s", profile == config->profiles.items ? "" : ",", profile->name);
-    return NULL;
+    return false;
 }
 
 void config_free(Config *config)

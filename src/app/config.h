@@ -1,4 +1,4 @@
-/* The configuration file: [defaults], [profile NAME], [thresholds] and [mute]. */
+/* The configuration file: [defaults], [profile NAME], [thresholds ...] and [mute]. */
 #pragma once
 
 #include "app/options.h"
@@ -9,12 +9,12 @@ typedef struct {
     Choices choices;
 } Profile;
 
+typedef ARRAY(const Profile *) Profiles;
+
 /* Zeroed is empty. */
 typedef struct {
     Choices defaults;
     ARRAY(Profile) profiles;
-    const char *default_profile;
-    int default_profile_line;
     Policy *policy; /* thresholds and mutes go straight into this */
     Arena arena;
 } Config;
@@ -23,6 +23,7 @@ typedef struct {
 bool config_visit(void *context, const IniEntry *entry, Buffer *error);
 /* With a NULL path it reads the usual file, if there is one. */
 bool config_read(Config *config, const char *path, Buffer *error);
-/* NULL, with the names that there are in the error, if there is none. */
-const Profile *config_profile(const Config *config, const char *name, Buffer *error);
+/* Adds those that match the pattern and are not there yet. Fails if none matches. */
+bool config_choose_profiles(const Config *config, const char *pattern, Profiles *chosen,
+                            Buffer *error);
 void config_free(Config *config);

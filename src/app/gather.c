@@ -1,10 +1,9 @@
 #include "app/gather.h"
 
 #include <string.h>
-#include <unistd.h>
 
+#include "app/combinations.h"
 #include "app/config.h"
-#include "views/listing.h"
 
 static bool apply_all(Settings *settings, const Choices *choices, Buffer *error)
 {
@@ -25,15 +24,6 @@ static bool apply_all(Settings *settings, const Choices *choices, Buffer *error)
     return true;
 }
 
-static const char *last_value(const Choices *choices, const char *name)
-{
-    const char *value = NULL;
-    EACH (const Choice, choice, *choices)
-        if (choice->option == option_named(name))
-            value = choice->value;
-    return value;
-}
-
 static bool overrides(const Choices *choices, const char *name)
 {
     const char *value = last_value(choices, name);
@@ -47,6 +37,7 @@ static bool apply_environment(Settings *settings, const Choices *profile, const 
         {"TASKQ_PG_DSN", "dsn"},
         {"TASKQ_SCHEMA_NAME", "schema"},
         {"TASKQ_ADMIN_WORKER_LIVENESS_SECONDS", "liveness"},
+        {"TASKQ_ADMIN_URL", "admin-url"},
     };
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *value = getenv(variables[i][0]);
@@ -69,54 +60,36 @@ static bool apply_profile(Settings *settings, const Choices *profile, Buffer *er
     return apply_all(settings, profile, error);
 }
 
-static bool apply_layers(Settings *settings, const Choices *given, Buffer *error)
+static bool add_fleet(Plan *plan, const Config *config, const Profile *profile,
+                      const Choices *given, Buffer *error)
 {
-    Config config = {.policy = &settings->policy};
+    ARRAY_PUSH(plan->fleets, settings_standard());
+    Settings *settings = ARRAY_LAST(plan->fleets);
+    settings->policy = plan->policy;
+    settings->profile = arena_string(&settings->arena, profile->name);
+    return apply_all(settings, &config->defaults, error) &&
+           apply_environment(settings, &profile->choices, given, error) &&
+           apply_profile(settings, &profile->choices, error) && apply_all(settings, given, error) &&
+           (settings->theme || themes_load(&settings->themes, "default", error));
+}
+
+static bool add_fleets(Plan *plan, const Choices *given, Buffer *error)
+{
+    Config config = {.policy = &plan->policy};
+    Profiles chosen = {0};
     bool valid = config_read(&config, last_value(given, "config"), error);
-    const char *name = last_value(given, "profile");
-    name = name ? name : config.default_profile;
-    const Profile *profile = valid && name ? config_profile(&config, name, error) : &(Profile){0};
-    valid = valid && profile && apply_all(settings, &config.defaults, error) &&
-            apply_environment(settings, &profile->choices, given, error) &&
-            apply_profile(settings, &profile->choices, error) && apply_all(settings, given, error);
+    EACH (const Choice, choice, *(last_value(given, "profile") ? given : &config.defaults))
+        if (valid && choice->option == option_named("profile"))
+            valid = config_choose_profiles(&config, choice->value, &chosen, error);
+    static const Profile none;
+    if (chosen.count == 0)
+        ARRAY_PUSH(chosen, &none);
+    EACH (const Profile *, profile, chosen)
+        valid = valid && add_fleet(plan, &config, *profile, given, error) &&
+                settle_combination(ARRAY_LAST(plan->fleets), given, chosen.count > 1, error);
+    ARRAY_FREE(chosen);
     config_free(&config);
     return valid;
-}
-
-static bool check_sort(const Settings *settings, Buffer *error)
-{
-    if (any_panel_sorts_by(settings->view, settings->sort))
-        return true;
-    const View *view = settings->view ? settings->view : &overview_view;
-    ColumnList columns = panel_columns(view_panel(view));
-    fail(error, "--sort: no such column; the %s view has", view->name);
-    for (size_t i = 0; i < columns.count; i++)
-        buffer_printf(error, "%s %s", i ? "," : "", columns.items[i]->id);
-    return false;
-}
-
-static bool check_combination(Settings *settings, const Choices *given, Buffer *error)
-{
-    settings->batch |= settings->count > 0;
-    if (settings->once + settings->batch > 1 || settings->check + settings->batch > 1)
-        return fail(error, "--batch and --count cannot go with --once or --check");
-    if (settings->check && settings->format != FORMAT_TABLE)
-        return fail(error, "--check has a format of its own, and takes no --format");
-    if (settings->record && settings->replay)
-        return fail(error, "--record and --replay cannot go together");
-    if (settings->format == FORMAT_CSV && !settings->view)
-        return fail(error, "--format csv prints one table: name it with --view");
-    settings->once |= !settings->batch && (last_value(given, "format") || !isatty(STDOUT_FILENO));
-    /* A configured view and sort are for the screen: a script's output must not vary with them. */
-    bool prints = settings_print(settings);
-    if (prints && !last_value(given, "view") && settings->format != FORMAT_CSV)
-        settings->view = NULL;
-    if (prints && !last_value(given, "sort"))
-        settings->sort = NULL;
-    /* These give totals, which rows that were left out would falsify. */
-    if (settings->check || settings->format == FORMAT_PROMETHEUS)
-        settings->policy.row_limit = SIZE_MAX;
-    return !last_value(given, "sort") || check_sort(settings, error);
 }
 
 /* Other users can read a process's arguments. */
@@ -128,20 +101,25 @@ static void wipe_secrets(int argc, char **argv)
             memset(argv[i], 0, strlen(argv[i]));
 }
 
-bool settings_gather(Settings *settings, int argc, char **argv, Buffer *error)
+bool plan_gather(Plan *plan, int argc, char **argv, Buffer *error)
 {
     Choices given = {0};
-    bool valid = options_parse(argc, argv, &given, &settings->arena, error);
+    Arena arena = {0};
+    *plan = (Plan){.policy = policy_standard()};
+    bool valid = options_parse(argc, argv, &given, &arena, error);
     wipe_secrets(argc, argv);
+    bool only_asks = last_value(&given, "help") || last_value(&given, "version");
+    if (!valid)
+        buffer_add(error, "; see taskq-top --help");
+    else if (!only_asks)
+        valid = add_fleets(plan, &given, error);
+    if (plan->fleets.count == 0)
+        ARRAY_PUSH(plan->fleets, settings_standard());
+    Settings *settings = plan->fleets.items;
     settings->check = last_value(&given, "check");
     settings->help = last_value(&given, "help");
     settings->version = last_value(&given, "version");
-    if (!valid)
-        buffer_add(error, "; see taskq-top --help");
-    else if (!settings->help && !settings->version)
-        valid = apply_layers(settings, &given, error) &&
-                check_combination(settings, &given, error) &&
-                (settings->theme || themes_load(&settings->themes, "default", error));
     ARRAY_FREE(given);
+    arena_free(&arena);
     return valid;
 }

@@ -3,5 +3,8 @@
 
 #include "app/settings.h"
 
-/* Also wipes whatever may be a password from the arguments. Sets check even if it fails. */
-bool settings_gather(Settings *settings, int argc, char **argv, Buffer *error);
+/*
+ * Also wipes whatever may be a password from the arguments. Even if it fails, the plan has a first
+ * fleet whose check is set. Free it with plan_free.
+ */
+bool plan_gather(Plan *plan, int argc, char **argv, Buffer *error);

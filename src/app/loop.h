@@ -1,18 +1,10 @@
 /* The one event loop. It waits on any number of sources for a screen, a printer or a server. */
 #pragma once
 
-#include "source/feed.h"
+#include "app/sources.h"
 
 /* In place of an exit status: the loop is not to end yet. */
 enum { GO_ON = -1 };
-
-typedef struct {
-    FeedSource *run;
-    void *context;
-    Feed *feed; /* NULL until it has started */
-} FleetSource;
-
-typedef ARRAY(FleetSource *) Sources;
 
 /* What wakes a client besides news and signals. */
 typedef struct {
@@ -29,6 +21,7 @@ typedef struct {
     int (*prepare)(void *client, Alarm *alarm);
     /* After each sleep, and before the news: keys were aimed at the rows that are on screen. */
     int (*wake)(void *client, bool is_ready);
+    /* The source has them by now. */
     int (*take_news)(void *client, size_t source);
 } ClientSteps;
 

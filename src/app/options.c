@@ -1,149 +1,15 @@
 #include "app/options.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <getopt.h>
-#include <math.h>
 #include <string.h>
 
+#include "app/setters.h"
 #include "base/format.h"
 #include "base/text.h"
-#include "ledger/statement.h"
-#include "views/listing.h"
 
 enum { FIRST_LONG_CODE = 256, HELP_INDENT = 28 };
-
-static void *field_of(Settings *settings, const Option *option)
-{
-    return (char *)settings + option->offset;
-}
-
-static bool set_switch(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1"};
-    int word = text_choice(value, words, COUNT_OF(words));
-    *(bool *)field_of(settings, option) = word % 2 == 1;
-    return word >= 0 || fail(error, "must be yes or no");
-}
-
-static bool set_text(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    *(const char **)field_of(settings, option) = arena_string(&settings->arena, value);
-    return *value || fail(error, "must not be empty");
-}
-
-static bool add_text(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    Texts *list = field_of(settings, option);
-    const char **items = arena_allocate(&settings->arena, (list->count + 1) * sizeof *items);
-    for (size_t i = 0; i < list->count; i++)
-        items[i] = list->items[i];
-    items[list->count++] = arena_string(&settings->arena, value);
-    list->items = items;
-    return *value || fail(error, "must not be empty");
-}
-
-static bool set_size(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    static const char *const units[] = {"k", "kB", "M", "MB", "G", "GB"};
-    size_t digits = strspn(value, "0123456789.");
-    int unit = text_choice(value + digits + strspn(value + digits, " "), units, COUNT_OF(units));
-    double *bytes = field_of(settings, option);
-    if (unit < 0 || !text_to_number(label_printf("%.*s", (int)digits, value).text, bytes) ||
-        *bytes <= 0)
-        return fail(error, "must be a size with its unit, such as 500M or 2G");
-    int thousands = 1 + unit / 2;
-    *bytes *= pow(1000, thousands);
-    return true;
-}
-
-static bool read_number(const Option *option, const char *value, double *number, Buffer *error)
-{
-    bool whole = strcmp(option->argument, "N") == 0;
-    if (text_to_number(value, number) && *number >= option->lowest && *number <= option->highest &&
-        (!whole || *number == floor(*number)))
-        return true;
-    return fail(error, "must be a %s from %s to %s", whole ? "whole number" : "number of seconds",
-                format_exact(option->lowest).text, format_exact(option->highest).text);
-}
-
-static bool set_number(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    return read_number(option, value, field_of(settings, option), error);
-}
-
-static bool set_row_limit(Settings *settings, const Option *option, const char *value,
-                          Buffer *error)
-{
-    double limit = 0;
-    if (!read_number(option, value, &limit, error))
-        return false;
-    settings->policy.row_limit = (size_t)limit;
-    return true;
-}
-
-static bool set_connection(Settings *settings, const Option *option, const char *value,
-                           Buffer *error)
-{
-    if (text_equal(option->keyword, "port") && value[strspn(value, "0123456789,")])
-        return fail(error, "must be a number");
-    return option->keyword ? target_set(&settings->target, option->keyword, value, error)
-                           : target_apply(&settings->target, value, error);
-}
-
-static bool set_schema(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    if (!schema_name_is_valid(value))
-        return fail(error,
-                    "a schema's name is 1 to 63 letters, digits and _, and starts with no digit");
-    return set_text(settings, option, value, error);
-}
-
-static bool set_theme(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    return set_text(settings, option, value, error) &&
-           themes_load(&settings->themes, settings->theme, error);
-}
-
-static bool set_sort(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    if (any_panel_sorts_by(NULL, value))
-        return set_text(settings, option, value, error);
-    return fail(error, "no such column; give a title from the screen, or a name from the JSON");
-}
-
-static bool choose(const char *value, const char *const *names, size_t count, int *index,
-                   Buffer *error)
-{
-    *index = text_choice(value, names, count);
-    if (*index >= 0)
-        return true;
-    *index = 0;
-    fail(error, "must be one of");
-    for (size_t i = 0; i < count; i++)
-        buffer_printf(error, "%s %s", i ? "," : "", names[i]);
-    return false;
-}
-
-static bool set_choice(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    static const char *const formats[FORMAT_COUNT] = {"table", "json", "csv", "prometheus"};
-    const char *view_names[VIEW_COUNT];
-    for (size_t id = 0; id < VIEW_COUNT; id++)
-        view_names[id] = all_views[id]->name;
-    int index = 0;
-    bool chosen = false;
-    if (option->offset == offsetof(Settings, window)) {
-        chosen = choose(value, window_names, WINDOW_COUNT, &index, error);
-        settings->window = (Window)index;
-    } else if (option->offset == offsetof(Settings, format)) {
-        chosen = choose(value, formats, FORMAT_COUNT, &index, error);
-        settings->format = (Format)index;
-    } else {
-        chosen = choose(value, view_names, VIEW_COUNT, &index, error);
-        settings->view = all_views[index];
-    }
-    return chosen;
-}
 
 #define AT(field) .offset = offsetof(Settings, field)
 #define SWITCH(field) .set = set_switch, AT(field)
@@ -176,13 +42,19 @@ static const Option OPTIONS[] = {
      .argument = "NAME",
      CONNECTION("user"),
      .help = "the role to connect as"},
+    {.name = "password",
+     .letter = 'W',
+     SWITCH(ask_password),
+     COMMAND_LINE,
+     .help = "ask for a password before connecting"},
     {.name = "no-password", SWITCH(no_password), .help = "never ask for a password"},
     {.name = "schema",
      .letter = 's',
      .argument = "NAME",
      .set = set_schema,
      AT(schema),
-     .help = "the ledger's schema (TASKQ_SCHEMA_NAME, or taskq)"},
+     .help = "the ledger's schema (TASKQ_SCHEMA_NAME, or taskq);\na pattern watches each ledger "
+             "that matches"},
     {.name = "liveness",
      SECONDS(policy.liveness_s, 0.1),
      .help = "how old a live worker's heartbeat may be (30)"},
@@ -202,7 +74,7 @@ static const Option OPTIONS[] = {
      .argument = "NAME",
      CHOICE(view),
      .help = "overview, wait, wait_by_actor, balance, actors,\nprovisioning, drain, cron, workers, "
-             "failures,\nevents or findings"},
+             "failures,\nevents, findings, capacity, jobs, timeline or fleets"},
     {.name = "queue",
      .argument = "PATTERN",
      LIST(scope.queues),
@@ -222,6 +94,36 @@ static const Option OPTIONS[] = {
      .lowest = 1,
      .highest = 1e6,
      .help = "keep the worst N rows of each table (20000)"},
+    {.name = "goal",
+     .argument = "SECONDS",
+     .set = set_number,
+     AT(policy.goal_s),
+     .lowest = 1,
+     .highest = 30 * 86400,
+     .help = "the time in which a backlog should clear (600)"},
+    {.name = "what-if",
+     .argument = "CHANGE",
+     .set = add_what_if,
+     AT(what_if_texts),
+     COMMAND_LINE,
+     .help = "forecast as if workers:QUEUE=N, cap:ACTOR=N or\nqueue-cap:QUEUE=N; may be repeated"},
+    {.name = "at",
+     .argument = "TIME",
+     .set = set_at,
+     AT(at),
+     COMMAND_LINE,
+     .help = "the fleet as it was: ISO 8601, 03:10 (UTC) or -90m"},
+    {.name = "job",
+     .argument = "ID",
+     .set = set_job,
+     AT(job),
+     COMMAND_LINE,
+     .help = "open one job"},
+    {.name = "search",
+     .argument = "TEXT",
+     TEXT(search),
+     COMMAND_LINE,
+     .help = "list jobs by id, actor, tag or error class"},
     {.name = "once",
      SWITCH(once),
      COMMAND_LINE,
@@ -251,6 +153,12 @@ static const Option OPTIONS[] = {
     {.name = "deadline",
      SECONDS(deadline_s, 0.1),
      .help = "give up printing a snapshot after this (120)"},
+    {.name = "serve",
+     .argument = "[HOST:]PORT",
+     .set = set_serve,
+     AT(serve),
+     COMMAND_LINE,
+     .help = "answer /metrics, /snapshot.json and /healthz"},
     {.name = "record",
      .argument = "FILE",
      TEXT(record),
@@ -276,6 +184,10 @@ static const Option OPTIONS[] = {
      .help = "default, dark, light, high-contrast, colourblind,\nmono, or a file of your own"},
     {.name = "ascii", SWITCH(ascii), .help = "draw with ASCII only"},
     {.name = "mouse", SWITCH(mouse), .help = "click to sort and select, and use the wheel"},
+    {.name = "admin-url",
+     .argument = "URL",
+     TEXT(admin_url),
+     .help = "TaskQ's admin pages, for links (TASKQ_ADMIN_URL)"},
     {.name = "config",
      .argument = "FILE",
      TEXT(config),
@@ -283,8 +195,8 @@ static const Option OPTIONS[] = {
      .help = "in place of ~/.config/taskq-top/config"},
     {.name = "profile",
      .argument = "NAME",
-     TEXT(profile),
-     .help = "use this profile of the configuration"},
+     LIST(profile_patterns),
+     .help = "use this profile of the configuration; several, or\na pattern, watch several fleets"},
     {.name = "help", SWITCH(help), COMMAND_LINE, .help = "show this help"},
     {.name = "version", .letter = 'V', SWITCH(version), COMMAND_LINE, .help = "show the version"},
 };
@@ -298,6 +210,17 @@ const Option *option_named(const char *name)
         if (strcmp(option->name, plain.text) == 0 || text_equal(option->keyword, plain.text))
             return option;
     return NULL;
+}
+
+const char *last_value(const Choices *choices, const char *name)
+{
+    const Option *option = option_named(name);
+    assert(option);
+    const char *value = NULL;
+    EACH (const Choice, choice, *choices)
+        if (choice->option == option)
+            value = choice->value;
+    return value;
 }
 
 static const Option *option_with_code(int code)
@@ -337,13 +260,15 @@ bool options_parse(int argc, char **argv, Choices *choices, Arena *arena, Buffer
         const Option *option = option_with_code(code);
         if (option)
             ARRAY_PUSH(*choices,
-                       (Choice){option, option->argument ? arena_string(arena, optarg) : "yes"});
+                       (Choice){.option = option,
+                                .value = option->argument ? arena_string(arena, optarg) : "yes"});
         else if (error->size == 0)
             explain_mistake(code, argv[optind - 1], error);
     }
     buffer_free(&letters);
     if (optind < argc)
-        ARRAY_PUSH(*choices, (Choice){option_named("dsn"), arena_string(arena, argv[optind])});
+        ARRAY_PUSH(*choices, (Choice){.option = option_named("dsn"),
+                                      .value = arena_string(arena, argv[optind])});
     if (optind + 1 < argc && error->size == 0)
         fail(error, "too many arguments; put a connection string with spaces in quotes");
     return error->size == 0;

@@ -26,12 +26,15 @@ struct Option {
 typedef struct {
     const Option *option;
     const char *value;
+    int line; /* in the configuration */
 } Choice;
 
 typedef ARRAY(Choice) Choices;
 
 /* In any letter case, with - or _ between words. NULL if there is none. */
 const Option *option_named(const char *name);
+/* NULL if the option is not among the choices. */
+const char *last_value(const Choices *choices, const char *name);
 /* The values are copied into the arena. After a mistake it goes on, and reports the first. */
 bool options_parse(int argc, char **argv, Choices *choices, Arena *arena, Buffer *error);
 void options_describe(Buffer *out);

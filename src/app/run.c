@@ -1,16 +1,19 @@
 #include "app/run.h"
 
-#include <fcntl.h>
+#include <jansson.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "app/print.h"
+#include "app/print_live.h"
+#include "app/replay.h"
 #include "app/screen.h"
+#include "app/serve.h"
 #include "base/signals.h"
 #include "base/text.h"
 #include "export/report.h"
-#include "source/poller.h"
 #include "source/replayer.h"
+
+#define UNKNOWN_START "TASKQ UNKNOWN - "
 
 void announce_failure(const Settings *settings, const Buffer *error)
 {
@@ -22,73 +25,93 @@ void announce_failure(const Settings *settings, const Buffer *error)
     }
     Buffer safe = {0};
     text_fit(&safe, buffer_text(error), TEXT_UNLIMITED, settings->ascii);
-    printf("TASKQ UNKNOWN - %s\n", buffer_text(&safe));
+    printf(UNKNOWN_START "%s\n", buffer_text(&safe));
     fflush(stdout);
     buffer_free(&safe);
 }
 
-/* If a source is stuck on a frozen server, the program ends here. */
-static int consume(const Settings *settings, FleetSource *source, Buffer *error)
+void run_finish(const Settings *settings)
 {
-    Sources sources = {.items = &source, .count = 1};
-    int status =
-        (settings_print(settings) ? print_live : show_dashboard)(settings, &sources, error);
-    if (!source->feed || feed_stop(source->feed))
-        return status;
-    announce_failure(settings, error);
-    signals_finish();
-    _exit(status);
+    /* A signal is how a server is meant to end. */
+    if (!settings->serve.port)
+        signals_finish();
 }
 
-static bool has_terminal(void)
+static int consume(const Settings *settings, Sources *sources, Buffer *error)
 {
-    int terminal = open("/dev/tty", O_RDWR | O_CLOEXEC);
-    return terminal >= 0 && close(terminal) == 0;
+    if (settings->serve.port)
+        return serve(settings, sources, error);
+    return (settings_print(settings) ? print_live : show_dashboard)(settings, sources, error);
+}
+
+/* A source that is stuck on a frozen server still uses its memory, so nothing may be freed. */
+static void leave_at_once(const Settings *settings, int status, const Buffer *error)
+{
+    announce_failure(settings, error);
+    run_finish(settings);
+    _exit(status);
 }
 
 static int run_replay(const Settings *settings, Buffer *error)
 {
     Recording recording;
+    Sources sources = {0};
     int status = failure_status(settings);
-    if (recording_open(&recording, settings->replay, error))
-        status = settings_print(settings)
-                     ? print_recording(settings, &recording, error)
-                     : consume(settings, &(FleetSource){.run = replayer_run, .context = &recording},
-                               error);
+    if (replay_open(settings, &recording, error)) {
+        sources_add_replay(&sources, settings, replayer_run, &recording);
+        status = settings_print(settings) ? replay_print(settings, &recording, error)
+                                          : show_dashboard(settings, &sources, error);
+    }
+    if (!sources_stop(&sources))
+        leave_at_once(settings, status, error);
     recording_close(&recording);
     return status;
 }
 
-static int run_live(const Settings *settings, Buffer *error)
+static int run_live(const Plan *plan, Buffer *error)
 {
+    const Settings *settings = plan->fleets.items;
     RecorderSettings recording = {
         .path = settings->record, .limit_bytes = settings->size_limit, .write = snapshot_as_json};
     Recorder *recorder = settings->record ? recorder_open(&recording, error) : NULL;
     if (settings->record && !recorder)
         return failure_status(settings);
-    bool exact = settings->once || settings->check;
-    PollerSettings poller = {
-        .ledger =
-            {
-                .target = &settings->target,
-                .schema = settings->schema,
-                .timeout_s = settings->timeout_s,
-                .small_archive_pages = exact ? SMALL_ARCHIVE_PAGES_ONCE : SMALL_ARCHIVE_PAGES,
-            },
-        .policy = &settings->policy,
-        .recorder = recorder,
-        .exact_limit = exact ? ALL_SAMPLES_EXACT : LIVE_EXACT_SAMPLES,
-        .may_prompt = !settings->no_password && !settings->check &&
-                      (!settings_print(settings) || has_terminal()),
-    };
-    int status = consume(settings, &(FleetSource){.run = poller_run, .context = &poller}, error);
-    if (recorder && !recorder_close(recorder, error) && settings_print(settings) &&
+    Sources sources = {0};
+    sources_add_live(&sources, plan, recorder);
+    int status = consume(settings, &sources, error);
+    bool have_stopped = sources_stop(&sources);
+    Buffer loss = {0};
+    bool is_recorded = !recorder || recorder_finish(recorder, &loss);
+    if (!is_recorded)
+        complain("%s", buffer_text(&loss));
+    buffer_free(&loss);
+    if (!is_recorded && status == EXIT_SUCCESS && (settings->once || settings->batch) &&
         !settings->check)
         status = EXIT_FAILURE;
+    if (!have_stopped || !is_recorded)
+        leave_at_once(settings, status, error);
+    recorder_free(recorder);
     return status;
 }
 
-int run(const Settings *settings, Buffer *error)
+static void *allocate_for_json(size_t size)
 {
-    return (settings->replay ? run_replay : run_live)(settings, error);
+    return reallocate(NULL, 1, size);
+}
+
+static void prepare_for_lack_of_memory(const Settings *settings)
+{
+    /* Left to itself, jansson would leave members out. */
+    json_set_alloc_funcs(allocate_for_json, free);
+    if (settings->check)
+        memory_exit_when_out(STDOUT_FILENO, UNKNOWN_START "out of memory\n", EXIT_UNKNOWN);
+    else if (settings_print(settings) || settings->serve.port)
+        memory_exit_when_out(STDERR_FILENO, "taskq-top: out of memory\n", EXIT_FAILURE);
+}
+
+int run(const Plan *plan, Buffer *error)
+{
+    const Settings *settings = plan->fleets.items;
+    prepare_for_lack_of_memory(settings);
+    return settings->replay ? run_replay(settings, error) : run_live(plan, error);
 }

@@ -2,38 +2,19 @@
 
 #include <poll.h>
 
+#include "app/printer.h"
 #include "ui/dashboard.h"
 
-static Preferences preferences;
+typedef struct {
+    Dashboard *dashboard;
+    const Sources *sources;
+    bool has_checked_what_ifs;
+    Buffer *error;
+} Screen;
 
-static Feed *start(void *dashboard, const FleetSource *source, Buffer *error)
+static Preferences preferences_of(const Settings *settings)
 {
-    return dashboard_add(dashboard, "fleet", &preferences, source->run, source->context, error);
-}
-
-static int prepare(void *dashboard, Alarm *alarm)
-{
-    alarm->deadline = dashboard_paint(dashboard);
-    alarm->descriptor = dashboard_input(dashboard);
-    alarm->events = POLLIN;
-    return GO_ON;
-}
-
-static int wake(void *dashboard, bool has_input)
-{
-    return dashboard_take_keys(dashboard, has_input) ? GO_ON : EXIT_SUCCESS;
-}
-
-static int take_news(void *dashboard, size_t source)
-{
-    return dashboard_take_news(dashboard, source) ? GO_ON : EXIT_FAILURE;
-}
-
-int show_dashboard(const Settings *settings, Sources *sources, Buffer *error)
-{
-    static const ClientSteps steps = {
-        .start = start, .prepare = prepare, .wake = wake, .take_news = take_news};
-    preferences = (Preferences){
+    return (Preferences){
         .view = settings->view ? settings->view : &overview_view,
         .window = settings->window,
         .interval_s = settings->interval_s,
@@ -44,12 +25,68 @@ int show_dashboard(const Settings *settings, Sources *sources, Buffer *error)
         .ascii = settings->ascii,
         .mouse = settings->mouse,
         .is_replay = settings->replay != NULL,
+        .what_ifs = settings->what_ifs,
+        .at = settings->has_at && !settings->replay ? &settings->at : NULL,
+        .job = settings->job,
+        .search = settings->search,
+        .admin_url = settings->admin_url,
         .themes = &settings->themes,
     };
-    Dashboard *dashboard = dashboard_open(&preferences, error);
-    if (!dashboard)
+}
+
+static Feed *start(void *client, const FleetSource *source, Buffer *error)
+{
+    const Screen *screen = client;
+    Preferences preferences = preferences_of(source->settings);
+    return dashboard_add(screen->dashboard, source->name, &preferences, source->run,
+                         source->context, error);
+}
+
+static int prepare(void *client, Alarm *alarm)
+{
+    const Screen *screen = client;
+    alarm->deadline = dashboard_paint(screen->dashboard);
+    alarm->descriptor = dashboard_input(screen->dashboard);
+    alarm->events = POLLIN;
+    return GO_ON;
+}
+
+static int wake(void *client, bool has_input)
+{
+    const Screen *screen = client;
+    return dashboard_take_keys(screen->dashboard, has_input) ? GO_ON : EXIT_SUCCESS;
+}
+
+/* Only the first whole snapshot can show that a name was mistyped. */
+static bool what_ifs_apply(Screen *screen, const FleetSource *source)
+{
+    for (Window window = 0; window < WINDOW_COUNT && !screen->has_checked_what_ifs; window++) {
+        const Snapshot *snapshot = source->news.snapshots[window];
+        screen->has_checked_what_ifs = snapshot && !snapshot_missing(snapshot);
+        if (screen->has_checked_what_ifs)
+            return check_what_ifs(source->settings, snapshot, screen->error);
+    }
+    return true;
+}
+
+static int take_news(void *client, size_t index)
+{
+    Screen *screen = client;
+    if (!what_ifs_apply(screen, screen->sources->list.items[index]))
+        return EXIT_USAGE;
+    return dashboard_take_news(screen->dashboard, index) ? GO_ON : EXIT_FAILURE;
+}
+
+int show_dashboard(const Settings *settings, Sources *sources, Buffer *error)
+{
+    static const ClientSteps steps = {
+        .start = start, .prepare = prepare, .wake = wake, .take_news = take_news};
+    Preferences preferences = preferences_of(settings);
+    Screen screen = {
+        .dashboard = dashboard_open(&preferences, error), .sources = sources, .error = error};
+    if (!screen.dashboard)
         return EXIT_FAILURE;
-    int status = loop_run(sources, &steps, dashboard, error);
-    dashboard_close(dashboard, error);
+    int status = loop_run(sources, &steps, &screen, error);
+    dashboard_close(screen.dashboard, error);
     return status == GO_ON ? EXIT_FAILURE : status;
 }

@@ -1,5 +1,7 @@
 #include "app/settings.h"
 
+#include <string.h>
+
 Settings settings_standard(void)
 {
     return (Settings){
@@ -14,8 +16,21 @@ Settings settings_standard(void)
 void settings_free(Settings *settings)
 {
     target_free(&settings->target);
-    policy_free(&settings->policy);
+    ARRAY_FREE(settings->what_ifs);
     arena_free(&settings->arena);
+}
+
+void plan_free(Plan *plan)
+{
+    EACH (Settings, settings, plan->fleets)
+        settings_free(settings);
+    ARRAY_FREE(plan->fleets);
+    policy_free(&plan->policy);
+}
+
+bool settings_match_schemas(const Settings *settings)
+{
+    return strpbrk(settings->schema, "*?[");
 }
 
 bool settings_print(const Settings *settings)

@@ -1,17 +1,33 @@
 libtaskqtop_a_SOURCES += \
+	src/app/combinations.c \
+	src/app/combinations.h \
 	src/app/config.c \
 	src/app/config.h \
 	src/app/gather.c \
 	src/app/gather.h \
+	src/app/http.c \
+	src/app/http.h \
 	src/app/loop.c \
 	src/app/loop.h \
+	src/app/moment.c \
+	src/app/moment.h \
 	src/app/options.c \
 	src/app/options.h \
-	src/app/print.c \
-	src/app/print.h \
+	src/app/print_live.c \
+	src/app/print_live.h \
+	src/app/printer.c \
+	src/app/printer.h \
+	src/app/replay.c \
+	src/app/replay.h \
 	src/app/run.c \
 	src/app/run.h \
 	src/app/screen.c \
 	src/app/screen.h \
+	src/app/serve.c \
+	src/app/serve.h \
+	src/app/setters.c \
+	src/app/setters.h \
 	src/app/settings.c \
-	src/app/settings.h
+	src/app/settings.h \
+	src/app/sources.c \
+	src/app/sources.h

@@ -1,7 +1,8 @@
 #include "base/memory.h"
 
-#include <stdio.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FIRST_CHUNK_BYTES = 1024, LARGEST_CHUNK_BYTES = 64 * 1024 };
 
@@ -12,13 +13,31 @@ struct ArenaChunk {
     int64_t words[];
 };
 
+static struct {
+    int descriptor;
+    const char *message;
+    int status;
+} last_words = {.descriptor = STDERR_FILENO, .message = "taskq-top: out of memory\n"};
+
+void memory_exit_when_out(int descriptor, const char *message, int status)
+{
+    last_words.descriptor = descriptor;
+    last_words.message = message;
+    last_words.status = status;
+}
+
 static void *require(void *block)
 {
-    if (!block) {
-        fputs("taskq-top: out of memory\n", stderr);
-        abort(); /* the crash handler restores the terminal */
-    }
-    return block;
+    static atomic_flag is_ending = ATOMIC_FLAG_INIT;
+    if (block)
+        return block;
+    while (atomic_flag_test_and_set(&is_ending))
+        pause(); /* another thread is saying it */
+    ssize_t written = write(last_words.descriptor, last_words.message, strlen(last_words.message));
+    (void)written;
+    if (last_words.status != 0)
+        _exit(last_words.status);
+    abort();
 }
 
 void *allocate(size_t count, size_t size)

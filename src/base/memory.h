@@ -12,6 +12,10 @@
 #define CLAMP(value, low, high) MAX((low), MIN((value), (high)))
 #define PRINTF_LIKE(position) __attribute__((format(printf, (position), (position) + 1)))
 
+/* Without this, a failure aborts, which lets the terminal be restored. Call it before any thread.
+ */
+void memory_exit_when_out(int descriptor, const char *message, int status);
+
 /* Zeroed. */
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *reallocate(void *block, size_t count, size_t size);

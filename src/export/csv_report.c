@@ -59,38 +59,65 @@ static void add_cell(Buffer *out, const Column *column, const Row *row)
     buffer_free(&text);
 }
 
-static ColumnList csv_columns(const View *view)
+/* The first release's columns keep their places, so later ones come after taken_at and window. */
+static FieldId last_before_instant(const Panel *panel)
 {
-    ColumnList all = row_set_columns(row_set_of(view));
-    ColumnList flat = {0};
-    for (size_t i = 0; i < all.count; i++)
-        if (all.items[i]->kind != CELL_TREND)
-            flat.items[flat.count++] = all.items[i];
-    return flat;
+    static const FieldId released[TABLE_COUNT] = {
+        [TABLE_QUEUES] = FIELD_ID(QueueRow, mean_busy_ratio),
+        [TABLE_FAILURES] = FIELD_ID(FailureRow, outcomes[OUTCOME_ABANDONED]),
+        [TABLE_FINDINGS] = FIELD_STATE,
+        [TABLE_EVENTS] = FIELD_QUEUE,
+    };
+    return panel->set && panel->set->contract ? NO_FIELD : released[panel->table];
+}
+
+/* With a NULL row it is the header. */
+static void add_line(Buffer *out, const Report *report, const ColumnList *columns, const Row *row)
+{
+    const Snapshot *snapshot = report->snapshot;
+    FieldId last = last_before_instant(report_panel(report));
+    for (size_t i = 0; i < columns->count; i++) {
+        const Column *column = columns->items[i];
+        if (column->kind == CELL_TREND)
+            continue;
+        buffer_add(out, i > 0 ? "," : "");
+        if (row)
+            add_cell(out, column, row);
+        else
+            buffer_add(out, column->id);
+        if (last == NO_FIELD ? i + 1 < columns->count : column->offset != last)
+            continue;
+        if (row)
+            buffer_printf(out, ",%s,%s", instant_to_iso(snapshot->taken_at).text,
+                          window_names[snapshot->window]);
+        else
+            buffer_add(out, ",taken_at,window");
+    }
+    if (report->fleet) {
+        buffer_add(out, ",");
+        add_text(out, row ? report->fleet : "fleet");
+    }
+    buffer_add(out, "\r\n");
+}
+
+static ColumnList csv_columns(const Panel *panel)
+{
+    return panel->set ? row_set_columns(panel->set) : stored_columns(panel->table);
 }
 
 void report_as_csv_without_header(Buffer *out, const Report *report)
 {
-    Listing listing = report_listing(report, view_panel(report->view));
-    ColumnList columns = csv_columns(report->view);
-    EACH (const Row *const, row, listing.rows) {
-        if (!panel_takes(listing.panel, *row))
-            continue;
-        for (size_t i = 0; i < columns.count; i++) {
-            add_cell(out, columns.items[i], *row);
-            buffer_add(out, ",");
-        }
-        buffer_printf(out, "%s,%s\r\n", instant_to_iso(report->snapshot->taken_at).text,
-                      window_names[report->snapshot->window]);
-    }
+    Listing listing = report_listing(report, report_panel(report));
+    ColumnList columns = csv_columns(listing.panel);
+    EACH (const Row *const, row, listing.rows)
+        if (panel_takes(listing.panel, *row))
+            add_line(out, report, &columns, *row);
     listing_free(&listing);
 }
 
 void report_as_csv(Buffer *out, const Report *report)
 {
-    ColumnList columns = csv_columns(report->view);
-    for (size_t i = 0; i < columns.count; i++)
-        buffer_printf(out, "%s,", columns.items[i]->id);
-    buffer_add(out, "taken_at,window\r\n");
+    ColumnList columns = csv_columns(report_panel(report));
+    add_line(out, report, &columns, NULL);
     report_as_csv_without_header(out, report);
 }

@@ -1,13 +1,13 @@
-/* The text exposition format, with bounded labels. doc/outputs.md lists the metrics. */
+/* The series of each fleet, with bounded labels. */
 #include "export/report.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "base/format.h"
 #include "base/text.h"
+#include "export/exposition.h"
+#include "export/metrics.h"
 #include "rules/kinds.h"
-#include "views/cell.h"
 #include "views/notes.h"
 
 #define OTHER "_other_"
@@ -15,191 +15,197 @@
 enum { MAX_LABEL_VALUES = 100, LONGEST_LABEL = 1000 };
 
 typedef struct {
-    const char *name;
-    RowSetId set;
-    FieldId field;
-    bool adds_up; /* otherwise there is no _other_ */
-    bool windowed;
-    const char *help;
-} Metric;
+    double value;
+    const char *state;
+} Measure;
 
-#define SUM .adds_up = true
-#define WINDOWED .windowed = true
-
-static const Metric METRICS[] = {
-    {"queue_depth", SET_IMBALANCE, FIELD_ID(QueueRow, depth), SUM,
-     .help = "Pending jobs that are due."},
-    {"queue_scheduled_depth", SET_IMBALANCE, FIELD_ID(QueueRow, scheduled_depth), SUM,
-     .help = "Jobs scheduled for later."},
-    {"queue_oldest_due_age_seconds", SET_IMBALANCE, FIELD_ID(QueueRow, oldest_due_age_s),
-     .help = "Age of the oldest due job."},
-    {"queue_live_workers", SET_IMBALANCE, FIELD_ID(QueueRow, live_workers), SUM,
-     .help = "Live workers that serve the queue."},
-    {"queue_actor_capacity", SET_IMBALANCE, FIELD_ID(QueueRow, actor_capacity), SUM,
-     .help = "Sum of the routed actors' caps."},
-    {"queue_effective_capacity", SET_IMBALANCE, FIELD_ID(QueueRow, effective_capacity), SUM,
-     .help = "Actor capacity times live workers."},
-    {"queue_utilization", SET_IMBALANCE, FIELD_ID(QueueRow, utilization),
-     .help = "Due jobs over effective capacity."},
-    {"queue_overprovisioned", SET_OVERPROVISIONING, FIELD_ID(QueueRow, overprovisioned), SUM,
-     WINDOWED, .help = "1 with live workers, nothing due and fewer finished jobs than workers."},
-    {"queue_terminalisations", SET_DRAIN, FIELD_ID(QueueRow, terminalisations), SUM, WINDOWED,
-     .help = "Jobs finished in the window."},
-    {"queue_has_traffic", SET_DRAIN, FIELD_ID(QueueRow, has_traffic), SUM, WINDOWED,
-     .help = "1 if any job finished in the window."},
-    {"queue_drain_eta_seconds", SET_DRAIN, FIELD_ID(QueueRow, eta_seconds), WINDOWED,
-     .help = "Due jobs over the window's rate. Absent without traffic, or if they cannot run."},
-    {"actor_max_concurrent", SET_ACTOR_BACKLOG, FIELD_ID(ActorRow, max_concurrent), SUM,
-     .help = "The actor's cap on running jobs."},
-    {"actor_saturation", SET_ACTOR_BACKLOG, FIELD_ID(ActorRow, saturation),
-     .help = "Running jobs over the cap."},
-    {"cron_fires", SET_CRON, FIELD_ID(ScheduleRow, fires_window), SUM, WINDOWED,
-     .help = "Jobs that the actor's schedules enqueued in the window."},
-    {"cron_cleared", SET_CRON, FIELD_ID(ScheduleRow, cleared_window), SUM, WINDOWED,
-     .help = "Of those, the jobs that have finished."},
-    {"cron_fires_prior", SET_CRON, FIELD_ID(ScheduleRow, fires_prior), SUM, WINDOWED,
-     .help = "Jobs that they enqueued in the window before."},
-    {"cron_cleared_prior", SET_CRON, FIELD_ID(ScheduleRow, cleared_prior), SUM, WINDOWED,
-     .help = "Of those, the jobs that have finished."},
-    {"cron_outstanding", SET_CRON, FIELD_ID(ScheduleRow, outstanding), SUM,
-     .help = "Their unfinished jobs, of any age."},
-    {"cron_runaway_trending", SET_CRON, FIELD_ID(ScheduleRow, runaway_trending), SUM, WINDOWED,
-     .help = "How many of them fired more than cleared in both windows."},
-};
-
-static void add_heading(Buffer *out, const char *name, const char *help)
-{
-    buffer_printf(out, "# HELP taskqtop_%s %s\n# TYPE taskqtop_%s gauge\n", name, help, name);
-}
-
-static double value_of(const Listing *listing, const Column *column, const Row *row)
-{
-    bool untracked =
-        listing->panel->table == TABLE_SCHEDULES && ((const ScheduleRow *)row)->tracked == FLAG_NO;
-    if (untracked || !panel_takes(listing->panel, row))
-        return NAN;
-    double number = cell_sort_value(column, row).number;
-    return column->kind == CELL_FLAG && !isnan(number) ? number == FLAG_YES : number;
-}
-
-/* A double for each label, keyed by its safe form so that no two series can share one. */
-static Map values_by_label(const Listing *listing, const Metric *metric, const Column *name)
+static Measure measure_of(const Listing *listing, const Metric *metric, const Row *row)
 {
     const Column *column = column_at(listing->panel->table, metric->field);
-    Map values = {0};
+    if (!panel_takes(listing->panel, row) || (metric->takes && !metric->takes(row)))
+        return (Measure){.value = NAN};
+    if (column_storage(column) == STORED_TEXT) {
+        const char *state = FIELD_OF(const char *, column, row);
+        return (Measure){.value = state ? 1 : NAN, .state = state};
+    }
+    if (column->kind == CELL_FLAG && FIELD_OF(Flag, column, row) == FLAG_UNKNOWN)
+        return (Measure){.value = NAN};
+    if (column->kind == CELL_FLAG)
+        return (Measure){.value = FIELD_OF(Flag, column, row) == FLAG_YES};
+    return (Measure){.value = FIELD_OF(double, column, row)};
+}
+
+/* A Measure for each label, keyed by its safe form so that no two series can share one. */
+static Map measures_by_label(const Listing *listing, const Metric *metric, const Column *label)
+{
+    Map measures = {0};
     Buffer safe = {0};
     EACH (const Row *const, row, listing->rows) {
-        double value = value_of(listing, column, *row);
-        const char *text = FIELD_OF(const char *, name, *row);
-        if (!isfinite(value) || !text)
+        Measure measure = measure_of(listing, metric, *row);
+        const char *text = FIELD_OF(const char *, label, *row);
+        if (!isfinite(measure.value) || !text)
             continue;
         buffer_truncate(&safe, 0);
         text_fit(&safe, text, LONGEST_LABEL, false);
-        bool is_known = map_find_text(&values, buffer_text(&safe));
-        double *total = map_obtain_text(&values, buffer_text(&safe), sizeof *total);
-        *total = is_known && !metric->adds_up ? MAX(*total, value) : *total + value;
+        const Measure *known = map_find_text(&measures, buffer_text(&safe));
+        if (known)
+            measure.value =
+                metric->adds_up ? known->value + measure.value : MAX(known->value, measure.value);
+        *(Measure *)map_obtain_text(&measures, buffer_text(&safe), sizeof measure) = measure;
     }
     buffer_free(&safe);
-    return values;
+    return measures;
 }
 
 static int compare_largest_first(const void *a, const void *b)
 {
     const MapEntry *left = a;
     const MapEntry *right = b;
-    double difference = *(const double *)right->record - *(const double *)left->record;
+    double difference =
+        ((const Measure *)right->record)->value - ((const Measure *)left->record)->value;
     return difference != 0 ? (difference > 0) - (difference < 0) : strcmp(left->key, right->key);
 }
 
-static void add_sample(Buffer *out, const Report *report, const Metric *metric, const char *label,
-                       const char *text, double value)
+static void add_measures(Exposition *out, const Report *report, const Metric *metric,
+                         const Column *label, const Map *measures)
 {
-    buffer_printf(out, "taskqtop_%s{%s=\"", metric->name, label);
-    for (; *text; text++) {
-        buffer_add(out, *text == '"' || *text == '\\' ? "\\" : "");
-        buffer_append(out, text, 1);
+    const char *state_name = column_at(row_sets[metric->set].table, metric->field)->id;
+    MetricLabel window = {"window",
+                          metric->windowed ? window_names[report->snapshot->window] : NULL};
+    Sample rest = {.name = metric->name,
+                   .help = metric->help,
+                   .labels = {{label->id, OTHER}, window},
+                   .value = NAN};
+    size_t named = 0;
+    EACH (const MapEntry, entry, measures->entries) {
+        const Measure *measure = entry->record;
+        if (strcmp(entry->key, OTHER) == 0 || named++ >= MAX_LABEL_VALUES)
+            rest.value = isnan(rest.value) ? measure->value : rest.value + measure->value;
+        else
+            exposition_add(
+                out,
+                &(Sample){.name = metric->name,
+                          .help = metric->help,
+                          .labels = {{label->id, entry->key}, window, {state_name, measure->state}},
+                          .value = measure->value});
     }
-    if (metric->windowed)
-        buffer_printf(out, "\",window=\"%s", window_names[report->snapshot->window]);
-    buffer_printf(out, "\"} %s\n", format_exact(value).text);
+    if (metric->adds_up)
+        exposition_add(out, &rest);
 }
 
-static void add_metric(Buffer *out, const Report *report, const Metric *metric)
+static void add_metric(Exposition *out, const Report *report, const Metric *metric)
 {
     const RowSet *set = &row_sets[metric->set];
     if (!report_has(report, metric->set) || row_set_missing(set, report->snapshot))
         return;
-    const Column *label =
-        column_at(set->table, set->table == TABLE_QUEUES ? FIELD_QUEUE : FIELD_ACTOR);
+    bool is_by_queue =
+        set->table == TABLE_QUEUES || set->table == TABLE_CAPACITY || set->table == TABLE_WAITS;
+    const Column *label = column_at(set->table, is_by_queue ? FIELD_QUEUE : FIELD_ACTOR);
     Listing listing = report_listing(report, panel_of(metric->set));
-    Map values = values_by_label(&listing, metric, label);
-    if (values.entries.count > 0) {
-        add_heading(out, metric->name, metric->help);
-        qsort(values.entries.items, values.entries.count, sizeof(MapEntry), compare_largest_first);
-    }
-    size_t named = 0;
-    double rest = NAN;
-    EACH (const MapEntry, entry, values.entries) {
-        double value = *(const double *)entry->record;
-        if (named < MAX_LABEL_VALUES && strcmp(entry->key, OTHER) != 0) {
-            add_sample(out, report, metric, label->id, entry->key, value);
-            named++;
-        } else {
-            rest = isnan(rest) ? value : rest + value;
-        }
-    }
-    if (metric->adds_up && !isnan(rest))
-        add_sample(out, report, metric, label->id, OTHER, rest);
-    map_free(&values);
+    Map measures = measures_by_label(&listing, metric, label);
+    /* States have no largest, so they stay in the panel's order, which is worst first. */
+    if (measures.entries.count > 0 && !((const Measure *)measures.entries.items->record)->state)
+        qsort(measures.entries.items, measures.entries.count, sizeof(MapEntry),
+              compare_largest_first);
+    add_measures(out, report, metric, label, &measures);
+    map_free(&measures);
     listing_free(&listing);
 }
 
-static void add_findings(Buffer *out, const Report *report)
+static void add_findings(Exposition *out, const Report *report)
 {
-    size_t counts[RULE_COUNT][SEVERITY_COUNT] = {0};
-    Listing listing = report_listing(report, panel_of(SET_FINDINGS));
+    double counts[RULE_COUNT][SEVERITY_COUNT] = {0};
+    Listing listing = report_listing(report, &findings_panel);
     EACH (const Row *const, row, listing.rows) {
         const FindingRow *finding = (const FindingRow *)*row;
-        const Rule *kind = rule_named(finding->kind);
-        if (kind && finding->muted != FLAG_YES)
-            counts[rule_rank(kind)][finding->row.severity]++;
+        const Rule *rule = rule_named(finding->kind);
+        if (rule && finding->muted != FLAG_YES)
+            counts[rule_rank(rule)][finding->row.severity]++;
     }
     listing_free(&listing);
-    add_heading(out, "findings",
-                "Findings that are not muted. Absent for a rule that lacks its data.");
     bool has_untracked = has_untracked_schedule(report->snapshot);
-    for (size_t kind = 0; kind < RULE_COUNT; kind++) {
-        const Rule *info = rules[kind];
-        bool is_whole = rule_is_judged(info, report->snapshot) &&
-                        !(has_untracked && info->needs & NEEDS(FIRES));
+    for (size_t rank = 0; rank < RULE_COUNT; rank++) {
+        const Rule *rule = rules[rank];
+        bool is_whole = rule_is_judged(rule, report->snapshot) &&
+                        !(has_untracked && rule->needs & NEEDS(FIRES));
         for (Severity severity = SEVERITY_INFO; severity < SEVERITY_COUNT; severity++)
-            if (is_whole || counts[kind][severity] > 0)
-                buffer_printf(out, "taskqtop_findings{kind=\"%s\",severity=\"%s\"} %zu\n",
-                              info->name, severity_names[severity], counts[kind][severity]);
+            if (is_whole || counts[rank][severity] > 0)
+                exposition_add(
+                    out,
+                    &(Sample){
+                        .name = "findings",
+                        .help =
+                            "Findings that are not muted. Absent for a rule that lacks its data.",
+                        .labels = {{"kind", rule->name}, {"severity", severity_names[severity]}},
+                        .value = counts[rank][severity]});
     }
-    add_heading(out, "findings_muted", "Findings that the configuration mutes.");
-    buffer_printf(out, "taskqtop_findings_muted %zu\n",
-                  health_of(report->snapshot, report->scope).muted);
+    Health health = health_of(report->snapshot, report->scope);
+    exposition_add(out, &(Sample){.name = "findings_muted",
+                                  .help = "Findings that the configuration mutes.",
+                                  .value = (double)health.muted});
+    exposition_add(
+        out,
+        &(Sample){.name = "findings_complete",
+                  .help = "0 if data is missing, so that the lack of a finding proves nothing.",
+                  .value = !health.doubt});
 }
 
-void report_as_prometheus(Buffer *out, const Report *report)
+static void add_fleet(Exposition *out, const Report *report)
 {
-    add_heading(out, "snapshot_timestamp_seconds", "The database's time of this snapshot.");
-    buffer_printf(out, "taskqtop_snapshot_timestamp_seconds %.6f\n",
-                  instant_to_unix(report->snapshot->taken_at));
     const FleetRow *fleet = snapshot_fleet(report->snapshot);
-    if (fleet->standby == FLAG_YES && isfinite(fleet->replay_lag_s)) {
-        add_heading(out, "standby_lag_seconds", "How far the standby's replay is behind.");
-        buffer_printf(out, "taskqtop_standby_lag_seconds %s\n",
-                      format_exact(fleet->replay_lag_s).text);
-    }
-    add_heading(out, "row_set_readable",
-                "0 if the row set could not be read, so its series are absent.");
+    exposition_add(out, &(Sample){.name = "snapshot_timestamp_seconds",
+                                  .help = "The database's time of this snapshot.",
+                                  .value = instant_to_unix(report->snapshot->taken_at)});
+    if (fleet->standby == FLAG_YES)
+        exposition_add(out, &(Sample){.name = "standby_lag_seconds",
+                                      .help = "How far the standby's replay is behind.",
+                                      .value = fleet->replay_lag_s});
+    exposition_add(out, &(Sample){.name = "live_workers",
+                                  .help = "Workers that have a recent heartbeat.",
+                                  .value = fleet->live_workers});
     for (const RowSet *set = row_sets; set < row_sets + SET_COUNT; set++)
         if (set->contract)
-            buffer_printf(out, "taskqtop_row_set_readable{row_set=\"%s\"} %d\n", set->name,
-                          !row_set_missing(set, report->snapshot));
-    for (size_t i = 0; i < COUNT_OF(METRICS); i++)
-        add_metric(out, report, &METRICS[i]);
+            exposition_add(
+                out,
+                &(Sample){.name = "row_set_readable",
+                          .help = "0 if the row set could not be read, so its series are absent.",
+                          .labels = {{"row_set", set->name}},
+                          .value = !row_set_missing(set, report->snapshot)});
+    for (size_t i = 0; i < metric_count; i++)
+        add_metric(out, report, &metrics[i]);
     add_findings(out, report);
+}
+
+static void add_availability(Exposition *out, const Report *report)
+{
+    exposition_add(
+        out,
+        &(Sample){.name = "up",
+                  .help = "0 if the fleet has no current snapshot, so its other series are absent.",
+                  .value = report->snapshot != NULL});
+    if (report->has_age)
+        exposition_add(out, &(Sample){.name = "snapshot_age_seconds",
+                                      .help = "Since the last snapshot was read.",
+                                      .value = report->age_s});
+}
+
+void reports_as_prometheus(Buffer *out, const Report *reports, size_t count)
+{
+    Exposition exposition = {0};
+    for (const Report *report = reports; report < reports + count; report++) {
+        exposition.fleet = report->fleet;
+        if (report->snapshot)
+            add_fleet(&exposition, report);
+    }
+    exposition_finish(&exposition, out);
+}
+
+void reports_as_availability(Buffer *out, const Report *reports, size_t count)
+{
+    Exposition exposition = {0};
+    for (const Report *report = reports; report < reports + count; report++) {
+        exposition.fleet = report->fleet;
+        add_availability(&exposition, report);
+    }
+    exposition_finish(&exposition, out);
 }

@@ -1,6 +1,6 @@
 #include "export/report.h"
 
-#include "base/text.h"
+#include "export/timeline_table.h"
 #include "views/notes.h"
 
 /* No screen shows the flows. A what-if in a replay needs them. */
@@ -29,9 +29,16 @@ const Panel *panel_of(RowSetId set)
     return shown_by[set];
 }
 
-const RowSet *row_set_of(const View *view)
+const Panel *report_panel(const Report *report)
 {
-    return view_panel(view)->set;
+    if (report->is_one_job)
+        return &jobs_panel;
+    return report->view == &timeline_view ? &timeline_panel : view_panel(report->view);
+}
+
+bool report_is_one_table(const Report *report)
+{
+    return report->is_one_job || report->view == &jobs_view || report->view == &fleets_view;
 }
 
 bool report_has(const Report *report, RowSetId set)
@@ -41,13 +48,21 @@ bool report_has(const Report *report, RowSetId set)
 
 Listing report_listing(const Report *report, const Panel *panel)
 {
-    Selection selection = {.scope = report->scope};
+    Selection selection = {0};
+    if (!report->is_one_job)
+        selection.scope = report->scope;
     selection_sort_by(&selection, panel, report->sort);
     return listing_make(report->snapshot, panel, &selection);
 }
 
 const char *report_failure(const Report *report)
 {
+    if (!report->snapshot)
+        return report->cause;
+    if (report_is_one_table(report))
+        return NULL;
+    if (report->view == &timeline_view)
+        return why_missing(report->snapshot, timeline_panel.needs);
     const char *reason = NULL;
     for (RowSetId set = 0; set < SET_COUNT; set++) {
         if (report->view ? !report_has(report, set) : !row_sets[set].contract)
@@ -57,11 +72,4 @@ const char *report_failure(const Report *report)
             return NULL;
     }
     return reason;
-}
-
-int report_check_status(const Report *report)
-{
-    static const char *const words[] = {"OK", "WARNING", "CRITICAL", "UNKNOWN"};
-    Health health = health_of(report->snapshot, report->scope);
-    return text_choice(health_word(&health), words, COUNT_OF(words));
 }

@@ -1,24 +1,13 @@
-/* The tables and the --check summary, as plain text. */
+/* The tables as plain text. */
 #include "export/report.h"
 
-#include <string.h>
+#include <math.h>
 
 #include "base/format.h"
-#include "base/text.h"
+#include "export/text_parts.h"
+#include "views/cell.h"
 #include "views/layout.h"
 #include "views/notes.h"
-
-enum { LONGEST_LINE = 2000 };
-
-/* Takes the line, which may hold the ledger's text, and empties it. */
-static void end_line(Buffer *out, Buffer *line, bool ascii)
-{
-    while (line->size > 0 && line->bytes[line->size - 1] == ' ')
-        buffer_truncate(line, line->size - 1);
-    text_fit(out, buffer_text(line), LONGEST_LINE, ascii);
-    buffer_add(out, "\n");
-    buffer_free(line);
-}
 
 static void add_rows(Buffer *out, const Listing *listing, bool ascii)
 {
@@ -40,84 +29,77 @@ static void add_rows(Buffer *out, const Listing *listing, bool ascii)
     }
 }
 
-static void add_notes(Buffer *out, const Report *report, const Panel *panel)
-{
-    Notes notes = {0};
-    notes_about_panel(&notes, report->snapshot, panel);
-    Buffer line = {0};
-    EACH (const Note, note, notes.list) {
-        buffer_printf(&line, "%s%s",
-                      note->severity == SEVERITY_CRITICAL ? "ERROR: " : "Note: ", note->text);
-        end_line(out, &line, report->ascii);
-    }
-    notes_free(&notes);
-}
-
 static void add_panel(Buffer *out, const Report *report, const Panel *panel)
 {
-    Listing listing = report_listing(report, panel);
+    Selection selection = {.scope = report->scope, .own_verdict = true};
+    selection_sort_by(&selection, panel, report->sort);
+    Listing listing = listing_make(report->snapshot, panel, &selection);
     buffer_printf(out, "\n== %s ==\n", panel->title);
     if (listing.rows.count > 0)
         add_rows(out, &listing, report->ascii);
     else
         buffer_printf(out, "%s\n", note_for_empty(&listing));
-    add_notes(out, report, panel);
+    if (!report_is_one_table(report))
+        add_panel_notes(out, report, panel);
     listing_free(&listing);
 }
 
-static void describe_finding(Buffer *line, const FindingRow *finding)
+static void add_job(Buffer *out, const Report *report)
 {
-    cell_text(line, column_at(TABLE_FINDINGS, FIELD_SEVERITY), &finding->row, (CellStyle){0});
-    buffer_printf(line, " %s %s: %s (%sfor %s) -> %s", finding->kind, finding->subject,
-                  finding->evidence, finding->muted == FLAG_YES ? "muted, " : "",
-                  format_rough_duration(finding->held_s).text, finding->action);
-}
-
-/* Each cause, with its consequences indented under it. */
-static void add_findings(Buffer *out, const Report *report)
-{
-    Listing listing = report_listing(report, panel_of(SET_FINDINGS));
-    Map blocks = {0};
+    ColumnList columns = stored_columns(TABLE_JOBS);
     Buffer line = {0};
-    for (int pass = 0; pass < 2; pass++) {
-        EACH (const Row *const, row, listing.rows) {
-            const FindingRow *finding = (const FindingRow *)*row;
-            if ((finding->cause != NULL) != pass)
+    buffer_add(out, "\n== Job ==\n");
+    EACH_ROW (const Row, job, report->snapshot, TABLE_JOBS) {
+        for (size_t i = 0; i < columns.count; i++) {
+            const Column *column = columns.items[i];
+            SortValue value = cell_sort_value(column, job);
+            if (!column->title || (!value.text && isnan(value.number)))
                 continue;
-            Buffer *block = map_find_text(&blocks, finding->cause);
-            buffer_add(&line, block ? "    " : "");
-            describe_finding(&line, finding);
-            end_line(block ? block : map_obtain_text(&blocks, finding->row.key, sizeof *block),
-                     &line, report->ascii);
+            buffer_printf(&line, "%-11s", column->title);
+            if (column->kind == CELL_TIME)
+                buffer_printf(&line, "%s  ", instant_to_date(FIELD_OF(Instant, column, job)).text);
+            cell_text(&line, column, job,
+                      (CellStyle){.now = report->snapshot->taken_at, .ascii = report->ascii});
+            end_line(out, &line, report->ascii);
         }
     }
-    EACH (const MapEntry, entry, blocks.entries) {
-        buffer_add(out, buffer_text(entry->record));
-        buffer_free(entry->record);
-    }
-    map_free(&blocks);
-    listing_free(&listing);
-    add_notes(out, report, listing.panel);
+    add_panel(out, report, &attempts_panel);
+    add_panel(out, report, &job_events_panel);
 }
 
-void report_as_text(Buffer *out, const Report *report)
+static void add_title(Buffer *out, const Report *report)
 {
-    static const RowSetId order[] = {
-        SET_WAIT,  SET_WAIT_BY_ACTOR, SET_IMBALANCE, SET_ACTOR_BACKLOG, SET_OVERPROVISIONING,
-        SET_DRAIN, SET_CRON,          SET_WORKERS,   SET_FAILURES,      SET_ERRORS};
     const Snapshot *snapshot = report->snapshot;
     Buffer line = {0};
     buffer_add(&line, "taskq-top  ");
-    describe_source(&line, snapshot);
-    buffer_printf(&line, "  window %s  %s", window_names[snapshot->window],
-                  instant_to_date(snapshot->taken_at).text);
+    if (report->fleet)
+        buffer_printf(&line, "fleet %s  ", report->fleet);
+    if (snapshot && !report_is_one_table(report)) {
+        describe_source(&line, snapshot);
+        buffer_printf(&line, "  window %s  %s", window_names[snapshot->window],
+                      snapshot->is_past ? "PAST " : "");
+    }
+    if (snapshot)
+        buffer_add(&line, instant_to_date(snapshot->taken_at).text);
+    else
+        buffer_printf(&line, "UNKNOWN: %s", report->cause);
     end_line(out, &line, report->ascii);
     if (report->warning) {
         buffer_printf(&line, "NOT CURRENT: %s", report->warning);
         end_line(out, &line, report->ascii);
     }
+    if (report->what_ifs.count > 0) {
+        patterns_describe(&line, "WHAT IF ", report->what_ifs);
+        buffer_add(&line, ": only the Capacity table supposes this");
+        end_line(out, &line, report->ascii);
+    }
+}
+
+static void add_health(Buffer *out, const Report *report)
+{
+    Buffer line = {0};
     Notes figures = {0};
-    notes_about_fleet(&figures, snapshot);
+    notes_about_fleet(&figures, report->snapshot);
     EACH (const Note, figure, figures.list)
         buffer_join(&line, "   ", figure->text);
     notes_free(&figures);
@@ -130,34 +112,34 @@ void report_as_text(Buffer *out, const Report *report)
     buffer_add(&line, " ==");
     end_line(out, &line, report->ascii);
     add_findings(out, report);
+}
+
+static void add_tables(Buffer *out, const Report *report)
+{
+    static const RowSetId order[] = {
+        SET_WAIT,  SET_WAIT_BY_ACTOR, SET_IMBALANCE, SET_ACTOR_BACKLOG, SET_OVERPROVISIONING,
+        SET_DRAIN, SET_CRON,          SET_WORKERS,   SET_FAILURES,      SET_ERRORS};
+    const View *view = report->view;
+    if (report_has(report, SET_CAPACITY) || report->what_ifs.count > 0)
+        add_panel(out, report, &capacity_panel);
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (report_has(report, order[i]))
             add_panel(out, report, panel_of(order[i]));
-    if (report->view == &overview_view || report->view == &events_view)
-        add_panel(out, report, view_panel(report->view));
+    if (view == &overview_view || view == &events_view || view == &timeline_view)
+        add_panel(out, report, report_panel(report));
 }
 
-/* A plugin's performance data starts at a bar, so names must bring none. */
-static void replace_bars(Buffer *text)
+void report_as_text(Buffer *out, const Report *report)
 {
-    for (char *bar = text->bytes; bar && (bar = strchr(bar, '|'));)
-        *bar = '/';
-}
-
-void report_as_check(Buffer *out, const Report *report)
-{
-    Health health = health_of(report->snapshot, report->scope);
-    Buffer line = {0};
-    buffer_printf(&line, "TASKQ %s - ", health_word(&health));
-    health_describe(&health, &line);
-    Buffer findings = {0};
-    add_findings(&findings, report);
-    replace_bars(&line);
-    replace_bars(&findings);
-    buffer_printf(&line, " | critical=%zu warning=%zu info=%zu muted=%zu",
-                  health.by_severity[SEVERITY_CRITICAL], health.by_severity[SEVERITY_WARNING],
-                  health.by_severity[SEVERITY_INFO], health.muted);
-    end_line(out, &line, report->ascii);
-    buffer_add(out, buffer_text(&findings));
-    buffer_free(&findings);
+    add_title(out, report);
+    if (!report->snapshot)
+        return;
+    if (report->is_one_job) {
+        add_job(out, report);
+    } else if (report_is_one_table(report)) {
+        add_panel(out, report, report_panel(report));
+    } else {
+        add_health(out, report);
+        add_tables(out, report);
+    }
 }

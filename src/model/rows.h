@@ -117,3 +117,8 @@ typedef struct {
     Row row;
 #include "model/fields/fleets.def"
 } FleetsRow;
+
+typedef struct {
+    Row row;
+#include "model/fields/step.def"
+} StepRow;

@@ -27,6 +27,7 @@ typedef enum {
     TABLE_ATTEMPTS,
     TABLE_JOB_EVENTS,
     TABLE_FLEETS,
+    TABLE_TIMELINE,
     TABLE_COUNT
 } TableId;
 

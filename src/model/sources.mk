@@ -20,6 +20,7 @@ libtaskqtop_a_SOURCES += \
 	src/model/fields/remedy.def \
 	src/model/fields/running.def \
 	src/model/fields/schedule.def \
+	src/model/fields/step.def \
 	src/model/fields/wait.def \
 	src/model/fields/worker.def \
 	src/model/limit.c \

@@ -110,6 +110,12 @@ static const Column FLEETS[] = {
 };
 #undef ROW
 
+#define ROW StepRow
+static const Column STEPS[] = {
+#include "model/fields/step.def"
+};
+#undef ROW
+
 /* The size of the array is negative, and so an error, if the columns would overflow a list. */
 #define ROWS(RowType, array)                                                                       \
     .row_size = sizeof(RowType), .columns = (array),                                               \
@@ -176,4 +182,5 @@ const TableInfo table_info[TABLE_COUNT] = {
     [TABLE_FLEETS] = {.name = "fleets",
                       ROWS(FleetsRow, FLEETS),
                       .key_fields = {FIELD_ID(FleetsRow, fleet)}},
+    [TABLE_TIMELINE] = {.name = "timeline", ROWS(StepRow, STEPS)},
 };

@@ -155,6 +155,7 @@ Snapshot *snapshot_from_json(const char *text, size_t size)
     if (snapshot) {
         const json_t *source = json_object_get(root, "source");
         snapshot->window = (Window)window;
+        snapshot->is_past = json_is_true(json_object_get(root, "past"));
         snapshot->host = arena_string(&snapshot->arena, member_text(source, "host"));
         snapshot->database = arena_string(&snapshot->arena, member_text(source, "database"));
         snapshot->schema = arena_string(&snapshot->arena, member_text(source, "schema"));

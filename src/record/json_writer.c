@@ -103,6 +103,8 @@ json_t *snapshot_to_json(const Snapshot *snapshot, const Excerpt *excerpt)
         "status", excerpt->status, "findings", "fleet",
         json_from_row(&fleet_columns, &snapshot_fleet(snapshot)->row), "scope", "queue",
         patterns_to_json(excerpt->scope.queues), "actor", patterns_to_json(excerpt->scope.actors));
+    if (snapshot->is_past)
+        json_object_set_new(root, "past", json_true());
     add_sets(root, snapshot, excerpt);
     json_add_what_is_missing(root, snapshot);
     json_object_set_new(root, "details", details_object(snapshot, excerpt));

@@ -62,7 +62,7 @@ static bool may_replace_older(const Recorder *recorder, Buffer *error)
     Recording older;
     bool is_recording = recording_open(&older, path, error);
     recording_close(&older);
-    return is_recording || fail(error, "--record-limit would replace %s", buffer_text(error));
+    return is_recording || fail(error, "--size-limit would replace %s", buffer_text(error));
 }
 
 /* At half the limit, the file takes the place of the older half. */
@@ -80,7 +80,7 @@ static bool make_room(Recorder *recorder, Buffer *error)
 }
 
 /* Returns whether the line holds only changes. */
-static bool encode(Recorder *recorder, const Snapshot *snapshot, Buffer *line)
+static bool encode(Recorder *recorder, Snapshot *snapshot, Buffer *line)
 {
     if (recorder->stored && ++recorder->changes <= MAX_CHANGES_IN_A_ROW &&
         changes_write(line, recorder->stored, snapshot)) {
@@ -102,7 +102,7 @@ static void note_writing(Recorder *recorder, double since)
     pthread_mutex_unlock(&recorder->mutex);
 }
 
-static void store(Recorder *recorder, const Snapshot *snapshot, Buffer *error)
+static void store(Recorder *recorder, Snapshot *snapshot, Buffer *error)
 {
     if (!make_room(recorder, error))
         return;
@@ -148,8 +148,10 @@ static void *store_all(void *argument)
     return NULL;
 }
 
-static void recorder_free(Recorder *recorder)
+void recorder_free(Recorder *recorder)
 {
+    if (!recorder)
+        return;
     line_writer_close(&recorder->writer);
     snapshot_release(recorder->stored);
     buffer_free(&recorder->older_path);
@@ -196,7 +198,7 @@ bool recorder_append(Recorder *recorder, Snapshot *snapshot, Buffer *error)
     return is_well;
 }
 
-bool recorder_close(Recorder *recorder, Buffer *error)
+bool recorder_finish(Recorder *recorder, Buffer *error)
 {
     pthread_mutex_lock(&recorder->mutex);
     recorder->is_closing = true;
@@ -205,12 +207,8 @@ bool recorder_close(Recorder *recorder, Buffer *error)
         thread_wait(&recorder->changed, &recorder->mutex, recorder->writing_since + PATIENCE_S);
     bool has_finished = recorder->has_finished;
     pthread_mutex_unlock(&recorder->mutex);
-    if (!has_finished) {
-        pthread_detach(recorder->thread);
+    if (!has_finished)
         return fail_as_blocked(recorder, error);
-    }
     pthread_join(recorder->thread, NULL);
-    bool is_well = recorder->trouble.size == 0 || fail(error, "%s", recorder->trouble.bytes);
-    recorder_free(recorder);
-    return is_well;
+    return recorder->trouble.size == 0 || fail(error, "%s", recorder->trouble.bytes);
 }

@@ -5,7 +5,7 @@
 #include "model/snapshot.h"
 
 /* Appends one line of JSON. The order of its rows is no part of the format. */
-typedef void SnapshotWriter(Buffer *line, const Snapshot *snapshot);
+typedef void SnapshotWriter(Buffer *line, Snapshot *snapshot);
 
 typedef struct {
     const char *path;   /* its suffix chooses the form: .gz, .tqz, or else plain */
@@ -20,4 +20,6 @@ Recorder *recorder_open(const RecorderSettings *settings, Buffer *error);
 /* Never waits. Returns false while snapshots are being lost. */
 bool recorder_append(Recorder *recorder, Snapshot *snapshot, Buffer *error);
 /* Writes what is waiting, unless the file is blocked. Returns false if the last of it was lost. */
-bool recorder_close(Recorder *recorder, Buffer *error);
+bool recorder_finish(Recorder *recorder, Buffer *error);
+/* Only if it finished well, as its thread may otherwise be stuck. Accepts NULL. */
+void recorder_free(Recorder *recorder);

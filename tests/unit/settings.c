@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/moment.h"
 #include "base/format.h"
 #include "ledger/target.h"
 #include "rules/kinds.h"
@@ -54,6 +55,38 @@ START_TEST(a_value_loses_its_comment_quotes_and_blanks)
         ck_assert_str_eq(buffer_text(&read), cases[i][1]);
         buffer_free(&read);
     }
+}
+
+START_TEST(a_time_is_read_as_people_write_it)
+{
+    static const char *const cases[][2] = {
+        {"2026-03-01T03:10:00Z", "2026-03-01T03:10:00.000000Z"},
+        {"2026-03-01 03:10:07.25+05:30", "2026-02-28T21:40:07.250000Z"},
+        {"2026-03-01t03:10:07,1234567-0800", "2026-03-01T11:10:07.123456Z"},
+        {"2026-03-01 03:10:07+00", "2026-03-01T03:10:07.000000Z"},
+        {"2026-03-01 03:10 UTC", "2026-03-01T03:10:00.000000Z"},
+        {"2024-02-29", "2024-02-29T00:00:00.000000Z"},
+        {"03:10", "2026-03-02T03:10:00.000000Z"},
+        {"3:21:05Z", "2026-03-01T03:21:05.000000Z"},
+        {"00:10+01:00", "2026-03-01T23:10:00.000000Z"},
+        {"-90m", "2026-03-02T01:50:00.000000Z"},
+        {"-1d1.5H30s", "2026-03-01T01:49:30.000000Z"},
+    };
+    static const char *const wrong[] = {
+        "",     "-",       "-90",    "90m",        "-1e3s",    "-1..2h",      "24:00",     "03:60",
+        "03:1", "03:10pm", "03:10+", "2026-02-30", "26-03-01", "2026-03-01T", "01/03/2026"};
+    Instant now = 0;
+    ck_assert(instant_from_iso("2026-03-02T03:20:00.000000Z", &now));
+    Moment moment;
+    Buffer error = {0};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ck_assert_msg(moment_parse(cases[i][0], &moment, &error), "%s", cases[i][0]);
+        Label read = instant_to_iso(moment_resolve(moment, now));
+        ck_assert_str_eq(read.text, cases[i][1]);
+    }
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        ck_assert_msg(!moment_parse(wrong[i], &moment, &error), "%s", wrong[i]);
+    buffer_free(&error);
 }
 
 START_TEST(mutes_match_by_kind_and_pattern)
@@ -151,6 +184,7 @@ UNIT_TESTS(tests)
 {
     tcase_add_test(tests, a_dsn_replaces_the_target_and_a_name_changes_its_database);
     tcase_add_test(tests, a_value_loses_its_comment_quotes_and_blanks);
+    tcase_add_test(tests, a_time_is_read_as_people_write_it);
     tcase_add_test(tests, mutes_match_by_kind_and_pattern);
     tcase_add_test(tests, a_style_has_a_colour_for_each_kind_of_terminal);
     tcase_add_test(tests, no_built_in_theme_hides_text_in_its_background);

@@ -1,0 +1,268 @@
+#include "app/print_live.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "app/printer.h"
+#include "base/format.h"
+#include "base/text.h"
+
+/* How far one fleet has come. */
+typedef struct {
+    const FleetSource *source;
+    uint64_t refreshes_seen;
+    uint64_t last_refresh; /* as the source has it; loading may take it past this */
+    unsigned password_asks_seen;
+    double printed;
+    double waiting_since;
+    char *last_complaint;
+    bool is_done;
+    Snapshot *snapshot; /* what it ended with, or else */
+    char *cause;
+} Progress;
+
+typedef struct {
+    Printer printer;
+    const Sources *sources;
+    ARRAY(Progress) fleets;
+    int status;
+} LivePrinter;
+
+static const char *name_of(const LivePrinter *live, const Progress *fleet)
+{
+    return sources_name_of(live->sources, (size_t)(fleet - live->fleets.items));
+}
+
+static Report report_of(const LivePrinter *live, const Progress *fleet)
+{
+    Report report = report_for(fleet->source->settings, name_of(live, fleet), fleet->snapshot);
+    report.cause = fleet->cause;
+    return report;
+}
+
+static void print_fleet(LivePrinter *live, Progress *fleet)
+{
+    if (printer_needs_all(&live->printer))
+        return;
+    Report report = report_of(live, fleet);
+    int status = printer_print(&live->printer, &report, fleet->printed == 0);
+    live->status = MAX(live->status, status);
+}
+
+static void deliver(LivePrinter *live, Progress *fleet, Snapshot *snapshot)
+{
+    const Settings *settings = live->printer.settings;
+    snapshot_release(fleet->snapshot);
+    fleet->snapshot = snapshot_retain(snapshot);
+    print_fleet(live, fleet);
+    fleet->is_done = ++fleet->printed == settings->count || !settings->batch;
+    fleet->waiting_since = monotonic_seconds() + fleet->source->news.interval_s;
+    /* One at a time, so that a slow reader misses none and costs the server nothing. */
+    for (;
+         !fleet->is_done && !live->printer.is_over && fleet->last_refresh <= fleet->refreshes_seen;
+         fleet->last_refresh++)
+        feed_send(fleet->source->feed, &(Request){.kind = REQUEST_ONE_MORE});
+}
+
+static void give_up_on(LivePrinter *live, Progress *fleet, const char *cause)
+{
+    snapshot_release(fleet->snapshot);
+    fleet->snapshot = NULL;
+    fleet->is_done = true;
+    replace_string(&fleet->cause, cause);
+    if (name_of(live, fleet)) {
+        print_fleet(live, fleet);
+        return;
+    }
+    fail(live->printer.error, "%s", cause);
+    live->status = failure_status(live->printer.settings);
+    live->printer.is_over = true;
+}
+
+static void complain_once(const LivePrinter *live, Progress *fleet, const char *text,
+                          const char *suffix)
+{
+    const char *name = name_of(live, fleet);
+    if (*text && !text_equal(text, fleet->last_complaint))
+        complain("%s%s%s%s", name ? name : "", name ? ": " : "", text, suffix);
+    replace_string(&fleet->last_complaint, text);
+}
+
+static bool ask_for_password(const LivePrinter *live, Progress *fleet)
+{
+    const char *name = name_of(live, fleet);
+    Buffer prompt = {0};
+    buffer_printf(&prompt, "Password%s%s: ", name ? " for " : "", name ? name : "");
+    char *password = getpass(buffer_text(&prompt));
+    buffer_free(&prompt);
+    if (!password)
+        return false;
+    feed_send(fleet->source->feed, &(Request){.kind = REQUEST_PASSWORD, .text = password});
+    explicit_bzero(password, strlen(password));
+    fleet->password_asks_seen = fleet->source->news.password_asks;
+    fleet->waiting_since = monotonic_seconds();
+    return true;
+}
+
+static void handle_trouble(LivePrinter *live, Progress *fleet)
+{
+    const News *news = &fleet->source->news;
+    const Settings *settings = fleet->source->settings;
+    bool needs_password = news->trouble == TROUBLE_NEEDS_PASSWORD;
+    if (needs_password && !news->fatal && fleet->source->poller.may_prompt &&
+        (news->password_asks == fleet->password_asks_seen || ask_for_password(live, fleet)))
+        return;
+    /* Most locks are brief, so one snapshot is worth a wait as long as a statement's. */
+    bool is_brief = news->trouble == TROUBLE_BLOCKED &&
+                    monotonic_seconds() < fleet->waiting_since + settings->timeout_s;
+    if (news->fatal || needs_password || (!settings->batch && !is_brief))
+        give_up_on(live, fleet, news->cause);
+    else if (settings->batch)
+        complain_once(live, fleet, news->cause, "; trying again");
+}
+
+/* NULL if the present is what was asked for. */
+static const Lookup *lookup_for(const Settings *settings, const News *news)
+{
+    if (settings->job)
+        return &news->job;
+    if (settings->view == &jobs_view)
+        return &news->jobs;
+    return settings->has_at ? &news->past : NULL;
+}
+
+static void take_answer(LivePrinter *live, Progress *fleet, const Lookup *lookup)
+{
+    if (!lookup->snapshot) {
+        give_up_on(live, fleet, lookup->text);
+        return;
+    }
+    deliver(live, fleet, lookup->snapshot);
+    if (!live->printer.settings->check)
+        complain_once(live, fleet, lookup->text, "");
+    if (lookup->has_more)
+        complain_once(live, fleet, "this is only the first page of jobs",
+                      "; narrow it with --queue, --actor or --search");
+}
+
+static int take_news(void *client, size_t index)
+{
+    LivePrinter *live = client;
+    Progress *fleet = &live->fleets.items[index];
+    const News *news = &fleet->source->news;
+    const Settings *settings = fleet->source->settings;
+    const Lookup *lookup = lookup_for(settings, news);
+    if (fleet->is_done)
+        return GO_ON;
+    if (news->trouble) {
+        handle_trouble(live, fleet);
+    } else if (lookup && lookup->serial > 0) {
+        take_answer(live, fleet, lookup);
+    } else if (!lookup && news->refreshes > fleet->refreshes_seen && !news->loading) {
+        fleet->refreshes_seen = news->refreshes;
+        if (fleet->printed + 1 != settings->count) /* the end of the run reports on the recording */
+            complain_once(live, fleet, news->notice, "");
+        deliver(live, fleet, news->snapshots[settings->window]);
+    }
+    return live->printer.is_over ? live->status : GO_ON;
+}
+
+static int finish(LivePrinter *live)
+{
+    if (live->printer.is_over || !printer_needs_all(&live->printer))
+        return live->status;
+    Report *reports = allocate(live->fleets.count, sizeof *reports);
+    for (size_t i = 0; i < live->fleets.count; i++)
+        reports[i] = report_of(live, &live->fleets.items[i]);
+    int status = printer_print_all(&live->printer, reports, live->fleets.count);
+    free(reports);
+    return status;
+}
+
+static void miss_deadline(LivePrinter *live, Progress *fleet)
+{
+    const News *news = &fleet->source->news;
+    Buffer cause = {0};
+    buffer_printf(&cause, "no whole snapshot within the deadline of %s (--deadline): %s",
+                  format_duration(fleet->source->settings->deadline_s).text,
+                  news->trouble ? news->cause : "the server is slow or silent");
+    give_up_on(live, fleet, buffer_text(&cause));
+    buffer_free(&cause);
+}
+
+static int prepare(void *client, Alarm *alarm)
+{
+    LivePrinter *live = client;
+    const Settings *settings = live->printer.settings;
+    bool is_endless = settings->batch && settings->count == 0;
+    bool is_waiting = false;
+    EACH (Progress, fleet, live->fleets) {
+        double deadline = fleet->waiting_since + fleet->source->settings->deadline_s;
+        if (!fleet->is_done && !is_endless && monotonic_seconds() >= deadline)
+            miss_deadline(live, fleet);
+        if (!fleet->is_done && !is_endless)
+            alarm->deadline = MIN(alarm->deadline, deadline);
+        is_waiting |= !fleet->is_done;
+    }
+    if (settings->batch)
+        alarm->descriptor = STDOUT_FILENO; /* reports when its reader is gone */
+    return is_waiting && !live->printer.is_over ? GO_ON : finish(live);
+}
+
+static int wake(void *client, bool reader_is_gone)
+{
+    (void)client;
+    return reader_is_gone ? EXIT_SUCCESS : GO_ON;
+}
+
+/* The ledger can narrow the search to one name. Patterns apply to the page that it gives. */
+static const char *only_name(Texts patterns)
+{
+    return patterns.count == 1 && !strpbrk(patterns.items[0], "*?[") ? patterns.items[0] : NULL;
+}
+
+static Request request_for(const Settings *settings)
+{
+    if (settings->job)
+        return (Request){.kind = REQUEST_JOB, .text = settings->job, .serial = 1};
+    if (settings->view != &jobs_view)
+        return (Request){.kind = REQUEST_PAST, .at = settings->at, .serial = 1};
+    JobQuery query = {.queue = only_name(settings->scope.queues),
+                      .actor = only_name(settings->scope.actors),
+                      .search = settings->search};
+    return (Request){.kind = REQUEST_JOBS, .jobs = query, .serial = 1};
+}
+
+static Feed *start(void *client, const FleetSource *source, Buffer *error)
+{
+    LivePrinter *live = client;
+    const Settings *settings = source->settings;
+    ARRAY_PUSH(
+        live->fleets,
+        (Progress){.source = source, .last_refresh = 1, .waiting_since = monotonic_seconds()});
+    bool looks_up = lookup_for(settings, &source->news);
+    Wishes wishes = {.window = settings->window,
+                     .interval_s = settings->interval_s,
+                     .paused = looks_up,
+                     .last_refresh = 1};
+    Feed *feed = feed_start(source->run, source->context, &wishes, &source->news, error);
+    Request request = request_for(settings);
+    if (feed && looks_up)
+        feed_send(feed, &request);
+    return feed;
+}
+
+int print_live(const Settings *settings, Sources *sources, Buffer *error)
+{
+    static const ClientSteps steps = {
+        .start = start, .prepare = prepare, .wake = wake, .take_news = take_news};
+    LivePrinter live = {.printer = {.settings = settings, .error = error}, .sources = sources};
+    int status = loop_run(sources, &steps, &live, error);
+    EACH (Progress, fleet, live.fleets) {
+        snapshot_release(fleet->snapshot);
+        free(fleet->last_complaint);
+        free(fleet->cause);
+    }
+    ARRAY_FREE(live.fleets);
+    return status == GO_ON ? failure_status(settings) : status;
+}

@@ -1,0 +1,172 @@
+#include "app/setters.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "analysis/what_if.h"
+#include "app/moment.h"
+#include "base/format.h"
+#include "base/text.h"
+#include "ledger/statement.h"
+
+static void *field_of(Settings *settings, const Option *option)
+{
+    return (char *)settings + option->offset;
+}
+
+bool set_switch(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1"};
+    int word = text_choice(value, words, COUNT_OF(words));
+    *(bool *)field_of(settings, option) = word % 2 == 1;
+    return word >= 0 || fail(error, "must be yes or no");
+}
+
+bool set_text(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    *(const char **)field_of(settings, option) = arena_string(&settings->arena, value);
+    return *value || fail(error, "must not be empty");
+}
+
+bool add_text(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    Texts *list = field_of(settings, option);
+    const char **items = arena_allocate(&settings->arena, (list->count + 1) * sizeof *items);
+    for (size_t i = 0; i < list->count; i++)
+        items[i] = list->items[i];
+    items[list->count++] = arena_string(&settings->arena, value);
+    list->items = items;
+    return *value || fail(error, "must not be empty");
+}
+
+bool set_size(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    static const char *const units[] = {"k", "kB", "M", "MB", "G", "GB"};
+    size_t digits = strspn(value, "0123456789.");
+    int unit = text_choice(value + digits + strspn(value + digits, " "), units, COUNT_OF(units));
+    double *bytes = field_of(settings, option);
+    if (unit < 0 || !text_to_number(label_printf("%.*s", (int)digits, value).text, bytes) ||
+        *bytes <= 0)
+        return fail(error, "must be a size with its unit, such as 500M or 2G");
+    int thousands = 1 + unit / 2;
+    *bytes *= pow(1000, thousands);
+    return true;
+}
+
+static bool read_number(const Option *option, const char *value, double *number, Buffer *error)
+{
+    bool whole = strcmp(option->argument, "N") == 0;
+    if (text_to_number(value, number) && *number >= option->lowest && *number <= option->highest &&
+        (!whole || *number == floor(*number)))
+        return true;
+    return fail(error, "must be a %s from %s to %s", whole ? "whole number" : "number of seconds",
+                format_exact(option->lowest).text, format_exact(option->highest).text);
+}
+
+bool set_number(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    return read_number(option, value, field_of(settings, option), error);
+}
+
+bool set_row_limit(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    double limit = 0;
+    if (!read_number(option, value, &limit, error))
+        return false;
+    settings->policy.row_limit = (size_t)limit;
+    return true;
+}
+
+bool set_connection(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    if (text_equal(option->keyword, "port") && value[strspn(value, "0123456789,")])
+        return fail(error, "must be a number");
+    return option->keyword ? target_set(&settings->target, option->keyword, value, error)
+                           : target_apply(&settings->target, value, error);
+}
+
+bool set_schema(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    bool is_pattern = strpbrk(value, "*?[");
+    for (const char *at = value; *at; at++)
+        is_pattern &= isalnum((unsigned char)*at) || strchr("_*?[]!-", *at);
+    if (!is_pattern && !schema_name_is_valid(value))
+        return fail(error, "a schema's name is 1 to 63 letters, digits and _, and starts with no "
+                           "digit; a pattern may also hold *, ? and [...]");
+    return set_text(settings, option, value, error);
+}
+
+bool set_theme(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    return set_text(settings, option, value, error) &&
+           themes_load(&settings->themes, settings->theme, error);
+}
+
+bool set_sort(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    if (any_panel_sorts_by(NULL, value))
+        return set_text(settings, option, value, error);
+    return fail(error, "no such column; give a title from the screen, or a name from the JSON");
+}
+
+static bool choose(const char *value, const char *const *names, size_t count, int *index,
+                   Buffer *error)
+{
+    *index = text_choice(value, names, count);
+    if (*index >= 0)
+        return true;
+    *index = 0;
+    fail(error, "must be one of");
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(error, "%s %s", i ? "," : "", names[i]);
+    return false;
+}
+
+bool set_choice(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    static const char *const formats[FORMAT_COUNT] = {"table", "json", "csv", "prometheus"};
+    const char *view_names[VIEW_COUNT];
+    for (size_t id = 0; id < VIEW_COUNT; id++)
+        view_names[id] = all_views[id]->name;
+    int index = 0;
+    bool chosen = false;
+    if (option->offset == offsetof(Settings, window)) {
+        chosen = choose(value, window_names, WINDOW_COUNT, &index, error);
+        settings->window = (Window)index;
+    } else if (option->offset == offsetof(Settings, format)) {
+        chosen = choose(value, formats, FORMAT_COUNT, &index, error);
+        settings->format = (Format)index;
+    } else {
+        chosen = choose(value, view_names, VIEW_COUNT, &index, error);
+        settings->view = all_views[index];
+    }
+    return chosen;
+}
+
+bool set_at(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    settings->has_at = true;
+    return moment_parse(value, field_of(settings, option), error);
+}
+
+bool set_job(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    if (!*job_id_digits(value, 8).text)
+        return fail(error, "must be a job's id, or at least its first 8 digits");
+    return set_text(settings, option, value, error);
+}
+
+bool add_what_if(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    WhatIf what_if = {0};
+    if (!what_if_parse(value, &what_if, &settings->arena, error))
+        return false;
+    ARRAY_PUSH(settings->what_ifs, what_if);
+    return add_text(settings, option, value, error);
+}
+
+bool set_serve(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    return http_parse_address(value, field_of(settings, option), &settings->arena, error);
+}
