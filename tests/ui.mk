@@ -1,4 +1,5 @@
 tests_unit_unit_SOURCES += \
+	tests/unit/keys.c \
 	tests/unit/screens.c \
 	tests/unit/showcase.c \
 	tests/unit/showcase.h \

@@ -132,6 +132,7 @@ Status board_present_status(const Board *board);
 const char *status_word(Status status);
 /* NAN if there is no data yet. */
 double board_age_s(const Board *board);
+double board_stale_after_s(const Board *board);
 /* Why the data is not fresh, or NULL. */
 const char *board_cause(const Board *board);
 /* In whole seconds, so that it changes once a second. */

@@ -64,8 +64,8 @@ void go_to_view(Board *board, const View *view)
 {
     Page *page = board_listed_page(board);
     Pick pick = page_pick(page);
-    /* A worker has jobs, but no timeline or forecast of its own. */
-    if (pick.row && pick.panel->table == TABLE_WORKERS && view != &jobs_view)
+    /* A worker has no timeline or forecast, and a queue's page only happens to open on one. */
+    if (pick.row && pick.panel->table == TABLE_WORKERS && (view != &jobs_view || page->subject))
         pick = (Pick){page->kind->about, page_subject(page)};
     bool is_about_something = pick.row && pick.panel->table != TABLE_EVENTS &&
                               !board->preferences.wall &&

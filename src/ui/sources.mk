@@ -35,6 +35,7 @@ libtaskqtop_a_SOURCES += \
 	src/ui/pages/worker.c \
 	src/ui/pane.c \
 	src/ui/pane.h \
+	src/ui/status.c \
 	src/ui/terminal.c \
 	src/ui/terminal.h \
 	src/ui/theme.c \

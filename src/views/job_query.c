@@ -42,16 +42,20 @@ JobQuery jobs_of_row(const Snapshot *snapshot, const Panel *panel, const Row *ro
     }
 }
 
-void describe_job_query(Buffer *out, const JobQuery *query)
+void describe_job_query(Buffer *out, const JobQuery *query, const Snapshot *fleet)
 {
-    const char *const parts[][2] = {{"queue", query->queue},
-                                    {"actor", query->actor},
-                                    {"worker", query->worker_id},
-                                    {"error", query->error_class}};
+    Arena names = {0};
+    const WorkerRow *worker = snapshot_find(fleet, TABLE_WORKERS, query->worker_id);
+    const char *const parts[][2] = {
+        {"queue", query->queue},
+        {"actor", query->actor},
+        {"worker", worker ? worker_name(&names, worker->hostname, worker->pid) : query->worker_id},
+        {"error", query->error_class}};
     buffer_add(out, query->ids.count > 0 ? "those of the finding" : job_state_names[query->state]);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (parts[i][1])
             buffer_printf(out, ", %s %s", parts[i][0], parts[i][1]);
+    arena_free(&names);
 }
 
 void describe_job_link(Buffer *out, const JobRow *job, const char *admin_url)

@@ -6,3 +6,21 @@ bench_timeline_keys() {
     measure -r LIVE -k hzlZ -- taskq-top --view timeline --window 7d
     report 'Key to paint, timeline cursor and zoom, 7d' "$(milliseconds "$key_s")" '' '16 ms'
 }
+
+# Each has a connection, a history and snapshots of its own, over the demo's one ledger.
+bench_fifty_fleets() {
+    cat >probed <<'EOF'
+#!/usr/bin/env bash
+[ "$1" != --version ] || exit 0
+for fleet in {1..50}; do
+    printf '[profile fleet%02d]\ndsn = dbname=demo user=watcher port=5432 host=%s\n' "$fleet" "${2#--host=}"
+done >fleets.ini
+exec probe -r CRITICAL -c 'sleep 30' -k 'jk<>' -- taskq-top --config fleets.ini --profile '*'
+EOF
+    chmod +x probed
+    local figures
+    figures=$(TASKQTOP_BIN=$PWD/probed taskq-top-demo)
+    eval "$figures"
+    report "Peak memory, 50 fleets like the demo's" "$(mebibytes)" '' '128 MiB'
+    report 'Key to paint with those, slowest key' "$(milliseconds "$key_s")" '' '16 ms'
+}

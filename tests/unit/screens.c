@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/format.h"
+#include "fleet.h"
 #include "showcase.h"
 #include "ui/actions.h"
 #include "ui/boards.h"

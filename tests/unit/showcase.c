@@ -1,6 +1,7 @@
 #include "showcase.h"
 
 #include "base/format.h"
+#include "fleet.h"
 #include "model/job.h"
 
 #define MAIL .actor = "send_mail", .queue = "mail"

@@ -4,7 +4,10 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "showcase.h"
+#include "views/fleets.h"
 #include "views/layout.h"
+#include "views/plot.h"
 #include "views/view.h"
 
 typedef ARRAY(const Panel *) Panels;
@@ -63,21 +66,33 @@ static void check_order(Snapshot *snapshot, const Panel *panel, Selection select
     listing_free(&again);
 }
 
+/* With two rows or more in the panel's table. */
+static Snapshot *snapshot_for(const Panel *panel)
+{
+    if (panel->is_looked_up)
+        return showcase_jobs(panel != &jobs_panel);
+    if (panel != &fleets_panel)
+        return panel == &capacity_panel ? showcase_snapshot(0) : recorded_snapshot();
+    Snapshot *all = snapshot_new();
+    Snapshot *one = healthy_snapshot();
+    fleets_add(all, &(FleetState){.name = "one", .snapshot = one});
+    fleets_add(all, &(FleetState){.name = "other", .state = "STALE", .cause = "silent"});
+    snapshot_release(one);
+    return all;
+}
+
 START_TEST(every_column_sorts_both_ways_with_nulls_last_and_ties_that_hold_still)
 {
-    Snapshot *snapshot = recorded_snapshot();
     Panels panels = all_panels();
-    EACH (const Panel *const, each, panels) {
-        const Panel *panel = *each;
-        if (panel->is_looked_up || panel == &fleets_panel || panel == &capacity_panel)
-            continue;
-        ColumnList columns = panel_columns(panel);
+    EACH (const Panel *const, panel, panels) {
+        Snapshot *snapshot = snapshot_for(*panel);
+        ColumnList columns = panel_columns(*panel);
         for (size_t i = 0; i < 2 * columns.count; i++)
-            check_order(snapshot, panel,
+            check_order(snapshot, *panel,
                         (Selection){.sort = columns.items[i / 2], .inverted = i % 2});
+        snapshot_release(snapshot);
     }
     ARRAY_FREE(panels);
-    snapshot_release(snapshot);
 }
 
 START_TEST(every_column_on_screen_has_its_help)
@@ -108,7 +123,7 @@ static bool cuts_a_number(const Listing *listing, const PlacedColumn *placed)
 
 START_TEST(no_width_cuts_a_number)
 {
-    Snapshot *snapshot = recorded_snapshot();
+    Snapshot *snapshot = _i ? showcase_snapshot(0) : recorded_snapshot();
     Panels panels = all_panels();
     EACH (const Panel *const, each, panels) {
         const Panel *panel = *each;
@@ -128,9 +143,52 @@ START_TEST(no_width_cuts_a_number)
     snapshot_release(snapshot);
 }
 
+static const char *mark_in(const Snapshot *snapshot, const Panel *panel, const char *queue)
+{
+    Listing listing =
+        listing_make(snapshot, panel, &(Selection){.queue = queue, .own_verdict = true});
+    const char *mark = listing.rows.items[0]->mark;
+    listing_free(&listing);
+    return mark ? mark : "";
+}
+
+START_TEST(each_panel_marks_only_its_own_verdict)
+{
+    Snapshot *snapshot = showcase_snapshot(0);
+    ck_assert_str_eq(mark_in(snapshot, &balance_panel, "reports"), "STARVED");
+    ck_assert_str_eq(mark_in(snapshot, &provisioning_panel, "reports"), "");
+    ck_assert_str_eq(mark_in(snapshot, &provisioning_panel, "widgets"), "OVERPROV");
+    ck_assert_str_eq(mark_in(snapshot, &balance_panel, "widgets"), "");
+    ck_assert_str_eq(mark_in(snapshot, &drain_panel, "images"), "SLOW");
+    ck_assert_str_eq(mark_in(snapshot, &wait_panel, "payments"), "");
+    ck_assert_str_eq(mark_in(snapshot, &queues_panel, "payments"), "FAILING");
+    snapshot_release(snapshot);
+}
+
+START_TEST(a_step_is_read_out_at_a_column_that_shows_it)
+{
+    for (int round = 0; round < 300; round++) {
+        Plot plot = {.first = random_below(50),
+                     .count = 1 + random_below(170),
+                     .width = 1 + (int)random_below(200)};
+        for (size_t step = plot.first; step < plot.first + plot.count; step++) {
+            int column = plot_column(&plot, step);
+            size_t last = plot_step(&plot, column);
+            bool is_shown = last == step ||
+                            (last > step && (column == 0 || plot_step(&plot, column - 1) < step));
+            if (!is_shown)
+                ck_abort_msg("step %zu of %zu in %d columns", step - plot.first, plot.count,
+                             plot.width);
+        }
+        ck_assert_int_eq(plot_column(&plot, plot.first + plot.count - 1), plot.width - 1);
+    }
+}
+
 UNIT_TESTS(tests)
 {
+    tcase_add_test(tests, each_panel_marks_only_its_own_verdict);
+    tcase_add_test(tests, a_step_is_read_out_at_a_column_that_shows_it);
     tcase_add_test(tests, every_column_sorts_both_ways_with_nulls_last_and_ties_that_hold_still);
     tcase_add_test(tests, every_column_on_screen_has_its_help);
-    tcase_add_test(tests, no_width_cuts_a_number);
+    tcase_add_loop_test(tests, no_width_cuts_a_number, 0, 2);
 }

@@ -89,7 +89,7 @@ static void draw_jobs(Canvas *canvas, Rect area, Board *board)
     if (!page->view)
         draw_breadcrumb(canvas, &area, board, NULL);
     Buffer text = {0};
-    describe_job_query(&text, &browsing->query);
+    describe_job_query(&text, &browsing->query, page->snapshot);
     Pen pen = pen_on(canvas, rect_take_top(&area, 1), 0);
     if (page_pane(board_page(board))->listing.unfiltered > 0)
         pen_write_last(&pen, ROLE_DIM,
