@@ -56,8 +56,9 @@ typedef struct {
     const char *old_title; /* as it was released, which --sort still takes */
     const char *help;
     Fit fit;
-    FieldId reason; /* a text that, when set, is shown in place of the value */
-    FieldId scale;  /* of a bar: what fills it, where that is known */
+    float least_peak; /* of a trend, so that noise does not fill it */
+    FieldId reason;   /* a text that, when set, is shown in place of the value */
+    FieldId scale;    /* of a bar: what fills it, where that is known */
 } Column;
 
 enum { MAX_COLUMNS = 64, MAX_KEY_FIELDS = 3 };
