@@ -1,13 +1,16 @@
 -- The instant of this refresh, and the shape that schema $1 has now. It takes no lock on the ledger.
 WITH tables AS (
-    SELECT c.oid, c.relname, c.relfilenode, c.relpages
+    SELECT c.oid, c.relname, c.relfilenode, c.relpages, has_table_privilege(c.oid, 'SELECT') AS granted
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE n.nspname = $1
       AND c.relname IN ({>table_names})
 ),
 columns AS (
-    SELECT t.relname || '.' || a.attname AS name, has_column_privilege(t.oid, a.attnum, 'SELECT') AS readable
-    FROM tables t JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped
+    SELECT ' ' || string_agg(name, ' ') FILTER (WHERE granted) || ' ' AS readable,
+           ' ' || string_agg(name, ' ') FILTER (WHERE NOT granted) || ' ' AS withheld
+    FROM (SELECT t.relname || '.' || a.attname AS name,
+                 t.granted OR has_column_privilege(t.oid, a.attnum, 'SELECT') AS granted
+          FROM tables t JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped) AS attribute
 )
 SELECT clock_timestamp(),
        current_database()::text,
@@ -15,8 +18,8 @@ SELECT clock_timestamp(),
        (SELECT bool_or(relname = 'jobs') AND bool_or(relname IN ('job_attempts', 'actor_config'))
         FROM tables),
        (SELECT has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = $1),
-       (SELECT ' ' || string_agg(name, ' ') || ' ' FROM columns WHERE readable),
-       (SELECT ' ' || string_agg(name, ' ') || ' ' FROM columns WHERE NOT readable),
+       readable,
+       withheld,
        -- Changes with the database, and when a table of history is replaced, emptied or rewritten.
        (SELECT (SELECT oid::int8 FROM pg_database WHERE datname = current_database()) * 65537
                + sum(oid::int8 + relfilenode::int8)::int8
@@ -27,3 +30,4 @@ SELECT clock_timestamp(),
         FROM tables t WHERE relname = 'job_attempts_archive'),
        -- The rest of this round trip was spent on the network.
        clock_timestamp() - transaction_timestamp()
+FROM columns

@@ -66,7 +66,7 @@ static void note_lack(Statement *out, const char *name, bool is_required, const 
              layout->schema, (int)(dot - name), name);
     else if (is_required)
         fail(&out->obstacle, "this ledger has no %s", name);
-    else if (is_withheld && !is_listed(out->withheld.bytes, name))
+    if (is_withheld && !is_listed(out->withheld.bytes, name))
         buffer_printf(&out->withheld, "%s%s ", out->withheld.size ? "" : " ", name);
 }
 
