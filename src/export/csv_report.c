@@ -33,13 +33,14 @@ static void add_text(Buffer *out, const char *text)
 
 static void add_cell(Buffer *out, const Column *column, const Row *row)
 {
-    SortValue value =
-        cell_sort_value(&(Column){.offset = column->offset, .kind = column->kind}, row);
+    /* Without the words that a screen shows in place of the value. */
+    const Column bare = {.offset = column->offset, .kind = column->kind};
+    SortValue value = cell_sort_value(&bare, row);
     Buffer text = {0};
     switch (column_storage(column)) {
     case STORED_TEXT:
     case STORED_TEXTS:
-        cell_text(&text, column, row, (CellStyle){0});
+        cell_text(&text, &bare, row, (CellStyle){0});
         if (value.text || text.size > 1)
             add_text(out, buffer_text(&text));
         break;
