@@ -11,7 +11,6 @@
 typedef struct {
     const FleetSource *source;
     uint64_t refreshes_seen;
-    uint64_t last_refresh; /* as the source has it; loading may take it past this */
     unsigned password_asks_seen;
     double printed;
     double waiting_since;
@@ -58,9 +57,7 @@ static void deliver(LivePrinter *live, Progress *fleet, Snapshot *snapshot)
     fleet->is_done = ++fleet->printed == settings->count || !settings->batch;
     fleet->waiting_since = monotonic_seconds() + fleet->source->news.interval_s;
     /* One at a time, so that a slow reader misses none and costs the server nothing. */
-    for (;
-         !fleet->is_done && !live->printer.is_over && fleet->last_refresh <= fleet->refreshes_seen;
-         fleet->last_refresh++)
+    if (!fleet->is_done && !live->printer.is_over)
         feed_send(fleet->source->feed, &(Request){.kind = REQUEST_ONE_MORE});
 }
 
@@ -237,9 +234,7 @@ static Feed *start(void *client, const FleetSource *source, Buffer *error)
 {
     LivePrinter *live = client;
     const Settings *settings = source->settings;
-    ARRAY_PUSH(
-        live->fleets,
-        (Progress){.source = source, .last_refresh = 1, .waiting_since = monotonic_seconds()});
+    ARRAY_PUSH(live->fleets, (Progress){.source = source, .waiting_since = monotonic_seconds()});
     bool looks_up = lookup_for(settings, &source->news);
     Wishes wishes = {.window = settings->window,
                      .interval_s = settings->interval_s,
