@@ -16,8 +16,6 @@ libtaskqtop_a_SOURCES += \
 	src/history/history.h \
 	src/history/rewind.c \
 	src/history/rewind.h \
-	src/history/rollup.c \
-	src/history/rollup.h \
 	src/history/slice.c \
 	src/history/slice.h \
 	src/history/summary.c \
