@@ -48,6 +48,7 @@ static void start_fleet(Builder *builder)
     fleet->replay_lag_s = source->replay_lag_s;
     fleet->replay_is_behind =
         flag_of(source->replay_lag_s > policy_value(builder->policy, &standby_lag_seconds));
+    fleet->missing_grants = builder_keep(builder, source->missing_grants);
     fleet->counts_deferrals = flag_of(source->counts_deferrals);
 }
 

@@ -10,8 +10,6 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/build_workers.c \
 	src/analysis/builder.c \
 	src/analysis/builder.h \
-	src/analysis/depth_log.c \
-	src/analysis/depth_log.h \
 	src/analysis/pile.h \
 	src/analysis/queue_notes.h \
 	src/analysis/steps.h \

@@ -2,7 +2,6 @@
  */
 #pragma once
 
-#include "rules/backlog_kinds.h"
 #include "rules/rule.h"
 
 #define KINDS(KIND)                                                                                \
@@ -21,7 +20,13 @@
     KIND(retry_backlog)                                                                            \
     KIND(backlog_full)                                                                             \
     KIND(snooze_loop)                                                                              \
-    BACKLOG_KINDS(KIND)                                                                            \
+    KIND(not_claiming)                                                                             \
+    KIND(slowdown)                                                                                 \
+    KIND(hog)                                                                                      \
+    KIND(rate_limited)                                                                             \
+    KIND(saturated_actor)                                                                          \
+    KIND(starved)                                                                                  \
+    KIND(overload_ahead)                                                                           \
     KIND(expired_lease)                                                                            \
     KIND(promotion_stalled)                                                                        \
     KIND(runaway_cron)                                                                             \

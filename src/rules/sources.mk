@@ -1,5 +1,4 @@
 libtaskqtop_a_SOURCES += \
-	src/rules/backlog_kinds.h \
 	src/rules/failures.c \
 	src/rules/failures.h \
 	src/rules/fold.c \
