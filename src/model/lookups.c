@@ -7,7 +7,7 @@
 #define RETRY_AFTER (10 * SECOND)
 
 /* Bounds what a fleet with very many suspects can cost the database. */
-enum { MOST_OF_A_KIND = 32, MOST_SCHEDULES = 500 };
+enum { MOST_OF_A_KIND = 100, MOST_SCHEDULES = 500 };
 
 static void discovery_free(Discovery *discovery)
 {
