@@ -20,4 +20,5 @@ test_data += \
 	tests/fixtures/alerts_test.yml \
 	tests/fixtures/busy.sql \
 	tests/fixtures/format_1.jsonl \
+	tests/fixtures/format_2.jsonl \
 	tests/fuzz/run.sh

@@ -75,9 +75,13 @@ static void warn_of_gaps(const Report *report)
         if (snapshot->errors[part])
             complain("%s%scannot read %s: %s", fleet, colon, part_names[part],
                      snapshot->errors[part]);
+    if (snapshot_fleet(snapshot)->missing_grants)
+        complain("%s%ssome findings need SELECT on %s", fleet, colon,
+                 snapshot_fleet(snapshot)->missing_grants);
     for (TableId table = 0; table < TABLE_COUNT; table++)
         if (snapshot->tables[table].omitted > 0)
-            complain("%s%s%s of %s left out; the worst are kept, and --max-rows sets the limit",
+            complain("%s%s%s of %s left out; the worst are kept, up to --max-rows or what a "
+                     "compact recording holds",
                      fleet, colon,
                      format_quantity((double)snapshot->tables[table].omitted, "row").text,
                      table_info[table].name);

@@ -10,6 +10,7 @@
 /* Three digits are within half of this, which leaves room for a value to wander. */
 #define TOLERANCE 0.01
 #define NEAR_SPAN (365 * DAY)
+#define TICK (SECOND / 10)
 
 enum { MAX_TREND_SHIFT = 3 };
 
@@ -68,6 +69,18 @@ static Trend trend_from_json(const Trend *before, const json_t *array, Arena *ar
     return (Trend){.values = values, .count = count};
 }
 
+/* A count is stored as its difference from this, as small numbers compress far better. */
+static double count_before(const Column *column, const Row *before)
+{
+    double count = before ? FIELD_OF(double, column, before) : 0;
+    return isfinite(count) ? count : 0;
+}
+
+static bool is_near(Instant at, Instant now)
+{
+    return at > now - NEAR_SPAN && at < now + NEAR_SPAN;
+}
+
 bool cell_has_changed(CellStep step, const Row *before, const Row *after)
 {
     const Column *column = step.column;
@@ -79,6 +92,10 @@ bool cell_has_changed(CellStep step, const Row *before, const Row *after)
         const Trend *new = column_field(column, after);
         return old->count != new->count || trend_overlap(old, new, 0) < new->count;
     }
+    if (column_storage(column) == STORED_INSTANT &&
+        is_near(FIELD_OF(Instant, column, after), step.now))
+        return !(fabs(seconds_between(FIELD_OF(Instant, column, before),
+                                      FIELD_OF(Instant, column, after))) < (double)TICK / SECOND);
     json_t *old = json_from_cell(column, before);
     json_t *new = json_from_cell(column, after);
     bool has_changed = !json_equal(old, new);
@@ -97,13 +114,16 @@ json_t *changed_cell_to_json(CellStep step, const Row *before, const Row *after)
 {
     const Column *column = step.column;
     Storage storage = column_storage(column);
-    if (storage == STORED_NUMBER && !is_exact(column))
+    if (is_exact(column))
+        return json_from_number(FIELD_OF(double, column, after) - count_before(column, before),
+                                true);
+    if (storage == STORED_NUMBER)
         return rounded(FIELD_OF(double, column, after));
     if (storage == STORED_TREND)
         return trend_to_json(trend_of(column, before), trend_of(column, after));
     Instant at = storage == STORED_INSTANT ? FIELD_OF(Instant, column, after) : INSTANT_NONE;
-    if (at > step.now - NEAR_SPAN && at < step.now + NEAR_SPAN)
-        return json_integer(step.now - at);
+    if (is_near(at, step.now))
+        return json_integer((step.now - at) / TICK);
     return json_from_cell(column, after);
 }
 
@@ -144,7 +164,10 @@ void changed_cell_apply(CellStep step, const Row *before, const json_t *value, R
     else if (!value && before)
         carry_over(step, before, after, arena);
     else if (column_storage(column) == STORED_INSTANT && json_is_integer(value))
-        *(Instant *)field = step.now - CLAMP(json_integer_value(value), -NEAR_SPAN, NEAR_SPAN);
+        *(Instant *)field =
+            step.now - TICK * CLAMP(json_integer_value(value), -NEAR_SPAN / TICK, NEAR_SPAN / TICK);
+    else if (is_exact(column) && json_is_number(value))
+        *(double *)field = count_before(column, before) + json_number_value(value);
     else
         json_into_cell(value, column, after, arena);
 }

@@ -1,6 +1,6 @@
 /*
- * Format 2: a line that holds only how a snapshot differs from the one before. Counts, times and
- * texts stay exact. A measurement is stored again only when it is off by more than 1%.
+ * Format 2: a line that holds only how a snapshot differs from the one before. Counts and texts
+ * stay exact. A measurement is stored again only when it is off by over 1%, and a time by 0.1 s.
  *
  *   {"format":2, "taken_at":..., "step_us":..., "changes":[TABLE...]}
  *   TABLE   {"table":NAME, "drop":[GAP...], "add":[ROW...], "cells":{COLUMN:CELLS...}}
@@ -8,6 +8,7 @@
  *
  * A GAP counts the rows passed over before the next one concerned. In "cells" those are the rows
  * that were not dropped; each one passed over gains DRIFT for every second of the step, as ages do.
+ * As a VALUE, a count is its change, and a time is in tenths of a second before taken_at.
  */
 #pragma once
 
@@ -16,6 +17,8 @@
 
 enum { CHANGES_FORMAT = 2 };
 
+/* But for their numbers, and as far as they could be judged. */
+bool findings_are_the_same(const Snapshot *before, const Snapshot *after);
 /* The snapshot before must be as a replay has it. False if the two are too unlike. */
 bool changes_write(Buffer *line, const Snapshot *before, const Snapshot *after);
 /* NULL if the text is damaged, or does not follow that snapshot. */

@@ -9,7 +9,7 @@
 
 /* The ids of short jobs would be most of a recording. The oldest get in, and the rest are counted.
  */
-enum { MAX_NEW_RUNNING_JOBS = 10 };
+enum { MAX_NEW_RUNNING_JOBS = 4 };
 
 typedef struct {
     const Row *before;
@@ -182,6 +182,16 @@ static json_t *findings_in_brief(const Snapshot *snapshot)
     return array;
 }
 
+bool findings_are_the_same(const Snapshot *before, const Snapshot *after)
+{
+    json_t *old = findings_in_brief(before);
+    json_t *new = findings_in_brief(after);
+    bool are_the_same = json_equal(old, new) && snapshot_missing(before) == snapshot_missing(after);
+    json_decref(old);
+    json_decref(new);
+    return are_the_same;
+}
+
 bool changes_write(Buffer *line, const Snapshot *before, const Snapshot *after)
 {
     if (before->window != after->window || !text_equal(before->host, after->host) ||
@@ -192,10 +202,8 @@ bool changes_write(Buffer *line, const Snapshot *before, const Snapshot *after)
                              instant_to_iso(after->taken_at).text, "step_us",
                              (json_int_t)(after->taken_at - before->taken_at), "findings",
                              findings_in_brief(after), "changes");
-    json_t *findings_before = findings_in_brief(before);
-    if (json_equal(findings_before, json_object_get(root, "findings")))
+    if (findings_are_the_same(before, after))
         json_object_del(root, "findings");
-    json_decref(findings_before);
     json_add_what_is_missing(root, after);
     for (TableId table = 0; table < TABLE_COUNT; table++)
         if (table_is_stored(table))

@@ -15,6 +15,13 @@
 /* A seek replays at most so many changes, and a damaged member loses at most so many. */
 enum { MAX_CHANGES_IN_A_ROW = 300, MAX_WAITING = 16 };
 
+/* With its whole snapshots, this keeps a day at the usual interval within 100 MB. */
+enum {
+    BYTES_PER_CHANGE = 2000,
+    MAX_SAVED_BYTES = 100 * BYTES_PER_CHANGE,
+    MAX_SKIPPED_IN_A_ROW = 4
+};
+
 #define PATIENCE_S 2.0
 
 struct Recorder {
@@ -24,6 +31,8 @@ struct Recorder {
     LineWriter writer;
     Snapshot *stored; /* what a replay makes of the file's last line, if changes may follow it */
     size_t changes;
+    int64_t allowance; /* of bytes, for changes */
+    int skipped;
     int64_t largest_growth;
 
     pthread_mutex_t mutex; /* guards the rest */
@@ -102,9 +111,21 @@ static void note_writing(Recorder *recorder, double since)
     pthread_mutex_unlock(&recorder->mutex);
 }
 
+/* To leave a quiet snapshot out whole is truer than to store part of it. */
+static bool skips(Recorder *recorder, const Snapshot *snapshot)
+{
+    recorder->allowance =
+        CLAMP(recorder->allowance + BYTES_PER_CHANGE, -MAX_SAVED_BYTES, MAX_SAVED_BYTES);
+    bool is_skipped = recorder->stored && recorder->allowance < 0 &&
+                      recorder->skipped < MAX_SKIPPED_IN_A_ROW &&
+                      findings_are_the_same(recorder->stored, snapshot);
+    recorder->skipped = is_skipped ? recorder->skipped + 1 : 0;
+    return is_skipped;
+}
+
 static void store(Recorder *recorder, Snapshot *snapshot, Buffer *error)
 {
-    if (!make_room(recorder, error))
+    if (skips(recorder, snapshot) || !make_room(recorder, error))
         return;
     Buffer line = {0};
     bool is_change = encode(recorder, snapshot, &line);
@@ -118,6 +139,7 @@ static void store(Recorder *recorder, Snapshot *snapshot, Buffer *error)
     if (error->size > 0)
         keep_stored(recorder, NULL);
     int64_t growth = line_writer_size(&recorder->writer) - size;
+    recorder->allowance -= is_change ? growth : 0;
     recorder->largest_growth = MAX(recorder->largest_growth, growth);
     buffer_free(&line);
 }

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # The size of recordings, and the cost of serving. run.sh sources this.
 
-# Two whole runs of a .tqz: 20 minutes at the default interval.
+# 20 minutes at the default interval.
 bench_recording() {
     local snapshots=602 i file started
     new_ledger busy
@@ -19,9 +19,10 @@ bench_recording() {
         report "A day of 20 queues and 200 workers, .${file#*.}" \
             "$(calculate "$(wc -c <$file) / $snapshots * 43200 / 1e6" 4) MB" '' "$([ $file = day.gz ] || echo 100 MB)"
     done
+    report '  snapshots that the .tqz kept' "$(zcat <day.tqz | wc -l)" "of $snapshots" ''
     started=$EPOCHREALTIME
     taskq-top --replay day.tqz --once >/dev/null
-    report 'Index those and seek to the farthest change' "$(milliseconds "$EPOCHREALTIME - $started")" '' ''
+    report 'Index it and seek to its end' "$(milliseconds "$EPOCHREALTIME - $started")" '' ''
 }
 
 resident_kib() {

@@ -95,6 +95,11 @@ static void assert_same_cell(const Column *column, const Row *got, const Row *wa
         bool is_whole = column->kind == CELL_COUNT || column->kind == CELL_NUMERAL;
         assert_within(FIELD_OF(double, column, got), FIELD_OF(double, column, want),
                       is_whole ? 0 : 0.01, column->id);
+    } else if (column_storage(column) == STORED_INSTANT &&
+               instant_is_finite(FIELD_OF(Instant, column, want))) {
+        ck_assert_double_lt(
+            fabs(seconds_between(FIELD_OF(Instant, column, got), FIELD_OF(Instant, column, want))),
+            0.1);
     } else if (column->kind == CELL_TREND) {
         const Trend *trends[] = {column_field(column, got), column_field(column, want)};
         ck_assert_uint_eq(trends[0]->count, trends[1]->count);
@@ -110,13 +115,15 @@ static void assert_same_cell(const Column *column, const Row *got, const Row *wa
 
 static void assert_same_table(const Snapshot *got, const Snapshot *want, TableId table)
 {
-    ck_assert_uint_eq(got->tables[table].rows.count, want->tables[table].rows.count);
+    ck_assert_uint_eq(got->tables[table].rows.count + got->tables[table].omitted,
+                      want->tables[table].rows.count);
+    ck_assert(table == TABLE_RUNNING || got->tables[table].omitted == 0);
     ColumnList columns = stored_columns(table);
-    for (size_t place = 0; place < want->tables[table].rows.count; place++) {
-        const Row *wanted = want->tables[table].rows.items[place];
-        const Row *row = snapshot_find(got, table, wanted->key);
-        ck_assert_ptr_nonnull(row);
-        ck_assert(table != TABLE_FINDINGS || row == got->tables[table].rows.items[place]);
+    for (size_t place = 0; place < got->tables[table].rows.count; place++) {
+        const Row *row = got->tables[table].rows.items[place];
+        const Row *wanted = snapshot_find(want, table, row->key);
+        ck_assert_ptr_nonnull(wanted);
+        ck_assert(table != TABLE_FINDINGS || wanted == want->tables[table].rows.items[place]);
         ck_assert_uint_eq(row->memberships, wanted->memberships);
         for (size_t i = 0; i < columns.count; i++)
             assert_same_cell(columns.items[i], row, wanted);
