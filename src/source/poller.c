@@ -58,9 +58,9 @@ static double history_budget(const Poller *poller)
 static void record(Poller *poller)
 {
     const Wishes *wishes = &poller->wishes;
-    /* While history loads, refreshes come faster than anyone asked for. */
-    bool is_early =
-        is_exact(poller) || poller->started_at < poller->recorded_at + wishes->interval_s;
+    /* While history loads, refreshes come faster than anyone asked for, and a batch prints none. */
+    bool is_early = is_exact(poller) || wishes->last_refresh > 0 ||
+                    poller->started_at < poller->recorded_at + wishes->interval_s;
     if (!poller->settings->recorder || (poller->watcher.loading && is_early))
         return;
     poller->recorded_at = poller->started_at;

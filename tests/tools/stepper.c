@@ -23,6 +23,7 @@
  *
  * With --as-if-large it takes the paths that only a large ledger would.
  */
+#include <assert.h>
 #include <libpq-fe.h>
 #include <stdio.h>
 #include <string.h>
@@ -109,8 +110,11 @@ static void list_jobs(Stepper *stepper, char *words)
     static const char *const names[] = {"queue", "actor", "worker", "error", "search"};
     const char **values[] = {&query.queue, &query.actor, &query.worker_id, &query.error_class,
                              &query.search};
-    for (char *name; (name = strtok(NULL, "="));)
-        *values[text_choice(name, names, COUNT_OF(names))] = strtok(NULL, " ");
+    for (char *name; (name = strtok(NULL, "="));) {
+        int choice = text_choice(name, names, COUNT_OF(names));
+        assert(choice >= 0 && choice < (int)COUNT_OF(values));
+        *values[choice] = strtok(NULL, " ");
+    }
     run_errand(stepper, &(Request){.kind = REQUEST_JOBS, .jobs = query}, &stepper->answers.jobs);
 }
 
@@ -133,8 +137,7 @@ static void print(const Stepper *stepper, const char *what, const View *view)
         return;
     }
     int window = text_choice(what, window_names, WINDOW_COUNT);
-    const Snapshot *snapshot =
-        stepper->watcher.snapshots[window < 0 ? (int)stepper->window : window];
+    Snapshot *snapshot = stepper->watcher.snapshots[window < 0 ? (int)stepper->window : window];
     if (strcmp(what, "past") == 0)
         snapshot = stepper->answers.past.snapshot;
     Buffer json = {0};
