@@ -5,6 +5,7 @@ import asyncio
 import os
 import re
 import sys
+import time
 from collections.abc import Awaitable
 
 import report
@@ -42,12 +43,22 @@ async def try_fleet(turns: Turns, fleet: Fleet, seed: int) -> Forecast:
     return forecast
 
 
+async def note_delays(delays: list[float]) -> None:
+    """A machine that is late with this timer is late with the workers' and producers' too."""
+    while True:
+        began = time.monotonic()
+        await asyncio.sleep(0.1)
+        delays.append(time.monotonic() - began - 0.1)
+
+
 async def main(options: argparse.Namespace) -> bool:
     turns = Turns(options.at_once)
     # Those with a remedy go first, since more runs follow from them.
     chosen = [fleet for fleet in FLEETS if re.search(options.only, fleet.name)]
     chosen.sort(key=lambda fleet: not fleet.needs_remedy)
     patience_s = Aim.ALARM.value + 20
+    delays: list[float] = []
+    timer = asyncio.create_task(note_delays(delays))
     async with asyncio.TaskGroup() as group:
         forecasts = [
             group.create_task(try_fleet(turns, fleet, seed))
@@ -61,9 +72,11 @@ async def main(options: argparse.Namespace) -> bool:
             for each in INCIDENTS
             if re.search(options.only, each.name)
         ]
+    timer.cancel()
     return report.show(
         [task.result() for task in forecasts],
         [sighting for task in watches for sighting in task.result()],
+        delays,
     )
 
 
@@ -72,6 +85,6 @@ if __name__ == "__main__":
     parser.add_argument("--only", default="", help="a pattern for the names to stage")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument(
-        "--at-once", type=int, default=12 * min(os.cpu_count(), 3), metavar="FLEETS"
+        "--at-once", type=int, default=10 * min(os.cpu_count(), 3), metavar="FLEETS"
     )
     sys.exit(0 if asyncio.run(main(parser.parse_args())) else 1)

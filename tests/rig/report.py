@@ -148,7 +148,15 @@ def show_sightings(sightings: list[Sighting]) -> list[Target]:
     ]
 
 
-def show(forecasts: list[Forecast], sightings: list[Sighting]) -> bool:
+def machine_kept_up(delays: list[float]) -> Target:
+    """If it did not, the fleets were not those that we meant to stage."""
+    late_ms = 1000 * sorted(delays)[len(delays) * 95 // 100]
+    return Target(
+        "the machine kept up: timers' p95 delay under 20 ms", f"{late_ms:.0f} ms", late_ms < 20
+    )
+
+
+def show(forecasts: list[Forecast], sightings: list[Sighting], delays: list[float]) -> bool:
     """Returns whether all targets are met."""
     targets = [
         *count("the limit is named rightly", [limit_is_right(f) for f in forecasts]),
@@ -156,9 +164,12 @@ def show(forecasts: list[Forecast], sightings: list[Sighting]) -> bool:
         *show_remedies([f for f in forecasts if f.fleet.needs_remedy]),
         *show_sightings(sightings),
     ]
+    if not targets:
+        raise SystemExit("no fleet or incident has such a name")
+    targets.append(machine_kept_up(delays))
     print_table(
         "Targets",
         ["TARGET", "MEASURED", "MET"],
         [[target.aim, target.figure, "yes" if target.is_met else "NO"] for target in targets],
     )
-    return bool(targets) and all(target.is_met for target in targets)
+    return all(target.is_met for target in targets)
