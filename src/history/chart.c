@@ -205,18 +205,34 @@ static Timeline *make_timeline(const History *history, Window window, Instant en
     return timeline;
 }
 
-static bool is_due(const History *history, Window window)
+/* A bucket that is being read will be there in time. */
+static bool has_all_since(const History *history, Instant start)
+{
+    EACH (const Bucket, bucket, history->streams[STREAM_JOBS].buckets)
+        if (bucket->to > start && bucket->detail < DETAIL_SUMMARY && !bucket->is_planned)
+            return false;
+    return true;
+}
+
+static bool is_missing(const History *history, Window window)
 {
     const Timeline *timeline = history->timelines[window];
-    if (!timeline || timeline->is_partial)
+    if (!timeline)
         return true;
     const Timeline *earlier = timeline->earlier;
-    if (history->needs.compare != (earlier ? timeline->end - earlier->end : 0) ||
-        (earlier && earlier->is_partial))
+    if (history->needs.compare != (earlier ? timeline->end - earlier->end : 0))
         return true;
+    return (timeline->is_partial && has_all_since(history, timeline->start)) ||
+           (earlier && earlier->is_partial && has_all_since(history, earlier->start));
+}
+
+static bool is_old(const History *history, Window window)
+{
+    const Timeline *timeline = history->timelines[window];
     int64_t finished = 0;
     EACH (const Bucket, bucket, history->streams[STREAM_JOBS].buckets)
-        finished += bucket->to > (earlier ? earlier : timeline)->start ? bucket_rows(bucket) : 0;
+        if (bucket->to > timeline->start - history->needs.compare)
+            finished += bucket_rows(bucket);
     int64_t keep_s =
         history->open_jobs / OPEN_JOBS_PER_SECOND + finished / FINISHED_JOBS_PER_SECOND;
     return history->now - timeline->end >= MIN(keep_s, LONGEST_KEEP_S) * SECOND;
@@ -224,16 +240,13 @@ static bool is_due(const History *history, Window window)
 
 bool charts_are_due(const History *history)
 {
-    /* The narrowest is the cheapest, and the others wait for it so that one reading serves all. */
-    for (Window window = 0; window <= history->needs.widest && !history->is_past; window++) {
-        const Timeline *timeline = history->timelines[window];
-        bool is_incomplete = !timeline || timeline->is_partial ||
-                             (timeline->earlier && timeline->earlier->is_partial) ||
-                             (history->needs.compare != 0) != (timeline->earlier != NULL);
-        if (is_incomplete || (window == 0 && is_due(history, window)))
+    if (history->is_past)
+        return false;
+    for (Window window = 0; window <= history->needs.widest; window++)
+        if (is_missing(history, window))
             return true;
-    }
-    return false;
+    /* The wider ones wait for the narrowest, so that one reading of the open jobs serves all. */
+    return is_old(history, WINDOW_1H);
 }
 
 static int compare_instants(const void *a, const void *b)
@@ -267,7 +280,7 @@ Instants charts_bounds(const History *history)
 void charts_make(History *history, const OpenJobList *open)
 {
     for (Window window = 0; window <= history->needs.widest; window++) {
-        if (!is_due(history, window))
+        if (!is_missing(history, window) && !is_old(history, window))
             continue;
         Timeline *timeline = make_timeline(history, window, history->now, open);
         if (history->needs.compare)

@@ -15,7 +15,7 @@ typedef struct {
 typedef ARRAY(OpenJobs) OpenJobList;
 typedef ARRAY(Instant) Instants;
 
-/* Whether a timeline is incomplete, or old for what it costs to make. */
+/* Whether a timeline can now be completed, or is old for what it costs to make. */
 bool charts_are_due(const History *history);
 /* The rising instants between which steps lie. The caller frees them. */
 Instants charts_bounds(const History *history);

@@ -3,6 +3,9 @@
 /* Pairs are ranked by a hash, which is much smaller than their names. */
 enum { PAIR_SLOTS = 1 << 20 };
 
+/* While a span loads, its sum is made anew at each refresh, and gives no verdict. */
+enum { ENTRIES_WHILE_LOADING = 20 * 1000 };
+
 typedef struct {
     Tally tally;
     unsigned options;
@@ -159,12 +162,28 @@ static Instant nearest_cut(const History *history, Instant at)
     return at - bucket->from <= end - at ? bucket->from : bucket->to;
 }
 
+static Instant start_of_sample(const History *history, Instant from, Instant to)
+{
+    const Buckets *jobs = &history->streams[STREAM_JOBS].buckets;
+    size_t entries = 0;
+    for (size_t i = jobs->count; i-- > 0 && jobs->items[i].from > from;) {
+        const Bucket *bucket = &jobs->items[i];
+        entries += bucket->summary && bucket->from < to ? bucket->summary->entry_count : 0;
+        if (entries > ENTRIES_WHILE_LOADING)
+            return bucket->from;
+    }
+    return from;
+}
+
 Tally history_totals(const History *history, Instant from, Instant to, unsigned options)
 {
     from = nearest_cut(history, from);
     to = nearest_cut(history, to);
+    bool whole = history_has_read(history, from, to);
+    if (!whole)
+        from = start_of_sample(history, from, to);
     Query query = {
-        .tally = {.from = from, .to = to, .whole = history_has_read(history, from, to)},
+        .tally = {.from = from, .to = to, .whole = whole},
         .options = options,
         .measures = {.waits = options & WITH_WAITS,
                      .runs = options & WITH_RUNS,

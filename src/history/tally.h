@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(Group *) groups; /* those with a job */
-    bool whole;            /* all of the span has been read */
+    bool whole;            /* all of the span has been read; if not, only its end may count */
     bool has_other_actors;
     /* What was counted. A bound moves to the nearer end of its bucket if that cannot be cut. */
     Instant from;

@@ -1,6 +1,7 @@
 /* Totals from A to B against the jobs themselves, and summaries that are damaged. */
 #include "unit.h"
 
+#include "base/format.h"
 #include "history/agenda.h"
 #include "history/tally.h"
 
@@ -85,6 +86,48 @@ START_TEST(totals_between_any_instants_are_those_of_the_span_that_they_name)
     history_forget(&history);
 }
 
+/* Each of 120 queues has 120 actors with one job, and a large one. */
+static Summary *many_pairs(Instant at)
+{
+    Draft draft = {.base = at};
+    Finish job = {.at = at, .scheduled_at = INSTANT_NONE, .started_at = INSTANT_NONE};
+    for (int pair = 0; pair < 120 * 121; pair++) {
+        bool is_large = pair % 121 == 120;
+        for (int i = 0; i < (is_large ? 5 : 1); i++)
+            draft_add_job(&draft, &job);
+        draft_close_series(&draft, &(Series){.queue = label_printf("q%d", pair / 121).text,
+                                             .actor = label_printf("a%d", pair % 121).text,
+                                             .error_class = ""});
+    }
+    return draft_finish(&draft);
+}
+
+START_TEST(past_the_limit_the_smallest_pairs_are_summed_and_no_job_is_lost)
+{
+    History history = history_new(LIVE_EXACT_SAMPLES);
+    history_advance(&history, NOW, &(Needs){.widest = WINDOW_1H});
+    for (Slice slice; agenda_next_read(&history, STREAM_JOBS, &slice);) {
+        Bucket *buckets = history_blanks(&history, &slice);
+        Bucket *home = bucket_at(buckets, slice.count, NOW - 10 * MINUTE);
+        if (home && home->to > NOW - 10 * MINUTE)
+            home->summary = many_pairs(NOW - 10 * MINUTE);
+        history_store(&history, &slice, buckets);
+    }
+    Tally pairs = history_totals(&history, NOW - HOUR, NOW, BY_QUEUE | BY_ACTOR);
+    ck_assert(pairs.has_other_actors && pairs.groups.count < MAX_PAIRS);
+    ck_assert_uint_eq(totals_finished(tally_find(&pairs, "q7", "a120")), 5);
+    uint64_t jobs = 0;
+    EACH (Group *, group, pairs.groups)
+        jobs += totals_finished(&(*group)->totals);
+    ck_assert_uint_eq(jobs, UINT64_C(120) * 125);
+    Tally actors = history_totals(&history, NOW - HOUR, NOW, BY_ACTOR);
+    ck_assert(!actors.has_other_actors);
+    ck_assert_uint_eq(totals_finished(tally_find(&actors, "", "a3")), 120);
+    tally_free(&pairs);
+    tally_free(&actors);
+    history_forget(&history);
+}
+
 static bool reads_whole(const Summary *summary)
 {
     Measures all = {.waits = true, .runs = true, .exact_limit = LIVE_EXACT_SAMPLES};
@@ -123,5 +166,6 @@ UNIT_TESTS(tests)
 {
     tcase_add_loop_test(tests, totals_between_any_instants_are_those_of_the_span_that_they_name, 0,
                         2);
+    tcase_add_test(tests, past_the_limit_the_smallest_pairs_are_summed_and_no_job_is_lost);
     tcase_add_test(tests, a_damaged_summary_is_noticed_and_never_read_past_its_end);
 }
