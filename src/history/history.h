@@ -21,7 +21,7 @@ typedef struct {
     double slice_scale; /* shrinks after a slice took too long */
 } Lane;
 
-/* A sum that history_totals has made before. */
+/* A sum, or a choice of pairs, that history_totals has made before. */
 typedef struct {
     uint64_t signature;
     uint64_t used_refresh;

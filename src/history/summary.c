@@ -43,6 +43,8 @@ static void put_entry(Draft *draft, const Series *series, bool is_digest)
     put_name(draft, series->queue);
     put_block(&summary->entries, &draft->body);
     summary->entry_count++;
+    summary->most_rows = MAX(summary->most_rows, draft->rows);
+    draft->rows = 0;
     summary->has_digests |= is_digest;
 }
 
@@ -50,6 +52,7 @@ void draft_add_job(Draft *draft, const Finish *job)
 {
     widen(summary_of(draft), job->at, job->at, instant_earlier(job->scheduled_at, job->started_at));
     finish_pack(job, draft->base, &draft->body);
+    draft->rows++;
 }
 
 void draft_close_series(Draft *draft, const Series *series)
@@ -177,6 +180,7 @@ static bool copy_rows(Draft *draft, const Piece *chain, size_t most_rows)
             finish_pack(&job, draft->base, &draft->body);
         }
     }
+    draft->rows = rows;
     draft_close_series(draft, &chain->entry.series);
     return true;
 }
@@ -205,6 +209,8 @@ static void digest(Draft *draft, const Piece *chain, size_t exact_limit)
 
 Summary *summary_merge(Summary *first, Summary *second, size_t most_rows, size_t exact_limit)
 {
+    if (first && !second && first->most_rows <= most_rows)
+        return first;
     Summary *const both[] = {first, second};
     Draft draft = {0};
     Map chains = {0};

@@ -23,6 +23,7 @@ typedef struct {
     Instant latest;
     Instant first_opened_at; /* the earliest that one was due or started */
     size_t entry_count;
+    size_t most_rows; /* of one series, of those kept one by one */
     bool has_digests;
     Buffer names; /* each ends in a NUL */
     Buffer entries;
@@ -42,6 +43,7 @@ typedef struct {
     Summary *summary;
     Map offsets; /* where each name is */
     Buffer body; /* of the next entry */
+    size_t rows;
 } Draft;
 
 void draft_add_job(Draft *draft, const Finish *job);

@@ -113,12 +113,33 @@ static uint8_t *choose_pairs(const BucketList *buckets)
     return kept;
 }
 
-static Memo *find_memo(const History *history, uint64_t signature)
+/* Finds what is remembered of these buckets under a tag, or adds a blank. It may move the others.
+ */
+static Memo *memo_of(const History *history, const BucketList *buckets, uint64_t tag,
+                     bool *is_blank)
 {
+    uint64_t signature = hash_bytes(0, &tag, sizeof tag);
+    EACH (const Bucket *, bucket, *buckets)
+        signature = hash_bytes(signature, &(*bucket)->version, sizeof(uint64_t));
+    Memo *found = NULL;
     EACH (Memo, memo, *history->memos)
-        if (memo->signature == signature)
-            return memo;
-    return NULL;
+        found = memo->signature == signature ? memo : found;
+    *is_blank = !found;
+    if (!found) {
+        ARRAY_PUSH(*history->memos, (Memo){.signature = signature});
+        found = ARRAY_LAST(*history->memos);
+    }
+    found->used_refresh = history->refresh;
+    return found;
+}
+
+static const uint8_t *kept_pairs_of(const History *history, const BucketList *buckets)
+{
+    bool is_blank = false;
+    Memo *memo = memo_of(history, buckets, UINT64_MAX, &is_blank);
+    if (is_blank)
+        memo->kept_pairs = choose_pairs(buckets);
+    return memo->kept_pairs;
 }
 
 /* Adds buckets that count whole and seldom change, by way of their remembered sum. */
@@ -126,19 +147,14 @@ static void add_settled(Query *query, const History *history, const BucketList *
 {
     if (buckets->count == 0)
         return;
-    uint64_t signature = query->options;
-    EACH (const Bucket *, bucket, *buckets)
-        signature = hash_bytes(signature, &(*bucket)->version, sizeof(uint64_t));
-    Memo *memo = find_memo(history, signature);
-    if (memo) {
-        memo->used_refresh = history->refresh;
+    if (query->options & BY_QUEUE && query->options & BY_ACTOR)
+        query->kept_pairs = kept_pairs_of(history, buckets);
+    bool is_blank = false;
+    Memo *memo = memo_of(history, buckets, query->options, &is_blank);
+    if (!is_blank) {
         add_summary(query, memo->sum, INSTANT_PAST, INSTANT_FUTURE);
-        query->kept_pairs = memo->kept_pairs;
         return;
     }
-    bool by_pair = query->options & BY_QUEUE && query->options & BY_ACTOR;
-    uint8_t *kept_pairs = by_pair ? choose_pairs(buckets) : NULL;
-    query->kept_pairs = kept_pairs;
     EACH (const Bucket *, bucket, *buckets)
         add_summary(query, (*bucket)->summary, INSTANT_PAST, INSTANT_FUTURE);
     Draft draft = {0};
@@ -146,10 +162,7 @@ static void add_settled(Query *query, const History *history, const BucketList *
         const Group *group = entry->record;
         draft_add_digest(&draft, &group->series, &group->totals, &(Flow){0});
     }
-    ARRAY_PUSH(*history->memos, (Memo){.signature = signature,
-                                       .used_refresh = history->refresh,
-                                       .sum = draft_finish(&draft),
-                                       .kept_pairs = kept_pairs});
+    memo->sum = draft_finish(&draft);
 }
 
 static Instant nearest_cut(const History *history, Instant at)
