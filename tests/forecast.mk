@@ -1,7 +1,11 @@
 database_tests += \
-	tests/db/row_sets.test
+	tests/db/forecast.test \
+	tests/db/row_sets.test \
+	tests/db/stock.test
 
 test_data += \
+	tests/bench/backlog.sh \
+	tests/fixtures/streams.sql \
 	tests/fixtures/guide.sql \
 	tests/fixtures/marks.sql \
 	tests/lib/database.sh \
@@ -39,6 +43,8 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/forecast/workload.c \
 	src/analysis/forecast/workload.h \
 	src/analysis/what_if.c \
+	src/ledger/stock.c \
+	src/ledger/stock.h \
 	src/rules/backlog.c \
 	src/rules/backlog.h \
 	src/rules/kinds/hog.c \

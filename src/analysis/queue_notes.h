@@ -23,7 +23,6 @@ typedef struct {
     Pile overdue_armed;
     double due_paused;
     double due_unconfigured;
-    double due_earlier; /* RECENT_SPAN ago, as far as the ledger shows */
     double routed_actors;
     double uncapped_actors;
     double recent_attempts;
@@ -32,7 +31,6 @@ typedef struct {
     double rated_workers;
     double highest_busy_ratio;
     bool has_running_worker;
-    double full_workers;
     Instant last_heartbeat_at; /* of its silent workers, or 0 */
     double workers_for_three_spans;
     Instant newest_worker_at;

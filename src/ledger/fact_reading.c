@@ -26,6 +26,8 @@ static void keep_rows(Answer *answer, void *context)
         to->reading.read_row(&answer->rows, facts);
     if (to->reading.was_read)
         *to->reading.was_read = !reason;
+    if (to->reading.then && !reason)
+        to->reading.then(answer->seconds, to->reading.context);
 }
 
 void queue_facts(Ledger *ledger, Facts *facts, const FactReading *reading)

@@ -1,5 +1,7 @@
 #include "ledger/read_backlog.h"
 
+#include <string.h>
+
 #include "ledger/fact_reading.h"
 #include "model/timeline.h"
 
@@ -75,14 +77,88 @@ static const char *step_bounds(Ledger *ledger, Instant now)
     return array;
 }
 
-void ledger_read_backlog(Ledger *ledger, bool wants_departed, Facts *facts)
+typedef struct {
+    Stock *stock;
+    Facts *facts;
+    Margins margins;
+    bool has_failed;
+} Stocktaking;
+
+static void keep_margins(Answer *answer, void *context)
 {
-    (void)wants_departed;
-    queue_facts(ledger, facts,
-                &(FactReading){.statement = "waiting",
-                               .part = PART_WAITING,
-                               .read_row = read_waiting,
-                               .parameters = {session_instant(ledger, facts->now),
-                                              step_bounds(ledger, facts->now),
-                                              cron_bounds(ledger, facts->now), FACT_ROW_LIMIT}});
+    Stocktaking *taking = context;
+    taking->has_failed |= answer->failure != FAILURE_NONE;
+    for (Cursor *row = &answer->rows; cursor_next_row(row);) {
+        const char *name = take_name(row, taking->facts);
+        bool is_queue = wire_integer(cursor_take(row));
+        Margin *margin = map_obtain_text(
+            is_queue ? &taking->margins.queues : &taking->margins.actors, name, sizeof *margin);
+        margin->jobs += wire_number(cursor_take(row));
+        margin->oldest = wire_instant(cursor_take(row));
+    }
+}
+
+static const char *name_list(Ledger *ledger, const Map *names)
+{
+    Buffer list = {0};
+    EACH (const MapEntry, entry, names->entries) {
+        buffer_join(&list, ",", "\"");
+        for (const char *letter = entry->key; *letter; letter++)
+            buffer_printf(&list, "%s%c", strchr("\"\\", *letter) ? "\\" : "", *letter);
+        buffer_add(&list, "\"");
+    }
+    const char *array = arena_printf(&ledger->arena, "{%s}", buffer_text(&list));
+    buffer_free(&list);
+    return array;
+}
+
+/* Returns whether the facts now hold every waiting job. Otherwise they hold none. */
+static bool count_stock(Ledger *ledger, Stock *stock, Facts *facts, FactReading news)
+{
+    Stocktaking taking = {.facts = facts};
+    bool has_news = false;
+    news.statement = "waiting_news";
+    news.part = PART_NONE;
+    news.was_read = &has_news;
+    news.parameters[4] = session_instant(ledger, stock->cut);
+    news.parameters[5] = name_list(ledger, &stock->read_whole);
+    double started = ledger_server_seconds(ledger);
+    queue_facts(ledger, facts, &news);
+    session_queue(ledger, &(Question){.statement = "waiting_margins",
+                                      .part = PART_NONE,
+                                      .parameters = {FACT_ROW_LIMIT},
+                                      .take = keep_margins,
+                                      .context = &taking});
+    ledger_send(ledger);
+    bool is_whole = has_news && !taking.has_failed && stock_complete(stock, &taking.margins, facts);
+    map_free(&taking.margins.actors);
+    map_free(&taking.margins.queues);
+    if (!is_whole)
+        facts->waiting.count = 0;
+    stock_note_use(stock, is_whole, ledger_server_seconds(ledger) - started);
+    return is_whole;
+}
+
+static void refill_stock(double seconds, void *context)
+{
+    const Stocktaking *taking = context;
+    stock_fill(taking->stock, taking->facts, seconds);
+}
+
+void ledger_read_backlog(Ledger *ledger, Stock *stock, Facts *facts)
+{
+    FactReading pass = {.statement = "waiting",
+                        .part = PART_WAITING,
+                        .read_row = read_waiting,
+                        .parameters = {session_instant(ledger, facts->now),
+                                       step_bounds(ledger, facts->now),
+                                       cron_bounds(ledger, facts->now), FACT_ROW_LIMIT}};
+    if (stock->settled.count > 0 && facts->now >= stock->cut &&
+        count_stock(ledger, stock, facts, pass))
+        return;
+    Stocktaking *taking = arena_allocate(&ledger->arena, sizeof *taking);
+    *taking = (Stocktaking){.stock = stock, .facts = facts};
+    pass.then = refill_stock;
+    pass.context = taking;
+    queue_facts(ledger, facts, &pass);
 }

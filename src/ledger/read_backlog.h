@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ledger/ledger.h"
+#include "ledger/stock.h"
 
-/* Only queues its readings. The facts fill when they are sent. */
-void ledger_read_backlog(Ledger *ledger, bool wants_departed, Facts *facts);
+/* Queues its reading, unless it has a stock to count, which takes a round trip of its own. */
+void ledger_read_backlog(Ledger *ledger, Stock *stock, Facts *facts);

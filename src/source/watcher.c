@@ -30,6 +30,7 @@ void watcher_forget(Watcher *watcher)
 {
     history_forget(&watcher->history);
     lookups_free(&watcher->lookups);
+    stock_free(&watcher->stock);
     watcher->needs = (Needs){0};
     watcher->knows_needs = false;
     ledger_end_rests(watcher->ledger);
@@ -51,6 +52,7 @@ static void start_over_if_changed(Watcher *watcher, const Identity *identity, Fa
     if (change) {
         history_forget(&watcher->history);
         lookups_free(&watcher->lookups);
+        stock_free(&watcher->stock);
         journal_forget_fleet(&watcher->journal);
         journal_log(&watcher->journal, facts->now, SEVERITY_INFO, "database", NULL,
                     "%s: reading the history afresh", change);
@@ -108,7 +110,7 @@ static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
     Ledger *ledger = watcher->ledger;
     watcher->needs.widest = MAX(watcher->needs.widest, refresh->window);
     watcher->needs.compare = refresh->compare;
-    ledger_read_backlog(ledger, false, facts);
+    ledger_read_backlog(ledger, &watcher->stock, facts);
     ledger_read_present(ledger, watcher->needs.widest, facts);
     if (refresh->present_only)
         lookups_begin(&watcher->lookups, facts->now);
@@ -172,6 +174,7 @@ void watcher_free(Watcher *watcher)
         snapshot_release(watcher->snapshots[window]);
     history_forget(&watcher->history);
     lookups_free(&watcher->lookups);
+    stock_free(&watcher->stock);
     journal_free(&watcher->journal);
     ledger_free(watcher->ledger);
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/build.h"
 #include "ledger/ledger.h"
+#include "ledger/stock.h"
 #include "model/lookups.h"
 #include "rules/journal.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     History history;
     Needs needs;
     bool knows_needs; /* those that depend on the present */
+    Stock stock;
     Journal journal;
     Lookups lookups;
     Identity identity;

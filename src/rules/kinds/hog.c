@@ -53,7 +53,11 @@ static void test(const Trial *trial)
         return;
     const CapacityRow *row = backlog_of_flow(trial->builder, hog).capacity;
     const FlowRow *victim = find_victim(trial, hog, row);
-    if (!victim || !(hog->running >= bar(trial, &hog_share, SEVERITY_INFO) * row->jobs_held))
+    /* Jobs in a worker's buffer hold no slot, and long ones are those that came before them. */
+    double in_slots = row->jobs_held;
+    if (victim && !(hog->run_time_s < threshold(trial, &held_seconds)))
+        in_slots = fmin(in_slots, row->workers * row->slots_per_worker);
+    if (!victim || !(hog->running >= bar(trial, &hog_share, SEVERITY_INFO) * in_slots))
         return;
     Backlog waiting = backlog_of_flow(trial->builder, victim);
     /* An actor whose own arrivals outrun the workers needs more of them, not a cap. */
