@@ -29,6 +29,9 @@ include src/app/sources.mk
 statements =
 include sql/backlog/sources.mk
 include sql/history/sources.mk
+include sql/jobs/sources.mk
+include sql/lookups/sources.mk
+include sql/past/sources.mk
 include sql/present/sources.mk
 include sql/session/sources.mk
 
@@ -52,9 +55,9 @@ taskq-top-demo: src/demo/taskq-top-demo.in Makefile
 
 dist_man_MANS = doc/taskq-top.1
 nobase_dist_doc_DATA = \
-	README.md doc/architecture.md doc/configuration.md doc/findings.md doc/install.md \
-	doc/operations.md doc/outputs.md doc/performance.md doc/recordings.md doc/serving.md \
-	doc/serving/alerts.yml
+	README.md doc/architecture.md doc/configuration.md doc/dashboard.png doc/findings.md \
+	doc/forecast.md doc/install.md doc/operations.md doc/outputs.md doc/performance.md \
+	doc/recordings.md doc/screens.md doc/serving.md doc/serving/alerts.yml
 
 # Under the prefix, where systemd looks for /usr and /usr/local alike.
 unitdir = $(prefix)/lib/systemd/system
@@ -76,28 +79,33 @@ uninstall-hook:
 check_PROGRAMS = tests/tools/stepper tests/unit/unit
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -DSOURCE_FOLDER='"$(abs_srcdir)"'
 tests_unit_unit_LDADD = $(LDADD) $(CHECK_LIBS)
-tests_unit_unit_SOURCES = tests/unit/main.c tests/unit/unit.h
+tests_unit_unit_SOURCES =
 
 EXTRA_PROGRAMS = tests/tools/probe tests/tools/repack tests/fuzz/fuzz
 tests_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
 
 database_tests =
 screen_tests =
-test_data =
-include tests/app.mk
-include tests/forecast.mk
-include tests/history.mk
-include tests/rig.mk
-include tests/rules.mk
-include tests/source.mk
-include tests/ui.mk
+test_data = tests/fuzz/run.sh tests/tools/slow_link.py
+include tests/bench/sources.mk
+include tests/db/sources.mk
+include tests/fixtures/sources.mk
+include tests/lib/sources.mk
+include tests/reference/sources.mk
+include tests/rig/sources.mk
+include tests/screen/sources.mk
+include tests/unit/sources.mk
 test_scripts = $(database_tests) $(screen_tests) tests/cli/layers.test tests/cli/options.test
 TESTS = $(test_scripts) tests/unit/unit
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/.aux/tap-driver.sh --comments
 TEST_LOG_DRIVER = $(LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export TASKQTOP_BUILD='$(abs_builddir)' UBSAN_OPTIONS=halt_on_error=1;
 
-.PHONY: bench fuzz soak
+.PHONY: accuracy bench fuzz soak
+# ONLY is a pattern for the names of fleets and incidents, and SEEDS a list.
+SEEDS = 1 2 3
+accuracy: all
+	$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/rig/run.sh accuracy --only='$(ONLY)' --seeds $(SEEDS)
 bench: all tests/tools/stepper tests/tools/probe tests/tools/repack
 	$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/bench/run.sh
 fuzz:
@@ -109,4 +117,4 @@ clean-local:
 
 CLEANFILES = embedded_files.c taskq-top-demo taskq-top.service $(EXTRA_PROGRAMS)
 EXTRA_DIST = bootstrap src/base/embed.sh src/demo/taskq-top-demo.in $(statements) $(test_scripts) \
-	$(test_data) doc/serving/taskq-top.service.in
+	$(test_data) doc/picture.sh doc/serving/taskq-top.service.in

@@ -1,24 +1,4 @@
 statements += \
-	sql/jobs/error_message.sql \
-	sql/jobs/job.sql \
-	sql/jobs/job_attempts.sql \
-	sql/jobs/job_columns.sql \
-	sql/jobs/job_details.sql \
-	sql/jobs/job_events.sql \
-	sql/jobs/job_filter.sql \
-	sql/jobs/job_outputs.sql \
-	sql/jobs/job_page.sql \
-	sql/jobs/job_search.sql \
-	sql/jobs/status_index.sql \
-	sql/jobs/walk_chosen.sql \
-	sql/jobs/walk_finished.sql \
-	sql/jobs/walk_pending.sql \
-	sql/jobs/walk_running.sql \
-	sql/jobs/walk_scheduled.sql \
-	sql/past/past_finished.sql \
-	sql/past/past_groups.sql \
-	sql/past/past_open.sql \
-	sql/past/past_start.sql \
 	sql/session/jobs_lock.sql \
 	sql/session/ledgers.sql \
 	sql/session/lock_holder.sql \

@@ -10,7 +10,30 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/build_workers.c \
 	src/analysis/builder.c \
 	src/analysis/builder.h \
+	src/analysis/forecast/ahead.c \
+	src/analysis/forecast/ahead.h \
+	src/analysis/forecast/backlogs.c \
+	src/analysis/forecast/commands.c \
+	src/analysis/forecast/commands.h \
+	src/analysis/forecast/forecast.c \
+	src/analysis/forecast/forecast.h \
+	src/analysis/forecast/limits.c \
+	src/analysis/forecast/outlook.c \
+	src/analysis/forecast/outlook.h \
+	src/analysis/forecast/paces.c \
+	src/analysis/forecast/rates.c \
+	src/analysis/forecast/rates.h \
+	src/analysis/forecast/remedy.c \
+	src/analysis/forecast/remedy.h \
+	src/analysis/forecast/scenario.c \
+	src/analysis/forecast/scenario.h \
+	src/analysis/forecast/slots.c \
+	src/analysis/forecast/workload.c \
+	src/analysis/forecast/workload.h \
+	src/analysis/levels.c \
+	src/analysis/levels.h \
 	src/analysis/pile.h \
 	src/analysis/queue_notes.h \
 	src/analysis/steps.h \
+	src/analysis/what_if.c \
 	src/analysis/what_if.h

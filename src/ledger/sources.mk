@@ -1,6 +1,8 @@
 libtaskqtop_a_SOURCES += \
 	src/ledger/fact_reading.c \
 	src/ledger/fact_reading.h \
+	src/ledger/history_rows.c \
+	src/ledger/history_rows.h \
 	src/ledger/job_row.c \
 	src/ledger/job_row.h \
 	src/ledger/ledger.c \
@@ -12,10 +14,13 @@ libtaskqtop_a_SOURCES += \
 	src/ledger/read_backlog.c \
 	src/ledger/read_backlog.h \
 	src/ledger/read_history.c \
+	src/ledger/read_history.h \
 	src/ledger/read_job.c \
 	src/ledger/read_job.h \
 	src/ledger/read_jobs.c \
 	src/ledger/read_jobs.h \
+	src/ledger/read_lookups.c \
+	src/ledger/read_lookups.h \
 	src/ledger/read_past.c \
 	src/ledger/read_past.h \
 	src/ledger/read_present.c \
@@ -25,6 +30,8 @@ libtaskqtop_a_SOURCES += \
 	src/ledger/shared_link.h \
 	src/ledger/statement.c \
 	src/ledger/statement.h \
+	src/ledger/stock.c \
+	src/ledger/stock.h \
 	src/ledger/target.c \
 	src/ledger/target.h \
 	src/ledger/trouble.h \

@@ -6,6 +6,7 @@ libtaskqtop_a_SOURCES += \
 	src/model/facts.c \
 	src/model/facts.h \
 	src/model/fields/actor.def \
+	src/model/fields/attempt.def \
 	src/model/fields/capacity.def \
 	src/model/fields/error.def \
 	src/model/fields/event.def \
@@ -15,6 +16,8 @@ libtaskqtop_a_SOURCES += \
 	src/model/fields/fleets.def \
 	src/model/fields/flow.def \
 	src/model/fields/forecast.def \
+	src/model/fields/job.def \
+	src/model/fields/job_event.def \
 	src/model/fields/members.h \
 	src/model/fields/queue.def \
 	src/model/fields/remedy.def \
@@ -23,12 +26,22 @@ libtaskqtop_a_SOURCES += \
 	src/model/fields/step.def \
 	src/model/fields/wait.def \
 	src/model/fields/worker.def \
+	src/model/job.c \
+	src/model/job.h \
 	src/model/limit.c \
 	src/model/limit.h \
+	src/model/lookups.c \
+	src/model/lookups.h \
+	src/model/policy.c \
+	src/model/policy.h \
 	src/model/rows.h \
+	src/model/scope.c \
+	src/model/scope.h \
 	src/model/snapshot.c \
 	src/model/snapshot.h \
 	src/model/tables.c \
+	src/model/timeline.c \
+	src/model/timeline.h \
 	src/model/waiting.h \
 	src/model/window.c \
 	src/model/window.h

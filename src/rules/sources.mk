@@ -1,4 +1,6 @@
 libtaskqtop_a_SOURCES += \
+	src/rules/backlog.c \
+	src/rules/backlog.h \
 	src/rules/failures.c \
 	src/rules/failures.h \
 	src/rules/fold.c \
@@ -19,18 +21,23 @@ libtaskqtop_a_SOURCES += \
 	src/rules/kinds/failure_storm.c \
 	src/rules/kinds/fleet_down.c \
 	src/rules/kinds/ghost_worker.c \
+	src/rules/kinds/hog.c \
 	src/rules/kinds/hung_job.c \
 	src/rules/kinds/idle_worker.c \
 	src/rules/kinds/jobs_lost.c \
 	src/rules/kinds/no_leader.c \
+	src/rules/kinds/not_claiming.c \
+	src/rules/kinds/overload_ahead.c \
 	src/rules/kinds/overprovisioned.c \
 	src/rules/kinds/paused_actor.c \
 	src/rules/kinds/poison_job.c \
 	src/rules/kinds/promotion_stalled.c \
+	src/rules/kinds/rate_limited.c \
 	src/rules/kinds/retry_backlog.c \
 	src/rules/kinds/runaway_cron.c \
 	src/rules/kinds/saturated_actor.c \
 	src/rules/kinds/slow_drain.c \
+	src/rules/kinds/slowdown.c \
 	src/rules/kinds/snooze_loop.c \
 	src/rules/kinds/starved.c \
 	src/rules/kinds/strand.c \

@@ -1,21 +1,29 @@
 tests_unit_unit_SOURCES += \
+	tests/unit/fleet.c \
+	tests/unit/fleet.h \
+	tests/unit/fleet_backlog.c \
+	tests/unit/fleet_history.c \
+	tests/unit/forecast.c \
+	tests/unit/history.c \
 	tests/unit/keys.c \
+	tests/unit/levels.c \
+	tests/unit/main.c \
+	tests/unit/numbers.c \
+	tests/unit/pace.c \
+	tests/unit/recording.c \
+	tests/unit/rules.c \
+	tests/unit/rules_in_time.c \
 	tests/unit/screens.c \
+	tests/unit/settings.c \
 	tests/unit/showcase.c \
 	tests/unit/showcase.h \
-	tests/unit/tables.c
-
-screen_tests += \
-	tests/screen/dashboard.test \
-	tests/screen/exploring.test \
-	tests/screen/fleets.test \
-	tests/screen/terminal.test
+	tests/unit/statements.c \
+	tests/unit/summaries.c \
+	tests/unit/tables.c \
+	tests/unit/text.c \
+	tests/unit/unit.h
 
 test_data += \
-	tests/bench/screens.sh \
-	tests/fixtures/rush.sql \
-	tests/fixtures/screen.sql \
-	tests/lib/terminal.sh \
 	tests/unit/screens/actor.txt \
 	tests/unit/screens/actors.txt \
 	tests/unit/screens/balance.txt \
@@ -56,8 +64,3 @@ test_data += \
 	tests/unit/screens/wall_small.txt \
 	tests/unit/screens/worker.txt \
 	tests/unit/screens/workers.txt
-
-test_data += \
-	doc/dashboard.png \
-	doc/picture.sh \
-	doc/screens.md

@@ -1,0 +1,17 @@
+statements += \
+	sql/jobs/error_message.sql \
+	sql/jobs/job.sql \
+	sql/jobs/job_attempts.sql \
+	sql/jobs/job_columns.sql \
+	sql/jobs/job_details.sql \
+	sql/jobs/job_events.sql \
+	sql/jobs/job_filter.sql \
+	sql/jobs/job_outputs.sql \
+	sql/jobs/job_page.sql \
+	sql/jobs/job_search.sql \
+	sql/jobs/status_index.sql \
+	sql/jobs/walk_chosen.sql \
+	sql/jobs/walk_finished.sql \
+	sql/jobs/walk_pending.sql \
+	sql/jobs/walk_running.sql \
+	sql/jobs/walk_scheduled.sql

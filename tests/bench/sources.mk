@@ -1,0 +1,9 @@
+test_data += \
+	tests/bench/backlog.sh \
+	tests/bench/fleet.sql \
+	tests/bench/history.sh \
+	tests/bench/on_demand.sh \
+	tests/bench/outputs.sh \
+	tests/bench/rules.sh \
+	tests/bench/run.sh \
+	tests/bench/screens.sh

@@ -1,0 +1,23 @@
+database_tests += \
+	tests/db/connecting.test \
+	tests/db/faults.test \
+	tests/db/findings.test \
+	tests/db/fleets.test \
+	tests/db/forecast.test \
+	tests/db/gentle.test \
+	tests/db/incidents.test \
+	tests/db/incremental.test \
+	tests/db/jobs.test \
+	tests/db/lookups.test \
+	tests/db/masses.test \
+	tests/db/outputs.test \
+	tests/db/past.test \
+	tests/db/plans.test \
+	tests/db/row_sets.test \
+	tests/db/serving.test \
+	tests/db/simulator.test \
+	tests/db/soak.test \
+	tests/db/standby.test \
+	tests/db/stock.test \
+	tests/db/timeline.test \
+	tests/db/week.test

@@ -1,0 +1,5 @@
+test_data += \
+	tests/lib/database.sh \
+	tests/lib/harness.sh \
+	tests/lib/network.sh \
+	tests/lib/terminal.sh

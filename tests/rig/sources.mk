@@ -1,0 +1,15 @@
+test_data += \
+	tests/rig/README.md \
+	tests/rig/accuracy.py \
+	tests/rig/check.py \
+	tests/rig/fleets.py \
+	tests/rig/forecasts.py \
+	tests/rig/incidents.py \
+	tests/rig/ledger.py \
+	tests/rig/reading.py \
+	tests/rig/report.py \
+	tests/rig/requirements.txt \
+	tests/rig/run.sh \
+	tests/rig/stage.py \
+	tests/rig/watch.py \
+	tests/rig/worker.py

@@ -1,0 +1,7 @@
+screen_tests += \
+	tests/screen/dashboard.test \
+	tests/screen/demo.test \
+	tests/screen/exploring.test \
+	tests/screen/fleets.test \
+	tests/screen/recording.test \
+	tests/screen/terminal.test
