@@ -111,7 +111,7 @@ static void adopt_past(Board *board)
         board_tell(board, SEVERITY_WARNING, "%s", lookup->text);
         past->awaited = 0;
     }
-    if (past->snapshot)
+    if (past->snapshot && (lookup->snapshot || board_snapshot(board)))
         past->at = past->snapshot->taken_at;
     else if (past->is_on)
         board_return(board);

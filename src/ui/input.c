@@ -169,6 +169,16 @@ static void click_pane(Board *board, Pane *pane, const Key *key)
     }
 }
 
+static void click_window(Board *board, Window window)
+{
+    board_choose_window(board, window);
+    if (!board->all || board != board->all->list)
+        return;
+    EACH (Board *, fleet, board->all->fleets)
+        board_choose_window(*fleet, window);
+    board->all->relist_at = 0;
+}
+
 static void use_mouse(Board *board, const Key *key)
 {
     Page *page = board_listed_page(board);
@@ -182,7 +192,7 @@ static void use_mouse(Board *board, const Key *key)
             board_show_view(go_to_chosen_fleet(board), each->view);
     for (Window window = 0; window < WINDOW_COUNT; window++)
         if (rect_contains(board->window_areas[window], key->x, key->y))
-            board_choose_window(board, window);
+            click_window(board, window);
     Rect timeline = board->timeline_area;
     if (rect_contains(timeline, key->x, key->y))
         board_send(board, (Request){.kind = REQUEST_SEEK,

@@ -11,6 +11,9 @@ void board_choose_window(Board *board, Window window)
         return;
     }
     board_send(board, (Request){.kind = REQUEST_WINDOW, .window = window});
+    /* The source's last request for the past may be one that it refused. */
+    if (board->past.is_on && !board->past.awaited)
+        board_visit(board, (Moment){MOMENT_INSTANT, board->past.at});
     board_unlist(board);
 }
 

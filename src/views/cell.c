@@ -91,7 +91,8 @@ void cell_text(Buffer *out, const Column *column, const Row *row, CellStyle styl
         buffer_add(out, format_time(column, FIELD_OF(Instant, column, row), style.now).text);
         break;
     case STORED_TREND:
-        graph_sparkline(out, column_field(column, row), SPARKLINE_WIDTH, style.ascii);
+        graph_sparkline(out, column_field(column, row), SPARKLINE_WIDTH, column->least_peak,
+                        style.ascii);
         break;
     }
 }

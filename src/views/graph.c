@@ -53,13 +53,15 @@ void graph_chart_line(Buffer *out, const float *values, size_t width, int line, 
         buffer_add(out, graph_block(graph_level(values[i], peak, height), line, ascii));
 }
 
-void graph_sparkline(Buffer *out, const Trend *trend, size_t width, bool ascii)
+void graph_sparkline(Buffer *out, const Trend *trend, size_t width, float least_peak, bool ascii)
 {
     size_t used = MIN(width, trend->count);
     float *values = allocate(used, sizeof *values);
     graph_resample(trend, values, used);
     buffer_repeat(out, " ", (int)(width - used));
-    graph_chart_line(out, values, used, 0, 1, ascii);
+    float peak = fmaxf(graph_peak(values, used), least_peak);
+    for (size_t i = 0; i < used; i++)
+        buffer_add(out, graph_block(graph_level(values[i], peak, 1), 0, ascii));
     free(values);
 }
 

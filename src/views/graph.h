@@ -11,7 +11,7 @@ void graph_resample(const Trend *trend, float *values, size_t width);
 /* NAN if nothing is known. */
 float graph_peak(const float *values, size_t count);
 
-void graph_sparkline(Buffer *out, const Trend *trend, size_t width, bool ascii);
+void graph_sparkline(Buffer *out, const Trend *trend, size_t width, float least_peak, bool ascii);
 /* How many eighths of a line a value fills. Only zero gets the lowest, and an unknown value none.
  */
 int graph_level(float value, float peak, int height);

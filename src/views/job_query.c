@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "views/notes.h"
 
 static JobQuery jobs_of_finding(const Snapshot *snapshot, const FindingRow *finding)
 {
@@ -22,7 +23,7 @@ static JobQuery jobs_of_finding(const Snapshot *snapshot, const FindingRow *find
 
 JobQuery jobs_of_row(const Snapshot *snapshot, const Panel *panel, const Row *row)
 {
-    JobQuery query = {.queue = row->queue, .actor = row->actor};
+    JobQuery query = {.queue = row->queue, .actor = actor_of(row)};
     switch (panel->table) {
     case TABLE_FINDINGS:
         return jobs_of_finding(snapshot, (const FindingRow *)row);

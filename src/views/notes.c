@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "history/tally.h"
 
 #define WINDOWED (NEEDS(FINISHED) | NEEDS(FIRES))
 #define NOTABLE_LAG_S 5
@@ -73,6 +74,19 @@ static void note_errors(Notes *notes, const Snapshot *snapshot, Parts parts)
     }
 }
 
+void note_summed_actors(Notes *notes, const Snapshot *snapshot)
+{
+    if (snapshot_fleet(snapshot)->has_other_actors == FLAG_YES)
+        notes_add(notes, SEVERITY_INFO,
+                  "Past %s pairs of queue and actor, the smallest are summed as %s.",
+                  format_count(MAX_PAIRS).text, OTHER_ACTORS);
+}
+
+const char *actor_of(const Row *row)
+{
+    return text_equal(row->actor, OTHER_ACTORS) ? NULL : row->actor;
+}
+
 bool has_untracked_schedule(const Snapshot *snapshot)
 {
     EACH_ROW (const ScheduleRow, schedule, snapshot, TABLE_SCHEDULES)
@@ -115,6 +129,8 @@ const char *note_for_empty(const Listing *listing)
         return "No row passes the filter.";
     if (needs & snapshot_missing(listing->snapshot))
         return "Unknown: data is missing.";
+    if (panel->explain_empty && !listing->is_scoped && panel->explain_empty(listing->snapshot))
+        return panel->explain_empty(listing->snapshot);
     if (listing->is_scoped && panel->when_empty)
         return "No row for this queue or actor.";
     return panel->when_empty ? panel->when_empty : "No findings.";

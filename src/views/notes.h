@@ -29,4 +29,8 @@ void describe_source(Buffer *out, const Snapshot *snapshot);
 const char *why_missing(const Snapshot *snapshot, Parts parts);
 /* Appends the findings that fold under this one: "slow_drain images, cron_lag ticker". */
 void describe_consequences(Buffer *out, const Snapshot *snapshot, const FindingRow *cause);
+/* For a panel whose rows are by queue and actor. */
+void note_summed_actors(Notes *notes, const Snapshot *snapshot);
+/* NULL for a row that sums several. */
+const char *actor_of(const Row *row);
 bool has_untracked_schedule(const Snapshot *snapshot);

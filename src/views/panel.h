@@ -39,6 +39,8 @@ typedef struct {
     bool is_looked_up; /* its rows are read on demand, and are in no snapshot of the fleet */
     const char *caveat;
     const char *when_empty;
+    /* Optional. What to say in place of that, or NULL. */
+    const char *(*explain_empty)(const Snapshot *snapshot);
     /* Optional. What qualifies its numbers in this snapshot. */
     void (*add_notes)(Notes *notes, const Snapshot *snapshot);
     /* Optional. Amends the advice on the selected row. Only a live source can be asked for more. */

@@ -76,7 +76,7 @@ static void write_sparklines(Pen *pen, const Chart *charts, int count, const Row
     Buffer line = {0};
     for (const Chart *chart = charts; chart < charts + count; chart++) {
         buffer_replace(&line, "%s", " ");
-        graph_sparkline(&line, trend_of(chart, row), SPARKLINE_WIDTH, pen->canvas->ascii);
+        graph_sparkline(&line, trend_of(chart, row), SPARKLINE_WIDTH, 0, pen->canvas->ascii);
         if (pen_room(pen) > (int)strlen(chart->short_title) + SPARKLINE_WIDTH + 3) {
             pen_printf(pen, ROLE_DIM, "  %s", chart->short_title);
             pen_write(pen, ROLE_GRAPH, buffer_text(&line));

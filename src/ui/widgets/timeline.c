@@ -185,6 +185,6 @@ TimelineState *page_add_timeline(Page *page, Presence presence)
 void timeline_follow(Page *page, const Row *row)
 {
     TimelineState *state = page->state;
-    state->actor = arena_string(&page->arena, row->actor);
-    state->queue = row->actor ? NULL : arena_string(&page->arena, row->queue);
+    state->actor = arena_string(&page->arena, actor_of(row));
+    state->queue = state->actor ? NULL : arena_string(&page->arena, row->queue);
 }

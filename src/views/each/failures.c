@@ -1,4 +1,5 @@
 /* How attempts and jobs ended, and with which errors. */
+#include "views/notes.h"
 #include "views/view.h"
 
 static void offer_message(Buffer *advice, const Row *row, bool is_live)
@@ -13,6 +14,14 @@ static void tell_job(Buffer *advice, const Row *row, bool is_live)
     const char *job_id = ((const ErrorRow *)row)->job_id;
     if (job_id)
         buffer_replace(advice, "Last in job %s%s", job_id, is_live ? "; m shows its message." : "");
+}
+
+static const char *mention_retries(const Snapshot *snapshot)
+{
+    EACH_ROW (const FailureRow, failure, snapshot, TABLE_FAILURES)
+        if (failure->retrying > 0)
+            return "Jobs are waiting to be retried after an error. J lists them.";
+    return NULL;
 }
 
 #define ROW FailureRow
@@ -31,6 +40,7 @@ const Panel failures_panel = {
     .then_by = FIELD_ID(ROW, recent_failures),
     .caveat = "TRIES and SHARE: attempts in the last 5 minutes. The rest: jobs in the window.",
     .when_empty = "Nothing has ended in this window.",
+    .add_notes = note_summed_actors,
     .advise = offer_message,
 };
 
@@ -49,6 +59,8 @@ const Panel errors_panel = {
     .then_by = FIELD_ID(ROW, jobs),
     .when_empty = "No errors in this window.",
     .copies = FIELD_ID(ROW, job_id),
+    .explain_empty = mention_retries,
+    .add_notes = note_summed_actors,
     .advise = tell_job,
 };
 

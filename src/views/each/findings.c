@@ -9,6 +9,9 @@
 
 static void add_notes(Notes *notes, const Snapshot *snapshot)
 {
+    const char *grants = snapshot_fleet(snapshot)->missing_grants;
+    if (grants)
+        notes_add(notes, SEVERITY_INFO, "Some rules are blind without SELECT on %s.", grants);
     if (has_untracked_schedule(snapshot))
         notes_add(notes, SEVERITY_INFO,
                   "Some schedules are not tracked, so whether they keep up is unknown.");

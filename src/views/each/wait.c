@@ -4,7 +4,7 @@
 
 #define ROW WaitRow
 #define WAITS                                                                                      \
-    .needs = NEEDS(FINISHED), .sort = FIELD_STATE, .add_notes = add_notes,                         \
+    .needs = NEEDS(FINISHED), .sort = FIELD_STATE,                                                 \
     .caveat = "A deferred job's wait leaves out the time it was snoozed or rate-limited.",         \
     .when_empty = "No job that started has finished in this window."
 
@@ -15,6 +15,12 @@ static void add_notes(Notes *notes, const Snapshot *snapshot)
                   "This schema counts no deferrals, so every wait is reported as clean.");
 }
 
+static void add_actor_notes(Notes *notes, const Snapshot *snapshot)
+{
+    add_notes(notes, snapshot);
+    note_summed_actors(notes, snapshot);
+}
+
 const Panel wait_panel = {
     .set = &row_sets[SET_WAIT],
     .title = "Wait",
@@ -22,6 +28,7 @@ const Panel wait_panel = {
     .verdicts = {&rule_strand, &rule_snooze_loop, &rule_hog, &rule_rate_limited},
     .fields = {SHOW(row.queue, 0), SHOW(segment, 0), SHOW(row.mark, 0), SHOW(count, 1),
                SHOW(p50_wait_s, 2), SHOW(p95_wait_s, 0), SHOW(max_wait_s, 1)},
+    .add_notes = add_notes,
     WAITS,
 };
 
@@ -31,6 +38,7 @@ const Panel wait_by_actor_panel = {
     .table = TABLE_ACTOR_WAITS,
     .fields = {SHOW(row.actor, 0), SHOW(row.queue, 3), SHOW(segment, 0), SHOW(row.mark, 0),
                SHOW(count, 1), SHOW(p50_wait_s, 2), SHOW(p95_wait_s, 0), SHOW(max_wait_s, 1)},
+    .add_notes = add_actor_notes,
     WAITS,
 };
 
