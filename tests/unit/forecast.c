@@ -115,19 +115,19 @@ START_TEST(a_what_if_is_parsed_or_refused)
 END_TEST
 
 /* Four slots that pass two jobs a second, all of one bulk of that age. */
-#define BULK(due, age, limit, slots_each)                                                          \
+#define BULK(due, old, limit, slots_each)                                                          \
     {                                                                                              \
         .actors = {{"a", .cap = (limit)}}, .workers = {{2, .slots = (slots_each)}}, .jobs = {      \
             {SUCCEEDED, 110, .every = 0.5, .wait = 400, .run = 2},                                 \
             {RUNNING, 4, .every = 0.5, .wait = 400},                                               \
-            {PENDING, (due), (age)}                                                                \
+            {PENDING, (due), (old)}                                                                \
         }                                                                                          \
     }
-#define IDLE(due, age)                                                                             \
+#define IDLE(due, old)                                                                             \
     {                                                                                              \
         .actors = {{"a"}}, .workers = {{2}}, .jobs = {                                             \
             {SUCCEEDED, 100, .age = 900, .wait = 500, .run = 1},                                   \
-            {PENDING, (due), (age)}                                                                \
+            {PENDING, (due), (old)}                                                                \
         }                                                                                          \
     }
 #define SLOWED(usual)                                                                              \
