@@ -28,7 +28,8 @@ static Measure measure_of(const Listing *listing, const Metric *metric, const Ro
         const char *state = FIELD_OF(const char *, column, row);
         return (Measure){.value = state ? 1 : NAN, .state = state};
     }
-    if (column->kind == CELL_FLAG && FIELD_OF(Flag, column, row) == FLAG_UNKNOWN)
+    if (column_reason(column, row) ||
+        (column->kind == CELL_FLAG && FIELD_OF(Flag, column, row) == FLAG_UNKNOWN))
         return (Measure){.value = NAN};
     if (column->kind == CELL_FLAG)
         return (Measure){.value = FIELD_OF(Flag, column, row) == FLAG_YES};

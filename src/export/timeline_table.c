@@ -22,7 +22,7 @@ const Panel timeline_panel = {
 /* A float has 7 digits, and the further ones of its double are noise. */
 static double plain(float value)
 {
-    return strtod(label_printf("%.6g", value).text, NULL);
+    return strtod(label_printf("%.7g", value).text, NULL);
 }
 
 static void add_steps(Snapshot *snapshot, const Timeline *timeline, const char *queue)

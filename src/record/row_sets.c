@@ -155,6 +155,8 @@ const char *row_set_missing(const RowSet *set, const Snapshot *snapshot)
         return error;
     if (snapshot->loading & set->needs)
         return "still loading";
+    if (snapshot->is_past && (set->table == TABLE_WORKERS || set->table == TABLE_SCHEDULES))
+        return "the ledger does not keep their past";
     bool lacks_forecast = snapshot->tables[TABLE_CAPACITY].rows.count == 0 &&
                           snapshot->tables[TABLE_QUEUES].rows.count > 0;
     return set->table == TABLE_CAPACITY && lacks_forecast ? "this snapshot has no forecast" : NULL;

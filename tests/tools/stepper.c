@@ -29,6 +29,7 @@
 #include <string.h>
 
 #include "export/report.h"
+#include "export/timeline_table.h"
 #include "ledger/wire.h"
 #include "source/errands.h"
 #include "source/pace.h"
@@ -141,7 +142,10 @@ static void print(const Stepper *stepper, const char *what, const View *view)
     if (strcmp(what, "past") == 0)
         snapshot = stepper->answers.past.snapshot;
     Buffer json = {0};
-    report_as_json(&json, &(Report){.snapshot = snapshot, .view = view});
+    Snapshot *charted = view ? with_timeline_table(snapshot) : NULL;
+    report_as_json(&json, &(Report){.snapshot = charted ? charted : snapshot, .view = view});
+    if (charted)
+        snapshot_release(charted);
     fputs(buffer_text(&json), stdout);
     buffer_free(&json);
 }

@@ -142,8 +142,8 @@ END_TEST
 #define HOGGED(long_jobs)                                                                          \
     {                                                                                              \
         .actors = {{"a"}, {"b"}, {"c"}}, .workers = {{1, .up = 9000, .slots = 8}}, .jobs = {       \
-            {SUCCEEDED, 20, .age = 900, .run = 3000},                                              \
-            {SUCCEEDED, 20, .age = 900, .run = 3000, .actor = "c"},                                \
+            {SUCCEEDED, 3, .age = 900, .run = 3000},                                               \
+            {SUCCEEDED, 3, .age = 900, .run = 3000, .actor = "c"},                                 \
             {SUCCEEDED, 99, .age = 900, .run = 1, .actor = "b"},                                   \
             {RUNNING, (long_jobs), 800},                                                           \
             {RUNNING, 8 - (long_jobs), 800, .actor = "c"},                                         \

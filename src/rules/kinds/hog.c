@@ -61,7 +61,8 @@ static void test(const Trial *trial)
         return;
     Backlog waiting = backlog_of_flow(trial->builder, victim);
     /* An actor whose own arrivals outrun the workers needs more of them, not a cap. */
-    bool outruns = hog->arrivals_per_s * hog->slot_time_s > row->workers * row->slots_per_worker;
+    bool outruns = hog->backlog > 0 &&
+                   hog->arrivals_per_s * hog->slot_time_s > row->workers * row->slots_per_worker;
     if (!backlog_is_held(trial, &waiting) || (outruns && waiting.outlook == OUTLOOK_GROWING))
         return;
     /* Behind a batch of short jobs a turn comes soon. Behind long ones it comes only by luck. */
