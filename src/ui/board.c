@@ -125,7 +125,9 @@ void board_adopt_news(Board *board)
         buffer_free(&board->typed);
     }
     adopt_past(board);
-    if (!board->wishes.paused || board->preferences.is_replay) {
+    /* The list of fleets gets no news, so it keeps its rows. */
+    bool is_list = board->all && board == board->all->list;
+    if (!is_list && (!board->wishes.paused || board->preferences.is_replay)) {
         board_unlist(board);
         news_copy(&board->shown, latest);
         if (board_present(board))
