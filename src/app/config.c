@@ -37,14 +37,8 @@ static const char *after_word(const char *text, const char *word)
     return text + length + strspn(text + length, BLANKS);
 }
 
-/* NULL if the section holds no options. */
-static Choices *choices_of(Config *config, const char *section)
+static Choices *choices_of_profile(Config *config, const char *name)
 {
-    if (strcasecmp(section, "defaults") == 0)
-        return &config->defaults;
-    const char *name = after_word(section, "profile");
-    if (!name)
-        return NULL;
     if (!find_profile(config, name))
         ARRAY_PUSH(config->profiles, (Profile){.name = arena_string(&config->arena, name)});
     return &find_profile(config, name)->choices;
@@ -77,9 +71,11 @@ bool config_visit(void *context, const IniEntry *entry, Buffer *error)
     const char *name = entry->name;
     const char *queue = after_word(after_word(section.text, "thresholds"), "queue");
     const char *actor = after_word(after_word(section.text, "thresholds"), "actor");
-    Choices *choices = choices_of(config, section.text);
-    if (choices)
+    const char *profile = after_word(section.text, "profile");
+    if (profile || strcasecmp(section.text, "defaults") == 0) {
+        Choices *choices = profile ? choices_of_profile(config, profile) : &config->defaults;
         return !name || add_choice(config, choices, entry, error);
+    }
     if (strcasecmp(section.text, "mute") == 0)
         return !name || policy_add_mutes(config->policy, name, entry->value, error);
     if (strcasecmp(section.text, "thresholds") == 0)

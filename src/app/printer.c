@@ -157,12 +157,12 @@ static int print_fleets(Printer *printer, const Report *reports, size_t count)
     all->taken_at = INSTANT_NONE;
     all->window = printer->settings->window;
     for (const Report *report = reports; report < reports + count; report++) {
-        fleets_add(all,
-                   &(FleetState){.name = report->fleet ? report->fleet : report->snapshot->schema,
-                                 .snapshot = report->snapshot,
-                                 .scope = report->scope,
-                                 .state = report->cause ? "UNKNOWN" : NULL,
-                                 .cause = report->cause});
+        const char *schema = report->snapshot ? report->snapshot->schema : "";
+        fleets_add(all, &(FleetState){.name = report->fleet ? report->fleet : schema,
+                                      .snapshot = report->snapshot,
+                                      .scope = report->scope,
+                                      .state = report->cause ? "UNKNOWN" : NULL,
+                                      .cause = report->cause});
         if (report->snapshot)
             all->taken_at = instant_later(all->taken_at, report->snapshot->taken_at);
     }
