@@ -29,7 +29,7 @@ static char *next_line(char *out, int capacity, void *stream)
     int used = 0;
     for (; !strchr("\r\n", *at) && used < capacity - 1; at++) {
         bool is_no_break_space = at[0] == '\xc2' && at[1] == '\xa0';
-        out[used++] = is_no_break_space ? ' ' : *at;
+        out[used++] = (char)(is_no_break_space ? ' ' : *at);
         at += is_no_break_space;
     }
     out[used] = '\0';

@@ -1,5 +1,7 @@
 #include "history/summary.h"
 
+#include <assert.h>
+
 enum { IS_DEFERRED = 1, IS_DIGEST = 2 };
 
 static Summary *summary_of(Draft *draft)
@@ -223,6 +225,7 @@ Summary *summary_merge(Summary *first, Summary *second, size_t most_rows, size_t
     }
     EACH (const MapEntry, entry, chains.entries) {
         const Piece *chain = *(Piece **)entry->record;
+        assert(chain);
         if (!copy_rows(&draft, chain, most_rows))
             digest(&draft, chain, exact_limit);
     }
