@@ -162,9 +162,9 @@ static void add_table(json_t *root, const Snapshot *before, const Snapshot *afte
         json_array_append(json_object_get(root, "changes"), change);
     json_decref(change);
     if (comparison.left_out > 0)
-        json_object_set_new(
-            json_object_get(root, "omitted"), table_info[table].name,
-            json_integer((json_int_t)(comparison.left_out + after->tables[table].omitted)));
+        json_object_set_new(json_object_get(root, "omitted"), table_info[table].name,
+                            json_integer((json_int_t)comparison.left_out +
+                                         (json_int_t)after->tables[table].omitted));
     ARRAY_FREE(comparison.kept);
     map_free(&comparison.kept_keys);
 }

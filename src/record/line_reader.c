@@ -73,7 +73,7 @@ static void inflate_chunk(LineReader *reader)
 {
     z_stream *stream = &reader->stream;
     if (reader->member_ended) {
-        reader->place = (Place){.member = reader->offset - stream->avail_in};
+        reader->place = (LinePlace){.member = reader->offset - stream->avail_in};
         inflateReset(stream);
     }
     if (stream->avail_in == 0) {
@@ -108,7 +108,7 @@ static void consume(LineReader *reader, size_t count)
     reader->place.skip += (int64_t)count;
 }
 
-ReadResult line_reader_next(LineReader *reader, Buffer *line, Place *place)
+ReadResult line_reader_next(LineReader *reader, Buffer *line, LinePlace *place)
 {
     if (!has_text(reader))
         return reader->state;
@@ -123,7 +123,7 @@ ReadResult line_reader_next(LineReader *reader, Buffer *line, Place *place)
     return reader->state == READ_DAMAGED ? READ_DAMAGED : READ_TEXT;
 }
 
-static void restart(LineReader *reader, Place place)
+static void restart(LineReader *reader, LinePlace place)
 {
     reader->place = place;
     reader->offset = place.member + place.skip;
@@ -133,12 +133,12 @@ static void restart(LineReader *reader, Place place)
     inflateReset(&reader->stream);
 }
 
-void line_reader_seek(LineReader *reader, Place place)
+void line_reader_seek(LineReader *reader, LinePlace place)
 {
     if (!reader->is_compressed)
         restart(reader, place);
     else if (reader->place.member != place.member || reader->place.skip > place.skip)
-        restart(reader, (Place){.member = place.member});
+        restart(reader, (LinePlace){.member = place.member});
     while (reader->place.member == place.member && reader->place.skip < place.skip &&
            has_text(reader))
         consume(reader,
@@ -149,7 +149,7 @@ void line_reader_skip_member(LineReader *reader)
 {
     int64_t next = find_member(reader->descriptor, reader->place.member + 1, INT64_MAX);
     if (next >= 0)
-        restart(reader, (Place){.member = next});
+        restart(reader, (LinePlace){.member = next});
     else
         reader->state = READ_END;
 }

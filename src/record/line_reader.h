@@ -14,7 +14,7 @@ extern const unsigned char gzip_member_header[GZIP_HEADER_BYTES];
 typedef struct {
     int64_t member; /* its offset in the file; 0 in a plain one */
     int64_t skip;   /* the bytes of text from there */
-} Place;
+} LinePlace;
 
 typedef enum {
     READ_TEXT,
@@ -26,7 +26,7 @@ typedef enum {
 typedef struct {
     int descriptor;
     bool is_compressed;
-    Place place;       /* of the next byte */
+    LinePlace place;   /* of the next byte */
     ReadResult state;  /* what follows the text in hand */
     bool member_ended; /* likewise */
     int64_t offset;    /* of the next read from the file */
@@ -41,8 +41,8 @@ typedef struct {
 LineReader *line_reader_new(int descriptor);
 void line_reader_free(LineReader *reader);
 /* Appends a line and says where it began. It stops soon after *line passes MAX_LINE_BYTES. */
-ReadResult line_reader_next(LineReader *reader, Buffer *line, Place *place);
-void line_reader_seek(LineReader *reader, Place place);
+ReadResult line_reader_next(LineReader *reader, Buffer *line, LinePlace *place);
+void line_reader_seek(LineReader *reader, LinePlace place);
 /* After READ_DAMAGED: goes on at the next member, if there is one. */
 void line_reader_skip_member(LineReader *reader);
 /* Reads on to the end of the present member, or for MAX_LINE_BYTES, to see whether it is damaged.

@@ -85,10 +85,10 @@ bool line_writer_append(LineWriter *writer, const Buffer *text, bool joins_membe
  */
 static bool mend_compressed(LineWriter *writer, LineReader *reader, Buffer *error)
 {
-    line_reader_seek(reader, (Place){.member = last_member_offset(writer->descriptor)});
+    line_reader_seek(reader, (LinePlace){.member = last_member_offset(writer->descriptor)});
     Buffer kept = {0};
     Buffer line = {0};
-    Place place = {0};
+    LinePlace place = {0};
     for (int64_t member = -1; line_reader_next(reader, &line, &place) == READ_TEXT;
          member = place.member) {
         if (place.member != member)

@@ -32,7 +32,7 @@ static bool is_lone_brace(const char *text)
 }
 
 /* One line, or all those of a pretty-printed object, whose own braces are the ones not indented. */
-static ReadResult read_document(LineReader *reader, Buffer *text, Place *place, size_t *lines)
+static ReadResult read_document(LineReader *reader, Buffer *text, LinePlace *place, size_t *lines)
 {
     buffer_truncate(text, 0);
     ReadResult result = line_reader_next(reader, text, place);
@@ -40,7 +40,7 @@ static ReadResult read_document(LineReader *reader, Buffer *text, Place *place, 
     if (result != READ_TEXT || !is_lone_brace(line_start(text)))
         return result;
     for (size_t last = text->size; last <= MAX_LINE_BYTES; last = text->size) {
-        Place next = {0};
+        LinePlace next = {0};
         result = line_reader_next(reader, text, &next);
         if (result != READ_TEXT)
             break;
@@ -75,7 +75,7 @@ static bool starts_like_a_snapshot(const char *text)
 }
 
 /* Returns false if the line shows that this file is not for us. */
-static bool index_line(Recording *recording, Place place, Buffer *error)
+static bool index_line(Recording *recording, LinePlace place, Buffer *error)
 {
     const Buffer *line = &recording->line;
     if (line->size > MAX_LINE_BYTES)
@@ -110,7 +110,7 @@ bool recording_index_next(Recording *recording, Buffer *error)
     bool is_ours = true;
     for (bool added = false; is_ours && !added && !recording->indexed;) {
         size_t before = recording->entries.count;
-        Place place = {0};
+        LinePlace place = {0};
         ReadResult result =
             read_document(recording->indexer, &recording->line, &place, &recording->lines);
         if (result == READ_TEXT && !index_line(recording, place, &cause))
@@ -147,7 +147,7 @@ static void load_entry(Recording *recording, size_t position)
     Buffer *line = &recording->line;
     Snapshot *snapshot = NULL;
     line_reader_seek(recording->loader, entry->place);
-    if (read_document(recording->loader, line, &(Place){0}, &(size_t){0}) == READ_TEXT) {
+    if (read_document(recording->loader, line, &(LinePlace){0}, &(size_t){0}) == READ_TEXT) {
         if (!entry->is_change)
             snapshot = snapshot_from_json(line_start(line), line_length(line));
         else if (recording->loaded)

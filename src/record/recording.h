@@ -5,7 +5,7 @@
 #include "record/line_reader.h"
 
 typedef struct {
-    Place place;
+    LinePlace place;
     Instant taken_at;
     Severity worst;
     bool has_new_finding;

@@ -1,5 +1,6 @@
 #include "views/layout.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -113,6 +114,7 @@ ColumnLayout layout_measure(const Listing *listing, const ColumnLayout *earlier,
     ColumnLayout layout = {.count = list.count};
     for (size_t i = 0; i < list.count; i++) {
         const Column *column = list.items[i];
+        assert(column);
         int width = (int)strlen(title_of(column)) + (column == listing->sort);
         width = MAX(width, usual_width(column->kind));
         bool is_known = earlier && i < earlier->count && earlier->items[i].column == column;

@@ -36,7 +36,7 @@ static Label short_text(const char *first, const char *name)
     return label;
 }
 
-static void mark_findings(Marker *marker)
+static void mark_findings(Marker *marker, bool folded)
 {
     EACH_ROW (const FindingRow, finding, marker->snapshot, TABLE_FINDINGS) {
         bool is_its = marker->queue
@@ -46,7 +46,7 @@ static void mark_findings(Marker *marker)
                            !snapshot_find(marker->snapshot, TABLE_WORKERS, finding->subject_id);
         bool is_named = !marker->queue && !marker->actor;
         if ((is_its || is_of_fleet) && finding->muted != FLAG_YES &&
-            finding->row.severity > SEVERITY_INFO && !(is_named && finding->cause))
+            finding->row.severity > SEVERITY_INFO && (finding->cause != NULL) == folded)
             add_mark(marker, finding->since,
                      short_text(finding->row.mark ? finding->row.mark : "",
                                 is_named ? finding->subject : ""),
@@ -99,8 +99,11 @@ Marks marks_of(const Snapshot *snapshot, const char *queue, const char *actor)
 {
     Marker marker = {
         .snapshot = snapshot, .timeline = snapshot->timeline, .queue = queue, .actor = actor};
-    mark_findings(&marker);
+    /* Earlier marks get the room for their labels, so effects come after what may explain them. */
+    mark_findings(&marker, false);
     mark_levels(&marker);
     mark_workers(&marker);
+    if (queue || actor)
+        mark_findings(&marker, true);
     return marker.marks;
 }

@@ -94,12 +94,13 @@ static void fuzz_wire(const Buffer *input)
 
 static void show(Snapshot *snapshot)
 {
-    ReportWriter *const writers[] = {report_as_text, report_as_json, report_as_check,
-                                     report_as_prometheus};
+    Report whole = {.snapshot = snapshot};
+    Report scoped = {.snapshot = snapshot, .scope.actors = {(const char *[]){"*"}, 1}};
     Buffer out = {0};
-    for (size_t i = 0; i < COUNT_OF(writers); i++)
-        writers[i](&out,
-                   &(Report){.snapshot = snapshot, .scope.actors = {(const char *[]){"*"}, i % 2}});
+    report_as_text(&out, &whole);
+    report_as_json(&out, &scoped);
+    reports_as_check(&out, &whole, 1);
+    reports_as_prometheus(&out, &scoped, 1);
     Board *board = board_new(
         &(Preferences){.view = &overview_view, .is_replay = true, .themes = &(Themes){0}}, 0);
     board->latest.snapshots[snapshot->window] = snapshot_retain(snapshot);

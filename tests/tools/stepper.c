@@ -132,6 +132,7 @@ static void print(const Stepper *stepper, const char *what, const View *view)
 {
     if (strcmp(what, "jobs") == 0) {
         fputs(stepper->answers.jobs.has_more ? "more" : "end", stdout);
+        assert(stepper->answers.jobs.snapshot);
         EACH_ROW (const JobRow, job, stepper->answers.jobs.snapshot, TABLE_JOBS)
             printf(" %s", job->id);
         puts("");

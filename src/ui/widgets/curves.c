@@ -112,7 +112,7 @@ static void write_gutter(Pen *pen, const Chart *chart, float peak, int row, int 
     pen_write_padded(pen, ROLE_TITLE, *legend.text ? legend.text : title, CURVE_TITLE_WIDTH);
     Label scale = {""};
     if (row == 0)
-        scale = cell_format_number(chart->unit, chart->unit == CELL_COUNT ? round(peak) : peak);
+        scale = cell_format_number(chart->unit, chart->unit == CELL_COUNT ? roundf(peak) : peak);
     else if (row == height - 1)
         scale = (Label){"0"};
     pen_printf(pen, ROLE_DIM, "%*s", CURVE_GUTTER - CURVE_TITLE_WIDTH - 1, scale.text);
@@ -131,8 +131,8 @@ static void draw_chart(Canvas *canvas, Rect area, const Chart *chart, const Plot
     float peak =
         fmaxf(graph_peak(bars, width), fmaxf(graph_peak(dots, width), graph_peak(before, width)));
     /* Half a line stays free, to part it from the chart above. */
-    float top = peak * (float)(area.height * EIGHTHS - 2) /
-                (float)(area.height * EIGHTHS - 1 - EIGHTHS / 2);
+    int mid_top_row = area.height * EIGHTHS - 1 - EIGHTHS / 2;
+    float top = peak * (float)(area.height * EIGHTHS - 2) / (float)mid_top_row;
     for (int row = 0; row < area.height; row++) {
         Pen pen = pen_on(canvas, area, row);
         write_gutter(&pen, chart, peak, row, area.height);

@@ -1,6 +1,8 @@
 /* Shares the screen among the panes of a page. */
 #include "ui/widgets/timeline.h"
+
 #include "ui/widgets/widgets.h"
+#include <assert.h>
 
 enum { TWO_COLUMN_WIDTH = 150, FIRST_COLUMN_PERCENT = 56, GUTTER = 2 };
 
@@ -134,6 +136,7 @@ void draw_panes(Canvas *canvas, Rect area, Board *board)
     EACH_PANE (pane, page) {
         if (!pane->is_shown)
             continue;
+        assert(bands.items && pane->band < bands.count);
         if (pane->area.x == area.x)
             line = rect_take_top(&area, bands.items[pane->band].height);
         pane->area.y = line.y;
