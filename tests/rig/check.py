@@ -30,7 +30,7 @@ class Backlog:
 
 
 BACKLOGS = [
-    Backlog("workers", "starved", "workers", Actor("job", "main"), slots=2, size=1000),
+    Backlog("workers", "slow_drain", "workers", Actor("job", "main"), slots=2, size=1000),
     Backlog("actor_cap", "saturated_actor", "cap", Actor("job", "main", cap=2), slots=16, size=800),
     Backlog("rate_limit", "rate_limited", None, Actor("job", "main", tokens_per_s=0.02), 8, 40),
 ]
