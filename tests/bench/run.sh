@@ -255,6 +255,8 @@ for file in "$top"/tests/bench/*.sh; do
     # shellcheck disable=SC1090 # each is checked by itself
     [ "${file##*/}" = run.sh ] || . "$file"
 done
+mapfile -t others < <(compgen -A function bench_ | grep -E "${ONLY:-.}" |
+    grep -vxF "$(chosen_functions bench_)")
 
 if [ -n "${KEEP-}" ]; then
     use_server "$KEEP"
@@ -264,7 +266,8 @@ else
 fi
 echo "PostgreSQL $(server_sql 'SHOW server_version'), $(nproc) cores"
 report WHAT FIGURE BASELINE TARGET
-for name in $(chosen_functions bench_); do
+# This file's go last, since one of them replaces the server.
+for name in "${others[@]}" $(chosen_functions bench_); do
     "$name"
 done
 set +e # cleaning up kills what may have ended already
