@@ -31,7 +31,8 @@ resident_kib() {
 
 # SCRAPES, by 20 clients at once.
 scrape() {
-    curl --silent --fail --parallel --parallel-max 20 "http://127.0.0.1:$port/metrics?[1-$1]" >/dev/null
+    curl --silent --no-progress-meter --fail --parallel --parallel-max 20 \
+        "http://127.0.0.1:$port/metrics?[1-$1]" >/dev/null
 }
 
 # The interval is so long that any transaction would be a scrape's doing.
