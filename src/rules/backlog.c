@@ -147,6 +147,7 @@ const char *backlog_evidence(const Trial *trial, const Backlog *backlog)
 const char *advice_without_remedy(const Backlog *backlog, Severity severity)
 {
     static const char *const advice[LIMIT_COUNT] = {
+        [LIMIT_NO_WORKER] = "start a worker on this queue",
         [LIMIT_WORKERS] = "add workers: every slot is in use",
         [LIMIT_ACTOR_CAP] = "raise that cap; more workers will not help",
         [LIMIT_QUEUE_CAP] = "raise the queue's own cap, which it has reached",

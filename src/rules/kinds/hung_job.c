@@ -150,9 +150,11 @@ static void test(const Trial *trial)
     claim.action =
         words(trial, "cancel %s or restart the worker, more capacity only hides it: %s",
               hung.count > 1 ? "them" : "it", job_command(trial, "cancel", claim.job_ids[0].text));
-    raise_finding(trial, claim, "%s running for up to %s, usually %s, %s due",
+    double due = trial->actor->due;
+    raise_finding(trial, claim, "%s running for up to %s, usually %s%s",
                   format_quantity(hung.count, "job").text, pile_age(trial, &hung).text,
-                  format_duration(bounds.median_s).text, format_count(trial->actor->due).text);
+                  format_duration(bounds.median_s).text,
+                  due > 0 ? words(trial, ", %s due", format_count(due).text) : "");
 }
 
 const Rule rule_hung_job = {
