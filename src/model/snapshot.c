@@ -113,6 +113,12 @@ const char *snapshot_error(const Snapshot *snapshot, Parts parts)
     return NULL;
 }
 
+const char *why_missing(const Snapshot *snapshot, Parts parts)
+{
+    const char *error = snapshot_error(snapshot, parts);
+    return !error && snapshot->loading & parts ? "still loading" : error;
+}
+
 Flag flag_of(bool value)
 {
     return value ? FLAG_YES : FLAG_NO;

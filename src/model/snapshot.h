@@ -89,6 +89,8 @@ const FleetRow *snapshot_fleet(const Snapshot *snapshot);
 Parts snapshot_missing(const Snapshot *snapshot);
 /* The reason of the first of these parts that failed, or NULL. */
 const char *snapshot_error(const Snapshot *snapshot, Parts parts);
+/* Why these parts are missing, or NULL if none is. */
+const char *why_missing(const Snapshot *snapshot, Parts parts);
 
 Flag flag_of(bool value);
 /* "host:pid", in the arena. */

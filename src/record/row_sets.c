@@ -150,11 +150,9 @@ ColumnList key_columns(TableId table)
 
 const char *row_set_missing(const RowSet *set, const Snapshot *snapshot)
 {
-    const char *error = snapshot_error(snapshot, set->needs);
-    if (error)
-        return error;
-    if (snapshot->loading & set->needs)
-        return "still loading";
+    const char *reason = why_missing(snapshot, set->needs);
+    if (reason)
+        return reason;
     if (snapshot->is_past && (set->table == TABLE_WORKERS || set->table == TABLE_SCHEDULES))
         return "the ledger does not keep their past";
     bool lacks_forecast = snapshot->tables[TABLE_CAPACITY].rows.count == 0 &&

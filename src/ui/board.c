@@ -126,8 +126,7 @@ void board_adopt_news(Board *board)
     }
     adopt_past(board);
     /* The list of fleets gets no news, so it keeps its rows. */
-    bool is_list = board->all && board == board->all->list;
-    if (!is_list && (!board->wishes.paused || board->preferences.is_replay)) {
+    if (!board_is_fleet_list(board) && (!board->wishes.paused || board->preferences.is_replay)) {
         board_unlist(board);
         news_copy(&board->shown, latest);
         if (board_present(board))
@@ -182,9 +181,14 @@ bool board_finding_is_new(const Board *board, const Row *finding)
            board->now < *since + NEW_FOR_S;
 }
 
+bool board_is_fleet_list(const Board *board)
+{
+    return board->all && board == board->all->list;
+}
+
 bool board_has_siblings(const Board *board)
 {
-    return board->all && board->all->fleets.count > 1 && board != board->all->list;
+    return board->all && board->all->fleets.count > 1 && !board_is_fleet_list(board);
 }
 
 Places board_places(const Board *board)

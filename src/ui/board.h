@@ -143,6 +143,7 @@ Health board_health(const Board *board);
 const FindingRow *board_critical_since(const Board *board, double since);
 bool board_finding_is_new(const Board *board, const Row *finding);
 
+bool board_is_fleet_list(const Board *board);
 /* Whether it is one fleet of several. */
 bool board_has_siblings(const Board *board);
 /* What the name that is being typed could mean. The caller frees them. */

@@ -34,7 +34,7 @@ static const Action *find_action(const Action *list, const Board *board, const K
 
 static void run_on_fleets(Board *board, const Action *action, int index)
 {
-    if (action->reach != REACHES_EVERY_FLEET || !board->all || board != board->all->list)
+    if (action->reach != REACHES_EVERY_FLEET || !board_is_fleet_list(board))
         return;
     EACH (Board *, fleet, board->all->fleets) {
         /* So that a key that turns something round turns them all the same way. */
@@ -172,7 +172,7 @@ static void click_pane(Board *board, Pane *pane, const Key *key)
 static void click_window(Board *board, Window window)
 {
     board_choose_window(board, window);
-    if (!board->all || board != board->all->list)
+    if (!board_is_fleet_list(board))
         return;
     EACH (Board *, fleet, board->all->fleets)
         board_choose_window(*fleet, window);

@@ -97,7 +97,7 @@ static Board *go_to_fleet(Board *board, const char *name)
 
 Board *go_to_chosen_fleet(Board *board)
 {
-    if (!board->all || board != board->all->list)
+    if (!board_is_fleet_list(board))
         return board;
     const Row *row = pane_row(page_pane(board_listed_page(board)));
     return go_to_fleet(board, row ? row->key : board->all->fleets.items[0]->name);

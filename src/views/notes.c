@@ -141,12 +141,6 @@ void describe_source(Buffer *out, const Snapshot *snapshot)
     buffer_printf(out, "%s/%s.%s", snapshot->host, snapshot->database, snapshot->schema);
 }
 
-const char *why_missing(const Snapshot *snapshot, Parts parts)
-{
-    const char *error = snapshot_error(snapshot, parts);
-    return !error && snapshot->loading & parts ? "still loading" : error;
-}
-
 void describe_consequences(Buffer *out, const Snapshot *snapshot, const FindingRow *cause)
 {
     const char *separator = "";

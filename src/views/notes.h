@@ -25,8 +25,6 @@ void notes_free(Notes *notes);
 
 /* "host/database.schema" */
 void describe_source(Buffer *out, const Snapshot *snapshot);
-/* Why these parts are missing, or NULL if none is. */
-const char *why_missing(const Snapshot *snapshot, Parts parts);
 /* Appends the findings that fold under this one: "slow_drain images, cron_lag ticker". */
 void describe_consequences(Buffer *out, const Snapshot *snapshot, const FindingRow *cause);
 /* For a panel whose rows are by queue and actor. */
