@@ -119,14 +119,17 @@ static void add_tables(Buffer *out, const Report *report)
     static const RowSetId order[] = {
         SET_WAIT,  SET_WAIT_BY_ACTOR, SET_IMBALANCE, SET_ACTOR_BACKLOG, SET_OVERPROVISIONING,
         SET_DRAIN, SET_CRON,          SET_WORKERS,   SET_FAILURES,      SET_ERRORS};
-    const View *view = report->view;
+    const Panel *own = report->view ? report_panel(report) : NULL;
+    bool is_printed = own == &capacity_panel || own == &findings_panel;
     if (report_has(report, SET_CAPACITY) || report->what_ifs.count > 0)
         add_panel(out, report, &capacity_panel);
-    for (size_t i = 0; i < COUNT_OF(order); i++)
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        is_printed |= own == panel_of(order[i]);
         if (report_has(report, order[i]))
             add_panel(out, report, panel_of(order[i]));
-    if (view == &overview_view || view == &events_view || view == &timeline_view)
-        add_panel(out, report, report_panel(report));
+    }
+    if (own && !is_printed)
+        add_panel(out, report, own);
 }
 
 void report_as_text(Buffer *out, const Report *report)

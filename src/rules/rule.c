@@ -147,7 +147,8 @@ FindingRow *raise_finding(const Trial *trial, Claim claim, const char *format, .
     finding->job_ids = keep_job_ids(builder, &claim);
     finding->evidence = builder_keep(builder, buffer_text(&evidence));
     finding->action = builder_keep(builder, claim.action);
-    finding->since = instant_is_finite(claim.since) ? MIN(claim.since, builder->now) : builder->now;
+    bool knows_start = claim.since != 0 && instant_is_finite(claim.since);
+    finding->since = knows_start ? MIN(claim.since, builder->now) : builder->now;
     finding->held_s = seconds_between(finding->since, builder->now);
     if (claim.jobs)
         place(builder, finding, claim.jobs);

@@ -76,7 +76,7 @@ enum { NAMED_JOBS = 5 };
 
 typedef struct {
     Severity severity;
-    Instant since;      /* as far as the ledger shows it, or none */
+    Instant since;      /* as far as the ledger shows it; none or unset for now */
     const char *action; /* is copied */
     const Pile *jobs;   /* of an actor, whose jobs can lie in other queues than its own */
     Label job_ids[NAMED_JOBS];
