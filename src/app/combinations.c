@@ -85,6 +85,7 @@ static void imply(Settings *settings, const Choices *given)
 {
     bool serves = settings->serve.port;
     settings->window_was_given = last_value(given, "window");
+    settings->goal_was_given = last_value(given, "goal");
     settings->once |=
         !settings->batch && !serves && (last_value(given, "format") || !isatty(STDOUT_FILENO));
     /* A configured view and sort are for the screen: a script's output must not vary with them. */

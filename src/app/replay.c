@@ -55,6 +55,8 @@ bool replay_open(const Settings *settings, Recording *recording, Buffer *error)
     if (settings->window_was_given)
         complain("--window cannot apply to a replay: a recording has only the window that it was "
                  "made with");
+    if (settings->goal_was_given)
+        complain("--goal cannot apply to a replay: its remedies were sized when it was recorded");
     if (!settings->has_at && !settings_print(settings))
         return true;
     return index_all(recording, error) &&

@@ -23,6 +23,7 @@ typedef struct {
 
     Window window;
     bool window_was_given;
+    bool goal_was_given;
     double interval_s;
     const View *view; /* NULL unless one was named */
     Scope scope;
