@@ -13,6 +13,8 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/forecast/ahead.c \
 	src/analysis/forecast/ahead.h \
 	src/analysis/forecast/backlogs.c \
+	src/analysis/forecast/buffering.c \
+	src/analysis/forecast/buffering.h \
 	src/analysis/forecast/commands.c \
 	src/analysis/forecast/commands.h \
 	src/analysis/forecast/forecast.c \

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "analysis/forecast/buffering.h"
 #include "analysis/forecast/rates.h"
 #include "analysis/forecast/remedy.h"
 #include "analysis/what_if.h"
@@ -79,6 +80,70 @@ START_TEST(a_remedy_meets_the_goal_and_one_less_does_not)
     ck_assert_double_ge(slots, needed);
     ck_assert_double_lt(slots - (is_capped ? 1 : 4), needed * 1.05);
     ck_assert_double_le(remedy.clears_in_s, 600);
+    scenario_free(&scenario);
+    arena_free(&arena);
+}
+END_TEST
+
+/* Each job that ends is replaced on any worker that holds less than twice its slots. */
+static double simulate_running(int claimed, int workers, int slots)
+{
+    int held[8] = {0};
+    double seconds = 0;
+    enum { JOBS = 20000 };
+    for (int i = 0; i < claimed; i++)
+        held[i % workers]++;
+    for (int i = 0, from, to; i < JOBS; i++) {
+        int running = 0;
+        for (int k = 0; k < workers; k++)
+            running += MIN(held[k], slots);
+        seconds += 1.0 / running;
+        do
+            from = (int)(erand48(seed) * workers);
+        while (erand48(seed) * slots >= held[from]);
+        held[from]--;
+        do
+            to = (int)(erand48(seed) * workers);
+        while (held[to] == 2 * slots);
+        held[to]++;
+    }
+    return JOBS / seconds;
+}
+
+START_TEST(buffers_waste_what_a_simulation_wastes)
+{
+    seed[0] = seed[1] = seed[2] = (unsigned short)_i;
+    int workers = 2 + _i % 7;
+    int slots = 2 + _i % 9;
+    int claimed = 1 + (int)(erand48(seed) * (2 * workers * slots - 1));
+    double running = claimed * share_in_slots(claimed, workers, slots);
+    ck_assert_double_eq_tol(running / simulate_running(claimed, workers, slots), 1, 0.06);
+}
+END_TEST
+
+START_TEST(a_cap_is_raised_for_what_the_buffers_hold)
+{
+    CapacityRow row = {
+        .row.queue = "q", .workers = 2, .slots_per_worker = 4, .queue_cap = NAN, .goal_s = 600};
+    FlowRow flow = {.row.actor = "a",
+                    .limit = "actor_cap",
+                    .backlog = 300,
+                    .backlog_since = 1,
+                    .arrivals_per_s = 6.3,
+                    .slot_time_s = 1,
+                    .cap_cycle_s = 1,
+                    .cap = 2,
+                    .top_rate = NAN,
+                    .first_free_s = NAN};
+    Scenario scenario = scenario_of(&row, (Flows){&(FlowRow *){&flow}, 1});
+    Arena arena = {0};
+    Snapshot snapshot = {.schema = "taskq"};
+    ck_assert_double_eq(prescribe(&scenario, LIMIT_NONE, NULL, &snapshot, &arena).remedy.to, 7);
+    row.prefetches = row.slots_are_assumed = FLAG_YES;
+    /* Two workers that hold 8 jobs run 6.5 of them, and 7.0 of 9. */
+    Prescription made = prescribe(&scenario, LIMIT_NONE, NULL, &snapshot, &arena);
+    ck_assert_double_eq(made.remedy.to, 9);
+    ck_assert_ptr_nonnull(strstr(made.advice, "more workers will not help if each has 4 slots"));
     scenario_free(&scenario);
     arena_free(&arena);
 }
@@ -196,6 +261,8 @@ UNIT_TESTS(tests)
 {
     tcase_add_test(tests, a_rate_follows_a_change_and_ignores_a_bulk);
     tcase_add_test(tests, a_bulk_that_keeps_coming_back_is_a_rate);
+    tcase_add_loop_test(tests, buffers_waste_what_a_simulation_wastes, 0, 30);
+    tcase_add_test(tests, a_cap_is_raised_for_what_the_buffers_hold);
     tcase_add_loop_test(tests, a_remedy_meets_the_goal_and_one_less_does_not, 0, 100);
     tcase_add_loop_test(tests, a_what_if_is_parsed_or_refused, 0, COUNT_OF(WHAT_IFS));
     tcase_add_loop_test(tests, a_backlog_gets_its_findings, 0, COUNT_OF(CASES));

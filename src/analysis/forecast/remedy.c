@@ -97,6 +97,9 @@ static void describe_step(Buffer *out, const Scenario *scenario, Step step)
     Label from = format_count(step.from);
     Label to = format_count(step.to);
     Label added = format_quantity(step.to - step.from, "worker");
+    const CapacityRow *present = scenario->present;
+    if (present->slots_are_assumed == FLAG_YES && step.from > 0)
+        added = label_printf("%s of %.0f slots", added.text, present->slots_per_worker);
     if (step.change == CHANGE_WORKERS && step.from == 0)
         buffer_printf(out, "start %s on this queue", added.text);
     else if (step.change == CHANGE_WORKERS)
@@ -106,6 +109,16 @@ static void describe_step(Buffer *out, const Scenario *scenario, Step step)
                       to.text);
     else
         buffer_printf(out, "raise the queue's cap from %s to %s", from.text, to.text);
+}
+
+/* A cap that holds jobs back also hides how many slots the workers have. */
+static void describe_enough_workers(Buffer *out, const Scenario *changed, Step first)
+{
+    buffer_add(out, "; more workers will not help");
+    if (changed->present->slots_are_assumed != FLAG_YES || first.to <= changed->workers)
+        return;
+    double slots = fmin(ceil(first.to / changed->workers), changed->present->slots_per_worker);
+    buffer_printf(out, " if each has %s", format_quantity(slots, "slot").text);
 }
 
 static const char *describe_steps(const Scenario *changed, const Steps *steps, double seconds,
@@ -123,7 +136,7 @@ static const char *describe_steps(const Scenario *changed, const Steps *steps, d
     if (isfinite(seconds))
         buffer_printf(&text, ": clear in %s", format_duration(fmax(seconds, 1)).text);
     if (changed->workers == changed->present->workers)
-        buffer_add(&text, "; more workers will not help");
+        describe_enough_workers(&text, changed, steps->items[0]);
     const char *advice = arena_string(arena, buffer_text(&text));
     buffer_free(&text);
     return advice;

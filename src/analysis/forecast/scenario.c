@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/forecast/buffering.h"
+
 #define LEAST_PACE_ERROR 0.03
 /* Shares of the supply: a difference under the first is noise, an error over the second is fog. */
 #define STEADY_SHARE 0.05
@@ -49,6 +51,23 @@ static double backlog_of(const FlowRow *flow)
     return flow->backlog_since == INSTANT_NONE ? 0 : flow->backlog;
 }
 
+/* How much of a cap's rate is left to a supposed fleet, when what the buffers hold is taken out. */
+static double kept_from_buffers(const Scenario *scenario, const FlowRow *flow, double cap)
+{
+    const CapacityRow *present = scenario->present;
+    bool is_supposed = cap != flow->cap || scenario->workers != present->workers;
+    /* One worker's slots are the gate of the workers. */
+    if (!is_supposed || present->prefetches != FLAG_YES || scenario->workers < 2)
+        return 1;
+    double claimed_share = fmin(flow->slot_time_s / flow->cap_cycle_s, 1);
+    double slots = present->slots_per_worker;
+    double kept = share_in_slots(cap * claimed_share, scenario->workers, slots);
+    /* A cycle that was measured has today's loss in it. */
+    if (limit_named(flow->limit) == LIMIT_ACTOR_CAP)
+        kept /= share_in_slots(flow->cap * claimed_share, present->workers, slots);
+    return kept;
+}
+
 static double rate_under_cap(const Scenario *scenario, size_t index)
 {
     const FlowRow *flow = scenario->flows.items[index];
@@ -58,7 +77,7 @@ static double rate_under_cap(const Scenario *scenario, size_t index)
     bool is_as_measured = cap == flow->cap && limit_named(flow->limit) == LIMIT_ACTOR_CAP;
     if (isnan(cap) || (cap >= holding_of(scenario) * slots_of(scenario) && !is_as_measured))
         return INFINITY;
-    return cap / flow->cap_cycle_s;
+    return cap / flow->cap_cycle_s * kept_from_buffers(scenario, flow, cap);
 }
 
 Gate gate_of_flow(const Scenario *scenario, size_t index)
