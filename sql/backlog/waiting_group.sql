@@ -1,9 +1,7 @@
 -- Part of other statements. This is most of a warm refresh, so what tells groups apart is folded
 -- into as few keys as possible. read_backlog.c unpacks them.
 queue::text, actor::text,
--- width_bucket is much quicker on floats, which still hold each microsecond.
-8 * coalesce(width_bucket(date_part('epoch', scheduled_at),
-                          ARRAY(SELECT date_part('epoch', unnest($2::timestamptz[])))), -1)
+8 * coalesce(width_bucket(scheduled_at, $2::timestamptz[]), -1)
     + CASE WHEN status <> 'pending' THEN 0 WHEN scheduled_at <= $1::timestamptz THEN 2 ELSE 4 END
     + {jobs.assignment_routed|false}::int,
 CASE WHEN {>is_unusual} THEN
