@@ -77,27 +77,6 @@ static const char *step_bounds(Ledger *ledger, Instant now)
     return array;
 }
 
-typedef struct {
-    Stock *stock;
-    Facts *facts;
-    Margins margins;
-    bool has_failed;
-} Stocktaking;
-
-static void keep_margins(Answer *answer, void *context)
-{
-    Stocktaking *taking = context;
-    taking->has_failed |= answer->failure != FAILURE_NONE;
-    for (Cursor *row = &answer->rows; cursor_next_row(row);) {
-        const char *name = take_name(row, taking->facts);
-        bool is_queue = wire_integer(cursor_take(row));
-        Margin *margin = map_obtain_text(
-            is_queue ? &taking->margins.queues : &taking->margins.actors, name, sizeof *margin);
-        margin->jobs += wire_number(cursor_take(row));
-        margin->oldest = wire_instant(cursor_take(row));
-    }
-}
-
 static const char *name_list(Ledger *ledger, const Map *names)
 {
     Buffer list = {0};
@@ -112,32 +91,14 @@ static const char *name_list(Ledger *ledger, const Map *names)
     return array;
 }
 
-/* Returns whether the facts now hold every waiting job. Otherwise they hold none. */
-static bool count_stock(Ledger *ledger, Stock *stock, Facts *facts, FactReading news)
-{
-    Stocktaking taking = {.facts = facts};
-    bool has_news = false;
-    news.statement = "waiting_news";
-    news.part = PART_NONE;
-    news.was_read = &has_news;
-    news.parameters[4] = session_instant(ledger, stock->cut);
-    news.parameters[5] = name_list(ledger, &stock->read_whole);
-    double started = ledger_server_seconds(ledger);
-    queue_facts(ledger, facts, &news);
-    session_queue(ledger, &(Question){.statement = "waiting_margins",
-                                      .part = PART_NONE,
-                                      .parameters = {FACT_ROW_LIMIT},
-                                      .take = keep_margins,
-                                      .context = &taking});
-    ledger_send(ledger);
-    bool is_whole = has_news && !taking.has_failed && stock_complete(stock, &taking.margins, facts);
-    map_free(&taking.margins.actors);
-    map_free(&taking.margins.queues);
-    if (!is_whole)
-        facts->waiting.count = 0;
-    stock_note_use(stock, is_whole, ledger_server_seconds(ledger) - started);
-    return is_whole;
-}
+typedef struct {
+    Ledger *ledger;
+    Stock *stock;
+    Facts *facts;
+    FactReading pass;
+    bool has_news;
+    double news_s;
+} Stocktaking;
 
 static void refill_stock(double seconds, void *context)
 {
@@ -145,20 +106,82 @@ static void refill_stock(double seconds, void *context)
     stock_fill(taking->stock, taking->facts, seconds);
 }
 
+static void note_news(double seconds, void *context)
+{
+    Stocktaking *taking = context;
+    taking->has_news = true;
+    taking->news_s = seconds;
+}
+
+static Margins read_margins(Cursor *row, Facts *facts)
+{
+    Margins margins = {0};
+    while (cursor_next_row(row)) {
+        const char *name = take_name(row, facts);
+        bool is_queue = wire_integer(cursor_take(row));
+        Margin *margin =
+            map_obtain_text(is_queue ? &margins.queues : &margins.actors, name, sizeof *margin);
+        margin->jobs += wire_number(cursor_take(row));
+        margin->oldest = wire_instant(cursor_take(row));
+    }
+    return margins;
+}
+
+/* If the counts cannot be explained, a pass goes with the next round trip. */
+static void take_margins(Answer *answer, void *context)
+{
+    Stocktaking *taking = context;
+    Facts *facts = taking->facts;
+    Margins margins = read_margins(&answer->rows, facts);
+    bool is_whole =
+        taking->has_news && !answer->failure && stock_complete(taking->stock, &margins, facts);
+    map_free(&margins.actors);
+    map_free(&margins.queues);
+    taking->ledger->facts_s += answer->seconds;
+    stock_note_use(taking->stock, is_whole, taking->news_s + answer->seconds);
+    if (is_whole)
+        return;
+    facts->waiting.count = 0;
+    facts->errors[PART_WAITING] = NULL;
+    queue_facts(taking->ledger, facts, &taking->pass);
+}
+
+static void queue_counting(Stocktaking *taking)
+{
+    Ledger *ledger = taking->ledger;
+    const Stock *stock = taking->stock;
+    FactReading news = taking->pass;
+    news.statement = "waiting_news";
+    news.then = note_news;
+    news.parameters[4] = session_instant(ledger, stock->cut);
+    news.parameters[5] = name_list(ledger, &stock->read_whole);
+    queue_facts(ledger, taking->facts, &news);
+    session_queue(ledger,
+                  &(Question){.statement = "waiting_margins",
+                              .part = PART_NONE,
+                              .parameters = {FACT_ROW_LIMIT,
+                                             arena_string(&ledger->arena, stock->largest_queue)},
+                              .take = take_margins,
+                              .context = taking});
+}
+
 void ledger_read_backlog(Ledger *ledger, Stock *stock, Facts *facts)
 {
-    FactReading pass = {.statement = "waiting",
-                        .part = PART_WAITING,
-                        .read_row = read_waiting,
-                        .parameters = {session_instant(ledger, facts->now),
-                                       step_bounds(ledger, facts->now),
-                                       cron_bounds(ledger, facts->now), FACT_ROW_LIMIT}};
-    if (stock->settled.count > 0 && facts->now >= stock->cut &&
-        count_stock(ledger, stock, facts, pass))
-        return;
     Stocktaking *taking = arena_allocate(&ledger->arena, sizeof *taking);
-    *taking = (Stocktaking){.stock = stock, .facts = facts};
-    pass.then = refill_stock;
-    pass.context = taking;
-    queue_facts(ledger, facts, &pass);
+    *taking =
+        (Stocktaking){.ledger = ledger,
+                      .stock = stock,
+                      .facts = facts,
+                      .pass = {.statement = "waiting",
+                               .part = PART_WAITING,
+                               .read_row = read_waiting,
+                               .parameters = {session_instant(ledger, facts->now),
+                                              step_bounds(ledger, facts->now),
+                                              cron_bounds(ledger, facts->now), FACT_ROW_LIMIT},
+                               .then = refill_stock,
+                               .context = taking}};
+    if (stock->settled.count > 0 && facts->now >= stock->cut)
+        queue_counting(taking);
+    else
+        queue_facts(ledger, facts, &taking->pass);
 }

@@ -4,5 +4,5 @@
 #include "ledger/ledger.h"
 #include "ledger/stock.h"
 
-/* Queues its reading, unless it has a stock to count, which takes a round trip of its own. */
+/* Queues its readings. With a stock, the answers may queue one more, so ledger_send must follow. */
 void ledger_read_backlog(Ledger *ledger, Stock *stock, Facts *facts);

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* Below this, a pass over them all takes about a tenth of a second. */
-enum { FEWEST_JOBS = 100000, MOST_USES = 60, PASSES_AFTER_FAILURE = 15 };
+/* Below this, a pass over them all costs no more than the rest of a refresh. */
+enum { FEWEST_JOBS = 20000, MOST_USES = 60, PASSES_AFTER_FAILURE = 15 };
 #define MOST_OF_A_PASS 0.8
 /* An enqueue commits a little after its job's time. Groups part at multiples of the fine step. */
 #define SETTLING (3 * FINE_STEP)
@@ -35,6 +35,25 @@ static void empty(Stock *stock, int passes_to_wait)
     stock->passes_to_wait = passes_to_wait;
 }
 
+static Margin *margin_of(Map *margins, const char *name)
+{
+    return map_obtain_text(margins, name, sizeof(Margin));
+}
+
+static const char *largest_queue_of(const Stock *stock)
+{
+    Map queues = {0};
+    const char *largest = NULL;
+    double most = 0;
+    EACH (const WaitingGroup, group, stock->settled) {
+        double jobs = margin_of(&queues, group->queue)->jobs += group->count;
+        largest = jobs > most ? group->queue : largest;
+        most = fmax(most, jobs);
+    }
+    map_free(&queues);
+    return largest;
+}
+
 void stock_fill(Stock *stock, const Facts *facts, double pass_s)
 {
     empty(stock, MAX(stock->passes_to_wait - 1, 0));
@@ -56,11 +75,7 @@ void stock_fill(Stock *stock, const Facts *facts, double pass_s)
         if (is_old(stock, group) && !map_find_text(&stock->read_whole, group->actor))
             ARRAY_PUSH(stock->settled, copy_group(group, &stock->arena));
     qsort(stock->settled.items, stock->settled.count, sizeof(WaitingGroup), compare_oldest_first);
-}
-
-static Margin *margin_of(Map *margins, const char *name)
-{
-    return map_obtain_text(margins, name, sizeof(Margin));
+    stock->largest_queue = largest_queue_of(stock);
 }
 
 static void deduct(Margins *margins, const WaitingGroup *group, double jobs)
@@ -78,6 +93,14 @@ static bool all_are_met(const Map *margins)
     return true;
 }
 
+static double total_of(const Map *margins)
+{
+    double jobs = 0;
+    EACH (const MapEntry, entry, margins->entries)
+        jobs += ((const Margin *)entry->record)->jobs;
+    return jobs;
+}
+
 /* Once everything known is deducted, a margin is below zero by the jobs that have left. */
 static bool remove_departed(Stock *stock, Margins *margins, const Facts *facts)
 {
@@ -85,6 +108,8 @@ static bool remove_departed(Stock *stock, Margins *margins, const Facts *facts)
         deduct(margins, group, group->count);
     EACH (const WaitingGroup, group, stock->settled)
         deduct(margins, group, group->count);
+    double uncounted = total_of(&margins->actors) - total_of(&margins->queues);
+    margin_of(&margins->queues, stock->largest_queue)->jobs += uncounted;
     EACH (WaitingGroup, group, stock->settled) {
         double missing = -fmax(margin_of(&margins->actors, group->actor)->jobs,
                                margin_of(&margins->queues, group->queue)->jobs);

@@ -13,6 +13,7 @@ typedef struct {
     Instant cut;                 /* it holds the jobs that were due by then */
     ARRAY(WaitingGroup) settled; /* oldest first */
     Map read_whole;              /* the actors that it leaves out */
+    const char *largest_queue;   /* is not counted, since it has what the others leave */
     Arena arena;
     double pass_s; /* that the pass took */
     int uses;

@@ -110,6 +110,9 @@ static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
     Ledger *ledger = watcher->ledger;
     watcher->needs.widest = MAX(watcher->needs.widest, refresh->window);
     watcher->needs.compare = refresh->compare;
+    /* Counting may need a second round trip, which only the history makes sure of. */
+    if (refresh->present_only)
+        stock_free(&watcher->stock);
     ledger_read_backlog(ledger, &watcher->stock, facts);
     ledger_read_present(ledger, watcher->needs.widest, facts);
     if (refresh->present_only)
