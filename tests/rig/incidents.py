@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from multiprocessing.process import BaseProcess
 
 from stage import Jobs, Stage, staged
-from watch import Sighting, Watch
+from watch import Aim, Sighting, Watch
 from worker import Actor, Fault, Pool
 
 type Script = Callable[[Stage, Watch], Awaitable[None]]
@@ -39,7 +39,11 @@ async def try_incident(incident: Incident, seed: int, patience_s: float) -> list
     name = f"{incident.name}_{seed}"
     async with staged(name, name, incident.actors, POOL) as stage:
         watch = Watch(stage.ledger, patience_s)
-        await incident.script(stage, watch)
+        try:
+            await incident.script(stage, watch)
+        except TimeoutError:
+            # It counts as a miss, and the other fleets keep their results.
+            watch.sightings.append(Sighting(name, Aim.ALARM, ("its staging to end",)))
     return watch.sightings
 
 
@@ -54,6 +58,16 @@ async def restart_when_dead(stage: Stage, process: BaseProcess, hostname: str) -
         await asyncio.sleep(2)
         if not process.is_alive():
             [process] = await stage.start_workers(ONE_WORKER, hostname)
+
+
+async def free_ghosts(stage: Stage) -> None:
+    """TaskQ 0.2.2 cannot reclaim a job whose dead worker was swept first, as is up to chance."""
+    while True:
+        await asyncio.sleep(1)
+        await stage.ledger.pool.execute(
+            "UPDATE taskq.jobs SET locked_by_worker = NULL "
+            "WHERE status = 'running' AND locked_by_worker NOT IN (SELECT id FROM taskq.workers)"
+        )
 
 
 async def roll_out(stage: Stage) -> None:
@@ -122,6 +136,7 @@ async def hang(stage: Stage, watch: Watch) -> None:
 async def poison(stage: Stage, watch: Watch) -> None:
     for number, process in enumerate(stage.workers, 1):
         stage.meanwhile(restart_when_dead(stage, process, f"host-{number}"))
+    stage.meanwhile(free_ghosts(stage))
     await usual_traffic(stage)
     await stage.bulk(Jobs("odd_job", 1, fault=Fault.KILL_WORKER), 1)
     await stage.ledger.wait_for(
