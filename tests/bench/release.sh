@@ -10,6 +10,7 @@ start_side() {
     rm -f "$1.in" "$1.out"
     mkfifo "$1.in" "$1.out"
     "$2/tests/tools/stepper" <"$1.in" >"$1.out" &
+    echo $! >"$1.stepper"
     exec {in}>"$1.in" {out}<"$1.out"
     stepper_in[$1]=$in stepper_out[$1]=$out
 }
@@ -52,20 +53,24 @@ report_sides() {
 
 # WHAT ADVANCE CLOCK
 compare_warm_refreshes() {
-    local turn side refreshes=240
-    local -A before
+    local turn side process refreshes=240
+    local -A before spent
     for ((turn = -35; turn < refreshes; turn++)); do
+        for process in {this,earlier}.{backend,stepper}; do
+            [ $turn != 0 ] || before[$process]=$(cpu_of "$(<"$process")")
+        done
         sql "$2" >/dev/null
         # The second finds the pages cached, so each is second as often.
         for side in $( ((turn % 2)) && echo earlier this || echo this earlier); do
-            [ $turn != 0 ] || before[$side]=$(cpu_of "$(<"$side.backend")")
             ask_side "$side" "step 1 $3"
             equal "${answer#* }" 0
         done
     done
-    report_sides "Warm refresh's CPU, $1" \
-        "($(cpu_of "$(<this.backend)") - ${before[this]}) / $refreshes" \
-        "(($(cpu_of "$(<earlier.backend)") - ${before[earlier]}) / $refreshes)" 1.25
+    for process in {this,earlier}.{backend,stepper}; do
+        spent[$process]="(($(cpu_of "$(<"$process")") - ${before[$process]}) / $refreshes)"
+    done
+    report_sides "Warm refresh's CPU, $1" "${spent[this.backend]}" "${spent[earlier.backend]}" 1.25
+    report_sides '  and our own' "${spent[this.stepper]}" "${spent[earlier.stepper]}" ''
     stop_sides
 }
 
@@ -81,7 +86,13 @@ bench_against_earlier() {
     for _ in {1..9}; do
         load_sides 1h "$clock"
         stop_sides
+        start_paced_stepper
+        ask "glance $clock"
+        echo "${answer% *}" >>glances.loads
+        stop_stepper
     done
+    report_sides 'The present, against the first 1h snapshot' "$(median <glances.loads)" "$(median <earlier.loads)" \
+        '1/3 at 10 million'
     report_sides "First 1h snapshot, $jobs jobs" "$(median <this.loads)" "$(median <earlier.loads)" ''
     load_sides 1h "$clock"
     compare_warm_refreshes "1h, $jobs jobs" 'SELECT bench.advance(2)' "$clock"

@@ -7,12 +7,26 @@ import re
 import sys
 import time
 from collections.abc import Awaitable
+from pathlib import Path
 
 import report
 from fleets import FLEETS, Fleet
 from forecasts import Forecast, lesser_numbers, try_forecast, try_less
 from incidents import INCIDENTS, try_incident
 from watch import Aim
+
+
+async def wait_for_calm() -> None:
+    """Until the cores have been a quarter idle for a second."""
+    while True:
+        before = idle_seconds()
+        await asyncio.sleep(1)
+        if idle_seconds() - before > os.cpu_count() / 4:
+            return
+
+
+def idle_seconds() -> float:
+    return float(Path("/proc/uptime").read_text().split()[1])
 
 
 class Turns:
@@ -26,7 +40,7 @@ class Turns:
         async with self.places:
             # Starting is the dearest part.
             async with self.door:
-                await asyncio.sleep(1)
+                await wait_for_calm()
             print(f"staging {name}", file=sys.stderr)
             return await trial
 
