@@ -243,10 +243,10 @@ bool charts_are_due(const History *history)
     if (history->is_past)
         return false;
     for (Window window = 0; window <= history->needs.widest; window++)
-        if (is_missing(history, window))
+        if (needs_window(&history->needs, window) && is_missing(history, window))
             return true;
     /* The wider ones wait for the narrowest, so that one reading of the open jobs serves all. */
-    return is_old(history, WINDOW_1H);
+    return is_old(history, history->needs.is_crowded ? history->needs.chosen : WINDOW_1H);
 }
 
 static int compare_instants(const void *a, const void *b)
@@ -280,6 +280,11 @@ Instants charts_bounds(const History *history)
 void charts_make(History *history, const OpenJobList *open)
 {
     for (Window window = 0; window <= history->needs.widest; window++) {
+        if (!needs_window(&history->needs, window)) {
+            timeline_release(history->timelines[window]);
+            history->timelines[window] = NULL;
+            continue;
+        }
         if (!is_missing(history, window) && !is_old(history, window))
             continue;
         Timeline *timeline = make_timeline(history, window, history->now, open);

@@ -35,6 +35,11 @@ int64_t history_span_around(const History *history, Stream stream, Instant at)
     return FINEST_SPAN;
 }
 
+bool needs_window(const Needs *needs, Window window)
+{
+    return needs->is_crowded ? window == needs->chosen : window <= needs->widest;
+}
+
 History history_new(size_t exact_limit)
 {
     History history = {

@@ -13,7 +13,11 @@ typedef struct {
     bool prior_fires;               /* the fleet has schedules */
     bool three_spans[WINDOW_COUNT]; /* an overprovisioned queue is judged on three windows */
     int64_t compare;                /* 0, or how long before each timeline its earlier one lies */
+    Window chosen;
+    bool is_crowded; /* it has so many names that only the chosen window is kept ready */
 } Needs;
+
+bool needs_window(const Needs *needs, Window window);
 
 /* One stream's buckets. */
 typedef struct {

@@ -13,6 +13,9 @@
 /* So that the present, and making snapshots, do not take most of the time while history loads. */
 enum { HISTORY_PER_PRESENT = 4, BUDGETS_WHILE_LOADING = 3 };
 
+/* Rows in one snapshot. Past it, the windows that nobody looks at would take tens of megabytes. */
+enum { CROWD = 10000 };
+
 Watcher watcher_new(Ledger *ledger, const Policy *policy, size_t exact_limit)
 {
     Watcher watcher = {
@@ -61,6 +64,14 @@ static void start_over_if_changed(Watcher *watcher, const Identity *identity, Fa
     watcher->now = facts->now;
 }
 
+static size_t rows_in(const Snapshot *snapshot)
+{
+    size_t rows = 0;
+    for (TableId table = 0; table < TABLE_COUNT; table++)
+        rows += snapshot->tables[table].rows.count;
+    return rows;
+}
+
 static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
 {
     journal_note_facts(&watcher->journal, facts);
@@ -68,7 +79,7 @@ static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
     for (Window window = 0; window < WINDOW_COUNT; window++) {
         snapshot_release(watcher->snapshots[window]);
         watcher->snapshots[window] = NULL;
-        if (window > watcher->needs.widest)
+        if (!needs_window(&watcher->needs, window))
             continue;
         bool wants_three_spans = false;
         Snapshot *snapshot =
@@ -79,11 +90,13 @@ static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
                                               .wants_three_spans = &wants_three_spans});
         if (wants_three_spans && !watcher->needs.three_spans[window])
             watcher->loading = watcher->needs.three_spans[window] = true;
+        watcher->needs.is_crowded |= rows_in(snapshot) > CROWD;
         limit_rows(snapshot, watcher->policy->row_limit);
         watcher->snapshots[window] = snapshot;
     }
-    for (Window window = 0; window <= watcher->needs.widest; window++)
-        journal_copy_events(&watcher->journal, watcher->snapshots[window]);
+    for (Window window = 0; window < WINDOW_COUNT; window++)
+        if (watcher->snapshots[window])
+            journal_copy_events(&watcher->journal, watcher->snapshots[window]);
     watcher->loading |= lookups_are_open(&watcher->lookups);
 }
 
@@ -109,6 +122,7 @@ static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
 {
     Ledger *ledger = watcher->ledger;
     watcher->needs.widest = MAX(watcher->needs.widest, refresh->window);
+    watcher->needs.chosen = refresh->window;
     watcher->needs.compare = refresh->compare;
     /* Counting may need a second round trip, which only the history makes sure of. */
     if (refresh->present_only)

@@ -20,7 +20,7 @@ typedef struct {
     Instant now; /* of the last refresh, or none */
 
     /* What the last refresh without trouble left. */
-    Snapshot *snapshots[WINDOW_COUNT]; /* NULL for a window that was never asked for */
+    Snapshot *snapshots[WINDOW_COUNT]; /* NULL for a window that was not kept ready */
     bool loading;
     double busy_s;    /* the server's time, less the statements that timed out */
     double present_s; /* of that, the time spent on the present */
