@@ -9,8 +9,9 @@ bench_recording() {
     start_stepper
     for ((i = 0; i < snapshots; i++)); do
         ask 'step 1 SELECT busy_step(2)'
-        ask print
-        echo "$answer"
+        # The shell would read so long a line a byte at a time.
+        echo print >&"${STEPPER[1]}"
+        head -n 1 <&"${STEPPER[0]}"
     done >day.jsonl
     stop_stepper
     repack day.jsonl day.gz

@@ -20,7 +20,7 @@ report() {
 }
 
 milliseconds() {
-    echo "$(calculate "$1 * 1000" 4) ms"
+    echo "$(calculate "($1) * 1000" 4) ms"
 }
 
 use_fleet() {
