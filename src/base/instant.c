@@ -37,6 +37,12 @@ Instant instant_floor(Instant instant, int64_t step)
     return instant - (instant % step + step) % step;
 }
 
+int compare_instants(const void *a, const void *b)
+{
+    return (*(const Instant *)a > *(const Instant *)b) -
+           (*(const Instant *)a < *(const Instant *)b);
+}
+
 Instant instant_earlier(Instant a, Instant b)
 {
     if (a == INSTANT_NONE || b == INSTANT_NONE)

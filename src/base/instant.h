@@ -23,6 +23,8 @@ bool instant_is_finite(Instant instant);
 double seconds_between(Instant from, Instant to);
 double instant_to_unix(Instant instant);
 Instant instant_floor(Instant instant, int64_t step);
+/* For qsort. */
+int compare_instants(const void *a, const void *b);
 /* Like SQL's least and greatest, these skip a none. */
 Instant instant_earlier(Instant a, Instant b);
 Instant instant_later(Instant a, Instant b);

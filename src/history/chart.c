@@ -249,12 +249,6 @@ bool charts_are_due(const History *history)
     return is_old(history, history->needs.is_crowded ? history->needs.chosen : WINDOW_1H);
 }
 
-static int compare_instants(const void *a, const void *b)
-{
-    return (*(const Instant *)a > *(const Instant *)b) -
-           (*(const Instant *)a < *(const Instant *)b);
-}
-
 static void add_bounds(Instants *bounds, Window window, Instant end)
 {
     int64_t step = timeline_step_of(window);

@@ -149,12 +149,6 @@ Survey survey_gather(Builder *builder)
     return survey;
 }
 
-int compare_instants(const void *a, const void *b)
-{
-    return (*(const Instant *)a > *(const Instant *)b) -
-           (*(const Instant *)a < *(const Instant *)b);
-}
-
 double most_held_at_once(Span *const *spans, size_t count, Instant since)
 {
     Instant *claims = allocate(2 * count, sizeof *claims);

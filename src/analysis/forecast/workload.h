@@ -97,6 +97,5 @@ void survey_limits(Survey *survey);
 void survey_free(Survey *survey);
 
 QueueLoad *survey_queue(Survey *survey, const char *queue);
-int compare_instants(const void *a, const void *b);
 /* The most of these spans that were held at once since an instant. */
 double most_held_at_once(Span *const *spans, size_t count, Instant since);
