@@ -51,12 +51,12 @@ const Row *pane_row(const Pane *pane)
 
 size_t pane_visible_rows(const Pane *pane)
 {
-    return (size_t)MAX(pane->rows_area.height - pane->tall_rows, 0);
+    return (size_t)MAX(pane->rows_area.height - pane->extra_lines, 0);
 }
 
 int pane_row_height(const Pane *pane, size_t place)
 {
-    return place < MOST_TALL_ROWS && pane->tall_places >> place & 1 ? 2 : 1;
+    return 1 + (place < MOST_TALL_ROWS ? pane->extra_lines_at[place] : 0);
 }
 
 size_t pane_row_at(const Pane *pane, int y)

@@ -51,9 +51,9 @@ struct Pane {
     size_t band;
     Rect area;
     Rect rows_area;
-    int tall_rows;        /* how many of those on screen may take two lines */
-    uint32_t tall_places; /* a bit for each that does */
-    bool has_more;        /* of a text: below what is shown */
+    int extra_lines; /* that the rows on screen may take, beyond one each */
+    uint8_t extra_lines_at[MOST_TALL_ROWS];
+    bool has_more; /* of a text: below what is shown */
     ColumnLayout placed;
 };
 

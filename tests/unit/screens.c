@@ -178,6 +178,43 @@ START_TEST(the_screen_is_as_on_file)
     boards_free(boards);
 }
 
+static void squeeze_spaces(Buffer *text)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < text->size; i++)
+        if (!strchr(" \n", text->bytes[i]))
+            text->bytes[kept++] = text->bytes[i];
+    buffer_truncate(text, kept);
+}
+
+START_TEST(a_lone_finding_is_shown_whole)
+{
+    Fleet hung = {.actors = {{"charge_a_customers_card", .cap = 2}},
+                  .workers = {{2}},
+                  .jobs = {{SUCCEEDED, 99, 900, .run = 1, .actor = "charge_a_customers_card"},
+                           {RUNNING, 2, 800, .actor = "charge_a_customers_card"},
+                           {PENDING, 12000, 700, .actor = "charge_a_customers_card"}}};
+    Boards *boards = open_boards(&(Scene){0});
+    Board *board = boards->current;
+    snapshot_release(board->latest.snapshots[0]);
+    board->latest.snapshots[0] = fleet_snapshot(&hung, NULL, NULL);
+    board->latest.refreshes++;
+    boards_adopt_news(boards, board);
+    const FindingRow *first =
+        (const FindingRow *)board_snapshot(board)->tables[TABLE_FINDINGS].rows.items[0];
+    Buffer want = {0};
+    buffer_printf(&want, "%s → %s", first->evidence, first->action);
+    squeeze_spaces(&want);
+    for (int width = 76; width <= 240; width++) {
+        Buffer screen = draw(boards, width, 24);
+        squeeze_spaces(&screen);
+        ck_assert_msg(strstr(screen.bytes, want.bytes), "it is cut at %d columns", width);
+        buffer_free(&screen);
+    }
+    buffer_free(&want);
+    boards_free(boards);
+}
+
 static bool overlap(Rect a, Rect b)
 {
     return MAX(a.x, b.x) < MIN(a.x + a.width, b.x + b.width) &&
@@ -251,6 +288,7 @@ START_TEST(random_keys_leave_a_sound_screen)
 UNIT_TESTS(tests)
 {
     tcase_add_loop_test(tests, the_screen_is_as_on_file, 0, COUNT_OF(SCENES));
+    tcase_add_test(tests, a_lone_finding_is_shown_whole);
     tcase_add_test(tests, every_screen_is_safe_at_any_size);
     tcase_add_loop_test(tests, random_keys_leave_a_sound_screen, 0, 2);
 }

@@ -6,6 +6,8 @@
 #include "base/format.h"
 
 enum { KIND_FROM_WIDTH = 130, SEVERITY_WIDTH = 5, HELD_WIDTH = 5, SHORTEST_ACTION = 8 };
+/* " → " before an action, and " +2" after it. */
+enum { ARROW_WIDTH = 4, COUNT_WIDTH = 3 };
 
 static int lead_width(FindingLayout layout)
 {
@@ -21,11 +23,29 @@ static int advice_width(const Canvas *canvas, const FindingRow *finding)
 Loss finding_loss(const Canvas *canvas, FindingLayout layout, const Row *row)
 {
     const FindingRow *finding = (const FindingRow *)row;
-    int room = layout.width - lead_width(layout) - advice_width(canvas, finding);
+    int room = layout.width - lead_width(layout) - advice_width(canvas, finding) - COUNT_WIDTH;
     if (canvas_measure(canvas, finding->evidence) <= room)
         return LOSES_NOTHING;
-    return (int)strcspn(finding->evidence, ",;") + (int)strlen(" +1") <= room ? LOSES_DETAIL
-                                                                              : LOSES_ACTION;
+    return (int)strcspn(finding->evidence, ",;") <= room ? LOSES_DETAIL : LOSES_ACTION;
+}
+
+static int action_room(FindingLayout layout)
+{
+    return layout.width - layout.indent - ARROW_WIDTH - COUNT_WIDTH;
+}
+
+static bool action_wraps(const Canvas *canvas, FindingLayout layout, const FindingRow *finding)
+{
+    return canvas_measure(canvas, finding->action) > action_room(layout);
+}
+
+int finding_wrapped_lines(const Canvas *canvas, FindingLayout layout, const Row *row)
+{
+    const FindingRow *finding = (const FindingRow *)row;
+    if (row->severity <= SEVERITY_INFO)
+        return 0;
+    return action_wraps(canvas, layout, finding) +
+           (canvas_measure(canvas, finding->evidence) > layout.width - lead_width(layout));
 }
 
 FindingLayout finding_layout(const Canvas *canvas, const Pane *pane)
@@ -78,34 +98,82 @@ static void write_clauses(Pen *pen, Role role, const char *sentence, const char 
     buffer_free(&text);
 }
 
+/* Writes the words that fit that width, and returns the rest. */
+static const char *write_words(Pen *pen, Role role, const char *text, int width)
+{
+    size_t length = text_line_length(text, MAX(width, 1), pen->canvas->ascii);
+    pen_printf(pen, role, "%.*s", (int)length - (length > 0 && text[length - 1] == ' '), text);
+    return text + length;
+}
+
+static Pen pen_at(Canvas *canvas, Rect area, int line, int indent)
+{
+    Pen pen = pen_on(canvas, area, line);
+    pen_skip(&pen, indent);
+    return pen;
+}
+
+static void write_lead(Pen *pen, FindingLayout layout, const FindingRow *finding, bool is_new)
+{
+    Role role = role_of_severity(finding->row.severity);
+    Buffer severity = {0};
+    cell_text(&severity, column_at(TABLE_FINDINGS, FIELD_SEVERITY), &finding->row, (CellStyle){0});
+    pen_write_padded(pen, role, buffer_text(&severity), SEVERITY_WIDTH);
+    buffer_free(&severity);
+    pen_write_padded(pen, role, finding->subject, layout.subject - 1);
+    pen_skip(pen, 1);
+    pen_write_padded(pen, ROLE_DIM, finding->kind, layout.kind);
+    pen_printf(pen, ROLE_DIM, "%*s ", HELD_WIDTH - 1,
+               is_new ? "NEW" : format_rough_duration(finding->held_s).text);
+}
+
+static void write_on_one_line(Pen *pen, const Snapshot *snapshot, const FindingRow *finding)
+{
+    int advice = advice_width(pen->canvas, finding);
+    write_consequences(pen, snapshot, finding,
+                       advice + canvas_measure(pen->canvas, finding->evidence));
+    write_clauses(pen, ROLE_TEXT, finding->evidence, ",;", advice);
+    if (pen_room(pen) > SHORTEST_ACTION) {
+        pen_write(pen, ROLE_DIM, canvas_pick(pen->canvas, " → ", " -> "));
+        write_clauses(pen, ROLE_TITLE, finding->action, ";:", 0);
+    }
+}
+
+/* The action has the last line, or the last two, and the evidence those above. */
+static void write_on_lines(Pen pen, Rect area, FindingLayout layout, const Snapshot *snapshot,
+                           const FindingRow *finding)
+{
+    Canvas *canvas = pen.canvas;
+    int action_line = area.height - 1 - (area.height > 2 && action_wraps(canvas, layout, finding));
+    const char *rest = finding->evidence;
+    if (action_line > 1) {
+        rest = write_words(&pen, ROLE_TEXT, rest, pen_room(&pen));
+        pen = pen_at(canvas, area, 1, lead_width(layout));
+    }
+    write_clauses(&pen, ROLE_TEXT, rest, ",;", 0);
+
+    const char *arrow = canvas_pick(canvas, " → ", " -> ");
+    pen = pen_at(canvas, area, action_line, layout.indent);
+    pen_write(&pen, ROLE_DIM, arrow);
+    rest = finding->action;
+    if (action_line + 1 < area.height) {
+        rest = write_words(&pen, ROLE_TITLE, rest, action_room(layout));
+        pen = pen_at(canvas, area, action_line + 1, layout.indent + canvas_measure(canvas, arrow));
+    }
+    write_consequences(&pen, snapshot, finding, canvas_measure(canvas, rest));
+    write_clauses(&pen, ROLE_TITLE, rest, ";:", 0);
+}
+
 void draw_finding(Canvas *canvas, Rect area, const Board *board, FindingLayout layout,
                   const FindingRow *finding)
 {
-    Role role = role_of_severity(finding->row.severity);
     bool is_new = board_finding_is_new(board, &finding->row);
-    Buffer severity = {0};
-    cell_text(&severity, column_at(TABLE_FINDINGS, FIELD_SEVERITY), &finding->row, (CellStyle){0});
     Pen pen = pen_on(canvas, area, 0);
-    pen_write_padded(&pen, role, buffer_text(&severity), SEVERITY_WIDTH);
-    buffer_free(&severity);
-    pen_write_padded(&pen, role, finding->subject, layout.subject - 1);
-    pen_skip(&pen, 1);
-    pen_write_padded(&pen, ROLE_DIM, finding->kind, layout.kind);
-    pen_printf(&pen, ROLE_DIM, "%*s ", HELD_WIDTH - 1, format_rough_duration(finding->held_s).text);
-    pen_write(&pen, role, is_new ? "NEW " : "");
-
-    Pen second = pen_on(canvas, area, 1);
-    pen_skip(&second, layout.indent);
-    Pen *last = area.height > 1 ? &second : &pen;
-    const char *arrow = canvas_pick(canvas, " → ", " -> ");
-    int advice = advice_width(canvas, finding);
-    write_consequences(last, board_snapshot(board), finding,
-                       advice + (last == &pen ? canvas_measure(canvas, finding->evidence) : 0));
-    write_clauses(&pen, ROLE_TEXT, finding->evidence, ",;", last == &pen ? advice : 0);
-    if (pen_room(last) > SHORTEST_ACTION) {
-        pen_write(last, ROLE_DIM, arrow);
-        write_clauses(last, ROLE_TITLE, finding->action, ";:", 0);
-    }
+    write_lead(&pen, layout, finding, is_new);
+    if (area.height > 1)
+        write_on_lines(pen, area, layout, board_snapshot(board), finding);
+    else
+        write_on_one_line(&pen, board_snapshot(board), finding);
     if (is_new)
         canvas_set_role(canvas, area, ROLE_CRITICAL_BANNER);
 }

@@ -1,6 +1,8 @@
 /* The one drawer of tables. */
 #include "ui/widgets/widgets.h"
 
+#include <string.h>
+
 #include "base/format.h"
 #include "ui/answer.h"
 
@@ -20,13 +22,29 @@ static int count_losing(const Canvas *canvas, const Pane *pane, Loss or_more)
     return count;
 }
 
+static int count_wrapped_lines(const Canvas *canvas, const Pane *pane, size_t rows)
+{
+    FindingLayout layout = finding_layout(canvas, pane);
+    int count = 0;
+    for (size_t i = 0; i < MIN(pane->listing.rows.count, rows); i++)
+        count += finding_wrapped_lines(canvas, layout, pane->listing.rows.items[i]);
+    return count;
+}
+
+static int wanted_extra_lines(const Canvas *canvas, const Pane *pane)
+{
+    if (!pane->panel->is_folded)
+        return 0;
+    return count_losing(canvas, pane, LOSES_DETAIL) +
+           count_wrapped_lines(canvas, pane, ALWAYS_TALL);
+}
+
 static Heights measure_table(Canvas *canvas, Board *board, const Pane *pane)
 {
     (void)board;
     int rows = (int)pane->listing.rows.count;
     int top = 1 + (rows > 0 && !pane->panel->is_folded);
-    int tall = pane->panel->is_folded ? count_losing(canvas, pane, LOSES_DETAIL) : 0;
-    Heights heights = {top + 1, top + MAX(rows + tall, 1)};
+    Heights heights = {top + 1, top + MAX(rows + wanted_extra_lines(canvas, pane), 1)};
     /* The findings' title says by itself that there are none. */
     if (pane->panel->is_folded && pane->listing.unfiltered == 0)
         heights = (Heights){1, 1};
@@ -91,9 +109,9 @@ static void draw_title(Canvas *canvas, Board *board, const Pane *pane, Label pos
 static void draw_notes(Canvas *canvas, Rect *area, const Pane *pane)
 {
     bool has_rows = pane->listing.rows.count > 0;
-    int rows_need = has_rows
-                        ? (int)pane->listing.rows.count + pane->tall_rows + !pane->panel->is_folded
-                        : !pane->panel->is_folded;
+    int rows_need =
+        has_rows ? (int)pane->listing.rows.count + pane->extra_lines + !pane->panel->is_folded
+                 : !pane->panel->is_folded;
     int room = MAX(area->height - rows_need, (area->height - 1) / 2);
     EACH (const Note, note, pane->notes.list) {
         bool is_alarm = note->severity > SEVERITY_INFO;
@@ -194,29 +212,44 @@ static size_t index_at(const Pane *pane, Excerpt excerpt, size_t place)
     return place < excerpt.pinned ? place : pane->top + place - excerpt.pinned;
 }
 
-/* The first findings are the ones to act on, so they keep their action even if later ones scroll.
- */
-static int count_tall_rows(const Canvas *canvas, const Pane *pane, int height)
+/* The first findings are the ones to act on, so they keep their action while later ones scroll. */
+static int count_extra_lines(const Canvas *canvas, const Pane *pane, int height)
 {
-    int needed = MIN(count_losing(canvas, pane, LOSES_ACTION), ALWAYS_TALL);
+    int needed = MIN(count_losing(canvas, pane, LOSES_ACTION), ALWAYS_TALL) +
+                 MIN(count_wrapped_lines(canvas, pane, 1), 1);
     int spare = height - (int)pane->listing.rows.count;
-    return MIN(count_losing(canvas, pane, LOSES_DETAIL), MAX(spare, needed));
+    return MIN(wanted_extra_lines(canvas, pane), MAX(spare, MIN(needed, height / 2)));
 }
 
-static void choose_tall_rows(const Canvas *canvas, Pane *pane, Excerpt excerpt,
-                             FindingLayout layout)
+/* In the order in which the findings get their extra lines. */
+typedef enum { FOR_ACTIONS, FOR_THE_FIRST, FOR_DETAILS, FOR_WRAPPING, ROUND_COUNT } Round;
+
+static int extra_lines_in(Round round, Loss loss, int wrapped, size_t place)
+{
+    if (round == FOR_ACTIONS)
+        return loss == LOSES_ACTION;
+    if (round == FOR_THE_FIRST)
+        return place == 0 && wrapped > 0 ? 2 : 0;
+    return loss == LOSES_NOTHING ? 0 : 1 + (round == FOR_WRAPPING ? wrapped : 0);
+}
+
+static void share_extra_lines(const Canvas *canvas, Pane *pane, Excerpt excerpt,
+                              FindingLayout layout)
 {
     size_t visible = MIN(pane_visible_rows(pane), MOST_TALL_ROWS);
-    int left = pane->tall_rows;
-    pane->tall_places = 0;
-    for (Loss loss = LOSES_ACTION; loss < LOSES_NOTHING; loss++) {
+    int left = pane->extra_lines;
+    memset(pane->extra_lines_at, 0, sizeof pane->extra_lines_at);
+    for (Round round = 0; round < ROUND_COUNT; round++) {
         for (size_t place = 0; place < visible && left > 0; place++) {
             size_t index = index_at(pane, excerpt, place);
-            if (index < pane->listing.rows.count &&
-                finding_loss(canvas, layout, pane->listing.rows.items[index]) == loss) {
-                pane->tall_places |= UINT32_C(1) << place;
-                left--;
-            }
+            if (index >= pane->listing.rows.count)
+                break;
+            const Row *row = pane->listing.rows.items[index];
+            int wanted = extra_lines_in(round, finding_loss(canvas, layout, row),
+                                        finding_wrapped_lines(canvas, layout, row), place);
+            int more = CLAMP(wanted - pane->extra_lines_at[place], 0, left);
+            pane->extra_lines_at[place] += (uint8_t)more;
+            left -= more;
         }
     }
 }
@@ -228,7 +261,7 @@ static void draw_table(Canvas *canvas, Board *board, Pane *pane)
         pane->panel->is_folded ? finding_layout(canvas, pane) : (FindingLayout){0};
     Rect area = pane->area;
     rect_take_top(&area, area.height != 2 || pane->panel->is_folded || listing->rows.count == 0);
-    pane->tall_rows = pane->panel->is_folded ? count_tall_rows(canvas, pane, area.height) : 0;
+    pane->extra_lines = pane->panel->is_folded ? count_extra_lines(canvas, pane, area.height) : 0;
     pane->placed = (ColumnLayout){0};
     draw_notes(canvas, &area, pane);
     if (listing->rows.count > 0 && !pane->panel->is_folded && area.height > 0) {
@@ -237,9 +270,10 @@ static void draw_table(Canvas *canvas, Board *board, Pane *pane)
         draw_headings(canvas, rect_take_top(&area, 1), pane);
     }
     pane->rows_area = area;
-    pane->tall_rows = MIN(pane->tall_rows, area.height / 2);
+    pane->extra_lines =
+        MIN(pane->extra_lines, MAX(area.height / 2, area.height - (int)listing->rows.count));
     Excerpt excerpt = choose_rows(board, pane);
-    choose_tall_rows(canvas, pane, excerpt, findings);
+    share_extra_lines(canvas, pane, excerpt, findings);
     if (area.y > pane->area.y + (pane->placed.count > 0))
         draw_title(canvas, board, pane, excerpt.position);
     const char *absence = pane->panel->is_looked_up ? answer_absence(board_page(board)) : NULL;

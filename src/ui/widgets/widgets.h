@@ -54,6 +54,9 @@ typedef struct {
 typedef enum { LOSES_ACTION, LOSES_DETAIL, LOSES_NOTHING } Loss;
 
 Loss finding_loss(const Canvas *canvas, FindingLayout layout, const Row *row);
+/* How many lines past two it can use: one each for an action and evidence that do not fit theirs.
+ */
+int finding_wrapped_lines(const Canvas *canvas, FindingLayout layout, const Row *row);
 FindingLayout finding_layout(const Canvas *canvas, const Pane *pane);
 void draw_finding(Canvas *canvas, Rect area, const Board *board, FindingLayout layout,
                   const FindingRow *finding);
