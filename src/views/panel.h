@@ -33,9 +33,10 @@ typedef struct {
     FieldId then_by;                     /* breaks ties of that sort first */
     bool is_folded; /* findings as sentences, without the muted and the consequences */
     FieldId copies; /* what y copies; without it, the row's name */
-    /* The kinds of finding that it marks on a queue. Without any, a row has its worst. */
+    /* The kinds that it marks on a queue, the foremost first. Without any, a row has its worst. */
     const Rule *verdicts[MAX_VERDICTS];
     bool marks_bursts;
+    bool marks_causes; /* the worst goes by the name of what explains it */
     bool is_looked_up; /* its rows are read on demand, and are in no snapshot of the fleet */
     const char *caveat;
     const char *when_empty;

@@ -4,32 +4,49 @@
 
 #include "base/text.h"
 
-static bool is_verdict(const Panel *panel, const FindingRow *finding)
+/* Its kind's place in the panel's list, or MAX_VERDICTS. */
+static size_t place_of(const Panel *panel, const FindingRow *finding)
 {
     for (size_t i = 0; i < MAX_VERDICTS && panel->verdicts[i]; i++)
         if (text_equal(panel->verdicts[i]->name, finding->kind))
-            return finding->muted != FLAG_YES;
-    return false;
+            return i;
+    return MAX_VERDICTS;
 }
 
-static void keep_worst(Map *verdicts, const char *queue, const FindingRow *finding)
+static void keep_worst(Map *verdicts, const Panel *panel, const char *queue,
+                       const FindingRow *finding)
 {
     const FindingRow **worst = map_obtain_text(verdicts, queue, sizeof(const FindingRow *));
-    if (!*worst || finding->row.severity > (*worst)->row.severity)
+    if (!*worst || finding->row.severity > (*worst)->row.severity ||
+        (finding->row.severity == (*worst)->row.severity &&
+         place_of(panel, finding) < place_of(panel, *worst)))
         *worst = finding;
+}
+
+/* The finding that stands for this one in the panel, or NULL. */
+static const FindingRow *verdict_for(const Snapshot *snapshot, const Panel *panel,
+                                     const FindingRow *finding)
+{
+    if (finding->muted == FLAG_YES)
+        return NULL;
+    if (panel->marks_causes)
+        return snapshot_find(snapshot, TABLE_FINDINGS,
+                             finding->cause ? finding->cause : finding->row.key);
+    return place_of(panel, finding) < MAX_VERDICTS ? finding : NULL;
 }
 
 Map verdicts_of(const Snapshot *snapshot, const Panel *panel)
 {
     Map verdicts = {0};
     EACH_ROW (const FindingRow, finding, snapshot, TABLE_FINDINGS) {
-        if (!is_verdict(panel, finding))
+        const FindingRow *verdict = verdict_for(snapshot, panel, finding);
+        if (!verdict)
             continue;
         EACH (const char *const, queue, finding->queues)
             if (*queue)
-                keep_worst(&verdicts, *queue, finding);
+                keep_worst(&verdicts, panel, *queue, verdict);
         if (finding->queues.count == 0 && finding->row.queue)
-            keep_worst(&verdicts, finding->row.queue, finding);
+            keep_worst(&verdicts, panel, finding->row.queue, verdict);
     }
     return verdicts;
 }
@@ -45,14 +62,19 @@ static bool is_burst(const Row *row)
 
 const Row *with_verdict(const Row *row, const Panel *panel, const Map *verdicts, Arena *arena)
 {
-    if (!panel->verdicts[0])
+    if (!panel->verdicts[0] && !panel->marks_causes)
         return row;
     const FindingRow *const *verdict = map_find_text(verdicts, row->queue);
+    /* A cause renames the row's own state, and never gives it one. */
+    if (panel->marks_causes && !(row->mark && verdict && (*verdict)->row.mark &&
+                                 (*verdict)->row.severity >= row->severity))
+        return row;
     if (!verdict && (!row->mark || (panel->marks_bursts && is_burst(row))))
         return row;
     size_t size = table_info[panel->table].row_size;
     Row *copy = memcpy(arena_allocate(arena, size), row, size);
     copy->mark = verdict ? (*verdict)->row.mark : NULL;
-    copy->severity = verdict ? (*verdict)->row.severity : SEVERITY_NONE;
+    if (!panel->marks_causes)
+        copy->severity = verdict ? (*verdict)->row.severity : SEVERITY_NONE;
     return copy;
 }

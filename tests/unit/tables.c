@@ -162,6 +162,8 @@ START_TEST(each_panel_marks_only_its_own_verdict)
     ck_assert_str_eq(mark_in(snapshot, &drain_panel, "images"), "SLOW");
     ck_assert_str_eq(mark_in(snapshot, &wait_panel, "payments"), "");
     ck_assert_str_eq(mark_in(snapshot, &queues_panel, "payments"), "FAILING");
+    ck_assert_str_eq(mark_in(snapshot, &balance_panel, "exports"), "STARVED");
+    ck_assert_str_eq(mark_in(snapshot, &queues_panel, "exports"), "AT-CAP");
     snapshot_release(snapshot);
 }
 

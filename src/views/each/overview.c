@@ -31,6 +31,7 @@ const Panel queues_panel = {
                SHOW(direction, 14),
                SHOW(scheduled_depth, 10)},
     .sort = FIELD_STATE,
+    .marks_causes = true,
     .when_empty = "The ledger has no queues yet.",
 };
 
