@@ -114,22 +114,37 @@ Label format_percent(double share)
     return label_printf("%.*f%%", share > 0 && share < 0.0995 ? 1 : 0, share * 100);
 }
 
-Label format_rate(double per_second)
+static const struct {
+    double seconds;
+    char name;
+} RATE_UNITS[] = {{1, 's'}, {60, 'm'}, {3600, 'h'}, {86400, 'd'}};
+
+static size_t unit_of_rate(double per_second)
+{
+    size_t unit = 0;
+    while (per_second != 0 && unit + 1 < COUNT_OF(RATE_UNITS) &&
+           fabs(per_second) * RATE_UNITS[unit].seconds < 1)
+        unit++;
+    return unit;
+}
+
+Label format_rate_beside(double per_second, double other)
 {
     if (!isfinite(per_second))
         return DASH;
-    static const struct {
-        double seconds;
-        char name;
-    } units[] = {{1, 's'}, {60, 'm'}, {3600, 'h'}, {86400, 'd'}};
-    size_t unit = 0;
-    while (per_second != 0 && unit + 1 < COUNT_OF(units) &&
-           fabs(per_second) * units[unit].seconds < 1)
-        unit++;
-    double rate = per_second * units[unit].seconds;
+    size_t unit = unit_of_rate(per_second);
+    size_t shared = MAX(unit, unit_of_rate(other));
+    if (fmax(fabs(per_second), fabs(other)) * RATE_UNITS[shared].seconds < 999.5)
+        unit = shared;
+    double rate = per_second * RATE_UNITS[unit].seconds;
     if (rate != 0 && fabs(rate) < 9.95)
-        return label_printf("%.1f/%c", rate, units[unit].name);
-    return label_printf("%s/%c", format_short_count(rate).text, units[unit].name);
+        return label_printf("%.1f/%c", rate, RATE_UNITS[unit].name);
+    return label_printf("%s/%c", format_short_count(rate).text, RATE_UNITS[unit].name);
+}
+
+Label format_rate(double per_second)
+{
+    return format_rate_beside(per_second, per_second);
 }
 
 Label format_exact(double number)

@@ -17,6 +17,8 @@ Label format_ratio(double ratio);
 Label format_percent(double share);
 /* 48/s, 2.5/m, 11/h */
 Label format_rate(double per_second);
+/* In a unit that the other rate gets too, unless one of them would then need four digits. */
+Label format_rate_beside(double per_second, double other);
 /* The shortest digits that read back as the same number. */
 Label format_exact(double number);
 /* "1 worker", "3 workers" */

@@ -23,8 +23,8 @@ void describe_forecast(Buffer *out, const CapacityRow *queue)
                           ? format_duration(queue->clears_in_high_s).text
                           : "never");
     buffer_printf(out, "; %s due, %s in, %s out", format_count(queue->due).text,
-                  format_rate(queue->arrivals_per_s).text,
-                  format_rate(queue->departures_per_s).text);
+                  format_rate_beside(queue->arrivals_per_s, queue->departures_per_s).text,
+                  format_rate_beside(queue->departures_per_s, queue->arrivals_per_s).text);
     Limit limit = limit_named(queue->limit);
     if (limit != LIMIT_NONE)
         buffer_printf(out, "; limit: %s",

@@ -55,8 +55,10 @@ void notes_about_fleet(Notes *notes, const Snapshot *snapshot)
     if (isnan(fleet->departures_per_s) && !isnan(fleet->done_per_second)) {
         notes_add(notes, SEVERITY_NONE, "done %s", format_rate(fleet->done_per_second).text);
     } else {
-        notes_add(notes, SEVERITY_NONE, "in %s", format_rate(fleet->arrivals_per_s).text);
-        notes_add(notes, SEVERITY_NONE, "out %s", format_rate(fleet->departures_per_s).text);
+        notes_add(notes, SEVERITY_NONE, "in %s",
+                  format_rate_beside(fleet->arrivals_per_s, fleet->departures_per_s).text);
+        notes_add(notes, SEVERITY_NONE, "out %s",
+                  format_rate_beside(fleet->departures_per_s, fleet->arrivals_per_s).text);
     }
     notes_add(notes, SEVERITY_NONE, "failing %s", format_percent(fleet->failed_share).text);
     notes_add(notes, SEVERITY_NONE, "running %s", format_count(fleet->running).text);

@@ -32,6 +32,10 @@ START_TEST(a_little_never_reads_as_none_nor_most_as_all)
     reads(format_percent(1e-5), "<0.1%");
     reads(format_percent(0.9999), ">99%");
     reads(format_rate(1.0 / 3600 / 2), "12/d");
+    reads(format_rate_beside(2, 0.5), "120/m");
+    reads(format_rate_beside(0.5, 2), "30/m");
+    reads(format_rate_beside(17, 0.5), "17/s");
+    reads(format_rate_beside(0.5, NAN), "30/m");
 }
 
 START_TEST(counts)
