@@ -32,9 +32,9 @@ void add_panel_notes(Buffer *out, const Report *report, const Panel *panel)
 static void describe_finding(Buffer *line, const FindingRow *finding)
 {
     cell_text(line, column_at(TABLE_FINDINGS, FIELD_SEVERITY), &finding->row, (CellStyle){0});
-    buffer_printf(line, " %s %s: %s (%sfor %s) -> %s", finding->kind, finding->subject,
-                  finding->evidence, finding->muted == FLAG_YES ? "muted, " : "",
-                  format_rough_duration(finding->held_s).text, finding->action);
+    buffer_printf(line, " %s %s: %s (%sfor %s)", finding->kind, finding->subject, finding->evidence,
+                  finding->muted == FLAG_YES ? "muted, " : "",
+                  format_rough_duration(finding->held_s).text);
 }
 
 /* What acting on the finding takes, where it does not fit its line. */
@@ -68,6 +68,8 @@ void add_findings(Buffer *out, const Report *report)
                 end_line(block, &line, report->ascii);
                 continue;
             }
+            /* An effect's own advice could contradict its cause's, so it is left out above. */
+            buffer_printf(&line, " -> %s", finding->action);
             block = map_obtain_text(&blocks, finding->row.key, sizeof *block);
             end_line(block, &line, report->ascii);
             add_means(block, finding, report->ascii);

@@ -38,11 +38,12 @@ typedef struct {
         }                                                                                          \
     }
 
-#define LIMITED(n)                                                                                 \
+#define LIMITED(n, ...)                                                                            \
     {                                                                                              \
         .actors = {{"a", .max_pending = 100}}, .workers = {{2}}, .jobs = {                         \
             TRAFFIC,                                                                               \
-            {ARMED, n, -9000}                                                                      \
+            {ARMED, n, -9000},                                                                     \
+            __VA_ARGS__                                                                            \
         }                                                                                          \
     }
 /* More workers on the same host, of which the first holds a job. */
@@ -129,8 +130,10 @@ static const Case CASES[] = {
 
     {"", LIMITED(79)},
     {"backlog_full:a:warning", LIMITED(80)},
-    {"backlog_full:a:warning", LIMITED(94)},
-    {"backlog_full:a:critical", LIMITED(95)},
+    {"backlog_full:a:warning", LIMITED(99)},
+    {"backlog_full:a:critical", LIMITED(100)},
+    {"backlog_full:a:warning", LIMITED(93, {PENDING, .age = 1})},
+    {"backlog_full:a:critical", LIMITED(94, {PENDING, .age = 1})},
 
     {"", SCHEDULED(.late = 120)},
     {"cron_failing:s:warning", SCHEDULED(.late = 121)},

@@ -16,7 +16,9 @@ static void test(const Trial *trial)
     if (!(share >= bar(trial, &full_share, SEVERITY_WARNING)) ||
         (actor->max_pending == 1 && !pile_is_held(trial, &notes->due)))
         return;
-    bool is_full = share >= (was_raised(trial, SEVERITY_CRITICAL) ? STILL_AT_LIMIT : AT_LIMIT);
+    double full_from = was_raised(trial, SEVERITY_CRITICAL) ? STILL_AT_LIMIT : AT_LIMIT;
+    /* Armed jobs stay where they are, so they refuse nothing short of the limit itself. */
+    bool is_full = share >= (notes->due.count > 0 ? full_from : 1);
     Claim claim = {.severity = is_full ? SEVERITY_CRITICAL : SEVERITY_WARNING,
                    .since = INSTANT_NONE,
                    .jobs = &notes->waiting};

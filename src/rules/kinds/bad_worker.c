@@ -23,7 +23,8 @@ typedef struct {
     const WorkerRow *worker;
     double attempts;
     double failures;
-    double expected_failures;
+    double expected_failures; /* never 0, since few attempts of the peers prove little */
+    double failures_like_peers;
     ARRAY(const Attempt *) tries;
 } Suspect;
 
@@ -89,6 +90,8 @@ static void score_actor(const Builder *builder, const ActorNotes *notes, Instant
         suspect->failures += (*attempt)->failed;
         suspect->expected_failures +=
             (all.failures - own->failures + 1) / (all.attempts - own->attempts + 2);
+        suspect->failures_like_peers +=
+            (all.failures - own->failures) / (all.attempts - own->attempts);
         ARRAY_PUSH(suspect->tries, *attempt);
     }
     map_free(&scores);
@@ -155,11 +158,10 @@ static void accuse(const Trial *trial, Suspect *suspect, const char *id, const c
     }
     claim.since = failed.oldest;
     const char *opening = note_recovery(&claim, recovering);
-    raise_finding(trial, claim,
-                  "%s%s of %s attempts failed here, about %s on its peers, last with %s", opening,
-                  format_percent(suspect->failures / suspect->attempts).text,
+    raise_finding(trial, claim, "%s%s of %s attempts failed here, %s on its peers, last with %s",
+                  opening, format_percent(suspect->failures / suspect->attempts).text,
                   format_count(suspect->attempts).text,
-                  format_percent(suspect->expected_failures / suspect->attempts).text,
+                  format_percent(suspect->failures_like_peers / suspect->attempts).text,
                   error_class && *error_class ? error_class : "no class");
 }
 

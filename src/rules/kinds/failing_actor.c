@@ -153,10 +153,10 @@ static void test(const Trial *trial)
         const char *error = streak.error_class && *streak.error_class
                                 ? words(trial, ", last with %s", streak.error_class)
                                 : "";
-        raise_finding(trial, claim, "%s%s%s in a row failed, the first %s ago%s", opening,
+        raise_finding(trial, claim, "%s%s%s in a row failed%s, the first %s ago", opening,
                       at_least((double)notes->old_failures.count),
-                      format_quantity(streak.attempts.count, "attempt").text,
-                      pile_age(trial, &streak.attempts).text, error);
+                      format_quantity(streak.attempts.count, "attempt").text, error,
+                      pile_age(trial, &streak.attempts).text);
     }
     map_free(&streak.jobs);
 }
