@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-/* The median of fewer says little. */
-enum { ENOUGH_RUNS = 10 };
-
 static double median_run_s(Totals *totals, uint64_t fewest)
 {
     return totals && totals->runs.count >= fewest ? distribution_percentile(&totals->runs, 0.5)
@@ -40,7 +37,7 @@ void build_run_times(Builder *builder)
     const unsigned options = BY_ACTOR | WITH_RUNS;
     Instant hour_start = builder->now - HOUR;
     Tally window = history_totals(builder->history, builder->window_start, INSTANT_FUTURE, options);
-    Tally earlier = history_totals(builder->history, hour_start, hour_start + 20 * MINUTE, options);
+    Tally earlier = history_totals(builder->history, hour_start, hour_start + USUAL_SPAN, options);
     EACH_ROW (ActorRow, actor, builder->snapshot, TABLE_ACTORS) {
         if (window.whole)
             describe_window(actor, tally_find(&window, "", actor->row.key));

@@ -42,7 +42,7 @@ static WorkerRow *add_worker(Builder *builder, const WorkerFact *fact)
         seconds_between(instant_later(fact->started_at, builder->window_start), builder->now) *
         1000;
     worker->running = builder_zero(builder, NEEDS(RUNNING));
-    worker->slots = fact->slots;
+    worker->slots = slots_of_worker(builder->policy, fact);
     *(WorkerRow **)map_obtain(&builder->workers_by_hash, &fact->hash, sizeof fact->hash,
                               sizeof(WorkerRow *)) = worker;
     worker->stillborn = flag_of(worker_has_never_beaten(worker) &&

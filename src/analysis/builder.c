@@ -122,6 +122,14 @@ bool actor_is_at_cap(const ActorRow *actor)
     return actor->max_concurrent > 0 && actor->working >= actor->max_concurrent;
 }
 
+double slots_of_worker(const Policy *policy, const WorkerFact *worker)
+{
+    double slots = worker->slots;
+    for (size_t i = 0; !(slots >= 1) && i < worker->queues.count; i++)
+        slots = floor(policy_value_for(policy, &worker_slots, worker->queues.items[i], NULL));
+    return slots >= 1 ? slots : NAN;
+}
+
 bool worker_has_never_beaten(const WorkerRow *worker)
 {
     return fabs(seconds_between(worker->started_at, worker->last_seen_at)) < 1;
@@ -151,6 +159,15 @@ const Discovery *successes_before_the_hour(const Builder *builder, const char *a
                                        .at = builder->now - HOUR + shelf_life,
                                        .span = 31 * DAY,
                                        .fresh_after = builder->now - shelf_life});
+}
+
+Distribution runs_of_clues(const Discovery *found)
+{
+    Distribution runs = {0};
+    EACH (const Clue, clue, found->clues)
+        if (instant_is_finite(clue->started_at))
+            distribution_add(&runs, clue->finished_at - clue->started_at, ALL_SAMPLES_EXACT);
+    return runs;
 }
 
 const WorkerRow *worker_of_attempt(const Builder *builder, const Attempt *attempt)

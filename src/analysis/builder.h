@@ -7,6 +7,11 @@
 #include "model/policy.h"
 #include "model/snapshot.h"
 
+/* Without yesterday's, an actor's usual run time is from this much of the last hour's start. */
+#define USUAL_SPAN (20 * MINUTE)
+/* The median of fewer says little. */
+enum { ENOUGH_RUNS = 10 };
+
 typedef struct {
     Pile waiting;
     Pile due;
@@ -75,11 +80,15 @@ Totals *hour_totals(const Builder *builder, const char *actor);
 const Discovery *look_up(const Builder *builder, const Inquiry *inquiry);
 const Discovery *standing_lookup(const Builder *builder, LookupKind kind);
 const Discovery *successes_before_the_hour(const Builder *builder, const char *actor);
+/* How long the jobs that a lookup found had run. The caller frees it. */
+Distribution runs_of_clues(const Discovery *found);
 /* Oldest first, and of those that ended together the failures last. */
 void order_attempts(const Attempt **attempts, size_t count);
 /* NULL if it has no row. */
 const WorkerRow *worker_of_attempt(const Builder *builder, const Attempt *attempt);
 
+/* As the ledger records them, or else as configured for one of its queues, or else NAN. */
+double slots_of_worker(const Policy *policy, const WorkerFact *worker);
 bool actor_is_configured(const ActorRow *actor);
 bool worker_has_never_beaten(const WorkerRow *worker);
 bool actor_is_paused(const ActorRow *actor);

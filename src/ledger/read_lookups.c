@@ -88,6 +88,7 @@ static const struct {
     [LOOKUP_LOST_JOBS] = {"lost_jobs", read_clue},
     [LOOKUP_SUCCESSES_BEFORE_HOUR] = {"successes", read_clue},
     [LOOKUP_SUCCESSES_BEFORE_RUNNING] = {"successes", read_clue},
+    [LOOKUP_SUCCESSES_BEFORE_BACKLOG] = {"successes", read_clue},
     [LOOKUP_LATEST_SUCCESSES] = {"successes", read_clue},
     [LOOKUP_SNOOZERS] = {"snoozers", read_clue},
     [LOOKUP_LAST_FIRE] = {"last_fire", read_clue},

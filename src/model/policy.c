@@ -4,6 +4,9 @@
 
 const Threshold held_seconds = {"held_seconds", 60, .help = "a due job older than this is held"};
 const Threshold goal_seconds = {"goal", 600, .help = "the seconds in which a backlog should clear"};
+const Threshold worker_slots = {
+    "worker_slots", 0,
+    .help = "each worker's slots, where the ledger does not record them; 0 infers them"};
 const Threshold leader_silent_seconds = {"leader_silent_seconds", 60, .is_fleet_wide = true,
                                          .help = "how long the leader may be silent"};
 const Threshold standby_lag_seconds = {

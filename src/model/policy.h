@@ -37,7 +37,8 @@ typedef struct {
 } Policy;
 
 /* The thresholds that belong to no one rule. */
-extern const Threshold held_seconds, goal_seconds, leader_silent_seconds, standby_lag_seconds;
+extern const Threshold held_seconds, goal_seconds, worker_slots, leader_silent_seconds,
+    standby_lag_seconds;
 
 Policy policy_standard(void);
 double policy_value(const Policy *policy, const Threshold *threshold);

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+enum { LEVEL_DEVIATIONS = 2 };
+
 Backlog backlog_of_queue(Builder *builder, const char *queue)
 {
     const CapacityRow *row = snapshot_find(builder->snapshot, TABLE_CAPACITY, queue);
@@ -92,6 +94,24 @@ Severity backlog_severity(const Trial *trial, const Backlog *backlog)
     return worsens && is_overdue ? SEVERITY_CRITICAL : SEVERITY_WARNING;
 }
 
+/* A backlog may have drained, or stood level, for a while before it turned. */
+static Instant growing_since(const Builder *builder, const Backlog *backlog)
+{
+    const Timeline *hour = builder->history->timelines[WINDOW_1H];
+    if (!hour || backlog->since >= MIN(hour->end, builder->now))
+        return backlog->since;
+    const float *due = timeline_track(hour, backlog->capacity->row.key, NULL)->values[CURVE_DUE];
+    size_t first = timeline_step_at(hour, backlog->since);
+    float lowest = due[first];
+    Instant since = backlog->since;
+    for (size_t step = first + 1; step < timeline_step_at(hour, builder->now); step++) {
+        lowest = fminf(lowest, due[step]);
+        if (due[step] <= lowest + LEVEL_DEVIATIONS * sqrtf(lowest))
+            since = timeline_step_end(hour, step);
+    }
+    return since;
+}
+
 const char *backlog_state(const Trial *trial, const Backlog *backlog)
 {
     double held = backlog->flow ? backlog->flow->held_back : backlog->capacity->held_back;
@@ -102,7 +122,9 @@ const char *backlog_state(const Trial *trial, const Backlog *backlog)
         return words(trial, "%s, clears in %s", jobs, format_duration(backlog->clears_in_s).text);
     if (backlog->outlook == OUTLOOK_GROWING)
         return words(trial, "%s, growing for %s", jobs,
-                     format_duration(seconds_between(backlog->since, trial->builder->now)).text);
+                     format_duration(seconds_between(growing_since(trial->builder, backlog),
+                                                     trial->builder->now))
+                         .text);
     const char *state = backlog->outlook == OUTLOOK_UNKNOWN ? "no forecast yet" : "not draining";
     return words(trial, "%s, %s, oldest %s", jobs, state, format_duration(backlog->oldest_s).text);
 }
@@ -132,15 +154,36 @@ static const char *limit_in_words(const Trial *trial, const Backlog *backlog)
     }
 }
 
+static bool is_the_limit_of(const CapacityRow *queue, const FlowRow *flow)
+{
+    return text_equal(flow->limit, queue->limit) &&
+           (text_equal(queue->limit_subject, flow->row.actor) ||
+            (flow->bucket && text_equal(queue->limit_subject, flow->bucket)));
+}
+
+/* An actor's cap passes only that actor's jobs, so its neighbours' rates are left out. */
+static Backlog under_its_limit(Builder *builder, Backlog backlog)
+{
+    Flows flows = queue_notes(builder, backlog.capacity->row.key)->flows;
+    for (size_t i = 0; backlog.limit == LIMIT_ACTOR_CAP && !backlog.flow && i < flows.count; i++) {
+        if (is_the_limit_of(backlog.capacity, flows.items[i])) {
+            backlog.arrivals_per_s = flows.items[i]->arrivals_per_s;
+            backlog.departures_per_s = flows.items[i]->departures_per_s;
+        }
+    }
+    return backlog;
+}
+
 const char *backlog_evidence(const Trial *trial, const Backlog *backlog)
 {
-    if (isnan(backlog->departures_per_s))
-        return words(trial, "%s an unknown rate, %s", limit_in_words(trial, backlog),
-                     backlog_state(trial, backlog));
-    bool falls_behind = backlog->outlook != OUTLOOK_DRAINING && backlog->arrivals_per_s > 0;
-    return words(trial, "%s %s%s%s, %s", limit_in_words(trial, backlog),
-                 format_rate(backlog->departures_per_s).text, falls_behind ? " of " : "",
-                 falls_behind ? format_rate(backlog->arrivals_per_s).text : "",
+    Backlog limited = under_its_limit(trial->builder, *backlog);
+    double out = limited.departures_per_s;
+    double in = backlog->outlook == OUTLOOK_DRAINING ? 0 : limited.arrivals_per_s;
+    const char *rates =
+        isnan(out) ? "an unknown rate" : words(trial, "%s", format_rate_beside(out, in).text);
+    if (!isnan(out) && in > 0)
+        rates = words(trial, "%s of %s", rates, format_rate_beside(in, out).text);
+    return words(trial, "%s %s, %s", limit_in_words(trial, backlog), rates,
                  backlog_state(trial, backlog));
 }
 
@@ -189,12 +232,9 @@ bool limits_the_queue(Builder *builder, const FindingRow *cause, const FindingRo
 {
     const CapacityRow *row = snapshot_find(builder->snapshot, TABLE_CAPACITY, effect->row.queue);
     Flows flows = queue_notes(builder, effect->row.queue)->flows;
-    for (size_t i = 0; i < flows.count; i++) {
-        const FlowRow *flow = flows.items[i];
-        if (text_equal(flow->row.actor, cause->row.actor) && text_equal(flow->limit, row->limit))
-            return text_equal(row->limit_subject, flow->row.actor) ||
-                   text_equal(row->limit_subject, flow->bucket);
-    }
+    for (size_t i = 0; i < flows.count; i++)
+        if (text_equal(flows.items[i]->row.actor, cause->row.actor))
+            return is_the_limit_of(row, flows.items[i]);
     return false;
 }
 

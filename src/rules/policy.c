@@ -8,8 +8,8 @@
 
 const Threshold *threshold_at(size_t index)
 {
-    static const Threshold *const general[] = {&held_seconds, &goal_seconds, &leader_silent_seconds,
-                                               &standby_lag_seconds};
+    static const Threshold *const general[] = {&held_seconds, &goal_seconds, &worker_slots,
+                                               &leader_silent_seconds, &standby_lag_seconds};
     if (index < COUNT_OF(general))
         return general[index];
     index -= COUNT_OF(general);

@@ -20,6 +20,7 @@ class Fleet:
     actors: list[Actor]
     pool: Pool
     needs_remedy: bool
+    tells_slots: bool
 
     @property
     def name(self) -> str:
@@ -32,10 +33,17 @@ SIDE_JOB = Actor("side_job", "side")
 
 
 def fleet(
-    limit: str, workers: int, slots: int, *actors: Actor, needs_remedy: bool = False
+    limit: str,
+    workers: int,
+    slots: int,
+    *actors: Actor,
+    needs_remedy: bool = False,
+    tells_slots: bool = False,
 ) -> Callable[[Script], None]:
     pool = Pool(workers, slots, tuple(dict.fromkeys(actor.queue for actor in actors)))
-    return lambda script: FLEETS.append(Fleet(script, limit, list(actors), pool, needs_remedy))
+    return lambda script: FLEETS.append(
+        Fleet(script, limit, list(actors), pool, needs_remedy, tells_slots)
+    )
 
 
 def about(stage: Stage, size: int) -> int:
@@ -147,4 +155,9 @@ async def large_bulk_by_polling(stage: Stage) -> None:
 
 @fleet("actor_cap", 1, 4, Actor("job", QUEUE, cap=2), needs_remedy=True)
 async def cap_then_workers(stage: Stage) -> None:
+    stage.stream(Jobs("job", 2), 3)
+
+
+@fleet("actor_cap", 1, 4, Actor("job", QUEUE, cap=2), needs_remedy=True, tells_slots=True)
+async def cap_then_workers_with_slots_told(stage: Stage) -> None:
     stage.stream(Jobs("job", 2), 3)

@@ -2,10 +2,12 @@
 
 import asyncio
 import math
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from pathlib import Path
 
 from fleets import QUEUE, Fleet
 from reading import Reading, Row, read
@@ -64,8 +66,17 @@ async def keep_copies(stage: Stage) -> None:
     await stage.ledger.keep_copy("at_70")
 
 
-async def try_forecast(fleet: Fleet, seed: int) -> Forecast:
+def options_for(fleet: Fleet) -> list[str]:
     options = [f"--goal={GOAL_S}"] if fleet.needs_remedy else []
+    if fleet.tells_slots:
+        config = Path(os.environ["XDG_CONFIG_HOME"], fleet.name)
+        config.write_text(f"[thresholds]\nworker_slots = {fleet.pool.slots}\n")
+        options.append(f"--config={config}")
+    return options
+
+
+async def try_forecast(fleet: Fleet, seed: int) -> Forecast:
+    options = options_for(fleet)
     async with backlog(fleet, seed) as stage:
         forecast = Forecast(fleet, seed, await read(stage.ledger.name, *options))
         stage.meanwhile(keep_copies(stage))

@@ -10,6 +10,8 @@
 #define REAL_WAIT SECOND
 /* Long enough to hold three polls. */
 #define CAP_SPAN (15 * SECOND)
+/* A cap was lower for as long as its actor never held this share of it. */
+#define NEAR_CAP 0.8
 #define HOUR_S 3600.0
 
 enum { FEW_ARRIVALS = 10 };
@@ -83,6 +85,21 @@ static Instant backlog_start(const Survey *survey, const Workload *workload)
     return start;
 }
 
+/* Before the recent attempts, only the last hour's timeline shows that jobs were waiting. */
+static Instant charted_start(const Survey *survey, const FlowRow *row, Instant start,
+                             double in_passing)
+{
+    const Timeline *hour = survey->builder->history->timelines[WINDOW_1H];
+    if (!hour || start > survey->now - RECENT_SPAN || start > hour->end)
+        return start;
+    const float *in_queue = timeline_track(hour, row->row.queue, NULL)->values[CURVE_DUE];
+    const float *of_actor = timeline_track(hour, NULL, row->row.actor)->values[CURVE_DUE];
+    for (size_t step = timeline_step_at(hour, start);
+         step-- > 0 && fminf(in_queue[step], of_actor[step]) > in_passing;)
+        start = timeline_step_end(hour, step);
+    return start;
+}
+
 static void note_claims(const Survey *survey, Workload *workload)
 {
     FlowRow *row = workload->row;
@@ -106,6 +123,9 @@ static void measure_peak(const Survey *survey, Workload *workload)
         spans[i] = &workload->spans.items[i];
     workload->peak_held = most_held_at_once(spans, workload->spans.count, survey->now - CAP_SPAN);
     workload->reaches_cap = workload->peak_held >= workload->row->cap;
+    if (workload->reaches_cap)
+        workload->near_cap_since =
+            first_holding(spans, workload->spans.count, ceil(NEAR_CAP * workload->row->cap));
     free(spans);
 }
 
@@ -119,8 +139,10 @@ static void survey_backlog(const Survey *survey, QueueLoad *load, Workload *work
     double in_passing = DEFAULT_SLOTS * load->queue->live_workers + row->arrivals_per_s;
     workload->is_backlogged = row->oldest_s > PROMPT_S || row->backlog > in_passing;
     note_claims(survey, workload);
+    load->last_claim_at = instant_later(load->last_claim_at, row->last_claim_at);
     if (workload->is_backlogged)
-        row->backlog_since = backlog_start(survey, workload);
+        row->backlog_since =
+            charted_start(survey, row, backlog_start(survey, workload), in_passing);
     if (workload->is_backlogged || !isnan(load->queue->queue_cap))
         measure_peak(survey, workload);
     bool has_other_limit = workload->reaches_cap || row->held_back > 0 ||

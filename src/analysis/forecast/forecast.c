@@ -60,11 +60,14 @@ static void measure_row(Builder *builder, CapacityRow *row, const QueueLoad *loa
 }
 
 /* A workload's long jobs hold their slots as another queue's would, unless it has a backlog too. */
-static void describe_workers(CapacityRow *row, const QueueLoad *load, bool prefetches)
+static void describe_workers(CapacityRow *row, const QueueLoad *load, const Survey *survey)
 {
-    row->slots_per_worker = load->workers > 0 ? load->slots / load->workers : DEFAULT_SLOTS;
-    row->slots_are_assumed = flag_of(load->slots_are_assumed || load->workers == 0);
-    row->prefetches = flag_of(prefetches);
+    double stated =
+        floor(policy_value_for(survey->builder->policy, &worker_slots, row->row.queue, NULL));
+    double of_a_first = stated >= 1 ? stated : DEFAULT_SLOTS;
+    row->slots_per_worker = load->workers > 0 ? load->slots / load->workers : of_a_first;
+    row->slots_are_assumed = flag_of(load->workers > 0 ? load->slots_are_assumed : stated < 1);
+    row->prefetches = flag_of(survey->prefetches);
     row->queue_cap = load->queue->queue_cap;
     row->jobs_held = load->jobs_held;
     row->others_slots = fmax(load->all.slots - load->own.slots, 0);
@@ -98,7 +101,8 @@ static const char *caveat_of(const CapacityRow *row)
     if (outlook_named(row->outlook) == OUTLOOK_UNKNOWN)
         return "too few of its jobs have ended to tell";
     if (row->slots_are_assumed == FLAG_YES && row->workers_needed > 0)
-        return "its workers' slots are not recorded, and are taken to be TaskQ's default of 8";
+        return "its workers' slots are not recorded, so they are taken to be 8, unless "
+               "worker_slots is set";
     return NULL;
 }
 
@@ -217,7 +221,7 @@ void build_forecast(Builder *builder)
         row->row.queue = queue->row.key;
         measure_row(builder, row, load);
         if (builder_has(builder, FORECAST_PARTS)) {
-            describe_workers(row, load, survey.prefetches);
+            describe_workers(row, load, &survey);
             forecast_row(builder, row, load);
         } else {
             forecast_from_rates(row, builder);

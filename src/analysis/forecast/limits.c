@@ -8,12 +8,15 @@
 /* Workers are full at this share of their slots, or if a slot is refilled this soon. */
 #define FULL_SHARE 0.75
 #define REFILL_S 0.25
+/* Without a claim for this long, free slots are a fault, however long the jobs are. */
+#define LONGEST_REFILL_S 60.0
 /* TaskQ 0.2.2 looks at a full buffer every 0.1 s, and then claims one job for each slot. */
 #define PREFETCH_SLOT_TIME_S 0.05
 
 static void add_usage(Usage *sum, const Usage *more, double share)
 {
     sum->slots += more->slots * share;
+    sum->overdue += more->overdue * share;
     sum->load += more->load * share;
     sum->work_s += more->work_s * share;
     sum->departures_per_s += more->departures_per_s * share;
@@ -25,6 +28,7 @@ static Usage usage_of(const Workload *workload)
     double slot_time_s = isnan(row->slot_time_s) ? 0 : row->slot_time_s;
     return (Usage){
         .slots = workload->slots_in_use,
+        .overdue = workload->overdue,
         .load = fmin(row->arrivals_per_s * slot_time_s, workload->slots_in_use),
         .work_s =
             workload->lingering_s + (workload->is_backlogged ? row->backlog * slot_time_s : 0),
@@ -96,16 +100,30 @@ static Limit limit_of(const Survey *survey, const QueueLoad *load, Workload *wor
 
 /* A job's end wakes no worker, so its place under the cap stays empty until an enqueue or a poll.
  */
+static double cycle_with_waking(double held_s, double wake_gap_s)
+{
+    return fmax(wake_gap_s, held_s + wake_gap_s / 2);
+}
+
 static double likely_cycle(const Workload *workload, double wake_gap_s)
 {
     const FlowRow *row = workload->row;
-    double cycle_s = fmax(wake_gap_s, row->run_time_s + wake_gap_s / 2);
+    double cycle_s = cycle_with_waking(row->run_time_s, wake_gap_s);
     /* It keeps up with what it is seen to pass, and has not met the cap in doing so. */
     double passed_per_s = 1.25 * fmax(row->departures_per_s, 0);
     return fmax(fmin(cycle_s, row->cap / passed_per_s), row->run_time_s);
 }
 
-static void set_ceiling(const Survey *survey, Workload *workload, Limit limit, double wake_gap_s)
+/* Jobs that show no sign of ending hold every slot that the limit allows. */
+static bool is_jammed(const QueueLoad *load, Limit limit)
+{
+    if (limit == LIMIT_QUEUE_CAP)
+        return load->own.overdue >= load->queue->queue_cap;
+    return limit == LIMIT_WORKERS && load->all.overdue > load->slots - 0.5;
+}
+
+static void set_ceiling(const Survey *survey, const QueueLoad *load, Workload *workload,
+                        Limit limit, double wake_gap_s)
 {
     FlowRow *row = workload->row;
     row->limit = limit_names[limit];
@@ -113,8 +131,12 @@ static void set_ceiling(const Survey *survey, Workload *workload, Limit limit, d
     if (survey->prefetches && limit != LIMIT_WORKERS && row->slot_time_s < PREFETCH_SLOT_TIME_S)
         row->slot_time_s = PREFETCH_SLOT_TIME_S;
     bool is_new = seconds_between(row->backlog_since, survey->now) < 3 * POLL_S;
-    if (limit == LIMIT_NONE || limit == LIMIT_NO_WORKER || limit == LIMIT_WORKERS ||
-        limit == LIMIT_QUEUE_CAP)
+    if (limit == LIMIT_ACTOR_CAP && workload->cycle_is_guessed && !isnan(row->run_time_s))
+        row->departures_per_s = row->cap / cycle_with_waking(row->slot_time_s, wake_gap_s);
+    if (is_jammed(load, limit))
+        row->departures_per_s = 0;
+    else if (limit == LIMIT_NONE || limit == LIMIT_NO_WORKER || limit == LIMIT_WORKERS ||
+             limit == LIMIT_QUEUE_CAP)
         return;
     if (isnan(row->departures_per_s) || (row->departures_per_s == 0 && is_new))
         row->slot_time_s = NAN;
@@ -141,13 +163,16 @@ static void limit_queue(const Survey *survey, QueueLoad *load, double wake_gap_s
 {
     double free_slots = load->slots - load->all.slots;
     double gap_s = free_slots / load->all.departures_per_s;
-    bool is_mostly_busy = load->all.slots >= FULL_SHARE * load->slots && gap_s < 3 * POLL_S;
+    bool is_refilled =
+        gap_s < 3 * POLL_S || seconds_between(load->last_claim_at, survey->now) <
+                                  fmin(2 / load->all.departures_per_s, LONGEST_REFILL_S);
+    bool is_mostly_busy = load->all.slots >= FULL_SHARE * load->slots && is_refilled;
     load->is_full = load->workers > 0 && (free_slots < 0.5 || is_mostly_busy || gap_s <= REFILL_S);
     bool binds[LIMIT_COUNT] = {0};
     EACH (Workload *const, item, load->workloads) {
         Workload *workload = *item;
         Limit limit = workload->is_backlogged ? limit_of(survey, load, workload) : LIMIT_NONE;
-        set_ceiling(survey, workload, limit, wake_gap_s);
+        set_ceiling(survey, load, workload, limit, wake_gap_s);
         binds[limit] = true;
     }
     if (binds[LIMIT_WORKERS])

@@ -9,13 +9,15 @@
 #define LEAST_DISPERSION 0.25
 /* What no sample shows: the machines, and the jobs still to come. */
 #define LEAST_PACE_ERROR 0.03
+/* A smaller change is within what the pace may be off anyway. */
+#define NEWCOMER_SHARE 0.2
 #define RUN_TIME_ERROR 0.2
 #define SHORTEST_RUN_S 0.001
 #define LINGERING_S 30.0
 /* A job that has run this many times the usual is not about to end. */
 #define OVERDUE_RUNS 3
 
-enum { FEW_DEPARTURES = 4, WAVES_TO_MEASURE = 3, MANY_ARMED = 100 };
+enum { FEW_DEPARTURES = 4, SETTLED_DEPARTURES = 50, WAVES_TO_MEASURE = 3, MANY_ARMED = 100 };
 
 static bool has_left(const Span *span, Instant from)
 {
@@ -73,15 +75,10 @@ static double earlier_run_s(const Survey *survey, const Workload *workload)
     const Discovery *found = is_wanted ? look_up(survey->builder, &inquiry) : NULL;
     if (!found)
         return NAN;
-    double sum_s = 0;
-    double count = 0;
-    EACH (const Clue, job, found->clues) {
-        if (instant_is_finite(job->started_at)) {
-            sum_s += fmax(seconds_between(job->started_at, job->finished_at), SHORTEST_RUN_S);
-            count++;
-        }
-    }
-    return ratio_of(sum_s, count);
+    Distribution runs = runs_of_clues(found);
+    double run_s = runs.count > 0 ? fmax(distribution_mean(&runs), SHORTEST_RUN_S) : NAN;
+    distribution_free(&runs);
+    return run_s;
 }
 
 static double run_time_of(const Survey *survey, const Workload *workload, Stretch stretch)
@@ -134,16 +131,17 @@ static Active look_at_active(const Survey *survey, Workload *workload)
         workload->lingering += left_s > LINGERING_S;
         workload->lingering_s += left_s > LINGERING_S ? left_s : 0;
     }
+    workload->overdue = active.overdue;
     return active;
 }
 
 /* From one claim to the next for the same place under the cap, which includes the wait for a poll.
  */
-static double cycle_under_cap_s(const Workload *workload)
+static double cycle_under_cap_s(const Workload *workload, Instant since)
 {
     ARRAY(Instant) claims = {0};
     EACH (const Span, span, workload->spans)
-        if (span->is_try && span->claimed_at >= workload->row->backlog_since)
+        if (span->is_try && span->claimed_at >= since)
             ARRAY_PUSH(claims, span->claimed_at);
     size_t cap = (size_t)workload->row->cap;
     double sum_s = 0;
@@ -170,16 +168,27 @@ static void infer_pace(Workload *workload, Active active)
     if (active.overdue == 0 && active.age_s / active.count > row->run_time_s)
         row->slot_time_s = active.age_s / active.count;
     row->departures_per_s = moving / row->slot_time_s;
+    row->slot_time_s *= active.count / moving;
     if (row->run_time_s > LINGERING_S) {
         row->first_free_s = active.first_free_s;
         row->last_free_s = active.last_free_s;
     }
 }
 
-/* From its first departure, since the time until then only filled the slots. */
-static Instant start_of_draining(const Survey *survey, const Workload *workload)
+/* When its newest workers came, if they are enough to have changed the pace; or none. */
+static Instant staffed_since(QueueLoad *load)
 {
-    Instant since = MAX(workload->row->backlog_since, survey->now - RECENT_SPAN);
+    size_t newcomers = (size_t)ceil(NEWCOMER_SHARE * load->workers);
+    if (newcomers == 0 || load->recent_starts.count < newcomers)
+        return INSTANT_NONE;
+    qsort(load->recent_starts.items, load->recent_starts.count, sizeof(Instant), compare_instants);
+    return load->recent_starts.items[load->recent_starts.count - newcomers];
+}
+
+/* From its first departure, since the time until then only filled the slots. */
+static Instant start_of_draining(const Survey *survey, const Workload *workload, Instant since)
+{
+    since = MAX(since, survey->now - RECENT_SPAN);
     Instant first = survey->now;
     EACH (const Span, span, workload->spans)
         if (has_left(span, since))
@@ -187,25 +196,43 @@ static Instant start_of_draining(const Survey *survey, const Workload *workload)
     return MIN(first, survey->now - 1);
 }
 
-/* While jobs wait, departures are the capacity. */
-static void measure_under_backlog(const Survey *survey, Workload *workload)
+/* Just after the slots have changed, the many jobs before tell the run time better than the few
+ * since. */
+static Stretch stretch_for_run_time(const Survey *survey, const Workload *workload,
+                                    Stretch since_change)
+{
+    if (since_change.count >= SETTLED_DEPARTURES)
+        return since_change;
+    Instant from = MAX(workload->row->backlog_since, survey->now - RECENT_SPAN);
+    Stretch whole = measure_stretch(survey, workload, from);
+    return whole.count > 2 * since_change.count ? whole : since_change;
+}
+
+/* While jobs wait, departures are the capacity: those under the present workers and cap. */
+static void measure_under_backlog(const Survey *survey, Workload *workload, Instant staffed_at)
 {
     FlowRow *row = workload->row;
-    Instant from = start_of_draining(survey, workload);
+    Instant since =
+        instant_later(row->backlog_since, instant_later(staffed_at, workload->near_cap_since));
+    Instant from = start_of_draining(survey, workload, since);
     Counts counts = count_departures(survey, workload, from);
     size_t steps = counts_regime(&counts, LEAST_DISPERSION);
     if (steps < counts.steps)
         from = survey->now - (int64_t)steps * FINE_STEP;
     Stretch stretch = measure_stretch(survey, workload, from);
-    row->run_time_s = row->slot_time_s = run_time_of(survey, workload, stretch);
+    Stretch runs = steps < counts.steps ? stretch : stretch_for_run_time(survey, workload, stretch);
+    row->run_time_s = row->slot_time_s = run_time_of(survey, workload, runs);
     workload->success_share = stretch.count > 0 ? stretch.succeeded / stretch.count : 1;
     row->median_run_s = median_run_s(workload, from);
+    if (isnan(row->median_run_s))
+        row->median_run_s = median_run_s(workload, survey->now - RECENT_SPAN);
     Active active = look_at_active(survey, workload);
-    if (stretch.count < FEW_DEPARTURES || stretch.slope <= 0 ||
+    if (runs.count > stretch.count || stretch.count < FEW_DEPARTURES || stretch.slope <= 0 ||
         stretch.seconds < fmax(WAVES_TO_MEASURE * row->run_time_s, PROMPT_S)) {
         infer_pace(workload, active);
-        double cycle_s =
-            workload->reaches_cap && active.overdue == 0 ? cycle_under_cap_s(workload) : NAN;
+        bool cycles = workload->reaches_cap && active.overdue == 0;
+        double cycle_s = cycles ? cycle_under_cap_s(workload, since) : NAN;
+        workload->cycle_is_guessed = cycles && isnan(cycle_s);
         if (cycle_s >= row->run_time_s)
             row->departures_per_s = row->cap / cycle_s;
         /* Between two polls nothing may be running. */
@@ -238,11 +265,14 @@ static void measure_at_ease(const Survey *survey, Workload *workload)
 
 void survey_paces(Survey *survey)
 {
-    EACH (const MapEntry, entry, survey->workloads.entries) {
-        Workload *workload = entry->record;
-        if (workload->is_backlogged)
-            measure_under_backlog(survey, workload);
-        else
-            measure_at_ease(survey, workload);
+    EACH (const MapEntry, entry, survey->queues.entries) {
+        QueueLoad *load = entry->record;
+        Instant staffed_at = staffed_since(load);
+        EACH (Workload *const, workload, load->workloads) {
+            if ((*workload)->is_backlogged)
+                measure_under_backlog(survey, *workload, staffed_at);
+            else
+                measure_at_ease(survey, *workload);
+        }
     }
 }

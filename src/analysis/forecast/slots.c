@@ -58,7 +58,7 @@ static double held_now(const Server *server)
 /* Returns false if they had to be assumed. */
 static bool find_slots(const Survey *survey, Server *server, double held)
 {
-    server->slots = server->fact->slots;
+    server->slots = slots_of_worker(survey->builder->policy, server->fact);
     if (server->slots >= 1)
         return true;
     double holding = survey->prefetches ? 2 : 1;
@@ -98,6 +98,8 @@ static void serve_queues(Survey *survey, Server *server)
         load->slots += server->slots;
         load->jobs_held += held;
         load->slots_are_assumed |= !is_known;
+        if (server->fact->started_at > survey->now - RECENT_SPAN)
+            ARRAY_PUSH(load->recent_starts, server->fact->started_at);
     }
 }
 

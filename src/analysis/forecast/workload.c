@@ -7,7 +7,8 @@ QueueLoad *survey_queue(Survey *survey, const char *queue)
 {
     QueueLoad *load = map_obtain_text(&survey->queues, queue, sizeof *load);
     if (!load->queue)
-        load->queue = queue_row(survey->builder, queue);
+        *load =
+            (QueueLoad){.queue = queue_row(survey->builder, queue), .last_claim_at = INSTANT_NONE};
     return load;
 }
 
@@ -25,7 +26,7 @@ static Workload *workload_of(Survey *survey, const char *queue, const ActorRow *
     row->row.actor = names[1];
     row->backlog = row->held_back = row->running = 0;
     row->cap = actor->max_concurrent;
-    *workload = (Workload){.actor = actor, .row = row};
+    *workload = (Workload){.actor = actor, .row = row, .near_cap_since = INSTANT_NONE};
     ARRAY_PUSH(load->workloads, workload);
     return workload;
 }
@@ -149,7 +150,13 @@ Survey survey_gather(Builder *builder)
     return survey;
 }
 
-double most_held_at_once(Span *const *spans, size_t count, Instant since)
+typedef struct {
+    double jobs;
+    Instant at;
+} Peak;
+
+/* The first of the highest since an instant, or else the first that is enough. */
+static Peak find_peak(Span *const *spans, size_t count, Instant since, double enough)
 {
     Instant *claims = allocate(2 * count, sizeof *claims);
     Instant *ends = claims + count;
@@ -162,14 +169,26 @@ double most_held_at_once(Span *const *spans, size_t count, Instant since)
     }
     qsort(claims, kept, sizeof *claims, compare_instants);
     qsort(ends, kept, sizeof *ends, compare_instants);
-    size_t most = 0;
-    for (size_t claimed = 0, ended = 0; claimed < kept; claimed++) {
+    Peak peak = {.at = INSTANT_NONE};
+    for (size_t claimed = 0, ended = 0; claimed < kept && peak.jobs < enough; claimed++) {
         while (ended < claimed && ends[ended] <= claims[claimed])
             ended++;
-        most = MAX(most, claimed + 1 - ended);
+        if ((double)(claimed + 1 - ended) > peak.jobs)
+            peak = (Peak){(double)(claimed + 1 - ended), claims[claimed]};
     }
     free(claims);
-    return (double)most;
+    return peak;
+}
+
+double most_held_at_once(Span *const *spans, size_t count, Instant since)
+{
+    return find_peak(spans, count, since, INFINITY).jobs;
+}
+
+Instant first_holding(Span *const *spans, size_t count, double jobs)
+{
+    Peak peak = find_peak(spans, count, INSTANT_PAST, jobs);
+    return peak.jobs >= jobs ? peak.at : INSTANT_NONE;
 }
 
 void survey_free(Survey *survey)
@@ -180,8 +199,11 @@ void survey_free(Survey *survey)
         ARRAY_FREE(workload->armed);
         ARRAY_FREE(workload->spans);
     }
-    EACH (const MapEntry, entry, survey->queues.entries)
-        ARRAY_FREE(((QueueLoad *)entry->record)->workloads);
+    EACH (const MapEntry, entry, survey->queues.entries) {
+        QueueLoad *load = entry->record;
+        ARRAY_FREE(load->workloads);
+        ARRAY_FREE(load->recent_starts);
+    }
     EACH (const MapEntry, entry, survey->servers.entries)
         ARRAY_FREE(((Server *)entry->record)->spans);
     map_free(&survey->workloads);

@@ -41,8 +41,11 @@ typedef struct {
     bool had_long_waits;
     double peak_held;
     bool reaches_cap;
+    Instant near_cap_since; /* if it does; a raised cap is first met then */
+    bool cycle_is_guessed;  /* no place under the cap has been seen used twice */
     double basis_s;
     double slots_in_use;
+    double overdue;   /* running jobs that are far past their usual time */
     double lingering; /* running jobs that should go on for long, and their time left */
     double lingering_s;
     double success_share;
@@ -51,6 +54,7 @@ typedef struct {
 /* Shares of the workers' time, in slots. */
 typedef struct {
     double slots;
+    double overdue;
     double load;   /* that arrivals need */
     double work_s; /* slot-seconds that the backlog needs */
     double departures_per_s;
@@ -67,6 +71,8 @@ typedef struct {
     double workers;
     double slots;
     double jobs_held;
+    ARRAY(Instant) recent_starts; /* of its workers */
+    Instant last_claim_at;
     bool slots_are_assumed;
     Usage own;
     Usage all; /* on its workers, with the other queues that they serve */
@@ -99,3 +105,5 @@ void survey_free(Survey *survey);
 QueueLoad *survey_queue(Survey *survey, const char *queue);
 /* The most of these spans that were held at once since an instant. */
 double most_held_at_once(Span *const *spans, size_t count, Instant since);
+/* When so many of them were first held at once, or none. */
+Instant first_holding(Span *const *spans, size_t count, double jobs);

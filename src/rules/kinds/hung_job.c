@@ -61,10 +61,7 @@ static Bounds bounds_of(const Trial *trial, Instant oldest)
                             .fresh_after = builder->now - 10 * MINUTE});
     if (!earlier)
         return known >= SOME_RUNS ? bounds : (Bounds){NAN, NAN, NAN};
-    Distribution runs = {0};
-    EACH (const Clue, clue, earlier->clues)
-        if (instant_is_finite(clue->started_at))
-            distribution_add(&runs, clue->finished_at - clue->started_at, ALL_SAMPLES_EXACT);
+    Distribution runs = runs_of_clues(earlier);
     if (runs.count > known)
         bounds = (Bounds){NAN, NAN, NAN};
     widen(trial, &bounds, &runs);

@@ -6,6 +6,9 @@ static const Threshold slowdown_multiple = {
 
 /* A busy worker's event loop alone adds about this much. */
 #define LEAST_LOSS_S 0.1
+/* A backlog's age is told from its growth, which is a difference of two noisy rates. */
+#define AGE_MARGIN 1.5
+#define LONGEST_AGE_S 86400.0
 
 static bool waits_for_slots(const FlowRow *flow)
 {
@@ -21,13 +24,40 @@ static bool is_the_reason(const Backlog *backlog, double multiple, double goal_s
     return spare_per_s > 0 && (fell_behind || backlog->jobs / spare_per_s <= goal_s);
 }
 
+/* The last hour's runs are no measure of the usual if the backlog is older than they are. */
+static double run_before_backlog_s(const Trial *trial, const Backlog *backlog)
+{
+    Builder *builder = trial->builder;
+    const Discovery *yesterday = standing_lookup(builder, LOOKUP_HABITS);
+    const Habit *habit = yesterday ? map_find_text(&yesterday->habits, trial->subject->key) : NULL;
+    if (backlog->since > builder->now - HOUR + USUAL_SPAN ||
+        (habit && habit->successes >= ENOUGH_RUNS))
+        return trial->actor->usual_run_s;
+    double age_s = seconds_between(backlog->since, builder->now);
+    if (backlog->outlook == OUTLOOK_GROWING)
+        age_s = fmax(age_s,
+                     ratio_of(backlog->jobs, backlog->arrivals_per_s - backlog->departures_per_s));
+    const Discovery *earlier = look_up(
+        builder,
+        &(Inquiry){.kind = LOOKUP_SUCCESSES_BEFORE_BACKLOG,
+                   .actor = trial->subject->key,
+                   .at = builder->now - (int64_t)(fmin(AGE_MARGIN * age_s, LONGEST_AGE_S) * SECOND),
+                   .span = 7 * DAY,
+                   .fresh_after = builder->now - 10 * MINUTE});
+    Distribution runs = earlier ? runs_of_clues(earlier) : (Distribution){0};
+    double usual_s =
+        runs.count >= ENOUGH_RUNS ? distribution_percentile(&runs, 0.5) : trial->actor->usual_run_s;
+    distribution_free(&runs);
+    return usual_s;
+}
+
 static void test(const Trial *trial)
 {
     const FlowRow *flow = largest_flow(trial, waits_for_slots);
     if (!flow)
         return;
     Backlog backlog = backlog_of_flow(trial->builder, flow);
-    double usual_s = trial->actor->usual_run_s;
+    double usual_s = run_before_backlog_s(trial, &backlog);
     double multiple = flow->median_run_s / usual_s;
     if (!(multiple >= bar(trial, &slowdown_multiple, SEVERITY_INFO)) ||
         flow->median_run_s - usual_s < LEAST_LOSS_S || !backlog_is_held(trial, &backlog) ||
