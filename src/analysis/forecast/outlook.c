@@ -5,6 +5,7 @@
 #include "analysis/forecast/commands.h"
 #include "analysis/forecast/remedy.h"
 #include "base/format.h"
+#include "base/text.h"
 
 /* 1.64 for 9 in 10, times the root of 2, since the time ahead is as random as the time measured. */
 #define RANGE_DOUBT 2.3
@@ -97,6 +98,10 @@ static void add_remedy(CapacityRow *row, const Scenario *scenario, Gate gate,
         made = prescribe(scenario, gate.limit, gate.flow, snapshot, arena);
     row->remedy = made.remedy;
     row->advice = made.advice;
+    /* The remedy has some slack, and two numbers for one need would only raise doubt. */
+    if (text_equal(made.remedy.change, change_names[CHANGE_WORKERS]) && !made.remedy.then_change &&
+        !isnan(row->workers_needed))
+        row->workers_needed = made.remedy.to;
 }
 
 void outlook_fill(CapacityRow *row, const Scenario *scenario, const Snapshot *snapshot,

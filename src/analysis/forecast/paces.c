@@ -124,14 +124,16 @@ static Active look_at_active(const Survey *survey, Workload *workload)
         /* The longer a job has overrun, the longer it is likely to go on. */
         double left_s = isnan(run_s) ? age_s : fabs(run_s - age_s);
         active.count++;
-        active.overdue += age_s > OVERDUE_RUNS * run_s + PROMPT_S;
+        bool is_overdue = age_s > OVERDUE_RUNS * run_s + PROMPT_S;
+        active.overdue += is_overdue;
+        workload->overdue +=
+            is_overdue && map_find(&survey->servers, &span->worker, sizeof span->worker);
         active.age_s += age_s;
         active.first_free_s = fmin(active.first_free_s, left_s);
         active.last_free_s = fmax(active.last_free_s, left_s);
         workload->lingering += left_s > LINGERING_S;
         workload->lingering_s += left_s > LINGERING_S ? left_s : 0;
     }
-    workload->overdue = active.overdue;
     return active;
 }
 

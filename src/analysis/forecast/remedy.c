@@ -63,9 +63,10 @@ static void add_step(Steps *steps, Step step, bool leads)
     if (!(step.to > step.from))
         return;
     ARRAY_PUSH(*steps, step);
-    if (leads) {
-        *ARRAY_LAST(*steps) = steps->items[0];
-        steps->items[0] = step;
+    /* The others keep their order, so that only caps come after the second. */
+    for (size_t i = steps->count - 1; leads && i > 0; i--) {
+        steps->items[i] = steps->items[i - 1];
+        steps->items[i - 1] = step;
     }
 }
 

@@ -45,7 +45,7 @@ typedef struct {
     bool cycle_is_guessed;  /* no place under the cap has been seen used twice */
     double basis_s;
     double slots_in_use;
-    double overdue;   /* running jobs that are far past their usual time */
+    double overdue;   /* jobs on live workers that are far past their usual time */
     double lingering; /* running jobs that should go on for long, and their time left */
     double lingering_s;
     double success_share;

@@ -1,5 +1,6 @@
 #include "rules/kinds.h"
 
+#include "rules/backlog.h"
 #include "rules/failures.h"
 
 static const Threshold storm_attempts = {
@@ -36,6 +37,13 @@ static bool takes_schedule_along(Builder *builder, const FindingRow *storm,
     return schedule->job_ids.count > 0 && !fires_are_the_failures(builder, schedule, storm);
 }
 
+/* More capacity would only use up the waiting jobs' attempts sooner. */
+static bool fails_the_backlog(Builder *builder, const FindingRow *storm, const FindingRow *effect)
+{
+    return storm->row.severity == SEVERITY_CRITICAL &&
+           (effect->row.actor || has_most_backlog(builder, storm, effect));
+}
+
 const Rule rule_failure_storm = {
     .name = "failure_storm",
     .mark = "FAILING",
@@ -44,10 +52,12 @@ const Rule rule_failure_storm = {
     .needs = NEEDS(RECENT),
     .marks_failures = true,
     .thresholds = {&storm_attempts, &storm_share, &storm_critical_share},
-    .explains = {{.effect = &rule_failing_actor, .common = SAME_ACTOR},
-                 {.effect = &rule_retry_backlog, .common = SAME_ACTOR},
-                 {.effect = &rule_cron_failing,
-                  .common = SAME_ACTOR,
-                  .only_if = takes_schedule_along}},
+    .explains =
+        {{.effect = &rule_failing_actor, .common = SAME_ACTOR},
+         {.effect = &rule_retry_backlog, .common = SAME_ACTOR},
+         {.effect = &rule_slowdown, .common = SAME_ACTOR, .only_if = fails_the_backlog},
+         {.effect = &rule_saturated_actor, .common = SAME_ACTOR, .only_if = fails_the_backlog},
+         QUEUE_IS_BEHIND(SAME_QUEUE, fails_the_backlog),
+         {.effect = &rule_cron_failing, .common = SAME_ACTOR, .only_if = takes_schedule_along}},
     .test = test,
 };
