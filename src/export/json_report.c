@@ -5,50 +5,43 @@
 #include "record/json_cell.h"
 #include "record/json_writer.h"
 
-static ChosenRows rows_of(const Listing *listing)
+/* A document, and the listings whose rows it will write. */
+typedef struct {
+    Document document;
+    ARRAY(Listing) listings;
+} JsonDraft;
+
+/* Takes the listing. */
+static ChosenRows rows_of(JsonDraft *draft, Listing listing)
 {
-    return (ChosenRows){
-        .is_wanted = true, .rows = listing->rows.items, .count = listing->rows.count};
+    ARRAY_PUSH(draft->listings, listing);
+    return (ChosenRows){.is_wanted = true, .rows = listing.rows.items, .count = listing.rows.count};
 }
 
-static json_t *whole_snapshot(const Report *report)
+static Document whole_snapshot(JsonDraft *draft, const Report *report)
 {
     Health health = health_of(report->snapshot, report->scope);
     Excerpt excerpt = {.status = health_word(&health), .scope = health.scope};
-    Listing sets[SET_COUNT] = {0};
-    Listing details[SET_COUNT] = {0};
     for (RowSetId id = 0; id < SET_COUNT; id++) {
         if (!row_sets[id].is_in_every_snapshot && !report_has(report, id))
             continue;
-        if (!row_sets[id].only_details) {
-            sets[id] = report_listing(report, panel_of(id));
-            excerpt.sets[id] = rows_of(&sets[id]);
-        }
+        if (!row_sets[id].only_details)
+            excerpt.sets[id] = rows_of(draft, report_listing(report, panel_of(id)));
         if (row_sets[id].has_details) {
             Panel whole = *panel_of(id);
             whole.membership = 0;
-            details[id] =
-                listing_make(report->snapshot, &whole, &(Selection){.scope = report->scope});
-            excerpt.details[id] = rows_of(&details[id]);
+            excerpt.details[id] =
+                rows_of(draft, listing_make(report->snapshot, &whole,
+                                            &(Selection){.scope = report->scope}));
         }
     }
-    json_t *root = snapshot_to_json(report->snapshot, &excerpt);
-    for (RowSetId id = 0; id < SET_COUNT; id++) {
-        listing_free(&sets[id]);
-        listing_free(&details[id]);
-    }
-    return root;
+    return snapshot_to_document(report->snapshot, &excerpt);
 }
 
-static json_t *panel_array(const Report *report, const Panel *panel)
+static json_t *panel_array(JsonDraft *draft, const Report *report, const Panel *panel)
 {
-    Listing listing = report_listing(report, panel);
-    ColumnList columns = stored_columns(panel->table);
-    json_t *array = json_array();
-    EACH (const Row *const, row, listing.rows)
-        json_array_append_new(array, json_from_row(&columns, *row));
-    listing_free(&listing);
-    return array;
+    return document_rows(&draft->document, stored_columns(panel->table),
+                         rows_of(draft, report_listing(report, panel)));
 }
 
 /* In the ledger's order, which is oldest first. */
@@ -70,7 +63,7 @@ static json_t *job_object(const Snapshot *snapshot)
     return job;
 }
 
-static json_t *one_table(const Report *report)
+static json_t *one_table(JsonDraft *draft, const Report *report)
 {
     Instant at = report->snapshot->taken_at;
     json_t *root = json_pack("{si so}", "format", JSON_FORMAT, "taken_at",
@@ -79,35 +72,42 @@ static json_t *one_table(const Report *report)
     if (report->is_one_job)
         json_object_set_new(root, "job", job_object(report->snapshot));
     else
-        json_object_set_new(root, table_info[panel->table].name, panel_array(report, panel));
+        json_object_set_new(root, table_info[panel->table].name, panel_array(draft, report, panel));
     return root;
 }
 
-static void add_timeline(json_t *root, const Report *report)
+static void add_timeline(JsonDraft *draft, const Report *report)
 {
+    json_t *root = draft->document.root;
     const char *reason = report_failure(report);
     json_object_set_new(root, "timeline",
-                        reason ? json_null() : panel_array(report, &timeline_panel));
+                        reason ? json_null() : panel_array(draft, report, &timeline_panel));
     if (reason)
         json_object_set_new(json_object_get(root, "errors"), "timeline", json_from_text(reason));
 }
 
 void report_as_json(Buffer *out, const Report *report)
 {
-    json_t *root = NULL;
+    JsonDraft draft = {0};
     if (!report->snapshot)
-        root = json_pack("{si ss so}", "format", JSON_FORMAT, "status", "UNKNOWN", "error",
-                         json_from_text(report->cause));
+        draft.document.root = json_pack("{si ss so}", "format", JSON_FORMAT, "status", "UNKNOWN",
+                                        "error", json_from_text(report->cause));
+    else if (report_is_one_table(report))
+        draft.document.root = one_table(&draft, report);
     else
-        root = report_is_one_table(report) ? one_table(report) : whole_snapshot(report);
+        draft.document = whole_snapshot(&draft, report);
+    json_t *root = draft.document.root;
     if (report->snapshot && report->view == &timeline_view &&
         report->snapshot->own_table == TABLE_TIMELINE)
-        add_timeline(root, report);
+        add_timeline(&draft, report);
     if (report->what_ifs.count > 0)
         json_object_set_new(root, "what_if", json_from_texts(&report->what_ifs));
     if (report->fleet)
         json_object_set_new(root, "fleet_name", json_from_text(report->fleet));
-    json_end_line(out, root);
+    document_end_line(out, &draft.document);
+    EACH (Listing, listing, draft.listings)
+        listing_free(listing);
+    ARRAY_FREE(draft.listings);
 }
 
 void snapshot_as_json(Buffer *out, Snapshot *snapshot)

@@ -208,6 +208,6 @@ bool changes_write(Buffer *line, const Snapshot *before, const Snapshot *after)
     for (TableId table = 0; table < TABLE_COUNT; table++)
         if (table_is_stored(table))
             add_table(root, before, after, table);
-    json_end_line(line, root);
+    document_end_line(line, &(Document){.root = root});
     return true;
 }

@@ -2,13 +2,17 @@
 
 #include "record/json_cell.h"
 
-static json_t *set_array(const RowSet *set, const ChosenRows *chosen)
+json_t *document_rows(Document *document, ColumnList columns, ChosenRows chosen)
 {
-    ColumnList columns = row_set_columns(set);
     json_t *array = json_array();
-    for (size_t i = 0; i < chosen->count; i++)
-        if (row_set_takes(set, chosen->rows[i]))
-            json_array_append_new(array, json_from_row(&columns, chosen->rows[i]));
+    ARRAY_PUSH(document->late, (LateRows){.array = array, .columns = columns, .chosen = chosen});
+    return array;
+}
+
+static json_t *set_array(Document *document, const RowSet *set, const ChosenRows *chosen)
+{
+    json_t *array = document_rows(document, row_set_columns(set), *chosen);
+    ARRAY_LAST(document->late)->set = set;
     return array;
 }
 
@@ -21,7 +25,8 @@ static bool list_has(const ColumnList *list, const Column *column)
 }
 
 /* Each row's key, and the columns that the set has not already given for every row. */
-static json_t *details_array(const Snapshot *snapshot, const RowSet *set, const ChosenRows *chosen)
+static json_t *details_array(Document *document, const Snapshot *snapshot, const RowSet *set,
+                             const ChosenRows *chosen)
 {
     bool is_given = set->contract && !set->membership && !row_set_missing(set, snapshot);
     ColumnList given = is_given ? row_set_columns(set) : (ColumnList){0};
@@ -30,19 +35,17 @@ static json_t *details_array(const Snapshot *snapshot, const RowSet *set, const 
     for (size_t i = 0; i < all.count; i++)
         if (!list_has(&given, all.items[i]) && !list_has(&columns, all.items[i]))
             columns.items[columns.count++] = all.items[i];
-    json_t *array = json_array();
-    for (size_t i = 0; i < chosen->count; i++)
-        json_array_append_new(array, json_from_row(&columns, chosen->rows[i]));
-    return array;
+    return document_rows(document, columns, *chosen);
 }
 
-static json_t *details_object(const Snapshot *snapshot, const Excerpt *excerpt)
+static json_t *details_object(Document *document, const Snapshot *snapshot, const Excerpt *excerpt)
 {
     json_t *details = json_object();
     for (const RowSet *set = row_sets; set < row_sets + SET_COUNT; set++)
         if (excerpt->details[set - row_sets].is_wanted)
-            json_object_set_new(details, table_info[set->table].name,
-                                details_array(snapshot, set, &excerpt->details[set - row_sets]));
+            json_object_set_new(
+                details, table_info[set->table].name,
+                details_array(document, snapshot, set, &excerpt->details[set - row_sets]));
     return details;
 }
 
@@ -67,8 +70,9 @@ void json_add_what_is_missing(json_t *root, const Snapshot *snapshot)
 }
 
 /* The findings get a reason too, so that an empty list of them cannot pass for good health. */
-static void add_sets(json_t *root, const Snapshot *snapshot, const Excerpt *excerpt)
+static void add_sets(Document *document, const Snapshot *snapshot, const Excerpt *excerpt)
 {
+    json_t *root = document->root;
     json_t *errors = json_object();
     for (const RowSet *set = row_sets; set < row_sets + SET_COUNT; set++) {
         const ChosenRows *chosen = &excerpt->sets[set - row_sets];
@@ -79,7 +83,8 @@ static void add_sets(json_t *root, const Snapshot *snapshot, const Excerpt *exce
             json_object_set_new(errors, set->name, json_from_text(reason));
         bool is_void =
             reason && (set->contract || (set->table == TABLE_CAPACITY && chosen->count == 0));
-        json_object_set_new(root, set->name, is_void ? json_null() : set_array(set, chosen));
+        json_object_set_new(root, set->name,
+                            is_void ? json_null() : set_array(document, set, chosen));
     }
     json_object_set_new(root, "errors", errors);
 }
@@ -91,7 +96,7 @@ static json_t *patterns_to_json(Texts patterns)
     return json_from_text(patterns.count == 1 ? patterns.items[0] : NULL);
 }
 
-json_t *snapshot_to_json(const Snapshot *snapshot, const Excerpt *excerpt)
+Document snapshot_to_document(const Snapshot *snapshot, const Excerpt *excerpt)
 {
     ColumnList fleet_columns = stored_columns(TABLE_FLEET);
     /* A recording is indexed from these first members alone, so the findings get a place here. */
@@ -105,10 +110,11 @@ json_t *snapshot_to_json(const Snapshot *snapshot, const Excerpt *excerpt)
         patterns_to_json(excerpt->scope.queues), "actor", patterns_to_json(excerpt->scope.actors));
     if (snapshot->is_past)
         json_object_set_new(root, "past", json_true());
-    add_sets(root, snapshot, excerpt);
+    Document document = {.root = root};
+    add_sets(&document, snapshot, excerpt);
     json_add_what_is_missing(root, snapshot);
-    json_object_set_new(root, "details", details_object(snapshot, excerpt));
-    return root;
+    json_object_set_new(root, "details", details_object(&document, snapshot, excerpt));
+    return document;
 }
 
 static int append_chunk(const char *bytes, size_t size, void *out)
@@ -117,10 +123,55 @@ static int append_chunk(const char *bytes, size_t size, void *out)
     return 0;
 }
 
-void json_end_line(Buffer *out, json_t *value)
+/* Frees the value. */
+static void write_value(Buffer *out, json_t *value)
 {
     json_dump_callback(value, append_chunk, out,
-                       JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
-    buffer_add(out, "\n");
+                       JSON_COMPACT | JSON_ENSURE_ASCII | JSON_ENCODE_ANY |
+                           JSON_REAL_PRECISION(15));
     json_decref(value);
+}
+
+static void write_rows(Buffer *out, const LateRows *rows)
+{
+    buffer_add(out, "[");
+    for (size_t i = 0, written = 0; i < rows->chosen.count; i++) {
+        if (rows->set && !row_set_takes(rows->set, rows->chosen.rows[i]))
+            continue;
+        buffer_add(out, written++ > 0 ? "," : "");
+        write_value(out, json_from_row(&rows->columns, rows->chosen.rows[i]));
+    }
+    buffer_add(out, "]");
+}
+
+static void write_part(Buffer *out, const Document *document, json_t *part)
+{
+    EACH (const LateRows, rows, document->late) {
+        if (rows->array == part) {
+            write_rows(out, rows);
+            return;
+        }
+    }
+    if (!json_is_object(part)) {
+        write_value(out, json_incref(part));
+        return;
+    }
+    buffer_add(out, "{");
+    size_t written = 0;
+    for (void *member = json_object_iter(part); member;
+         member = json_object_iter_next(part, member)) {
+        buffer_add(out, written++ > 0 ? "," : "");
+        write_value(out, json_string(json_object_iter_key(member)));
+        buffer_add(out, ":");
+        write_part(out, document, json_object_iter_value(member));
+    }
+    buffer_add(out, "}");
+}
+
+void document_end_line(Buffer *out, Document *document)
+{
+    write_part(out, document, document->root);
+    buffer_add(out, "\n");
+    json_decref(document->root);
+    ARRAY_FREE(document->late);
 }

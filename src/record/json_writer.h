@@ -22,9 +22,26 @@ typedef struct {
     ChosenRows details[SET_COUNT];
 } Excerpt;
 
-/* The caller owns the object. */
-json_t *snapshot_to_json(const Snapshot *snapshot, const Excerpt *excerpt);
+/* Rows that stand in a document as an empty array, and become JSON one at a time as it is written.
+ */
+typedef struct {
+    const json_t *array;
+    ColumnList columns;
+    ChosenRows chosen;
+    const RowSet *set; /* takes only its members of them; or NULL */
+} LateRows;
+
+/* As a whole tree, a large snapshot would take ten times the memory of its text. */
+typedef struct {
+    json_t *root;
+    ARRAY(LateRows) late;
+} Document;
+
+/* An array for the document's tree. The rows must last until the document is written. */
+json_t *document_rows(Document *document, ColumnList columns, ChosenRows chosen);
+/* The same holds for the excerpt's rows. */
+Document snapshot_to_document(const Snapshot *snapshot, const Excerpt *excerpt);
+/* Appends it as one line, and frees it. */
+void document_end_line(Buffer *out, Document *document);
 /* The members "unread", "loading" and "omitted". */
 void json_add_what_is_missing(json_t *root, const Snapshot *snapshot);
-/* Appends it as one line, and frees it. */
-void json_end_line(Buffer *out, json_t *value);
