@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-/* A timeline is kept a second for each so many jobs behind it. Open ones cost the server. */
-enum { OPEN_JOBS_PER_SECOND = 1000, FINISHED_JOBS_PER_SECOND = 20 * 1000, LONGEST_KEEP_S = 60 };
+/* A timeline is kept a second for each so many of these. Open jobs cost the server. */
+enum { OPEN_JOBS_PER_SECOND = 1000, FINISHED_JOBS_PER_SECOND = 20 * 1000, TRACKS_PER_SECOND = 200 };
+enum { LONGEST_KEEP_S = 60 };
 
 /* A track in the making. Until the end, CURVE_DUE holds each step's change. */
 typedef struct {
@@ -233,9 +234,16 @@ static bool is_old(const History *history, Window window)
     EACH (const Bucket, bucket, history->streams[STREAM_JOBS].buckets)
         if (bucket->to > timeline->start - history->needs.compare)
             finished += bucket_rows(bucket);
-    int64_t keep_s =
-        history->open_jobs / OPEN_JOBS_PER_SECOND + finished / FINISHED_JOBS_PER_SECOND;
+    size_t tracks = timeline->queues.entries.count + timeline->actors.entries.count;
+    int64_t keep_s = history->open_jobs / OPEN_JOBS_PER_SECOND +
+                     finished / FINISHED_JOBS_PER_SECOND + (int64_t)tracks / TRACKS_PER_SECOND;
     return history->now - timeline->end >= MIN(keep_s, LONGEST_KEEP_S) * SECOND;
+}
+
+/* The last hour's tells when a backlog began, whichever window is on screen. */
+static bool needs_chart(const History *history, Window window)
+{
+    return window == WINDOW_1H || needs_window(&history->needs, window);
 }
 
 bool charts_are_due(const History *history)
@@ -243,10 +251,10 @@ bool charts_are_due(const History *history)
     if (history->is_past)
         return false;
     for (Window window = 0; window <= history->needs.widest; window++)
-        if (needs_window(&history->needs, window) && is_missing(history, window))
+        if (needs_chart(history, window) && is_missing(history, window))
             return true;
     /* The wider ones wait for the narrowest, so that one reading of the open jobs serves all. */
-    return is_old(history, history->needs.is_crowded ? history->needs.chosen : WINDOW_1H);
+    return is_old(history, WINDOW_1H);
 }
 
 static void add_bounds(Instants *bounds, Window window, Instant end)
@@ -274,7 +282,7 @@ Instants charts_bounds(const History *history)
 void charts_make(History *history, const OpenJobList *open)
 {
     for (Window window = 0; window <= history->needs.widest; window++) {
-        if (!needs_window(&history->needs, window)) {
+        if (!needs_chart(history, window)) {
             timeline_release(history->timelines[window]);
             history->timelines[window] = NULL;
             continue;

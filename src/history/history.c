@@ -37,7 +37,7 @@ int64_t history_span_around(const History *history, Stream stream, Instant at)
 
 bool needs_window(const Needs *needs, Window window)
 {
-    return needs->is_crowded ? window == needs->chosen : window <= needs->widest;
+    return needs->only_chosen ? window == needs->chosen : window <= needs->widest;
 }
 
 History history_new(size_t exact_limit)

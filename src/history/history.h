@@ -14,7 +14,7 @@ typedef struct {
     bool three_spans[WINDOW_COUNT]; /* an overprovisioned queue is judged on three windows */
     int64_t compare;                /* 0, or how long before each timeline its earlier one lies */
     Window chosen;
-    bool is_crowded; /* it has so many names that only the chosen window is kept ready */
+    bool only_chosen; /* no other window is kept ready: the names are too many, or nobody can ask */
 } Needs;
 
 bool needs_window(const Needs *needs, Window window);

@@ -149,14 +149,18 @@ static void add_settled(Query *query, const History *history, const BucketList *
         return;
     if (query->options & BY_QUEUE && query->options & BY_ACTOR)
         query->kept_pairs = kept_pairs_of(history, buckets);
-    bool is_blank = false;
-    Memo *memo = memo_of(history, buckets, query->options, &is_blank);
-    if (!is_blank) {
+    /* A sum of exact waits would be a second copy of them all, in a run that is about to end. */
+    bool remembers = history->exact_limit != ALL_SAMPLES_EXACT || !(query->options & WITH_WAITS);
+    bool is_blank = true;
+    Memo *memo = remembers ? memo_of(history, buckets, query->options, &is_blank) : NULL;
+    if (memo && !is_blank) {
         add_summary(query, memo->sum, INSTANT_PAST, INSTANT_FUTURE);
         return;
     }
     EACH (const Bucket *, bucket, *buckets)
         add_summary(query, (*bucket)->summary, INSTANT_PAST, INSTANT_FUTURE);
+    if (!memo)
+        return;
     Draft draft = {0};
     EACH (const MapEntry, entry, query->tally.by_key.entries) {
         const Group *group = entry->record;

@@ -24,8 +24,10 @@ Watcher watcher_new(Ledger *ledger, const Policy *policy, size_t exact_limit)
         .history = history_new(exact_limit),
         .now = INSTANT_NONE,
     };
-    if (exact_limit == ALL_SAMPLES_EXACT)
+    if (exact_limit == ALL_SAMPLES_EXACT) {
         watcher.history.check_everything_below = INT64_MAX;
+        watcher.needs.only_chosen = true;
+    }
     return watcher;
 }
 
@@ -90,7 +92,7 @@ static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
                                               .wants_three_spans = &wants_three_spans});
         if (wants_three_spans && !watcher->needs.three_spans[window])
             watcher->loading = watcher->needs.three_spans[window] = true;
-        watcher->needs.is_crowded |= rows_in(snapshot) > CROWD;
+        watcher->needs.only_chosen |= rows_in(snapshot) > CROWD;
         limit_rows(snapshot, watcher->policy->row_limit);
         watcher->snapshots[window] = snapshot;
     }

@@ -2,7 +2,7 @@
 # The history on its worst days: masses, many series, and archives. run.sh sources this.
 
 cpu_of() {
-    calculate "$(cut -d ' ' -f 1 "/proc/$1/schedstat") / 1e9" 6
+    calculate "$(cut -d ' ' -f 1 "/proc/$1/schedstat") / 1e9" 9
 }
 
 stepper_mebibytes() {
@@ -32,6 +32,15 @@ bench_mass_instant() {
     drop_ledger
 }
 
+run_exact_snapshot() {
+    local before own_cpu
+    before=$(ended_backends_cpu)
+    command time --output=used --format='%U+%S %M' taskq-top --once --window 7d --format json >/dev/null
+    read -r own_cpu peak_kib <used
+    report '  as one exact snapshot, in JSON' "$(calculate "$own_cpu") s CPU, $(mebibytes)" \
+        "server $(calculate "$(ended_backends_cpu) - $before") s" "the server's, 96 MiB"
+}
+
 # QUEUES, each with 60 actors.
 run_many_series() {
     new_ledger
@@ -54,6 +63,7 @@ run_many_series() {
     stop_stepper
     measure -r LIVE -i 10 -- taskq-top --window 7d
     report '  peak memory' "$(mebibytes)" '' '96 MiB'
+    run_exact_snapshot
     drop_ledger
 }
 

@@ -4,11 +4,11 @@
 # COMMAND. The server's CPU seconds for one command of the stepper.
 server_cpu_of() {
     local backend before
-    backend=/proc/$(our_backends pid)/schedstat
-    before=$(cut -d ' ' -f 1 "$backend")
+    backend=$(our_backends pid)
+    before=$(cpu_of "$backend")
     ask "$@"
     equal "${answer#* }" 0
-    calculate "($(cut -d ' ' -f 1 "$backend") - $before) / 1e9"
+    calculate "$(cpu_of "$backend") - $before"
     echo
 }
 

@@ -70,13 +70,9 @@ run_first_load() {
 
 # Sets warm_cpu: the mean over 16 minutes of refreshes, which is two rounds of reconciliation.
 run_warm_refreshes() {
-    local backend before refreshes=480
+    local refreshes=480
     ask 'step 35 SELECT bench.advance(2)'
-    backend=/proc/$(our_backends pid)/schedstat
-    before=$(cut -d ' ' -f 1 "$backend")
-    ask "step $refreshes SELECT bench.advance(2)"
-    equal "${answer#* }" 0
-    warm_cpu=$(calculate "($(cut -d ' ' -f 1 "$backend") - $before) / 1e9 / $refreshes")
+    warm_cpu=$(calculate "$(server_cpu_of "step $refreshes SELECT bench.advance(2)") / $refreshes")
     ask print
     echo "$answer" >live.json
     stop_stepper

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "analysis/forecast/rates.h"
-#include "history/tally.h"
 
 /* A wait above this was for a slot or a poll, and not just for a round trip. */
 #define REAL_WAIT SECOND
@@ -39,16 +38,16 @@ static Rate arrivals_in_steps(const Survey *survey, const Workload *workload, in
 }
 
 /* A few arrivals give no rate, so it comes from further back, if the few agree with that. */
-static Rate widen_basis(const Survey *survey, const Workload *workload, Rate lately,
-                        const Tally *hour)
+static Rate widen_basis(const Survey *survey, const Workload *workload, Rate lately)
 {
     /* What became due after the oldest waiting job is nearly all still there to count. */
     double steps = floor(seconds_between(workload->waiting.oldest, survey->now) /
                          seconds_between(0, COARSE_STEP));
     if (workload->waiting.count > 0 && steps >= 2)
         return arrivals_in_steps(survey, workload, COARSE_STEP, (size_t)fmin(steps, COARSE_STEPS));
-    const Totals *totals = tally_find(hour, "", workload->actor->row.key);
-    if (!hour->whole || !totals || workload->row->row.queue != workload->actor->row.queue)
+    const Totals *totals = hour_totals(survey->builder, workload->actor->row.key);
+    if (!survey->builder->last_hour.whole || !totals ||
+        workload->row->row.queue != workload->actor->row.queue)
         return lately;
     double count = (double)totals_finished(totals);
     double expected = count * lately.basis_s / HOUR_S;
@@ -58,12 +57,12 @@ static Rate widen_basis(const Survey *survey, const Workload *workload, Rate lat
         .per_s = count / HOUR_S, .error = sqrt(count) / HOUR_S, .count = count, .basis_s = HOUR_S};
 }
 
-static void measure_arrivals(const Survey *survey, Workload *workload, const Tally *hour)
+static void measure_arrivals(const Survey *survey, Workload *workload)
 {
     Rate rate = arrivals_in_steps(survey, workload, FINE_STEP, FINE_STEPS);
     bool is_whole_span = rate.basis_s > 0.9 * seconds_between(0, RECENT_SPAN);
     if (rate.count < FEW_ARRIVALS && is_whole_span)
-        rate = widen_basis(survey, workload, rate, hour);
+        rate = widen_basis(survey, workload, rate);
     workload->row->arrivals_per_s = rate.per_s;
     workload->row->arrivals_error = rate.error;
     workload->basis_s = rate.basis_s;
@@ -154,14 +153,11 @@ static void survey_backlog(const Survey *survey, QueueLoad *load, Workload *work
 
 void survey_backlogs(Survey *survey)
 {
-    Tally hour =
-        history_totals(survey->builder->history, survey->now - HOUR, INSTANT_FUTURE, BY_ACTOR);
     EACH (const MapEntry, entry, survey->queues.entries) {
         QueueLoad *load = entry->record;
         EACH (Workload *const, workload, load->workloads) {
-            measure_arrivals(survey, *workload, &hour);
+            measure_arrivals(survey, *workload);
             survey_backlog(survey, load, *workload);
         }
     }
-    tally_free(&hour);
 }
