@@ -113,9 +113,19 @@ typedef struct {
     double last_free_s;
 } Active;
 
+/* Where a few jobs always take far longer than the rest, those are what fills the slots. */
+static double overdue_after_s(const Survey *survey, const Workload *workload)
+{
+    const Totals *hour = hour_totals(survey->builder, workload->actor->row.key);
+    double longest_s = hour && hour->runs.count > 0 ? distribution_max(&hour->runs) : 0;
+    double usual_s = OVERDUE_RUNS * workload->row->run_time_s;
+    return (longest_s > usual_s ? longest_s : usual_s) + PROMPT_S;
+}
+
 static Active look_at_active(const Survey *survey, Workload *workload)
 {
     double run_s = workload->row->run_time_s;
+    double overdue_s = overdue_after_s(survey, workload);
     Active active = {.first_free_s = NAN, .last_free_s = NAN};
     EACH (const Span, span, workload->spans) {
         if (span->ended_at != INSTANT_FUTURE || span->began_at == INSTANT_FUTURE)
@@ -124,7 +134,7 @@ static Active look_at_active(const Survey *survey, Workload *workload)
         /* The longer a job has overrun, the longer it is likely to go on. */
         double left_s = isnan(run_s) ? age_s : fabs(run_s - age_s);
         active.count++;
-        bool is_overdue = age_s > OVERDUE_RUNS * run_s + PROMPT_S;
+        bool is_overdue = age_s > overdue_s;
         active.overdue += is_overdue;
         workload->overdue +=
             is_overdue && map_find(&survey->servers, &span->worker, sizeof span->worker);
