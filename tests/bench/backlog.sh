@@ -9,7 +9,7 @@ cpu_of_grouping() {
 }
 
 bench_backlog() {
-    local turn turns=21 grouping_cpu=0 warm_cpu=0
+    local upkeep turn turns=21 grouping_cpu warm_cpu
     new_ledger
     sql "INSERT INTO jobs (actor, queue, payload, scheduled_at)
          SELECT 'actor' || i % 60, 'queue' || i % 20, jsonb_build_object('text', repeat('x', 230)),
@@ -23,13 +23,17 @@ bench_backlog() {
              SELECT now() \$\$"
     start_stepper
     ask 'step 2 SELECT churn()'
-    # In turns, so that both meet the same machine and the same dead rows.
-    for ((turn = 0; turn < turns; turn++)); do
-        grouping_cpu=$(calculate "$grouping_cpu + $(cpu_of_grouping) / $turns" 6)
-        warm_cpu=$(calculate "$warm_cpu + $(server_cpu_of 'step 6 SELECT churn()') / 6 / $turns" 6)
+    for upkeep in 'VACUUM (INDEX_CLEANUP ON) jobs' ''; do
+        grouping_cpu=0 warm_cpu=0
+        # In turns, so that both meet the same machine and the same dead rows.
+        for ((turn = 0; turn < turns; turn++)); do
+            sql "$upkeep"
+            grouping_cpu=$(calculate "$grouping_cpu + $(cpu_of_grouping) / $turns" 6)
+            warm_cpu=$(calculate "$warm_cpu + $(server_cpu_of 'step 6 SELECT churn()') / 6 / $turns" 6)
+        done
+        report "Warm refresh, 2 million due${upkeep:+, vacuumed}" "$(milliseconds "$warm_cpu") CPU" \
+            "$(calculate "$warm_cpu / $grouping_cpu" 2) of a GROUP BY's $(milliseconds "$grouping_cpu")" 0.57
     done
     stop_stepper
-    report 'Warm refresh, 2 million due' "$(milliseconds "$warm_cpu") CPU" \
-        "$(calculate "$warm_cpu / $grouping_cpu" 2) of a GROUP BY's $(milliseconds "$grouping_cpu")" 0.57
     server_sql "DROP DATABASE $PGDATABASE WITH (FORCE)"
 }
