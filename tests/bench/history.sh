@@ -33,11 +33,11 @@ bench_mass_instant() {
 }
 
 run_exact_snapshot() {
-    local before own_cpu
+    local before own_cpu kib
     before=$(ended_backends_cpu)
     command time --output=used --format='%U+%S %M' taskq-top --once --window 7d --format json >/dev/null
-    read -r own_cpu peak_kib <used
-    report '  as one exact snapshot, in JSON' "$(calculate "$own_cpu") s CPU, $(mebibytes)" \
+    read -r own_cpu kib <used
+    report '  as one exact snapshot, in JSON' "$(calculate "$own_cpu") s CPU, $(calculate "$kib / 1024") MiB" \
         "server $(calculate "$(ended_backends_cpu) - $before") s" "the server's, 96 MiB"
 }
 
