@@ -37,7 +37,7 @@ run_exact_snapshot() {
     before=$(ended_backends_cpu)
     command time --output=used --format='%U+%S %M' taskq-top --once --window 7d --format json >/dev/null
     read -r own_cpu kib <used
-    report '  as one exact snapshot, in JSON' "$(calculate "$own_cpu") s CPU, $(calculate "$kib / 1024") MiB" \
+    report '  as one exact snapshot, in JSON' "$(calculate "$own_cpu") s CPU, $(mebibytes "$kib")" \
         "server $(calculate "$(ended_backends_cpu) - $before") s" "the server's, 96 MiB"
 }
 
@@ -62,7 +62,7 @@ run_many_series() {
         "server $(calculate "$(cpu_of "$(our_backends pid)")") s" ''
     stop_stepper
     measure -r LIVE -i 10 -- taskq-top --window 7d
-    report '  peak memory' "$(mebibytes)" '' '96 MiB'
+    report '  peak memory' "$(mebibytes "$peak_kib")" '' '96 MiB'
     run_exact_snapshot
     drop_ledger
 }

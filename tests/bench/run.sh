@@ -131,13 +131,13 @@ measure() {
 }
 
 mebibytes() {
-    echo "$(calculate "$peak_kib / 1024") MiB"
+    echo "$(calculate "$1 / 1024") MiB"
 }
 
 bench_memory() {
     use_fleet "$jobs"
     measure -r LIVE -k w -- taskq-top --window 7d
-    report 'Peak memory, 7d' "$(mebibytes)" '' '64 MiB'
+    report 'Peak memory, 7d' "$(mebibytes "$peak_kib")" '' '64 MiB'
     report 'Switching among loaded windows' "$(milliseconds "$key_s")" '' 'the next frame'
 }
 
@@ -150,7 +150,7 @@ EOF
     local started=$EPOCHREALTIME figures
     figures=$(TASKQTOP_BIN=$PWD/probed taskq-top-demo)
     eval "$figures"
-    report 'Peak memory on the demo, 7d' "$(mebibytes)" '' '16 MiB'
+    report 'Peak memory on the demo, 7d' "$(mebibytes "$peak_kib")" '' '16 MiB'
     started=$EPOCHREALTIME
     taskq-top-demo --batch --count 1 >/dev/null
     report 'The demo, from start to first snapshot' "$(calculate "$EPOCHREALTIME - $started") s" '' '10 s'
@@ -189,7 +189,7 @@ bench_many_names() {
         "$(calculate "${costs[1]} / ${costs[0]}")x a tenth of them" 10x
     measure -r LIVE -k 'j>I' -- taskq-top --view workers
     report 'Key to paint, 10,000 rows, slowest key' "$(milliseconds "$key_s")" '' '16 ms'
-    report 'Peak memory with those' "$(mebibytes)" '' ''
+    report 'Peak memory with those' "$(mebibytes "$peak_kib")" '' ''
 }
 
 # By sampling, as pg_stat_database's active_time misses most of a pipeline.

@@ -21,6 +21,6 @@ EOF
     local figures
     figures=$(TASKQTOP_BIN=$PWD/probed taskq-top-demo)
     eval "$figures"
-    report "Peak memory, 50 fleets like the demo's" "$(mebibytes)" '' '128 MiB'
+    report "Peak memory, 50 fleets like the demo's" "$(mebibytes "$peak_kib")" '' '128 MiB'
     report 'Key to paint with those, slowest key' "$(milliseconds "$key_s")" '' '16 ms'
 }

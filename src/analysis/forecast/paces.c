@@ -117,8 +117,9 @@ typedef struct {
 static double overdue_after_s(const Survey *survey, const Workload *workload)
 {
     const Totals *hour = hour_totals(survey->builder, workload->actor->row.key);
-    double longest_s = hour && hour->runs.count > 0 ? distribution_max(&hour->runs) : 0;
+    double longest_s = hour ? distribution_max(&hour->runs) : NAN;
     double usual_s = OVERDUE_RUNS * workload->row->run_time_s;
+    /* Not fmax: with no usual run time, no job is overdue. */
     return (longest_s > usual_s ? longest_s : usual_s) + PROMPT_S;
 }
 
