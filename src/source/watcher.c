@@ -31,11 +31,17 @@ Watcher watcher_new(Ledger *ledger, const Policy *policy, size_t exact_limit)
     return watcher;
 }
 
-void watcher_forget(Watcher *watcher)
+static void forget_what_was_read(Watcher *watcher)
 {
     history_forget(&watcher->history);
     lookups_free(&watcher->lookups);
+    watcher->has_looked_up = false;
     stock_free(&watcher->stock);
+}
+
+void watcher_forget(Watcher *watcher)
+{
+    forget_what_was_read(watcher);
     watcher->needs = (Needs){0};
     watcher->knows_needs = false;
     ledger_end_rests(watcher->ledger);
@@ -55,9 +61,7 @@ static void start_over_if_changed(Watcher *watcher, const Identity *identity, Fa
     else
         facts->now = MAX(facts->now, watcher->now);
     if (change) {
-        history_forget(&watcher->history);
-        lookups_free(&watcher->lookups);
-        stock_free(&watcher->stock);
+        forget_what_was_read(watcher);
         journal_forget_fleet(&watcher->journal);
         journal_log(&watcher->journal, facts->now, SEVERITY_INFO, "database", NULL,
                     "%s: reading the history afresh", change);
@@ -72,6 +76,21 @@ static size_t rows_in(const Snapshot *snapshot)
     for (TableId table = 0; table < TABLE_COUNT; table++)
         rows += snapshot->tables[table].rows.count;
     return rows;
+}
+
+/*
+ * An incident that is already under way shows only once the rules' first questions are answered.
+ * A later question is about a suspect that has just appeared, and costs it one refresh.
+ */
+static void note_open_lookups(Watcher *watcher)
+{
+    bool are_open = lookups_are_open(&watcher->lookups);
+    watcher->loading |= are_open;
+    for (Window window = 0; !watcher->has_looked_up && window < WINDOW_COUNT; window++)
+        if (are_open && watcher->snapshots[window])
+            watcher->snapshots[window]->loading |= NEEDS(LOOKUPS);
+    /* Rules that wait for the history have not asked yet. */
+    watcher->has_looked_up |= !watcher->loading;
 }
 
 static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
@@ -99,7 +118,7 @@ static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
     for (Window window = 0; window < WINDOW_COUNT; window++)
         if (watcher->snapshots[window])
             journal_copy_events(&watcher->journal, watcher->snapshots[window]);
-    watcher->loading |= lookups_are_open(&watcher->lookups);
+    note_open_lookups(watcher);
 }
 
 /* Returns whether the history now needs more. */
@@ -191,9 +210,7 @@ void watcher_free(Watcher *watcher)
 {
     for (Window window = 0; window < WINDOW_COUNT; window++)
         snapshot_release(watcher->snapshots[window]);
-    history_forget(&watcher->history);
-    lookups_free(&watcher->lookups);
-    stock_free(&watcher->stock);
+    forget_what_was_read(watcher);
     journal_free(&watcher->journal);
     ledger_free(watcher->ledger);
 }

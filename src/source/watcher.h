@@ -16,6 +16,7 @@ typedef struct {
     Stock stock;
     Journal journal;
     Lookups lookups;
+    bool has_looked_up; /* all that the first whole refresh needed */
     Identity identity;
     Instant now; /* of the last refresh, or none */
 

@@ -72,6 +72,11 @@ sees_no() {
     done
 }
 
+# LIVE alone may still be reading. After this, the next refresh is a whole interval away.
+comes_to_rest() {
+    sees 'LIVE .* every '
+}
+
 # The cursor is the reversed line that is neither a title nor the header or footer.
 cursor_is_on() {
     screen_text -e | sed '1d; $d; /──/d' | grep -aE $'\e\\[([0-9]+;)*7(;[0-9]+)*m' |

@@ -46,6 +46,8 @@ static void describe_pace(Buffer *out, const Board *board, Status status)
         double ago_s =
             seconds_between(board_snapshot(board)->taken_at, board_present(board)->taken_at);
         buffer_printf(out, " %s ago", format_rough_duration(ago_s).text);
+    } else if (status == STATUS_LIVE && news->loading) {
+        buffer_printf(out, " %5s still reading", format_duration(news->cost_s).text);
     } else if (status == STATUS_LIVE) {
         buffer_printf(out, " %5s every %s", format_duration(news->cost_s).text,
                       format_duration(news->interval_s).text);
