@@ -12,6 +12,7 @@ typedef struct {
     int height;
     bool has_focus;
     bool leads;
+    bool stays_open;
 } Band;
 
 typedef ARRAY(Band) Bands;
@@ -82,6 +83,7 @@ static Bands make_bands(Canvas *canvas, Rect area, Board *board)
         band->heights.wanted = MAX(band->heights.wanted, heights.wanted);
         band->has_focus |= pane == page_pane(page);
         band->leads = pane->kind->leads || (pane->panel && pane->panel->is_folded);
+        band->stays_open = pane->presence == SHOWN_ON_WALL;
     }
     map_free(&said);
     return bands;
@@ -100,15 +102,29 @@ static void open_band(Band *band, int *spare)
         grow(band, band->heights.least, spare);
 }
 
-static void share_heights(Band *bands, size_t count, int total)
+/*
+ * On a very short screen the focused pane has it all. On a small wall nobody can open a closed
+ * pane, and it comes by turn, so its title is not worth a line.
+ */
+static bool has_room_for_titles(const Band *bands, size_t count, int total, bool is_wall)
+{
+    int needed = is_wall ? 0 : (int)count + 2;
+    for (size_t i = 0; is_wall && i < count; i++)
+        needed += bands[i].heights.least;
+    return total >= needed;
+}
+
+static void share_heights(Band *bands, size_t count, int total, bool is_wall)
 {
     Band *end = bands + count;
     int spare = total;
-    /* On a very short screen the focused pane has it all. Otherwise each keeps its title. */
-    for (Band *band = bands; band < end && total >= (int)count + 2; band++)
-        grow(band, 1, &spare);
+    bool keeps_titles = has_room_for_titles(bands, count, total, is_wall);
+    for (Band *band = bands; band < end; band++)
+        grow(band, keeps_titles, &spare);
     for (Band *band = bands; band < end; band++)
         grow(band, band->has_focus ? band->heights.least : 0, &spare);
+    for (Band *band = bands; band < end; band++)
+        grow(band, band->stays_open ? band->heights.least : 0, &spare);
     for (Band *band = bands; band < end; band++)
         grow(band, band->leads ? total * 2 / 5 : 0, &spare);
     for (Band *band = bands; band < end; band++)
@@ -131,7 +147,7 @@ void draw_panes(Canvas *canvas, Rect area, Board *board)
     Page *page = board_page(board);
     place_across(area, page);
     Bands bands = make_bands(canvas, area, board);
-    share_heights(bands.items, bands.count, area.height);
+    share_heights(bands.items, bands.count, area.height, board->preferences.wall);
     Rect line = {0};
     EACH_PANE (pane, page) {
         if (!pane->is_shown)

@@ -158,11 +158,11 @@ static void draw_timeline(Canvas *canvas, Board *board, Pane *pane)
 
 static Heights measure_timeline(Canvas *canvas, Board *board, const Pane *pane)
 {
-    (void)pane;
     const TimelineState *state = board_page(board)->state;
     if (!board_timeline(board))
         return (Heights){2, 2};
-    return (Heights){LEAST_HEIGHT + 2, state->has_cursor ? canvas->height : WANTED_HEIGHT};
+    int least = pane->presence == SHOWN_ON_WALL ? LEAST_HEIGHT : LEAST_HEIGHT + 2;
+    return (Heights){least, state->has_cursor ? canvas->height : WANTED_HEIGHT};
 }
 
 static void click_timeline(Board *board, int x)
