@@ -53,6 +53,10 @@ shows_now() {
     screen_text | contains "$1"
 }
 
+shows_styled_now() {
+    screen_text -e | contains "$1"
+}
+
 hides_now() {
     screen_text | lacks "$1"
 }
@@ -63,6 +67,11 @@ sees() {
     for pattern; do
         wait_until shows_now "$pattern"
     done
+}
+
+# With its escape sequences. A moment of STALE on a slow machine greys the screen.
+sees_styled() {
+    wait_until shows_styled_now "$1"
 }
 
 sees_no() {
