@@ -81,10 +81,18 @@ static void add_flow(const Chart *chart, Sum *const *sums, const Flow *flow)
     }
 }
 
+static void enter_step(Chart *chart, Sum *sum)
+{
+    if (totals_finished(&sum->step) == 0)
+        ARRAY_PUSH(chart->in_step, sum);
+}
+
 static void add_entry(Chart *chart, const Entry *entry, bool is_in_a_step)
 {
     Sum *sums[SUMS_PER_JOB];
     find_sums(chart, entry->series.queue, entry->series.actor, sums);
+    Measures measures = {
+        .waits = !entry->series.deferred, .runs = true, .exact_limit = chart->exact_limit};
     Reader in = entry->body;
     if (entry->is_digest) {
         Flow flow = {0};
@@ -92,6 +100,10 @@ static void add_entry(Chart *chart, const Entry *entry, bool is_in_a_step)
         flow_unpack(&flow, &in, entry->base);
         add_flow(chart, sums, &flow);
         flow_free(&flow);
+        for (int i = 0; is_in_a_step && i < SUMS_PER_JOB; i++) {
+            enter_step(chart, sums[i]);
+            entry_add_to(entry, &sums[i]->step, INSTANT_PAST, INSTANT_FUTURE, &measures);
+        }
     }
     while (in.size > 0) {
         Finish job = finish_unpack(&in, entry->base);
@@ -99,14 +111,10 @@ static void add_entry(Chart *chart, const Entry *entry, bool is_in_a_step)
         flow_events_of(&job, events);
         for (FlowEvent event = 0; event < FLOW_COUNT; event++)
             add_event(chart, sums, event, events[event], 1);
-    }
-    Measures measures = {
-        .waits = !entry->series.deferred, .runs = true, .exact_limit = chart->exact_limit};
-    for (int i = 0; is_in_a_step && i < SUMS_PER_JOB; i++) {
-        bool was_empty = totals_finished(&sums[i]->step) == 0;
-        entry_add_to(entry, &sums[i]->step, INSTANT_PAST, chart->timeline->end + 1, &measures);
-        if (was_empty && totals_finished(&sums[i]->step) > 0)
-            ARRAY_PUSH(chart->in_step, sums[i]);
+        for (int i = 0; is_in_a_step && job.at <= chart->timeline->end && i < SUMS_PER_JOB; i++) {
+            enter_step(chart, sums[i]);
+            totals_add_job(&sums[i]->step, &job, &measures);
+        }
     }
 }
 

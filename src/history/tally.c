@@ -149,8 +149,9 @@ static void add_settled(Query *query, const History *history, const BucketList *
         return;
     if (query->options & BY_QUEUE && query->options & BY_ACTOR)
         query->kept_pairs = kept_pairs_of(history, buckets);
-    /* A sum of exact waits would be a second copy of them all, in a run that is about to end. */
-    bool remembers = history->exact_limit != ALL_SAMPLES_EXACT || !(query->options & WITH_WAITS);
+    /* A sum of exact samples would be a second copy of them all, in a run that is about to end. */
+    bool remembers =
+        history->exact_limit != ALL_SAMPLES_EXACT || !(query->options & (WITH_WAITS | WITH_RUNS));
     bool is_blank = true;
     Memo *memo = remembers ? memo_of(history, buckets, query->options, &is_blank) : NULL;
     if (memo && !is_blank) {
