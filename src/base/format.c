@@ -17,6 +17,13 @@ Label label_printf(const char *format, ...)
     return label;
 }
 
+/* A recording keeps 15 digits, and a tie such as 6.25 must round the same way in its replay. */
+static double settled(double number)
+{
+    double size = fabs(number);
+    return size > 1e-6 && size < 1e6 ? round(number * 1e9) / 1e9 : number;
+}
+
 static Label two_units(const char *sign, double small, double per_large, const char *names)
 {
     return label_printf("%s%.0f%c%02.0f%c", sign, floor(small / per_large), names[0],
@@ -28,7 +35,7 @@ Label format_duration(double seconds)
     if (isnan(seconds))
         return DASH;
     const char *sign = seconds < 0 ? "-" : "";
-    double size = fabs(seconds);
+    double size = settled(fabs(seconds));
     if (size == 0)
         return (Label){"0ms"};
     if (size < 0.0005)
@@ -52,6 +59,7 @@ Label format_duration(double seconds)
 
 Label format_rough_duration(double seconds)
 {
+    seconds = settled(seconds);
     if (seconds < 60)
         return (Label){"<1m"};
     Label label = format_duration(floor(seconds));
@@ -65,6 +73,7 @@ Label format_count(double count)
 {
     if (!isfinite(count))
         return DASH;
+    count = settled(count);
     if (fabs(count) >= 1e18)
         return label_printf("%.2g", count);
     Label digits = label_printf("%.0f", fabs(count));
@@ -93,6 +102,7 @@ Label format_short_count(double count)
 
 Label format_ratio(double ratio)
 {
+    ratio = settled(ratio);
     double size = fabs(ratio);
     if (!isfinite(ratio) || size == 0 || size >= 99.95)
         return format_short_count(ratio);
@@ -107,6 +117,7 @@ Label format_percent(double share)
 {
     if (!isfinite(share))
         return DASH;
+    share = settled(share);
     if (share > 0 && share < 0.0005)
         return (Label){"<0.1%"};
     if (share >= 0.995 && share < 1)
@@ -123,7 +134,7 @@ static size_t unit_of_rate(double per_second)
 {
     size_t unit = 0;
     while (per_second != 0 && unit + 1 < COUNT_OF(RATE_UNITS) &&
-           fabs(per_second) * RATE_UNITS[unit].seconds < 1)
+           settled(fabs(per_second) * RATE_UNITS[unit].seconds) < 1)
         unit++;
     return unit;
 }
@@ -134,9 +145,9 @@ Label format_rate_beside(double per_second, double other)
         return DASH;
     size_t unit = unit_of_rate(per_second);
     size_t shared = MAX(unit, unit_of_rate(other));
-    if (fmax(fabs(per_second), fabs(other)) * RATE_UNITS[shared].seconds < 999.5)
+    if (settled(fmax(fabs(per_second), fabs(other)) * RATE_UNITS[shared].seconds) < 999.5)
         unit = shared;
-    double rate = per_second * RATE_UNITS[unit].seconds;
+    double rate = settled(per_second * RATE_UNITS[unit].seconds);
     if (rate != 0 && fabs(rate) < 9.95)
         return label_printf("%.1f/%c", rate, RATE_UNITS[unit].name);
     return label_printf("%s/%c", format_short_count(rate).text, RATE_UNITS[unit].name);

@@ -47,6 +47,21 @@ START_TEST(counts)
     reads(format_quantity(1, "job"), "1 job");
 }
 
+START_TEST(a_number_reads_the_same_after_a_recording)
+{
+    static Label (*const formats[])(double) = {format_duration, format_rough_duration, format_count,
+                                               format_ratio,    format_percent,        format_rate};
+    static const double spans[] = {60, 300, 2000, 3600, 21600, 86400, 604800};
+    for (size_t span = 0; span < COUNT_OF(spans); span++) {
+        for (int jobs = 1; jobs <= 2000; jobs++) {
+            double live = jobs / spans[span];
+            double recorded = strtod(label_printf("%.15g", live).text, NULL);
+            for (size_t i = 0; i < COUNT_OF(formats); i++)
+                reads(formats[i](recorded), formats[i](live).text);
+        }
+    }
+}
+
 START_TEST(any_instant_survives_its_text)
 {
     reads(instant_to_iso(-1), "1999-12-31T23:59:59.999999Z");
@@ -113,6 +128,7 @@ UNIT_TESTS(tests)
     tcase_add_test(tests, durations);
     tcase_add_test(tests, a_little_never_reads_as_none_nor_most_as_all);
     tcase_add_test(tests, counts);
+    tcase_add_test(tests, a_number_reads_the_same_after_a_recording);
     tcase_add_test(tests, any_instant_survives_its_text);
     tcase_add_test(tests, percentiles_are_exact_for_few_and_within_a_percent_for_many);
 }
