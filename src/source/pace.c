@@ -5,6 +5,8 @@
 #include "base/memory.h"
 
 #define BUSY_SHARE 0.25
+/* The cost omits the slowest refresh of eight, which then has room to take thrice the usual. */
+#define PLANNED_SHARE 0.2
 #define FIRST_BACKOFF_S 0.25
 #define LONGEST_BACKOFF_S 3.0
 #define SHORTEST_BUDGET_S 0.3
@@ -38,7 +40,7 @@ double pace_cost(const Pace *pace)
 
 double pace_interval(double cost_s, double wished_s)
 {
-    return MAX(wished_s, cost_s / BUSY_SHARE);
+    return MAX(wished_s, cost_s / PLANNED_SHARE);
 }
 
 double pace_history_budget(double wished_s)
