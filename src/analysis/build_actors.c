@@ -101,10 +101,10 @@ void build_running(Builder *builder)
 static const char *likeliest_queue(Builder *builder, const ActorNotes *notes)
 {
     if (notes->waiting.count > 0)
-        return pile_main_queue(&notes->waiting);
+        return job_count_main_queue(&notes->waiting);
     if (notes->running.count > 0)
         return queue_row(builder, (*ARRAY_LAST(notes->running))->queue)->row.key;
-    return pile_main_queue(&notes->recent_failures);
+    return job_count_main_queue(&notes->recent_failures);
 }
 
 void finish_actors(Builder *builder)

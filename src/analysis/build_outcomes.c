@@ -130,8 +130,8 @@ static void add_recent_attempt(Builder *builder, const Attempt *attempt)
     if (!attempt->failed)
         return;
     row->recent_failures += attempt->count;
-    pile_add_from(builder, &actor->recent_failures, queue_row(builder, attempt->queue),
-                  attempt->count, attempt->finished_at);
+    job_count_add_from(builder, &actor->recent_failures, queue_row(builder, attempt->queue),
+                       attempt->count, attempt->finished_at);
     ErrorRow *error = note_error(builder, &row->row, attempt->error_class, attempt->finished_at,
                                  uuid_to_text(&attempt->job).text);
     error->recent_attempts += attempt->count;
@@ -211,10 +211,11 @@ void build_delays(Builder *builder)
         ActorNotes *notes = actor_notes(builder, group->actor);
         const QueueRow *queue = queue_row(builder, group->queue);
         if (group->delay == DELAY_SNOOZE)
-            pile_add_from(builder, &notes->snoozing, queue, group->count, group->first_created_at);
+            job_count_add_from(builder, &notes->snoozing, queue, group->count,
+                               group->first_created_at);
         if (group->delay != DELAY_RETRY)
             continue;
-        pile_add_from(builder, &notes->retrying, queue, group->count, group->first_created_at);
+        job_count_add_from(builder, &notes->retrying, queue, group->count, group->first_created_at);
         failure_row(builder, group->queue, group->actor)->retrying += group->count;
     }
     const Discovery *failures = standing_lookup(builder, LOOKUP_FAILURES);

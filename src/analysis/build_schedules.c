@@ -43,8 +43,8 @@ static void add_fires(Builder *builder, const Map *sums, const Fire *fire, doubl
     sum->has_stamped_job = true;
     if (!cleared) {
         row->outstanding += count;
-        pile_add(map_obtain_text(&builder->oldest_open_fires, row->row.key, sizeof(Pile)), count,
-                 fire->created_at);
+        job_count_add(map_obtain_text(&builder->oldest_open_fires, row->row.key, sizeof(JobCount)),
+                      count, fire->created_at);
     }
     Instant prior_start = builder->window_start - window_span(builder->snapshot->window);
     if (fire->created_at >= builder->now || fire->created_at < prior_start)

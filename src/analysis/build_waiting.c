@@ -9,7 +9,8 @@ static void add_claimable(Builder *builder, const WaitingGroup *group, ActorRow 
     QueueRow *queue = queue_row(builder, claim_queue(actor, group->queue, group->routed));
     actor->due += group->count;
     fleet_row(builder)->due += group->count;
-    pile_add_from(builder, &actor_notes(builder, group->actor)->due, queue, group->count, oldest);
+    job_count_add_from(builder, &actor_notes(builder, group->actor)->due, queue, group->count,
+                       oldest);
     QueueNotes *notes = queue_notes(builder, queue->row.key);
     notes->due += group->count;
     if (actor_is_paused(actor)) {
@@ -18,7 +19,7 @@ static void add_claimable(Builder *builder, const WaitingGroup *group, ActorRow 
     }
     if (!actor_is_configured(actor) && builder_has(builder, NEEDS(ACTORS)))
         queue_notes(builder, group->queue)->due_unconfigured += group->count;
-    pile_add(&notes->claimable, group->count, oldest);
+    job_count_add(&notes->claimable, group->count, oldest);
     if (!isnan(actor->max_concurrent))
         notes->due_under_caps += group->count;
 }
@@ -40,8 +41,8 @@ static void add_armed(Builder *builder, const WaitingGroup *group, QueueRow *que
         instant_later(queue->wave_max_scheduled_at, group->last_scheduled_at);
     if (group->first_scheduled_at != INSTANT_NONE && group->last_scheduled_at <= builder->now &&
         group->delay != DELAY_BLOCKED)
-        pile_add(&queue_notes(builder, group->queue)->overdue_armed, group->count,
-                 group->first_scheduled_at);
+        job_count_add(&queue_notes(builder, group->queue)->overdue_armed, group->count,
+                      group->first_scheduled_at);
 }
 
 void build_waiting(Builder *builder)
@@ -50,8 +51,8 @@ void build_waiting(Builder *builder)
         QueueRow *queue = queue_row(builder, group->queue);
         ActorRow *actor = actor_row(builder, group->actor);
         actor->backlog += group->count;
-        pile_add_from(builder, &actor_notes(builder, group->actor)->waiting, queue, group->count,
-                      group->first_scheduled_at);
+        job_count_add_from(builder, &actor_notes(builder, group->actor)->waiting, queue,
+                           group->count, group->first_scheduled_at);
         if (group->state == WAITING_DUE)
             add_due(builder, group, queue, actor);
         else if (group->state == WAITING_ARMED)

@@ -3,16 +3,17 @@
 #include <math.h>
 #include <string.h>
 
-void pile_add(Pile *pile, double count, Instant time)
+void job_count_add(JobCount *counted, double count, Instant time)
 {
-    pile->oldest = pile->count > 0 ? instant_earlier(pile->oldest, time) : time;
-    pile->count += count;
+    counted->oldest = counted->count > 0 ? instant_earlier(counted->oldest, time) : time;
+    counted->count += count;
 }
 
-void pile_add_from(Builder *builder, Pile *pile, const QueueRow *queue, double count, Instant time)
+void job_count_add_from(Builder *builder, JobCount *counted, const QueueRow *queue, double count,
+                        Instant time)
 {
-    pile_add(pile, count, time);
-    Share **share = &pile->by_queue;
+    job_count_add(counted, count, time);
+    Share **share = &counted->by_queue;
     while (*share && (*share)->queue != queue->row.key)
         share = &(*share)->next;
     if (!*share) {
@@ -22,9 +23,9 @@ void pile_add_from(Builder *builder, Pile *pile, const QueueRow *queue, double c
     (*share)->count += count;
 }
 
-const char *pile_main_queue(const Pile *pile)
+const char *job_count_main_queue(const JobCount *counted)
 {
-    const Share *largest = pile->by_queue;
+    const Share *largest = counted->by_queue;
     for (const Share *share = largest; share; share = share->next)
         if (share->count > largest->count ||
             (share->count == largest->count && strcmp(share->queue, largest->queue) < 0))
@@ -204,7 +205,7 @@ void builder_free(Builder *builder)
         ARRAY_FREE(((WorkerNotes *)entry->record)->running);
     tally_free(&builder->last_hour);
     tally_free(&builder->before_recent);
-    map_free(&builder->grounds);
+    map_free(&builder->bases);
     map_free(&builder->worker_notes);
     map_free(&builder->workers_by_hash);
     map_free(&builder->queue_notes);

@@ -13,11 +13,11 @@
 enum { ENOUGH_RUNS = 10 };
 
 typedef struct {
-    Pile waiting;
-    Pile due;
-    Pile recent_failures;
-    Pile retrying;
-    Pile snoozing;                     /* aged from their creation */
+    JobCount waiting;
+    JobCount due;
+    JobCount recent_failures;
+    JobCount retrying;
+    JobCount snoozing;                 /* aged from their creation */
     ARRAY(const RunningJob *) running; /* but for workflows' roots */
     ARRAY(const Attempt *)
     tries; /* of the recent span, oldest first, but for snoozes and denials */
@@ -49,15 +49,16 @@ typedef struct {
     Map actor_notes;
     Map worker_notes;      /* by id, also of workers that hold a job and have no row */
     Map workers_by_hash;   /* a WorkerRow pointer */
-    Map grounds;           /* of each finding, by its key */
-    Map oldest_open_fires; /* a Pile by schedule id */
+    Map bases;             /* of each finding, by its key */
+    Map oldest_open_fires; /* a JobCount by schedule id */
     bool wants_three_spans;
 } Builder;
 
-void pile_add(Pile *pile, double count, Instant time);
-void pile_add_from(Builder *builder, Pile *pile, const QueueRow *queue, double count, Instant time);
+void job_count_add(JobCount *counted, double count, Instant time);
+void job_count_add_from(Builder *builder, JobCount *counted, const QueueRow *queue, double count,
+                        Instant time);
 /* The queue with the largest share, or NULL. */
-const char *pile_main_queue(const Pile *pile);
+const char *job_count_main_queue(const JobCount *counted);
 bool builder_has(const Builder *builder, Parts parts);
 /* 0 if the parts were read whole, or else NAN, which stays NAN whatever is added to it. */
 double builder_zero(const Builder *builder, Parts parts);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/forecast/scenario.h"
-#include "analysis/pile.h"
+#include "analysis/job_count.h"
 
 /* Armed jobs that will come due faster than they can be cleared. Zeroed is none. */
 typedef struct {
@@ -16,11 +16,11 @@ typedef struct {
 typedef struct {
     /* These three go by the queue that a worker claims the jobs from. */
     double due;
-    Pile claimable; /* of actors that are not paused */
+    JobCount claimable; /* of actors that are not paused */
     double due_under_caps;
-    Flows flows;
+    ActorLoads flows;
     Overload overload;
-    Pile overdue_armed;
+    JobCount overdue_armed;
     double due_paused;
     double due_unconfigured;
     double routed_actors;

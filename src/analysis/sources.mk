@@ -34,7 +34,7 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/forecast/workload.h \
 	src/analysis/levels.c \
 	src/analysis/levels.h \
-	src/analysis/pile.h \
+	src/analysis/job_count.h \
 	src/analysis/queue_notes.h \
 	src/analysis/steps.h \
 	src/analysis/what_if.c \

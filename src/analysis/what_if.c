@@ -76,14 +76,14 @@ static void suppose_all(CapacityRow *row, Scenario *scenario, const WhatIfs *wha
     row->departures_per_s = scenario_departures_per_s(scenario);
 }
 
-typedef ARRAY(FlowRow *) FlowList;
+typedef ARRAY(ActorLoadRow *) FlowList;
 
 Snapshot *what_if_apply(Snapshot *snapshot, const WhatIfs *what_ifs)
 {
     Map by_queue = {0};
     /* By key, which also finds the flows that were left out past the row limit. */
-    EACH (const MapEntry, entry, snapshot->tables[TABLE_FLOWS].by_key.entries) {
-        FlowRow *flow = entry->record;
+    EACH (const MapEntry, entry, snapshot->tables[TABLE_ACTOR_LOADS].by_key.entries) {
+        ActorLoadRow *flow = entry->record;
         FlowList *list = map_obtain_text(&by_queue, flow->row.queue, sizeof *list);
         ARRAY_PUSH(*list, flow);
     }
@@ -96,7 +96,7 @@ Snapshot *what_if_apply(Snapshot *snapshot, const WhatIfs *what_ifs)
         *row = *present;
         row->row.key = key;
         const FlowList *list = map_obtain_text(&by_queue, key, sizeof *list);
-        Scenario scenario = scenario_of(present, (Flows){list->items, list->count});
+        Scenario scenario = scenario_of(present, (ActorLoads){list->items, list->count});
         suppose_all(row, &scenario, what_ifs, supposed);
         scenario_free(&scenario);
     }
@@ -106,7 +106,7 @@ Snapshot *what_if_apply(Snapshot *snapshot, const WhatIfs *what_ifs)
     return supposed;
 }
 
-static bool matters_more(const FlowRow *flow, const FlowRow *other)
+static bool matters_more(const ActorLoadRow *flow, const ActorLoadRow *other)
 {
     bool binds = limit_named(flow->limit) == LIMIT_ACTOR_CAP;
     if (binds != (limit_named(other->limit) == LIMIT_ACTOR_CAP))
@@ -116,10 +116,10 @@ static bool matters_more(const FlowRow *flow, const FlowRow *other)
     return flow->arrivals_per_s > other->arrivals_per_s;
 }
 
-const FlowRow *what_if_main_flow(const Snapshot *snapshot, const char *queue)
+const ActorLoadRow *what_if_main_flow(const Snapshot *snapshot, const char *queue)
 {
-    const FlowRow *found = NULL;
-    EACH_ROW (const FlowRow, flow, snapshot, TABLE_FLOWS)
+    const ActorLoadRow *found = NULL;
+    EACH_ROW (const ActorLoadRow, flow, snapshot, TABLE_ACTOR_LOADS)
         if (text_equal(flow->row.queue, queue) && (!found || matters_more(flow, found)))
             found = flow;
     return found;

@@ -11,4 +11,4 @@ bool what_if_check(const Snapshot *snapshot, const WhatIf *what_if, Buffer *erro
 /* A new reference to a snapshot that differs only in its capacity rows, which say so. */
 Snapshot *what_if_apply(Snapshot *snapshot, const WhatIfs *what_ifs);
 /* The flow of a queue whose cap matters most, for keys that change it. NULL if it has none. */
-const FlowRow *what_if_main_flow(const Snapshot *snapshot, const char *queue);
+const ActorLoadRow *what_if_main_flow(const Snapshot *snapshot, const char *queue);

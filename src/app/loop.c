@@ -27,8 +27,8 @@ static int take_turn(Sources *sources, const ClientSteps *steps, void *client)
         status = steps->wake(client, watched[CLIENT].revents);
     for (size_t i = 0; i < count && status == GO_ON && !signals_ending(); i++) {
         if (watched[FIRST_SOURCE + i].revents) {
-            sources_take_news(sources, i);
-            status = steps->take_news(client, i);
+            sources_take_state(sources, i);
+            status = steps->take_state(client, i);
         }
     }
     free(watched);

@@ -22,7 +22,7 @@ typedef struct {
     /* After each sleep, and before the news: keys were aimed at the rows that are on screen. */
     int (*wake)(void *client, bool is_ready);
     /* The source has them by now. */
-    int (*take_news)(void *client, size_t source);
+    int (*take_state)(void *client, size_t source);
 } ClientSteps;
 
 /* Starts the sources, and leaves stopping them to the caller. GO_ON means that it was cut short. */

@@ -55,7 +55,7 @@ static void deliver(LivePrinter *live, Progress *fleet, Snapshot *snapshot)
     fleet->snapshot = snapshot_retain(snapshot);
     print_fleet(live, fleet);
     fleet->is_done = ++fleet->printed == settings->count || !settings->batch;
-    fleet->waiting_since = monotonic_seconds() + fleet->source->news.interval_s;
+    fleet->waiting_since = monotonic_seconds() + fleet->source->state.interval_s;
     /* One at a time, so that a slow reader misses none and costs the server nothing. */
     if (!fleet->is_done && !live->printer.is_over)
         feed_send(fleet->source->feed, &(Request){.kind = REQUEST_ONE_MORE});
@@ -96,36 +96,36 @@ static bool ask_for_password(const LivePrinter *live, Progress *fleet)
         return false;
     feed_send(fleet->source->feed, &(Request){.kind = REQUEST_PASSWORD, .text = password});
     explicit_bzero(password, strlen(password));
-    fleet->password_asks_seen = fleet->source->news.password_asks;
+    fleet->password_asks_seen = fleet->source->state.password_asks;
     fleet->waiting_since = monotonic_seconds();
     return true;
 }
 
 static void handle_trouble(LivePrinter *live, Progress *fleet)
 {
-    const News *news = &fleet->source->news;
+    const SourceState *state = &fleet->source->state;
     const Settings *settings = fleet->source->settings;
-    bool needs_password = news->trouble == TROUBLE_NEEDS_PASSWORD;
-    if (needs_password && !news->fatal && fleet->source->poller.may_prompt &&
-        (news->password_asks == fleet->password_asks_seen || ask_for_password(live, fleet)))
+    bool needs_password = state->trouble == TROUBLE_NEEDS_PASSWORD;
+    if (needs_password && !state->fatal && fleet->source->poller.may_prompt &&
+        (state->password_asks == fleet->password_asks_seen || ask_for_password(live, fleet)))
         return;
     /* Most locks are brief, so one snapshot is worth a wait as long as a statement's. */
-    bool is_brief = news->trouble == TROUBLE_BLOCKED &&
+    bool is_brief = state->trouble == TROUBLE_BLOCKED &&
                     monotonic_seconds() < fleet->waiting_since + settings->timeout_s;
-    if (news->fatal || needs_password || (!settings->batch && !is_brief))
-        give_up_on(live, fleet, news->cause);
+    if (state->fatal || needs_password || (!settings->batch && !is_brief))
+        give_up_on(live, fleet, state->cause);
     else if (settings->batch)
-        complain_once(live, fleet, news->cause, "; trying again");
+        complain_once(live, fleet, state->cause, "; trying again");
 }
 
 /* NULL if the present is what was asked for. */
-static const Lookup *lookup_for(const Settings *settings, const News *news)
+static const Lookup *lookup_for(const Settings *settings, const SourceState *state)
 {
     if (settings->job)
-        return &news->job;
+        return &state->job;
     if (settings->view == &jobs_view)
-        return &news->jobs;
-    return settings->has_at ? &news->past : NULL;
+        return &state->jobs;
+    return settings->has_at ? &state->past : NULL;
 }
 
 static void take_answer(LivePrinter *live, Progress *fleet, const Lookup *lookup)
@@ -142,24 +142,24 @@ static void take_answer(LivePrinter *live, Progress *fleet, const Lookup *lookup
                       "; narrow it with --queue, --actor or --search");
 }
 
-static int take_news(void *client, size_t index)
+static int take_state(void *client, size_t index)
 {
     LivePrinter *live = client;
     Progress *fleet = &live->fleets.items[index];
-    const News *news = &fleet->source->news;
+    const SourceState *state = &fleet->source->state;
     const Settings *settings = fleet->source->settings;
-    const Lookup *lookup = lookup_for(settings, news);
+    const Lookup *lookup = lookup_for(settings, state);
     if (fleet->is_done)
         return GO_ON;
-    if (news->trouble) {
+    if (state->trouble) {
         handle_trouble(live, fleet);
     } else if (lookup && lookup->serial > 0) {
         take_answer(live, fleet, lookup);
-    } else if (!lookup && news->refreshes > fleet->refreshes_seen && !news->loading) {
-        fleet->refreshes_seen = news->refreshes;
+    } else if (!lookup && state->refreshes > fleet->refreshes_seen && !state->loading) {
+        fleet->refreshes_seen = state->refreshes;
         if (fleet->printed + 1 != settings->count) /* the end of the run reports on the recording */
-            complain_once(live, fleet, news->notice, "");
-        deliver(live, fleet, news->snapshots[settings->window]);
+            complain_once(live, fleet, state->notice, "");
+        deliver(live, fleet, state->snapshots[settings->window]);
     }
     return live->printer.is_over ? live->status : GO_ON;
 }
@@ -178,11 +178,11 @@ static int finish(LivePrinter *live)
 
 static void miss_deadline(LivePrinter *live, Progress *fleet)
 {
-    const News *news = &fleet->source->news;
+    const SourceState *state = &fleet->source->state;
     Buffer cause = {0};
     buffer_printf(&cause, "no whole snapshot within the deadline of %s (--deadline): %s",
                   format_duration(fleet->source->settings->deadline_s).text,
-                  news->trouble ? news->cause : "the server is slow or silent");
+                  state->trouble ? state->cause : "the server is slow or silent");
     give_up_on(live, fleet, buffer_text(&cause));
     buffer_free(&cause);
 }
@@ -235,12 +235,12 @@ static Feed *start(void *client, const FleetSource *source, Buffer *error)
     LivePrinter *live = client;
     const Settings *settings = source->settings;
     ARRAY_PUSH(live->fleets, (Progress){.source = source, .waiting_since = monotonic_seconds()});
-    bool looks_up = lookup_for(settings, &source->news);
-    Wishes wishes = {.window = settings->window,
-                     .interval_s = settings->interval_s,
-                     .paused = looks_up,
-                     .last_refresh = 1};
-    Feed *feed = feed_start(source->run, source->context, &wishes, &source->news, error);
+    bool looks_up = lookup_for(settings, &source->state);
+    SourceOptions source_options = {.window = settings->window,
+                                    .interval_s = settings->interval_s,
+                                    .paused = looks_up,
+                                    .last_refresh = 1};
+    Feed *feed = feed_start(source->run, source->context, &source_options, &source->state, error);
     Request request = request_for(settings);
     if (feed && looks_up)
         feed_send(feed, &request);
@@ -250,7 +250,7 @@ static Feed *start(void *client, const FleetSource *source, Buffer *error)
 int print_live(const Settings *settings, Sources *sources, Buffer *error)
 {
     static const ClientSteps steps = {
-        .start = start, .prepare = prepare, .wake = wake, .take_news = take_news};
+        .start = start, .prepare = prepare, .wake = wake, .take_state = take_state};
     LivePrinter live = {.printer = {.settings = settings, .error = error}, .sources = sources};
     int status = loop_run(sources, &steps, &live, error);
     EACH (Progress, fleet, live.fleets) {

@@ -61,7 +61,7 @@ static int wake(void *client, bool has_input)
 static bool what_ifs_apply(Screen *screen, const FleetSource *source)
 {
     for (Window window = 0; window < WINDOW_COUNT && !screen->has_checked_what_ifs; window++) {
-        const Snapshot *snapshot = source->news.snapshots[window];
+        const Snapshot *snapshot = source->state.snapshots[window];
         screen->has_checked_what_ifs = snapshot && !snapshot_missing(snapshot);
         if (screen->has_checked_what_ifs)
             return check_what_ifs(source->settings, snapshot, screen->error);
@@ -69,18 +69,18 @@ static bool what_ifs_apply(Screen *screen, const FleetSource *source)
     return true;
 }
 
-static int take_news(void *client, size_t index)
+static int take_state(void *client, size_t index)
 {
     Screen *screen = client;
     if (!what_ifs_apply(screen, screen->sources->list.items[index]))
         return EXIT_USAGE;
-    return dashboard_take_news(screen->dashboard, index) ? GO_ON : EXIT_FAILURE;
+    return dashboard_take_state(screen->dashboard, index) ? GO_ON : EXIT_FAILURE;
 }
 
 int show_dashboard(const Settings *settings, Sources *sources, Buffer *error)
 {
     static const ClientSteps steps = {
-        .start = start, .prepare = prepare, .wake = wake, .take_news = take_news};
+        .start = start, .prepare = prepare, .wake = wake, .take_state = take_state};
     Preferences preferences = preferences_of(settings);
     Screen screen = {
         .dashboard = dashboard_open(&preferences, error), .sources = sources, .error = error};

@@ -27,13 +27,13 @@ typedef struct {
 /* A fixed word, since a cause can quote the database. NULL if the snapshot is current. */
 static const char *why_not_current(const FleetSource *source)
 {
-    const News *news = &source->news;
-    if (news->trouble && news->trouble != TROUBLE_BLOCKED)
+    const SourceState *state = &source->state;
+    if (state->trouble && state->trouble != TROUBLE_BLOCKED)
         return "disconnected";
-    if (news->refreshes == 0)
+    if (state->refreshes == 0)
         return "loading";
-    if (monotonic_seconds() - news->read_at >
-        MAX(STALE_INTERVALS * news->interval_s, SOONEST_STALE_S))
+    if (monotonic_seconds() - state->read_at >
+        MAX(STALE_INTERVALS * state->interval_s, SOONEST_STALE_S))
         return "stale";
     return NULL;
 }
@@ -54,10 +54,10 @@ static Report *gather_reports(Server *server)
         const FleetSource *source = sources->list.items[i];
         const char *cause = why_not_current(source);
         reports[i] = report_for(source->settings, sources_name_of(sources, i),
-                                cause ? NULL : source->news.snapshots[source->settings->window]);
+                                cause ? NULL : source->state.snapshots[source->settings->window]);
         reports[i].cause = cause;
-        reports[i].has_age = source->news.refreshes > 0;
-        reports[i].age_s = round((monotonic_seconds() - source->news.read_at) * 1000) / 1000;
+        reports[i].has_age = source->state.refreshes > 0;
+        reports[i].age_s = round((monotonic_seconds() - source->state.read_at) * 1000) / 1000;
         current_count += !cause;
     }
     if (current_count != server->current_count)
@@ -99,7 +99,7 @@ static HttpAnswer answer_health(const Server *server, const Report *reports, siz
     HttpAnswer answer = {.status = HTTP_OK, .content_type = PLAIN_TEXT};
     for (size_t i = 0; i < count; i++) {
         const char *trouble = reports[i].cause;
-        if (!trouble && server->sources->list.items[i]->news.loading)
+        if (!trouble && server->sources->list.items[i]->state.loading)
             trouble = "loading";
         if (trouble)
             answer.status = HTTP_UNAVAILABLE;
@@ -132,9 +132,9 @@ static Feed *start(void *client, const FleetSource *source, Buffer *error)
 {
     Server *server = client;
     ARRAY_PUSH(server->last_complaints, NULL);
-    Wishes wishes = {.window = source->settings->window,
-                     .interval_s = source->settings->interval_s};
-    return feed_start(source->run, source->context, &wishes, &source->news, error);
+    SourceOptions source_options = {.window = source->settings->window,
+                                    .interval_s = source->settings->interval_s};
+    return feed_start(source->run, source->context, &source_options, &source->state, error);
 }
 
 static int prepare(void *client, Alarm *alarm)
@@ -155,17 +155,17 @@ static int wake(void *client, bool is_ready)
 }
 
 /* The log is where a cause is told in full. */
-static int take_news(void *client, size_t index)
+static int take_state(void *client, size_t index)
 {
     Server *server = client;
-    const News *news = &server->sources->list.items[index]->news;
+    const SourceState *state = &server->sources->list.items[index]->state;
     const char *name = sources_name_of(server->sources, index);
     forget_answers(server);
-    if (news->fatal && !name) {
-        fail(server->error, "%s", news->cause);
+    if (state->fatal && !name) {
+        fail(server->error, "%s", state->cause);
         return EXIT_FAILURE;
     }
-    const char *complaint = news->trouble ? news->cause : news->notice;
+    const char *complaint = state->trouble ? state->cause : state->notice;
     char **last = &server->last_complaints.items[index];
     if (strcmp(complaint, *last ? *last : "") != 0)
         complain("%s%s%s", name ? name : "", name ? ": " : "",
@@ -177,7 +177,7 @@ static int take_news(void *client, size_t index)
 int serve(const Settings *settings, Sources *sources, Buffer *error)
 {
     static const ClientSteps steps = {
-        .start = start, .prepare = prepare, .wake = wake, .take_news = take_news};
+        .start = start, .prepare = prepare, .wake = wake, .take_state = take_state};
     Server server = {.sources = sources, .error = error};
     server.http = http_start(settings->serve, answer_request, &server, error);
     if (!server.http)

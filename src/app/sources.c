@@ -76,13 +76,13 @@ void sources_add_replay(Sources *sources, const Settings *settings, FeedSource *
     snprintf(source->name, sizeof source->name, "%s", settings->replay);
 }
 
-void sources_take_news(Sources *sources, size_t index)
+void sources_take_state(Sources *sources, size_t index)
 {
     FleetSource *source = sources->list.items[index];
-    feed_take_news(source->feed, &source->news);
-    for (; source->schemas_seen < source->news.schemas.count; source->schemas_seen++) {
+    feed_take_state(source->feed, &source->state);
+    for (; source->schemas_seen < source->state.schemas.count; source->schemas_seen++) {
         PollerSettings poller = source->poller;
-        poller.ledger.schema = source->news.schemas.items[source->schemas_seen];
+        poller.ledger.schema = source->state.schemas.items[source->schemas_seen];
         poller.asks_password = false;
         poller.keeps_trying = poller.exact_limit != ALL_SAMPLES_EXACT;
         if (source->schemas_seen == 0)
@@ -108,7 +108,7 @@ bool sources_stop(Sources *sources)
     if (!have_stopped)
         return false;
     EACH (FleetSource *, source, sources->list) {
-        news_free(&(*source)->news);
+        source_state_free(&(*source)->state);
         free(*source);
     }
     EACH (Line *, line, sources->lines)

@@ -4,7 +4,7 @@
 #include "views/notes.h"
 
 /* No screen shows the flows. A what-if in a replay needs them. */
-static const Panel flows_panel = {.table = TABLE_FLOWS, .sort = FIELD_QUEUE};
+static const Panel flows_panel = {.table = TABLE_ACTOR_LOADS, .sort = FIELD_QUEUE};
 
 const Panel *panel_of(RowSetId set)
 {

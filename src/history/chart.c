@@ -49,34 +49,33 @@ static void find_sums(Chart *chart, const char *queue, const char *actor, Sum *s
     sums[2] = sum_named(chart, &chart->actors, &chart->timeline->actors, actor);
 }
 
-static void add_event(const Chart *chart, Sum *const *sums, FlowEvent event, Instant at,
-                      float count)
+static void add_event(const Chart *chart, Sum *const *sums, JobEvent event, Instant at, float count)
 {
-    static const Curve curves[FLOW_COUNT] = {[FLOW_ARRIVED] = CURVE_ARRIVALS,
-                                             [FLOW_FINISHED] = CURVE_DEPARTURES,
-                                             [FLOW_FAILED] = CURVE_FAILURES};
+    static const Curve curves[JOB_EVENT_COUNT] = {[JOB_EVENT_ARRIVED] = CURVE_ARRIVALS,
+                                                  [JOB_EVENT_FINISHED] = CURVE_DEPARTURES,
+                                                  [JOB_EVENT_FAILED] = CURVE_FAILURES};
     if (at == INSTANT_NONE || at > chart->timeline->end)
         return;
     size_t step = timeline_step_at(chart->timeline, at);
     for (int i = 0; i < SUMS_PER_JOB; i++) {
         float *const *values = sums[i]->track->values;
-        if (event == FLOW_ARRIVED || event == FLOW_LEFT)
-            values[CURVE_DUE][step] += event == FLOW_ARRIVED ? count : -count;
-        if (event != FLOW_LEFT && at > chart->timeline->start)
+        if (event == JOB_EVENT_ARRIVED || event == JOB_EVENT_LEFT)
+            values[CURVE_DUE][step] += event == JOB_EVENT_ARRIVED ? count : -count;
+        if (event != JOB_EVENT_LEFT && at > chart->timeline->start)
             values[curves[event]][step] += count;
     }
 }
 
 /* Digests count to the end of a minute, which for the last one is after the timeline's. */
-static void add_flow(const Chart *chart, Sum *const *sums, const Flow *flow)
+static void add_flow(const Chart *chart, Sum *const *sums, const MinuteCounts *minutes)
 {
     Instant end = chart->timeline->end;
-    for (FlowEvent event = 0; event < FLOW_COUNT; event++) {
-        const Bins *minutes = &flow->minutes[event];
-        for (int i = 0; i < minutes->size; i++) {
-            Instant at = (minutes->first + i) * MINUTE;
-            if (minutes->counts[i] > 0 && at - MINUTE < end)
-                add_event(chart, sums, event, MIN(at, end), (float)minutes->counts[i]);
+    for (JobEvent event = 0; event < JOB_EVENT_COUNT; event++) {
+        const Bins *bins = &minutes->minutes[event];
+        for (int i = 0; i < bins->size; i++) {
+            Instant at = (bins->first + i) * MINUTE;
+            if (bins->counts[i] > 0 && at - MINUTE < end)
+                add_event(chart, sums, event, MIN(at, end), (float)bins->counts[i]);
         }
     }
 }
@@ -95,11 +94,11 @@ static void add_entry(Chart *chart, const Entry *entry, bool is_in_a_step)
         .waits = !entry->series.deferred, .runs = true, .exact_limit = chart->exact_limit};
     Reader in = entry->body;
     if (entry->is_digest) {
-        Flow flow = {0};
+        MinuteCounts minutes = {0};
         totals_unpack(&(Totals){0}, &in, &(Measures){0});
-        flow_unpack(&flow, &in, entry->base);
-        add_flow(chart, sums, &flow);
-        flow_free(&flow);
+        minute_counts_unpack(&minutes, &in, entry->base);
+        add_flow(chart, sums, &minutes);
+        minute_counts_free(&minutes);
         for (int i = 0; is_in_a_step && i < SUMS_PER_JOB; i++) {
             enter_step(chart, sums[i]);
             entry_add_to(entry, &sums[i]->step, INSTANT_PAST, INSTANT_FUTURE, &measures);
@@ -107,9 +106,9 @@ static void add_entry(Chart *chart, const Entry *entry, bool is_in_a_step)
     }
     while (in.size > 0) {
         Finish job = finish_unpack(&in, entry->base);
-        Instant events[FLOW_COUNT];
-        flow_events_of(&job, events);
-        for (FlowEvent event = 0; event < FLOW_COUNT; event++)
+        Instant events[JOB_EVENT_COUNT];
+        job_events_of(&job, events);
+        for (JobEvent event = 0; event < JOB_EVENT_COUNT; event++)
             add_event(chart, sums, event, events[event], 1);
         for (int i = 0; is_in_a_step && job.at <= chart->timeline->end && i < SUMS_PER_JOB; i++) {
             enter_step(chart, sums[i]);
@@ -168,9 +167,9 @@ static void add_open(Chart *chart, const OpenJobList *open)
     EACH (const OpenJobs, jobs, *open) {
         Sum *sums[SUMS_PER_JOB];
         find_sums(chart, jobs->queue, jobs->actor, sums);
-        add_event(chart, sums, FLOW_ARRIVED, jobs->due_at, (float)jobs->count);
+        add_event(chart, sums, JOB_EVENT_ARRIVED, jobs->due_at, (float)jobs->count);
         if (jobs->started_at != INSTANT_NONE)
-            add_event(chart, sums, FLOW_LEFT, MAX(jobs->started_at, jobs->due_at),
+            add_event(chart, sums, JOB_EVENT_LEFT, MAX(jobs->started_at, jobs->due_at),
                       (float)jobs->count);
     }
 }

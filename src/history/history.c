@@ -86,7 +86,7 @@ void history_forget(History *history)
     history->now = history->previous_now = INSTANT_NONE;
 }
 
-static void drop_older_than(Lane *lane, Instant reach)
+static void drop_older_than(StreamBuckets *lane, Instant reach)
 {
     while (lane->buckets.count > 0 && lane->buckets.items[0].to <= reach) {
         bucket_free(&lane->buckets.items[0]);
@@ -97,7 +97,7 @@ static void drop_older_than(Lane *lane, Instant reach)
 /* Replaces the open bucket by unread ones up to the present, and a new open one. */
 static void reopen(History *history, Stream stream, Instant oldest_start)
 {
-    Lane *lane = &history->streams[stream];
+    StreamBuckets *lane = &history->streams[stream];
     Instant open_from = instant_floor(history->now, FINEST_SPAN);
     Instant from = stream == STREAM_RECENT ? oldest_start : open_from;
     if (lane->buckets.count > 0) {
@@ -116,7 +116,7 @@ static void reopen(History *history, Stream stream, Instant oldest_start)
 
 static void extend_back_to(History *history, Stream stream, Instant reach)
 {
-    Lane *lane = &history->streams[stream];
+    StreamBuckets *lane = &history->streams[stream];
     while (lane->buckets.items[0].from > reach) {
         Instant to = lane->buckets.items[0].from;
         Instant from = instant_floor(to - 1, history_span_around(history, stream, to - 1));
@@ -137,7 +137,7 @@ static bool may_merge(const History *history, Stream stream, const Bucket *older
 
 static void coarsen(History *history, Stream stream)
 {
-    Lane *lane = &history->streams[stream];
+    StreamBuckets *lane = &history->streams[stream];
     EACH (Bucket, bucket, lane->buckets) {
         Detail wanted = wanted_detail(history, stream, bucket);
         if (wanted < bucket->detail)
@@ -159,7 +159,7 @@ static void coarsen(History *history, Stream stream)
 static void settle_attempt(History *history, const Attempt *attempt)
 {
     const Work *work = &attempt->work;
-    Lane *busy = &history->streams[STREAM_BUSY];
+    StreamBuckets *busy = &history->streams[STREAM_BUSY];
     Bucket *home = bucket_at(busy->buckets.items, busy->buckets.count, work->started_at);
     if (!home || home->detail == DETAIL_NONE)
         return;
@@ -178,7 +178,7 @@ static void settle_attempt(History *history, const Attempt *attempt)
 
 void history_settle(History *history)
 {
-    Lane *recent = &history->streams[STREAM_RECENT];
+    StreamBuckets *recent = &history->streams[STREAM_RECENT];
     while (recent->buckets.count > 1) {
         Bucket *oldest = &recent->buckets.items[0];
         /* A late attempt that missed this last check would wait for its start's bucket's. */
@@ -221,7 +221,7 @@ Instant history_watermark(const History *history)
 
 bool history_holds(const History *history, Stream stream, Instant from, Detail detail)
 {
-    const Lane *lane = &history->streams[stream];
+    const StreamBuckets *lane = &history->streams[stream];
     if (lane->buckets.count == 0 || (stream != STREAM_RECENT && lane->buckets.items[0].from > from))
         return false;
     EACH (const Bucket, bucket, lane->buckets) {

@@ -1,6 +1,6 @@
 /*
  * The past, as adjacent buckets that widen with age. The caller does the reading, in the slices
- * that agenda.h picks, and tally.h answers questions. doc/architecture.md explains the scheme.
+ * that read_plan.h picks, and tally.h answers questions. doc/architecture.md explains the scheme.
  */
 #pragma once
 
@@ -23,7 +23,7 @@ bool needs_window(const Needs *needs, Window window);
 typedef struct {
     Buckets buckets;    /* oldest first */
     double slice_scale; /* shrinks after a slice took too long */
-} Lane;
+} StreamBuckets;
 
 /* A sum, or a choice of pairs, that history_totals has made before. */
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
 typedef ARRAY(Memo) Memos;
 
 typedef struct {
-    Lane streams[STREAM_COUNT];
+    StreamBuckets streams[STREAM_COUNT];
     Needs needs;
     Instant now;
     Instant previous_now;

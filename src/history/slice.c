@@ -105,7 +105,7 @@ static void store_read(History *history, const Slice *slice, Bucket *held, Bucke
 
 void history_store(History *history, const Slice *slice, Bucket *filled)
 {
-    Lane *lane = &history->streams[slice->stream];
+    StreamBuckets *lane = &history->streams[slice->stream];
     if (slice->stream == STREAM_BUSY && slice->detail == DETAIL_NONE)
         leave_out_recent_attempts(history, filled, slice->count);
     for (size_t i = 0; i < slice->count; i++) {
@@ -128,7 +128,7 @@ static void make_unread(Bucket *bucket, Size size)
 
 bool history_narrow(History *history, const Slice *slice, bool timed_out)
 {
-    Lane *lane = &history->streams[slice->stream];
+    StreamBuckets *lane = &history->streams[slice->stream];
     Bucket *held = held_by(history, slice);
     if (timed_out)
         lane->slice_scale = MAX(lane->slice_scale / 4, SMALLEST_SCALE);
@@ -157,7 +157,7 @@ static void split(Buckets *buckets, size_t index)
 
 static void divide_bucket(History *history, Stream stream, size_t index)
 {
-    Lane *lane = &history->streams[stream];
+    StreamBuckets *lane = &history->streams[stream];
     Bucket *bucket = &lane->buckets.items[index];
     if (bucket->to == INSTANT_FUTURE && bucket->size == SIZE_DOUBTED) {
         bucket->size = SIZE_GUESSED;

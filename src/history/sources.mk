@@ -1,6 +1,6 @@
 libtaskqtop_a_SOURCES += \
-	src/history/agenda.c \
-	src/history/agenda.h \
+	src/history/read_plan.c \
+	src/history/read_plan.h \
 	src/history/bins.c \
 	src/history/bins.h \
 	src/history/bucket.c \
@@ -10,8 +10,8 @@ libtaskqtop_a_SOURCES += \
 	src/history/codec.h \
 	src/history/distribution.c \
 	src/history/distribution.h \
-	src/history/flow.c \
-	src/history/flow.h \
+	src/history/minute_counts.c \
+	src/history/minute_counts.h \
 	src/history/history.c \
 	src/history/history.h \
 	src/history/rewind.c \

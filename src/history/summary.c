@@ -63,10 +63,11 @@ void draft_close_series(Draft *draft, const Series *series)
         put_entry(draft, series, false);
 }
 
-void draft_add_digest(Draft *draft, const Series *series, const Totals *totals, const Flow *flow)
+void draft_add_digest(Draft *draft, const Series *series, const Totals *totals,
+                      const MinuteCounts *minutes)
 {
     totals_pack(totals, &draft->body);
-    flow_pack(flow, &draft->body);
+    minute_counts_pack(minutes, &draft->body);
     put_entry(draft, series, true);
 }
 
@@ -191,22 +192,22 @@ static void digest(Draft *draft, const Piece *chain, size_t exact_limit)
 {
     Measures measures = {.waits = true, .runs = true, .exact_limit = exact_limit};
     Totals totals = {0};
-    Flow flow = {0};
+    MinuteCounts minutes = {0};
     for (const Piece *piece = chain; piece; piece = piece->next) {
         Reader in = piece->entry.body;
         if (piece->entry.is_digest) {
             totals_unpack(&totals, &in, &measures);
-            flow_unpack(&flow, &in, piece->entry.base);
+            minute_counts_unpack(&minutes, &in, piece->entry.base);
         }
         while (in.size > 0) {
             Finish job = finish_unpack(&in, piece->entry.base);
             totals_add_job(&totals, &job, &measures);
-            flow_add_job(&flow, &job, draft->base);
+            minute_counts_add_job(&minutes, &job, draft->base);
         }
     }
-    draft_add_digest(draft, &chain->entry.series, &totals, &flow);
+    draft_add_digest(draft, &chain->entry.series, &totals, &minutes);
     totals_free(&totals);
-    flow_free(&flow);
+    minute_counts_free(&minutes);
 }
 
 Summary *summary_merge(Summary *first, Summary *second, size_t most_rows, size_t exact_limit)

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "history/flow.h"
+#include "history/minute_counts.h"
 
 typedef struct {
     const char *queue;
@@ -49,7 +49,8 @@ typedef struct {
 void draft_add_job(Draft *draft, const Finish *job);
 /* Files the jobs added since the last call under a series. */
 void draft_close_series(Draft *draft, const Series *series);
-void draft_add_digest(Draft *draft, const Series *series, const Totals *totals, const Flow *flow);
+void draft_add_digest(Draft *draft, const Series *series, const Totals *totals,
+                      const MinuteCounts *minutes);
 /* NULL if nothing was added. */
 Summary *draft_finish(Draft *draft);
 

@@ -165,7 +165,7 @@ static void add_settled(Query *query, const History *history, const BucketList *
     Draft draft = {0};
     EACH (const MapEntry, entry, query->tally.by_key.entries) {
         const Group *group = entry->record;
-        draft_add_digest(&draft, &group->series, &group->totals, &(Flow){0});
+        draft_add_digest(&draft, &group->series, &group->totals, &(MinuteCounts){0});
     }
     memo->sum = draft_finish(&draft);
 }

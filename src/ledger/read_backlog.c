@@ -96,8 +96,8 @@ typedef struct {
     Stock *stock;
     Facts *facts;
     FactReading pass;
-    bool has_news;
-    double news_s;
+    bool has_update;
+    double update_s;
 } Stocktaking;
 
 static void refill_stock(double seconds, void *context)
@@ -106,11 +106,11 @@ static void refill_stock(double seconds, void *context)
     stock_fill(taking->stock, taking->facts, seconds);
 }
 
-static void note_news(double seconds, void *context)
+static void note_state(double seconds, void *context)
 {
     Stocktaking *taking = context;
-    taking->has_news = true;
-    taking->news_s = seconds;
+    taking->has_update = true;
+    taking->update_s = seconds;
 }
 
 static Margins read_margins(Cursor *row, Facts *facts)
@@ -134,11 +134,11 @@ static void take_margins(Answer *answer, void *context)
     Facts *facts = taking->facts;
     Margins margins = read_margins(&answer->rows, facts);
     bool is_whole =
-        taking->has_news && !answer->failure && stock_complete(taking->stock, &margins, facts);
+        taking->has_update && !answer->failure && stock_complete(taking->stock, &margins, facts);
     map_free(&margins.actors);
     map_free(&margins.queues);
     taking->ledger->facts_s += answer->seconds;
-    stock_note_use(taking->stock, is_whole, taking->news_s + answer->seconds);
+    stock_note_use(taking->stock, is_whole, taking->update_s + answer->seconds);
     if (is_whole)
         return;
     facts->waiting.count = 0;
@@ -150,12 +150,12 @@ static void queue_counting(Stocktaking *taking)
 {
     Ledger *ledger = taking->ledger;
     const Stock *stock = taking->stock;
-    FactReading news = taking->pass;
-    news.statement = "waiting_news";
-    news.then = note_news;
-    news.parameters[4] = session_instant(ledger, stock->cut);
-    news.parameters[5] = name_list(ledger, &stock->read_whole);
-    queue_facts(ledger, taking->facts, &news);
+    FactReading state = taking->pass;
+    state.statement = "waiting_news";
+    state.then = note_state;
+    state.parameters[4] = session_instant(ledger, stock->cut);
+    state.parameters[5] = name_list(ledger, &stock->read_whole);
+    queue_facts(ledger, taking->facts, &state);
     session_queue(ledger,
                   &(Question){.statement = "waiting_margins",
                               .part = PART_NONE,

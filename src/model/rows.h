@@ -111,7 +111,7 @@ typedef struct {
 typedef struct {
     Row row;
 #include "model/fields/flow.def"
-} FlowRow;
+} ActorLoadRow;
 
 typedef struct {
     Row row;

@@ -80,7 +80,7 @@ static const Column CAPACITY[] = {
 };
 #undef ROW
 
-#define ROW FlowRow
+#define ROW ActorLoadRow
 static const Column FLOWS[] = {
 #include "model/fields/flow.def"
 };
@@ -170,10 +170,10 @@ const TableInfo table_info[TABLE_COUNT] = {
                         ROWS(CapacityRow, CAPACITY),
                         .key_fields = {FIELD_QUEUE},
                         .weight = FIELD_ID(CapacityRow, due)},
-    [TABLE_FLOWS] = {.name = "flows",
-                     ROWS(FlowRow, FLOWS),
-                     .key_fields = {FIELD_QUEUE, FIELD_ACTOR},
-                     .weight = FIELD_ID(FlowRow, backlog)},
+    [TABLE_ACTOR_LOADS] = {.name = "flows",
+                           ROWS(ActorLoadRow, FLOWS),
+                           .key_fields = {FIELD_QUEUE, FIELD_ACTOR},
+                           .weight = FIELD_ID(ActorLoadRow, backlog)},
     [TABLE_JOBS] = {.name = "jobs", ROWS(JobRow, JOBS), .key_fields = {FIELD_ID(JobRow, id)}},
     [TABLE_ATTEMPTS] = {.name = "attempts",
                         ROWS(AttemptRow, ATTEMPTS),

@@ -99,7 +99,7 @@ const RowSet row_sets[SET_COUNT] = {
                       .needs = NEEDS(WAITING),
                       .is_in_every_snapshot = true},
     [SET_FLOWS] = {.name = "flows",
-                   .table = TABLE_FLOWS,
+                   .table = TABLE_ACTOR_LOADS,
                    .has_details = true,
                    .only_details = true},
     [SET_FINDINGS] = {.name = "findings",

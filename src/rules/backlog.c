@@ -17,13 +17,13 @@ Backlog backlog_of_queue(Builder *builder, const char *queue)
                        .departures_per_s = row->departures_per_s,
                        .since = row->backlog_since,
                        .last_claim_at = INSTANT_NONE};
-    Flows flows = queue_notes(builder, queue)->flows;
+    ActorLoads flows = queue_notes(builder, queue)->flows;
     for (size_t i = 0; i < flows.count; i++)
         backlog.last_claim_at = instant_later(backlog.last_claim_at, flows.items[i]->last_claim_at);
     return backlog;
 }
 
-Backlog backlog_of_flow(Builder *builder, const FlowRow *flow)
+Backlog backlog_of_flow(Builder *builder, const ActorLoadRow *flow)
 {
     Backlog backlog = backlog_of_queue(builder, flow->row.queue);
     backlog.flow = flow;
@@ -41,16 +41,18 @@ Backlog backlog_of_flow(Builder *builder, const FlowRow *flow)
     return backlog;
 }
 
-const FlowRow *largest_flow(const Trial *trial, bool (*passes)(const FlowRow *flow))
+const ActorLoadRow *largest_flow(const RuleContext *context,
+                                 bool (*passes)(const ActorLoadRow *flow))
 {
-    const FlowRow *largest = NULL;
-    const Share *waiting = actor_notes(trial->builder, trial->actor->row.key)->waiting.by_queue;
-    const Share own = {.queue = trial->actor->row.queue};
+    const ActorLoadRow *largest = NULL;
+    const Share *waiting = actor_notes(context->builder, context->actor->row.key)->waiting.by_queue;
+    const Share own = {.queue = context->actor->row.queue};
     for (const Share *share = &own; share; share = share == &own ? waiting : share->next) {
-        Flows flows = share->queue ? queue_notes(trial->builder, share->queue)->flows : (Flows){0};
+        ActorLoads flows =
+            share->queue ? queue_notes(context->builder, share->queue)->flows : (ActorLoads){0};
         for (size_t i = 0; i < flows.count; i++) {
-            const FlowRow *flow = flows.items[i];
-            if (flow->row.actor == trial->actor->row.key && passes(flow) &&
+            const ActorLoadRow *flow = flows.items[i];
+            if (flow->row.actor == context->actor->row.key && passes(flow) &&
                 (!largest || flow->backlog > largest->backlog))
                 largest = flow;
         }
@@ -58,39 +60,39 @@ const FlowRow *largest_flow(const Trial *trial, bool (*passes)(const FlowRow *fl
     return largest;
 }
 
-bool backlog_is_held(const Trial *trial, const Backlog *backlog)
+bool backlog_is_held(const RuleContext *context, const Backlog *backlog)
 {
     if (backlog->since == INSTANT_NONE)
         return false;
-    double held_s = bar(trial, &held_seconds, SEVERITY_INFO);
+    double held_s = threshold_with_hysteresis(context, &held_seconds, SEVERITY_INFO);
     /* A standby that may be cut off cannot vouch for the time since it last heard. */
-    Instant heard_at = trial->builder->facts->heard_at;
-    double oldest_s = backlog->oldest_s - seconds_between(heard_at, trial->builder->now);
+    Instant heard_at = context->builder->facts->heard_at;
+    double oldest_s = backlog->oldest_s - seconds_between(heard_at, context->builder->now);
     /* Waits lag behind a backlog that grows, and a wait of a few polls is still no trouble. */
     return oldest_s > held_s || (backlog->outlook == OUTLOOK_GROWING && oldest_s > held_s / 4 &&
                                  seconds_between(backlog->since, heard_at) > held_s);
 }
 
 /* It is a fifth shorter while the finding stands at that severity, so that it cannot flap. */
-static double goal_for(const Trial *trial, const Backlog *backlog, Severity severity)
+static double goal_for(const RuleContext *context, const Backlog *backlog, Severity severity)
 {
     if (backlog->flow)
-        return bar(trial, &goal_seconds, severity);
-    return backlog->capacity->goal_s * bar(trial, &goal_seconds, severity) /
-           threshold(trial, &goal_seconds);
+        return threshold_with_hysteresis(context, &goal_seconds, severity);
+    return backlog->capacity->goal_s * threshold_with_hysteresis(context, &goal_seconds, severity) /
+           threshold(context, &goal_seconds);
 }
 
-Severity backlog_severity(const Trial *trial, const Backlog *backlog)
+Severity backlog_severity(const RuleContext *context, const Backlog *backlog)
 {
-    double goal_s = goal_for(trial, backlog, SEVERITY_WARNING);
+    double goal_s = goal_for(context, backlog, SEVERITY_WARNING);
     if (backlog->outlook == OUTLOOK_DRAINING)
         return backlog->clears_in_s > goal_s ? SEVERITY_WARNING : SEVERITY_INFO;
     if (backlog->outlook == OUTLOOK_UNKNOWN) {
-        double unclaimed_s = seconds_between(backlog->last_claim_at, trial->builder->now);
+        double unclaimed_s = seconds_between(backlog->last_claim_at, context->builder->now);
         return fmax(backlog->oldest_s, unclaimed_s) > goal_s ? SEVERITY_WARNING : SEVERITY_INFO;
     }
-    bool worsens = backlog->outlook != OUTLOOK_STEADY || was_raised(trial, SEVERITY_CRITICAL);
-    bool is_overdue = backlog->oldest_s > goal_for(trial, backlog, SEVERITY_CRITICAL);
+    bool worsens = backlog->outlook != OUTLOOK_STEADY || was_raised(context, SEVERITY_CRITICAL);
+    bool is_overdue = backlog->oldest_s > goal_for(context, backlog, SEVERITY_CRITICAL);
     return worsens && is_overdue ? SEVERITY_CRITICAL : SEVERITY_WARNING;
 }
 
@@ -112,41 +114,45 @@ static Instant growing_since(const Builder *builder, const Backlog *backlog)
     return since;
 }
 
-const char *backlog_state(const Trial *trial, const Backlog *backlog)
+const char *backlog_state(const RuleContext *context, const Backlog *backlog)
 {
     double held = backlog->flow ? backlog->flow->held_back : backlog->capacity->held_back;
     const char *jobs = held > backlog->jobs / 2
-                           ? words(trial, "%s held", format_count(held).text)
-                           : words(trial, "%s due", format_count(backlog->jobs).text);
+                           ? rule_printf(context, "%s held", format_count(held).text)
+                           : rule_printf(context, "%s due", format_count(backlog->jobs).text);
     if (backlog->outlook == OUTLOOK_DRAINING)
-        return words(trial, "%s, clears in %s", jobs, format_duration(backlog->clears_in_s).text);
+        return rule_printf(context, "%s, clears in %s", jobs,
+                           format_duration(backlog->clears_in_s).text);
     if (backlog->outlook == OUTLOOK_GROWING)
-        return words(trial, "%s, growing for %s", jobs,
-                     format_duration(seconds_between(growing_since(trial->builder, backlog),
-                                                     trial->builder->now))
-                         .text);
+        return rule_printf(context, "%s, growing for %s", jobs,
+                           format_duration(seconds_between(growing_since(context->builder, backlog),
+                                                           context->builder->now))
+                               .text);
     const char *state = backlog->outlook == OUTLOOK_UNKNOWN ? "no forecast yet" : "not draining";
-    return words(trial, "%s, %s, oldest %s", jobs, state, format_duration(backlog->oldest_s).text);
+    return rule_printf(context, "%s, %s, oldest %s", jobs, state,
+                       format_duration(backlog->oldest_s).text);
 }
 
-static const char *limit_in_words(const Trial *trial, const Backlog *backlog)
+static const char *limit_in_words(const RuleContext *context, const Backlog *backlog)
 {
     const CapacityRow *row = backlog->capacity;
-    const FlowRow *flow = backlog->flow;
+    const ActorLoadRow *flow = backlog->flow;
     const char *bucket = flow ? flow->bucket : row->limit_subject;
     switch (backlog->limit) {
     case LIMIT_WORKERS:
-        return words(trial, "%s %s", format_quantity(row->workers, "full worker").text,
-                     row->workers == 1 ? "passes" : "pass");
+        return rule_printf(context, "%s %s", format_quantity(row->workers, "full worker").text,
+                           row->workers == 1 ? "passes" : "pass");
     case LIMIT_ACTOR_CAP:
-        return flow ? words(trial, "cap %s passes", format_count(flow->cap).text)
-                    : words(trial, "%s's %s passes", row->limit_subject, row->limit_text);
+        return flow ? rule_printf(context, "cap %s passes", format_count(flow->cap).text)
+                    : rule_printf(context, "%s's %s passes", row->limit_subject, row->limit_text);
     case LIMIT_QUEUE_CAP:
-        return words(trial, "queue cap %s passes", format_count(row->queue_cap).text);
+        return rule_printf(context, "queue cap %s passes", format_count(row->queue_cap).text);
     case LIMIT_RATE_LIMIT:
-        return words(trial, "rate limit%s%s passes", bucket ? " " : "", bucket ? bucket : "");
+        return rule_printf(context, "rate limit%s%s passes", bucket ? " " : "",
+                           bucket ? bucket : "");
     case LIMIT_RESERVATION:
-        return words(trial, "reservation%s%s passes", bucket ? " " : "", bucket ? bucket : "");
+        return rule_printf(context, "reservation%s%s passes", bucket ? " " : "",
+                           bucket ? bucket : "");
     case LIMIT_IDENTITY:
         return "one job of an identity at a time passes";
     default:
@@ -154,7 +160,7 @@ static const char *limit_in_words(const Trial *trial, const Backlog *backlog)
     }
 }
 
-static bool is_the_limit_of(const CapacityRow *queue, const FlowRow *flow)
+static bool is_the_limit_of(const CapacityRow *queue, const ActorLoadRow *flow)
 {
     return text_equal(flow->limit, queue->limit) &&
            (text_equal(queue->limit_subject, flow->row.actor) ||
@@ -164,7 +170,7 @@ static bool is_the_limit_of(const CapacityRow *queue, const FlowRow *flow)
 /* An actor's cap passes only that actor's jobs, so its neighbours' rates are left out. */
 static Backlog under_its_limit(Builder *builder, Backlog backlog)
 {
-    Flows flows = queue_notes(builder, backlog.capacity->row.key)->flows;
+    ActorLoads flows = queue_notes(builder, backlog.capacity->row.key)->flows;
     for (size_t i = 0; backlog.limit == LIMIT_ACTOR_CAP && !backlog.flow && i < flows.count; i++) {
         if (is_the_limit_of(backlog.capacity, flows.items[i])) {
             backlog.arrivals_per_s = flows.items[i]->arrivals_per_s;
@@ -174,17 +180,17 @@ static Backlog under_its_limit(Builder *builder, Backlog backlog)
     return backlog;
 }
 
-const char *backlog_evidence(const Trial *trial, const Backlog *backlog)
+const char *backlog_evidence(const RuleContext *context, const Backlog *backlog)
 {
-    Backlog limited = under_its_limit(trial->builder, *backlog);
+    Backlog limited = under_its_limit(context->builder, *backlog);
     double out = limited.departures_per_s;
     double in = backlog->outlook == OUTLOOK_DRAINING ? 0 : limited.arrivals_per_s;
-    const char *rates =
-        isnan(out) ? "an unknown rate" : words(trial, "%s", format_rate_beside(out, in).text);
+    const char *rates = isnan(out) ? "an unknown rate"
+                                   : rule_printf(context, "%s", format_rate_beside(out, in).text);
     if (!isnan(out) && in > 0)
-        rates = words(trial, "%s of %s", rates, format_rate_beside(in, out).text);
-    return words(trial, "%s %s, %s", limit_in_words(trial, backlog), rates,
-                 backlog_state(trial, backlog));
+        rates = rule_printf(context, "%s of %s", rates, format_rate_beside(in, out).text);
+    return rule_printf(context, "%s %s, %s", limit_in_words(context, backlog), rates,
+                       backlog_state(context, backlog));
 }
 
 const char *advice_without_remedy(const Backlog *backlog, Severity severity)
@@ -205,14 +211,15 @@ const char *advice_without_remedy(const Backlog *backlog, Severity severity)
     return advice[backlog->limit] ? advice[backlog->limit] : "look at dispatch and priority";
 }
 
-FindingRow *raise_for_queue(const Trial *trial, const Backlog *backlog, Severity severity)
+FindingRow *raise_for_queue(const RuleContext *context, const Backlog *backlog, Severity severity)
 {
     const CapacityRow *row = backlog->capacity;
     bool has_remedy = row->advice && severity > SEVERITY_INFO;
-    Claim claim = {.severity = severity,
-                   .since = backlog->since,
-                   .action = has_remedy ? row->advice : advice_without_remedy(backlog, severity)};
-    FindingRow *finding = raise_finding(trial, claim, "%s", backlog_evidence(trial, backlog));
+    FindingDraft draft = {.severity = severity,
+                          .since = backlog->since,
+                          .action =
+                              has_remedy ? row->advice : advice_without_remedy(backlog, severity)};
+    FindingRow *finding = raise_finding(context, draft, "%s", backlog_evidence(context, backlog));
     if (has_remedy)
         finding->remedy = row->remedy;
     if (severity == SEVERITY_INFO && backlog->outlook == OUTLOOK_DRAINING)
@@ -220,18 +227,18 @@ FindingRow *raise_for_queue(const Trial *trial, const Backlog *backlog, Severity
     return finding;
 }
 
-Pile pile_of_flow(const Trial *trial, const FlowRow *flow)
+JobCount job_count_of_flow(const RuleContext *context, const ActorLoadRow *flow)
 {
-    Pile pile = {0};
-    pile_add_from(trial->builder, &pile, queue_row(trial->builder, flow->row.queue),
-                  fmax(flow->backlog, 1), flow->backlog_since);
-    return pile;
+    JobCount counted = {0};
+    job_count_add_from(context->builder, &counted, queue_row(context->builder, flow->row.queue),
+                       fmax(flow->backlog, 1), flow->backlog_since);
+    return counted;
 }
 
 bool limits_the_queue(Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
     const CapacityRow *row = snapshot_find(builder->snapshot, TABLE_CAPACITY, effect->row.queue);
-    Flows flows = queue_notes(builder, effect->row.queue)->flows;
+    ActorLoads flows = queue_notes(builder, effect->row.queue)->flows;
     for (size_t i = 0; i < flows.count; i++)
         if (text_equal(flows.items[i]->row.actor, cause->row.actor))
             return is_the_limit_of(row, flows.items[i]);
@@ -242,9 +249,9 @@ bool limits_the_queue(Builder *builder, const FindingRow *cause, const FindingRo
 bool has_most_backlog(Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
     double balance = 0;
-    Flows flows = queue_notes(builder, effect->row.queue)->flows;
+    ActorLoads flows = queue_notes(builder, effect->row.queue)->flows;
     for (size_t i = 0; i < flows.count; i++) {
-        const FlowRow *flow = flows.items[i];
+        const ActorLoadRow *flow = flows.items[i];
         double work_s = fmax(flow->backlog * flow->slot_time_s, 0);
         balance += text_equal(flow->row.actor, cause->row.actor) ? work_s : -work_s;
     }

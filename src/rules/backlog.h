@@ -8,7 +8,7 @@
 /* A queue's backlog, or one actor's part of it. */
 typedef struct {
     const CapacityRow *capacity;
-    const FlowRow *flow; /* NULL for the whole queue */
+    const ActorLoadRow *flow; /* NULL for the whole queue */
     Limit limit;
     Outlook outlook;
     double jobs;
@@ -22,23 +22,24 @@ typedef struct {
 
 Backlog backlog_of_queue(Builder *builder, const char *queue);
 /* Its outlook is its queue's, unless it has a limit of its own. */
-Backlog backlog_of_flow(Builder *builder, const FlowRow *flow);
+Backlog backlog_of_flow(Builder *builder, const ActorLoadRow *flow);
 /* Of the trial's actor, the largest flow that passes the test. NULL if none does. */
-const FlowRow *largest_flow(const Trial *trial, bool (*passes)(const FlowRow *flow));
+const ActorLoadRow *largest_flow(const RuleContext *context,
+                                 bool (*passes)(const ActorLoadRow *flow));
 
 /* Whether it has waited, or has grown, for over held_seconds. */
-bool backlog_is_held(const Trial *trial, const Backlog *backlog);
+bool backlog_is_held(const RuleContext *context, const Backlog *backlog);
 /* Info if it clears within its goal, and critical if it has waited as long with no end in sight. */
-Severity backlog_severity(const Trial *trial, const Backlog *backlog);
+Severity backlog_severity(const RuleContext *context, const Backlog *backlog);
 /* "2,100 due, growing for 9m" */
-const char *backlog_state(const Trial *trial, const Backlog *backlog);
+const char *backlog_state(const RuleContext *context, const Backlog *backlog);
 /* "cap 2 passes 3.9/s of 8.1/s, 2,100 due, growing for 9m" */
-const char *backlog_evidence(const Trial *trial, const Backlog *backlog);
+const char *backlog_evidence(const RuleContext *context, const Backlog *backlog);
 const char *advice_without_remedy(const Backlog *backlog, Severity severity);
 /* With that evidence, and the queue's remedy or what else can be done. */
-FindingRow *raise_for_queue(const Trial *trial, const Backlog *backlog, Severity severity);
+FindingRow *raise_for_queue(const RuleContext *context, const Backlog *backlog, Severity severity);
 /* Places an actor's finding in the flow's queue. */
-Pile pile_of_flow(const Trial *trial, const FlowRow *flow);
+JobCount job_count_of_flow(const RuleContext *context, const ActorLoadRow *flow);
 
 /* Conditions for explanations, about the actor of the cause and the queue of the effect. */
 bool has_most_backlog(Builder *builder, const FindingRow *cause, const FindingRow *effect);

@@ -9,7 +9,7 @@
 
 enum { ATTEMPTS_PER_FIRE = 5 };
 
-double surprise(double failures, double attempts, double chance)
+double log_likelihood_ratio(double failures, double attempts, double chance)
 {
     double successes = attempts - failures;
     double sum = 0;
@@ -39,7 +39,7 @@ bool is_recovering(const Attempt *const *tries, size_t count, Instant now)
         double calm_s = seconds_between(last->finished_at, now);
         if (last->failed && calm_s >= SHORTEST_CALM_S &&
             calm_failures < calm * MIN(chance / 4, CALM_SHARE) &&
-            surprise(calm_failures, calm, chance) >
+            log_likelihood_ratio(calm_failures, calm, chance) >
                 (calm_s < LASTING_CALM_S ? FRESH_SURPRISE : LASTING_SURPRISE))
             return true;
         calm_failures += last->failed ? last->count : 0;
@@ -48,29 +48,29 @@ bool is_recovering(const Attempt *const *tries, size_t count, Instant now)
     return false;
 }
 
-const char *note_recovery(Claim *claim, bool recovering)
+const char *note_recovery(FindingDraft *draft, bool recovering)
 {
     if (!recovering)
         return "";
-    claim->severity = SEVERITY_INFO;
-    claim->action = "watch that it lasts, and retry the jobs that failed for good";
+    draft->severity = SEVERITY_INFO;
+    draft->action = "watch that it lasts, and retry the jobs that failed for good";
     return "recovering, ";
 }
 
-const char *fix_or_pause(const Trial *trial)
+const char *fix_or_pause(const RuleContext *context)
 {
-    if (trial->builder->facts->source.counts_deferrals)
+    if (context->builder->facts->source.counts_deferrals)
         return "fix or pause it";
     return "fix it, or deploy a cap of 0; a pause made in the ledger keeps workers from starting";
 }
 
-void name_latest_failures(Claim *claim, const ActorNotes *notes)
+void name_latest_failures(FindingDraft *draft, const ActorNotes *notes)
 {
-    for (size_t i = notes->tries.count; i-- > 0 && claim->job_count < NAMED_JOBS;)
+    for (size_t i = notes->tries.count; i-- > 0 && draft->job_count < NAMED_JOBS;)
         if (notes->tries.items[i]->failed)
-            name_job(claim, uuid_to_text(&notes->tries.items[i]->job).text);
+            name_job(draft, uuid_to_text(&notes->tries.items[i]->job).text);
     EACH (const Clue *const, clue, notes->old_failures)
-        name_job(claim, (*clue)->id);
+        name_job(draft, (*clue)->id);
 }
 
 bool fails_by_crashing(Builder *builder, const FindingRow *cause, const FindingRow *actor_effect)

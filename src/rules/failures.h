@@ -4,14 +4,14 @@
 #include "rules/rule.h"
 
 /* How strongly a share of failures speaks against a chance of failing: about -ln of its odds. */
-double surprise(double failures, double attempts, double chance);
+double log_likelihood_ratio(double failures, double attempts, double chance);
 /* Whether attempts, oldest first, have lately succeeded too often for their trouble to be going on.
  */
 bool is_recovering(const Attempt *const *tries, size_t count, Instant now);
 /* Lowers the claim to info, and returns the words that its evidence starts with. */
-const char *note_recovery(Claim *claim, bool recovering);
-const char *fix_or_pause(const Trial *trial);
-void name_latest_failures(Claim *claim, const ActorNotes *notes);
+const char *note_recovery(FindingDraft *draft, bool recovering);
+const char *fix_or_pause(const RuleContext *context);
+void name_latest_failures(FindingDraft *draft, const ActorNotes *notes);
 
 /* Conditions for explanations. */
 bool fails_by_crashing(Builder *builder, const FindingRow *cause, const FindingRow *actor_effect);

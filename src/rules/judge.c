@@ -60,7 +60,7 @@ static void mark_failures(const Builder *builder, Row *row, bool is_failing)
 }
 
 /* A finding about a host marks its workers, and a job keeps the host of a worker that is gone. */
-static void mark_hosts(const Builder *builder, const Roster *roster)
+static void mark_hosts(const Builder *builder, const KnownWorkers *known_workers)
 {
     EACH_ROW (WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
         for (size_t i = 0; i < RULE_COUNT; i++)
@@ -68,29 +68,30 @@ static void mark_hosts(const Builder *builder, const Roster *roster)
                 mark(&worker->row,
                      (const Row *)standing_finding(builder, rules[i], worker->hostname));
     EACH_ROW (RunningRow, job, builder->snapshot, TABLE_RUNNING) {
-        const KnownWorker *worker = job->hostname ? NULL : roster_find(roster, job->worker_id);
+        const KnownWorker *worker =
+            job->hostname ? NULL : known_workers_find(known_workers, job->worker_id);
         if (worker)
             job->hostname = arena_string(&builder->snapshot->arena, worker->hostname);
     }
 }
 
-static void run_rules(Builder *builder, const Journal *journal)
+static void run_rules(Builder *builder, const EventLog *event_log)
 {
-    Trial trial = {.builder = builder,
-                   .known = &journal->findings[builder->snapshot->window],
-                   .roster = &journal->roster};
+    RuleContext context = {.builder = builder,
+                           .known = &event_log->findings[builder->snapshot->window],
+                           .known_workers = &event_log->known_workers};
     for (size_t i = 0; i < RULE_COUNT; i++) {
-        const Rule *rule = trial.rule = rules[i];
+        const Rule *rule = context.rule = rules[i];
         if (!builder_has(builder, rule->needs))
             continue;
-        trial.fleet = fleet_row(builder);
+        context.fleet = fleet_row(builder);
         if (rule->test_once)
-            rule->test_once(&trial);
+            rule->test_once(&context);
         if (!rule->test)
             continue;
         EACH_ROW (Row, subject, builder->snapshot, rule->subjects) {
-            trial.subject = subject;
-            rule->test(&trial);
+            context.subject = subject;
+            rule->test(&context);
         }
     }
 }
@@ -102,16 +103,16 @@ static void rank_findings(Snapshot *snapshot)
         qsort(findings->rows.items, findings->rows.count, sizeof(Row *), compare_worst_first);
 }
 
-static void judge(Builder *builder, Journal *journal)
+static void judge(Builder *builder, EventLog *event_log)
 {
     Snapshot *snapshot = builder->snapshot;
-    run_rules(builder, journal);
-    hold_flapping_findings(journal, builder);
+    run_rules(builder, event_log);
+    hold_flapping_findings(event_log, builder);
     rank_findings(snapshot);
     fold_findings(builder);
     rank_findings(snapshot);
     mark_rows(snapshot);
-    mark_hosts(builder, &journal->roster);
+    mark_hosts(builder, &event_log->known_workers);
     EACH_ROW (FailureRow, row, snapshot, TABLE_FAILURES)
         mark_failures(builder, &row->row, row->recent_failures > 0 || row->retrying > 0);
     EACH_ROW (ErrorRow, row, snapshot, TABLE_ERRORS)
@@ -119,18 +120,18 @@ static void judge(Builder *builder, Journal *journal)
     if (builder->lookups) {
         snapshot->errors[PART_LOOKUPS] =
             builder_keep(builder, lookups_error(builder->lookups, builder->now));
-        journal->awaits_lookups = lookups_are_open(builder->lookups);
+        event_log->awaits_lookups = lookups_are_open(builder->lookups);
     }
 }
 
-Snapshot *judge_snapshot(const Inputs *inputs, Hearing hearing)
+Snapshot *judge_snapshot(const Inputs *inputs, RuleOptions options)
 {
-    Builder builder = build_rows(inputs, hearing.window, hearing.lookups);
-    judge(&builder, hearing.journal ? hearing.journal : &(Journal){0});
-    if (hearing.journal)
-        track_findings(hearing.journal, builder.snapshot, hearing.logs_changes);
-    if (hearing.wants_three_spans)
-        *hearing.wants_three_spans = builder.wants_three_spans;
+    Builder builder = build_rows(inputs, options.window, options.lookups);
+    judge(&builder, options.event_log ? options.event_log : &(EventLog){0});
+    if (options.event_log)
+        track_findings(options.event_log, builder.snapshot, options.logs_changes);
+    if (options.wants_three_spans)
+        *options.wants_three_spans = builder.wants_three_spans;
     builder_free(&builder);
     return builder.snapshot;
 }

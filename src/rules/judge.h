@@ -2,15 +2,15 @@
 #pragma once
 
 #include "analysis/build.h"
-#include "rules/journal.h"
+#include "rules/event_log.h"
 
 typedef struct {
     Window window;
-    Journal *journal; /* NULL for a snapshot that follows no other */
-    Lookups *lookups; /* NULL where nothing can be looked up */
+    EventLog *event_log; /* NULL for a snapshot that follows no other */
+    Lookups *lookups;    /* NULL where nothing can be looked up */
     bool logs_changes;
     bool *wants_three_spans; /* if given, set when a verdict depends on the two earlier windows */
-} Hearing;
+} RuleOptions;
 
 /* Returns it without events. */
-Snapshot *judge_snapshot(const Inputs *inputs, Hearing hearing);
+Snapshot *judge_snapshot(const Inputs *inputs, RuleOptions options);

@@ -4,10 +4,10 @@
 
 #define EASING 0.8
 
-double threshold(const Trial *trial, const Threshold *which)
+double threshold(const RuleContext *context, const Threshold *which)
 {
-    return policy_value_for(trial->builder->policy, which, trial->subject->queue,
-                            trial->subject->actor);
+    return policy_value_for(context->builder->policy, which, context->subject->queue,
+                            context->subject->actor);
 }
 
 static void *find_by_subject(const Map *findings, const Rule *rule, const char *subject_id)
@@ -21,46 +21,49 @@ static void *find_by_subject(const Map *findings, const Rule *rule, const char *
     return found;
 }
 
-bool was_raised(const Trial *trial, Severity at_least)
+bool was_raised(const RuleContext *context, Severity at_least)
 {
-    const KnownFinding *known = find_by_subject(trial->known, trial->rule, trial->subject->key);
+    const KnownFinding *known =
+        find_by_subject(context->known, context->rule, context->subject->key);
     return known && known->severity >= at_least;
 }
 
-double bar(const Trial *trial, const Threshold *which, Severity severity)
+double threshold_with_hysteresis(const RuleContext *context, const Threshold *which,
+                                 Severity severity)
 {
-    return threshold(trial, which) * (was_raised(trial, severity) ? EASING : 1);
+    return threshold(context, which) * (was_raised(context, severity) ? EASING : 1);
 }
 
-bool pile_is_held(const Trial *trial, const Pile *pile)
+bool job_count_is_held(const RuleContext *context, const JobCount *counted)
 {
-    return pile->count > 0 && seconds_between(pile->oldest, trial->builder->facts->heard_at) >
-                                  bar(trial, &held_seconds, SEVERITY_WARNING);
+    return counted->count > 0 &&
+           seconds_between(counted->oldest, context->builder->facts->heard_at) >
+               threshold_with_hysteresis(context, &held_seconds, SEVERITY_WARNING);
 }
 
-Label pile_age(const Trial *trial, const Pile *pile)
+Label job_count_age(const RuleContext *context, const JobCount *counted)
 {
-    return format_duration(seconds_between(pile->oldest, trial->builder->now));
+    return format_duration(seconds_between(counted->oldest, context->builder->now));
 }
 
-void name_job(Claim *claim, const char *id)
+void name_job(FindingDraft *draft, const char *id)
 {
-    if (claim->job_count == NAMED_JOBS)
+    if (draft->job_count == NAMED_JOBS)
         return;
-    for (size_t i = 0; i < claim->job_count; i++)
-        if (text_equal(claim->job_ids[i].text, id))
+    for (size_t i = 0; i < draft->job_count; i++)
+        if (text_equal(draft->job_ids[i].text, id))
             return;
-    claim->job_ids[claim->job_count++] = label_printf("%s", id);
+    draft->job_ids[draft->job_count++] = label_printf("%s", id);
 }
 
-const char *words(const Trial *trial, const char *format, ...)
+const char *rule_printf(const RuleContext *context, const char *format, ...)
 {
     Buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
-    const char *kept = builder_keep(trial->builder, buffer_text(&text));
+    const char *kept = builder_keep(context->builder, buffer_text(&text));
     buffer_free(&text);
     return kept;
 }
@@ -70,47 +73,47 @@ const char *at_least(double clues)
     return clues >= MOST_CLUES ? "at least " : "";
 }
 
-const char *job_command(const Trial *trial, const char *verb, const char *id)
+const char *job_command(const RuleContext *context, const char *verb, const char *id)
 {
-    if (trial->builder->facts->source.counts_deferrals)
-        return words(trial, "taskq job %s %s", verb, id);
-    return words(trial, "%s it at /admin/jobs/%s", verb, id);
+    if (context->builder->facts->source.counts_deferrals)
+        return rule_printf(context, "taskq job %s %s", verb, id);
+    return rule_printf(context, "%s it at /admin/jobs/%s", verb, id);
 }
 
-static const char *subject_name(const Trial *trial)
+static const char *subject_name(const RuleContext *context)
 {
-    switch (trial->rule->subjects) {
+    switch (context->rule->subjects) {
     case TABLE_FLEET:
         return "fleet";
     case TABLE_WORKERS:
-        return worker_name(&trial->builder->snapshot->arena, trial->worker->hostname,
-                           trial->worker->pid);
+        return worker_name(&context->builder->snapshot->arena, context->worker->hostname,
+                           context->worker->pid);
     case TABLE_SCHEDULES:
-        return trial->schedule->name && *trial->schedule->name ? trial->schedule->name
-                                                               : trial->subject->actor;
+        return context->schedule->name && *context->schedule->name ? context->schedule->name
+                                                                   : context->subject->actor;
     default:
-        return trial->subject->key;
+        return context->subject->key;
     }
 }
 
-static void place(Builder *builder, FindingRow *finding, const Pile *pile)
+static void place(Builder *builder, FindingRow *finding, const JobCount *counted)
 {
     size_t count = 0;
-    for (const Share *share = pile->by_queue; share; share = share->next)
+    for (const Share *share = counted->by_queue; share; share = share->next)
         count++;
     const char **queues = arena_allocate(&builder->snapshot->arena, count * sizeof *queues);
     finding->queues = (Texts){queues, count};
-    for (const Share *share = pile->by_queue; share; share = share->next)
+    for (const Share *share = counted->by_queue; share; share = share->next)
         *queues++ = share->queue;
-    finding->row.queue = pile_main_queue(pile);
+    finding->row.queue = job_count_main_queue(counted);
 }
 
-static Texts keep_job_ids(Builder *builder, const Claim *claim)
+static Texts keep_job_ids(Builder *builder, const FindingDraft *draft)
 {
-    const char **ids = arena_allocate(&builder->snapshot->arena, claim->job_count * sizeof *ids);
-    for (size_t i = 0; i < claim->job_count; i++)
-        ids[i] = builder_keep(builder, claim->job_ids[i].text);
-    return (Texts){ids, claim->job_count};
+    const char **ids = arena_allocate(&builder->snapshot->arena, draft->job_count * sizeof *ids);
+    for (size_t i = 0; i < draft->job_count; i++)
+        ids[i] = builder_keep(builder, draft->job_ids[i].text);
+    return (Texts){ids, draft->job_count};
 }
 
 /* A mute of one queue must not hide the same trouble in another. */
@@ -122,9 +125,9 @@ static bool is_muted(const Policy *policy, const FindingRow *finding)
     return in_every_queue || policy_mutes(policy, finding->kind, finding->subject);
 }
 
-FindingRow *raise_finding(const Trial *trial, Claim claim, const char *format, ...)
+FindingRow *raise_finding(const RuleContext *context, FindingDraft draft, const char *format, ...)
 {
-    Builder *builder = trial->builder;
+    Builder *builder = context->builder;
     Buffer evidence = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -133,35 +136,35 @@ FindingRow *raise_finding(const Trial *trial, Claim claim, const char *format, .
 
     bool added = false;
     const char *subject_id =
-        claim.subject ? builder_keep(builder, claim.subject_id) : trial->subject->key;
+        draft.subject ? builder_keep(builder, draft.subject_id) : context->subject->key;
     FindingRow *finding =
         snapshot_obtain_joined(builder->snapshot, TABLE_FINDINGS,
-                               (const char *const[3]){trial->rule->name, subject_id}, &added);
-    finding->row.queue = trial->subject->queue;
-    finding->row.actor = trial->subject->actor;
-    finding->row.mark = trial->rule->mark;
-    finding->row.severity = claim.severity;
-    finding->kind = trial->rule->name;
-    finding->subject = claim.subject ? builder_keep(builder, claim.subject) : subject_name(trial);
+                               (const char *const[3]){context->rule->name, subject_id}, &added);
+    finding->row.queue = context->subject->queue;
+    finding->row.actor = context->subject->actor;
+    finding->row.mark = context->rule->mark;
+    finding->row.severity = draft.severity;
+    finding->kind = context->rule->name;
+    finding->subject = draft.subject ? builder_keep(builder, draft.subject) : subject_name(context);
     finding->subject_id = subject_id;
-    finding->job_ids = keep_job_ids(builder, &claim);
+    finding->job_ids = keep_job_ids(builder, &draft);
     finding->evidence = builder_keep(builder, buffer_text(&evidence));
-    finding->action = builder_keep(builder, claim.action);
-    bool knows_start = claim.since != 0 && instant_is_finite(claim.since);
-    finding->since = knows_start ? MIN(claim.since, builder->now) : builder->now;
+    finding->action = builder_keep(builder, draft.action);
+    bool knows_start = draft.since != 0 && instant_is_finite(draft.since);
+    finding->since = knows_start ? MIN(draft.since, builder->now) : builder->now;
     finding->held_s = seconds_between(finding->since, builder->now);
-    if (claim.jobs)
-        place(builder, finding, claim.jobs);
+    if (draft.jobs)
+        place(builder, finding, draft.jobs);
     finding->muted = flag_of(is_muted(builder->policy, finding));
-    *(Grounds *)map_obtain_text(&builder->grounds, finding->row.key, sizeof(Grounds)) =
-        (Grounds){.jobs = claim.jobs ? claim.jobs->count : 0, .host = claim.host};
+    *(FindingBasis *)map_obtain_text(&builder->bases, finding->row.key, sizeof(FindingBasis)) =
+        (FindingBasis){.jobs = draft.jobs ? draft.jobs->count : 0, .host = draft.host};
     buffer_free(&evidence);
     return finding;
 }
 
-const Grounds *grounds_of(const Builder *builder, const FindingRow *finding)
+const FindingBasis *basis_of(const Builder *builder, const FindingRow *finding)
 {
-    return map_find_text(&builder->grounds, finding->row.key);
+    return map_find_text(&builder->bases, finding->row.key);
 }
 
 const FindingRow *standing_finding(const Builder *builder, const Rule *rule, const char *subject_id)
@@ -173,7 +176,7 @@ const FindingRow *standing_finding(const Builder *builder, const Rule *rule, con
 
 bool has_most_due_jobs(Builder *builder, const FindingRow *actor_cause, const FindingRow *effect)
 {
-    const Pile *due = &actor_notes(builder, actor_cause->row.actor)->due;
+    const JobCount *due = &actor_notes(builder, actor_cause->row.actor)->due;
     for (const Share *share = due->by_queue; share; share = share->next)
         if (text_equal(share->queue, effect->row.queue))
             return share->count > queue_notes(builder, share->queue)->claimable.count / 2;
@@ -184,7 +187,7 @@ bool has_most_due_jobs(Builder *builder, const FindingRow *actor_cause, const Fi
  */
 bool holds_the_slots(Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
-    double stuck = grounds_of(builder, cause)->jobs;
+    double stuck = basis_of(builder, cause)->jobs;
     const QueueRow *queue = snapshot_find(builder->snapshot, TABLE_QUEUES, effect->row.queue);
     if (queue && stuck >= queue->running / 2)
         return true;
@@ -194,8 +197,8 @@ bool holds_the_slots(Builder *builder, const FindingRow *cause, const FindingRow
 
 bool is_on_same_host(Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
-    const char *host = grounds_of(builder, effect)->host;
-    return !host || text_equal(host, grounds_of(builder, cause)->host);
+    const char *host = basis_of(builder, effect)->host;
+    return !host || text_equal(host, basis_of(builder, cause)->host);
 }
 
 /* A schedule's own failures are its own trouble, with or without a leader. */
@@ -209,9 +212,9 @@ bool is_only_late(Builder *builder, const FindingRow *cause, const FindingRow *s
 }
 
 /* Fires pile up behind a pause as any other job does, and whoever paused it knows. */
-Severity severity_of_open_fires(const Trial *trial)
+Severity severity_of_open_fires(const RuleContext *context)
 {
     const ActorRow *actor =
-        snapshot_find(trial->builder->snapshot, TABLE_ACTORS, trial->subject->actor);
+        snapshot_find(context->builder->snapshot, TABLE_ACTORS, context->subject->actor);
     return actor && actor_is_paused(actor) && actor->due > 0 ? SEVERITY_INFO : SEVERITY_WARNING;
 }

@@ -6,7 +6,7 @@
 
 #include "analysis/builder.h"
 #include "base/format.h"
-#include "rules/roster.h"
+#include "rules/known_workers.h"
 
 #define NEEDS_DISPATCH (NEEDS(WAITING) | NEEDS(WORKERS) | NEEDS(ACTORS))
 #define NEEDS_CRON (NEEDS(SCHEDULES) | NEEDS(FIRES) | NEEDS(WAITING) | NEEDS(RUNNING))
@@ -36,7 +36,7 @@ typedef struct {
     Builder *builder;
     const Rule *rule;
     const Map *known; /* a KnownFinding by key; like the roster, empty for a first snapshot */
-    const Roster *roster;
+    const KnownWorkers *known_workers;
     union {
         Row *subject;
         const FleetRow *fleet;
@@ -45,7 +45,7 @@ typedef struct {
         const WorkerRow *worker;
         const ScheduleRow *schedule;
     };
-} Trial;
+} RuleContext;
 
 /* What a cause and its effect have in common. A worker's finding is in each queue that it serves.
  */
@@ -67,55 +67,58 @@ struct Rule {
     bool rises; /* a warning of it takes the severity of what it explains, so that it leads */
     bool borrows_remedy; /* of an effect, as what ends that ends this too */
     const Threshold *thresholds[4];
-    Explanation explains[32];              /* the findings that fold under this one */
-    void (*test)(const Trial *trial);      /* of each row of its table; may be NULL */
-    void (*test_once)(const Trial *trial); /* for subjects that have no row, or that it compares */
+    Explanation explains[32];                 /* the findings that fold under this one */
+    void (*test)(const RuleContext *context); /* of each row of its table; may be NULL */
+    void (*test_once)(
+        const RuleContext *context); /* for subjects that have no row, or that it compares */
 };
 
 enum { NAMED_JOBS = 5 };
 
 typedef struct {
     Severity severity;
-    Instant since;      /* as far as the ledger shows it; none or unset for now */
-    const char *action; /* is copied */
-    const Pile *jobs;   /* of an actor, whose jobs can lie in other queues than its own */
+    Instant since;        /* as far as the ledger shows it; none or unset for now */
+    const char *action;   /* is copied */
+    const JobCount *jobs; /* of an actor, whose jobs can lie in other queues than its own */
     Label job_ids[NAMED_JOBS];
     size_t job_count;
     const char *subject; /* with subject_id, for another subject than the trial's row */
     const char *subject_id;
     const char *host;
-} Claim;
+} FindingDraft;
 
 /* What a finding rests on, for the conditions of explanations. */
 typedef struct {
     double jobs;
     const char *host;
-} Grounds;
+} FindingBasis;
 
 /* Keeps the first few, once each. */
-void name_job(Claim *claim, const char *id);
+void name_job(FindingDraft *draft, const char *id);
 /* "taskq job VERB ID", or the job's admin page where TaskQ has no such command. */
-const char *job_command(const Trial *trial, const char *verb, const char *id);
-const char *words(const Trial *trial, const char *format, ...) PRINTF_LIKE(2);
+const char *job_command(const RuleContext *context, const char *verb, const char *id);
+const char *rule_printf(const RuleContext *context, const char *format, ...) PRINTF_LIKE(2);
 /* "at least ", if a lookup stops at so many clues. */
 const char *at_least(double clues);
-const Grounds *grounds_of(const Builder *builder, const FindingRow *finding);
+const FindingBasis *basis_of(const Builder *builder, const FindingRow *finding);
 
 /* The format makes the evidence. */
-PRINTF_LIKE(3) FindingRow *raise_finding(const Trial *trial, Claim claim, const char *format, ...);
+PRINTF_LIKE(3)
+FindingRow *raise_finding(const RuleContext *context, FindingDraft draft, const char *format, ...);
 /* Of a rule that is earlier in the list. NULL if it is muted, so that it suppresses nothing. */
 const FindingRow *standing_finding(const Builder *builder, const Rule *rule,
                                    const char *subject_id);
 
-double threshold(const Trial *trial, const Threshold *which);
+double threshold(const RuleContext *context, const Threshold *which);
 /* The same, but a fifth lower while the finding stands at that severity, so that it cannot flap. */
-double bar(const Trial *trial, const Threshold *which, Severity severity);
-bool was_raised(const Trial *trial, Severity at_least);
+double threshold_with_hysteresis(const RuleContext *context, const Threshold *which,
+                                 Severity severity);
+bool was_raised(const RuleContext *context, Severity at_least);
 /* Whether the oldest has been due for over held_seconds. */
-bool pile_is_held(const Trial *trial, const Pile *pile);
-Label pile_age(const Trial *trial, const Pile *pile);
+bool job_count_is_held(const RuleContext *context, const JobCount *counted);
+Label job_count_age(const RuleContext *context, const JobCount *counted);
 
-Severity severity_of_open_fires(const Trial *trial);
+Severity severity_of_open_fires(const RuleContext *context);
 
 /* Conditions for explanations. */
 bool has_most_due_jobs(Builder *builder, const FindingRow *actor_cause, const FindingRow *effect);

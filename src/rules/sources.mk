@@ -5,8 +5,8 @@ libtaskqtop_a_SOURCES += \
 	src/rules/failures.h \
 	src/rules/fold.c \
 	src/rules/fold.h \
-	src/rules/journal.c \
-	src/rules/journal.h \
+	src/rules/event_log.c \
+	src/rules/event_log.h \
 	src/rules/judge.c \
 	src/rules/judge.h \
 	src/rules/kinds.c \
@@ -49,8 +49,8 @@ libtaskqtop_a_SOURCES += \
 	src/rules/kinds/worker_restarts.c \
 	src/rules/policy.c \
 	src/rules/policy.h \
-	src/rules/roster.c \
-	src/rules/roster.h \
+	src/rules/known_workers.c \
+	src/rules/known_workers.h \
 	src/rules/rule.c \
 	src/rules/rule.h \
 	src/rules/track.c \

@@ -21,23 +21,24 @@ static bool is_settled(const Rule *rule, const Snapshot *snapshot)
 
 static void hold(Builder *builder, const KnownFinding *known)
 {
-    Trial trial = {.builder = builder,
-                   .rule = known->rule,
-                   .subject =
-                       snapshot_find(builder->snapshot, known->rule->subjects, known->subject_id)};
-    if (!trial.subject)
+    RuleContext context = {
+        .builder = builder,
+        .rule = known->rule,
+        .subject = snapshot_find(builder->snapshot, known->rule->subjects, known->subject_id)};
+    if (!context.subject)
         return;
-    Claim claim = {.severity = known->severity, .since = known->since, .action = known->action};
+    FindingDraft draft = {
+        .severity = known->severity, .since = known->since, .action = known->action};
     FindingRow *finding = raise_finding(
-        &trial, claim, "comes and goes; %s ago: %s",
+        &context, draft, "comes and goes; %s ago: %s",
         format_duration(seconds_between(known->seen_at, builder->now)).text, known->evidence);
     finding->row.queue = builder_keep(builder, known->queue);
     finding->muted = flag_of(known->is_muted);
 }
 
-void hold_flapping_findings(Journal *journal, Builder *builder)
+void hold_flapping_findings(EventLog *event_log, Builder *builder)
 {
-    EACH (const MapEntry, entry, journal->findings[builder->snapshot->window].entries) {
+    EACH (const MapEntry, entry, event_log->findings[builder->snapshot->window].entries) {
         KnownFinding *known = entry->record;
         known->is_held = known->has_returned && known->severity >= SEVERITY_WARNING &&
                          known->seen_at > builder->now - HOLD_FOR &&
@@ -48,12 +49,12 @@ void hold_flapping_findings(Journal *journal, Builder *builder)
     }
 }
 
-static void log_raised(Journal *journal, Instant now, const FindingRow *finding)
+static void log_raised(EventLog *event_log, Instant now, const FindingRow *finding)
 {
     bool muted = finding->muted == FLAG_YES;
-    journal_log(journal, now, muted ? SEVERITY_NONE : finding->row.severity, "raised",
-                finding->row.queue, "%s %s: %s%s", finding->kind, finding->subject,
-                finding->evidence, muted ? " (muted)" : "");
+    event_log_add(event_log, now, muted ? SEVERITY_NONE : finding->row.severity, "raised",
+                  finding->row.queue, "%s %s: %s%s", finding->kind, finding->subject,
+                  finding->evidence, muted ? " (muted)" : "");
 }
 
 /* The ledger's estimate of a finding's start cannot lie before a time when we saw it absent. */
@@ -84,19 +85,19 @@ static KnownFinding follow(FindingRow *finding, const KnownFinding *known, Insta
     };
 }
 
-static void note_departures(Journal *journal, const Snapshot *snapshot, Map *after,
+static void note_departures(EventLog *event_log, const Snapshot *snapshot, Map *after,
                             bool log_changes)
 {
     Instant now = snapshot->taken_at;
-    EACH (const MapEntry, entry, journal->findings[snapshot->window].entries) {
+    EACH (const MapEntry, entry, event_log->findings[snapshot->window].entries) {
         KnownFinding *known = entry->record;
         if (map_find_text(after, entry->key))
             continue;
         if (is_settled(known->rule, snapshot)) {
             if (log_changes && known->severity != SEVERITY_NONE)
-                journal_log(journal, now, SEVERITY_NONE, "cleared", known->queue, "%s %s, after %s",
-                            known->rule->name, known->subject,
-                            format_duration(seconds_between(known->since, now)).text);
+                event_log_add(event_log, now, SEVERITY_NONE, "cleared", known->queue,
+                              "%s %s, after %s", known->rule->name, known->subject,
+                              format_duration(seconds_between(known->since, now)).text);
             known->severity = SEVERITY_NONE;
         }
         if (known->severity != SEVERITY_NONE || known->seen_at > now - SAME_INCIDENT)
@@ -104,12 +105,12 @@ static void note_departures(Journal *journal, const Snapshot *snapshot, Map *aft
     }
 }
 
-void track_findings(Journal *journal, Snapshot *snapshot, bool log_changes)
+void track_findings(EventLog *event_log, Snapshot *snapshot, bool log_changes)
 {
-    Map *before = &journal->findings[snapshot->window];
+    Map *before = &event_log->findings[snapshot->window];
     Map after = {0};
     Instant now = snapshot->taken_at;
-    Instant *judged_at = journal->judged_at[snapshot->window];
+    Instant *judged_at = event_log->judged_at[snapshot->window];
     /* Mildest first, so that the worst are the newest and stay in the log longest. */
     const Table *table = &snapshot->tables[TABLE_FINDINGS];
     for (size_t i = table->rows.count; i-- > 0;) {
@@ -121,11 +122,11 @@ void track_findings(Journal *journal, Snapshot *snapshot, bool log_changes)
             continue;
         remember(&after, finding->row.key, next);
         if (log_changes && (!known || known->severity != next.severity))
-            log_raised(journal, now, finding);
+            log_raised(event_log, now, finding);
     }
-    note_departures(journal, snapshot, &after, log_changes);
+    note_departures(event_log, snapshot, &after, log_changes);
     /* While a lookup is open, a rule may have kept silent only for want of its answer. */
-    for (size_t i = 0; !journal->awaits_lookups && i < RULE_COUNT; i++)
+    for (size_t i = 0; !event_log->awaits_lookups && i < RULE_COUNT; i++)
         if (is_settled(rules[i], snapshot))
             judged_at[i] = now;
     map_free(before);

@@ -1,9 +1,9 @@
 /* Follows each finding from one snapshot to the next, so that it has one age and does not flap. */
 #pragma once
 
-#include "rules/journal.h"
+#include "rules/event_log.h"
 
 /* Raises again each finding that has come and gone before, and was seen only just now. */
-void hold_flapping_findings(Journal *journal, Builder *builder);
+void hold_flapping_findings(EventLog *event_log, Builder *builder);
 /* Corrects each finding's age by what was watched. Logs changes if asked. */
-void track_findings(Journal *journal, Snapshot *snapshot, bool log_changes);
+void track_findings(EventLog *event_log, Snapshot *snapshot, bool log_changes);

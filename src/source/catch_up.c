@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "history/agenda.h"
+#include "history/read_plan.h"
 #include "ledger/read_history.h"
 
 /* Recent attempts go first: they show an incident, and busy times are checked against them. */
@@ -42,7 +42,7 @@ static void queue_slice(CatchUp *work, const Slice *slice)
     SliceReading *reading = allocate(1, sizeof *reading);
     reading->slice = *slice;
     reading->buckets = history_blanks(work->history, slice);
-    agenda_take(work->history, slice);
+    read_plan_take(work->history, slice);
     ledger_queue_slice(work->ledger, work->history, reading);
     ARRAY_PUSH(work->round, reading);
 }
@@ -65,10 +65,10 @@ static void plan_round(CatchUp *work)
     for (size_t i = 0; i < STREAM_COUNT; i++) {
         Stream stream = ORDER[i];
         if (!is_workable(work, stream) ||
-            (stream == STREAM_BUSY && agenda_has_unread(work->history, STREAM_RECENT)))
+            (stream == STREAM_BUSY && read_plan_has_unread(work->history, STREAM_RECENT)))
             continue;
-        plan_slices(work, stream, agenda_next_read);
-        plan_slices(work, stream, agenda_next_check);
+        plan_slices(work, stream, read_plan_next_read);
+        plan_slices(work, stream, read_plan_next_check);
     }
 }
 
@@ -79,7 +79,7 @@ static void take_slice(CatchUp *work, SliceReading *reading)
     ReadingResult result = reading->result;
     bool is_unsound = slice_must_be_redone(history, reading) ||
                       (slice->stream == STREAM_BUSY && slice->detail == DETAIL_NONE &&
-                       agenda_has_unread(history, STREAM_RECENT));
+                       read_plan_has_unread(history, STREAM_RECENT));
     if (result == READING_DONE && !is_unsound) {
         history_store(history, slice, reading->buckets);
         return;
@@ -151,7 +151,7 @@ bool catch_up_finish(CatchUp *work)
         errors[PART_BUSY] = errors[PART_RECENT];
     bool has_unread = false;
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
-        has_unread |= is_workable(work, stream) && agenda_has_unread(work->history, stream);
+        has_unread |= is_workable(work, stream) && read_plan_has_unread(work->history, stream);
     ARRAY_FREE(work->open.jobs);
     arena_free(&work->open.names);
     free(work);

@@ -7,27 +7,27 @@
 
 #define PATIENCE_S 0.6
 
-void news_free(News *news)
+void source_state_free(SourceState *state)
 {
     for (Window window = 0; window < WINDOW_COUNT; window++) {
-        snapshot_release(news->snapshots[window]);
-        news->snapshots[window] = NULL;
+        snapshot_release(state->snapshots[window]);
+        state->snapshots[window] = NULL;
     }
-    Lookup *lookups[] = {&news->past, &news->jobs, &news->job};
+    Lookup *lookups[] = {&state->past, &state->jobs, &state->job};
     for (size_t i = 0; i < COUNT_OF(lookups); i++) {
         snapshot_release(lookups[i]->snapshot);
         *lookups[i] = (Lookup){0};
     }
 }
 
-void news_copy(News *to, const News *from)
+void source_state_copy(SourceState *to, const SourceState *from)
 {
     for (Window window = 0; window < WINDOW_COUNT; window++)
         snapshot_retain(from->snapshots[window]);
     snapshot_retain(from->past.snapshot);
     snapshot_retain(from->jobs.snapshot);
     snapshot_retain(from->job.snapshot);
-    news_free(to);
+    source_state_free(to);
     *to = *from;
 }
 
@@ -42,18 +42,18 @@ static void *run_source(void *argument)
     return NULL;
 }
 
-Feed *feed_start(FeedSource *source, void *context, const Wishes *wishes, const News *first,
-                 Buffer *error)
+Feed *feed_start(FeedSource *source, void *context, const SourceOptions *source_options,
+                 const SourceState *first, Buffer *error)
 {
     Feed *feed = allocate(1, sizeof *feed);
     feed->source = source;
     feed->context = context;
-    feed->wishes = *wishes;
-    news_copy(&feed->news, first);
+    feed->source_options = *source_options;
+    source_state_copy(&feed->state, first);
     pthread_mutex_init(&feed->mutex, NULL);
     pthread_cond_init(&feed->settled, NULL);
     bool has_pipes =
-        wakeup_open(&feed->wished) && wakeup_open(&feed->posted) && wakeup_open(&feed->stopping);
+        wakeup_open(&feed->requested) && wakeup_open(&feed->posted) && wakeup_open(&feed->stopping);
     int status = has_pipes ? thread_start(&feed->thread, run_source, feed) : errno;
     if (status == 0)
         return feed;
@@ -65,17 +65,17 @@ Feed *feed_start(FeedSource *source, void *context, const Wishes *wishes, const 
 void feed_send(Feed *feed, const Request *request)
 {
     pthread_mutex_lock(&feed->mutex);
-    wishes_apply(&feed->wishes, request);
+    source_options_apply(&feed->source_options, request);
     requests_add(&feed->requests, request);
     pthread_mutex_unlock(&feed->mutex);
-    wakeup_send(&feed->wished);
+    wakeup_send(&feed->requested);
 }
 
-void feed_take_news(Feed *feed, News *news)
+void feed_take_state(Feed *feed, SourceState *state)
 {
     wakeup_drain(&feed->posted);
     pthread_mutex_lock(&feed->mutex);
-    news_copy(news, &feed->news);
+    source_state_copy(state, &feed->state);
     pthread_mutex_unlock(&feed->mutex);
 }
 
@@ -94,7 +94,7 @@ void feed_hold(Feed *feed, bool held)
     if (held)
         await(feed, &feed->working, false, monotonic_seconds() + PATIENCE_S);
     pthread_mutex_unlock(&feed->mutex);
-    wakeup_send(&feed->wished);
+    wakeup_send(&feed->requested);
 }
 
 static void release(Feed *feed)
@@ -102,10 +102,10 @@ static void release(Feed *feed)
     pthread_join(feed->thread, NULL);
     pthread_cond_destroy(&feed->settled);
     pthread_mutex_destroy(&feed->mutex);
-    wakeup_close(&feed->wished);
+    wakeup_close(&feed->requested);
     wakeup_close(&feed->posted);
     wakeup_close(&feed->stopping);
-    news_free(&feed->news);
+    source_state_free(&feed->state);
     requests_free(&feed->requests);
     free(feed);
 }
@@ -119,7 +119,7 @@ bool feed_stop_all(Feed *const *feeds, size_t count)
     }
     for (size_t i = 0; i < count; i++) {
         wakeup_send(&feeds[i]->stopping);
-        wakeup_send(&feeds[i]->wished);
+        wakeup_send(&feeds[i]->requested);
     }
     double deadline = monotonic_seconds() + PATIENCE_S;
     bool finished = true;
@@ -138,13 +138,13 @@ bool feed_stop(Feed *feed)
     return feed_stop_all(&feed, 1);
 }
 
-bool feed_take_requests(Feed *feed, Requests *requests, Wishes *wishes)
+bool feed_take_requests(Feed *feed, Requests *requests, SourceOptions *source_options)
 {
     requests_free(requests);
     pthread_mutex_lock(&feed->mutex);
     *requests = feed->requests;
     feed->requests = (Requests){0};
-    *wishes = feed->wishes;
+    *source_options = feed->source_options;
     bool stopped = feed->stopped;
     pthread_mutex_unlock(&feed->mutex);
     return !stopped;
@@ -159,10 +159,10 @@ bool feed_set_working(Feed *feed, bool working)
     return may_work;
 }
 
-void feed_post(Feed *feed, const News *news)
+void feed_post(Feed *feed, const SourceState *state)
 {
     pthread_mutex_lock(&feed->mutex);
-    news_copy(&feed->news, news);
+    source_state_copy(&feed->state, state);
     pthread_mutex_unlock(&feed->mutex);
     wakeup_send(&feed->posted);
 }

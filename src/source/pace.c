@@ -38,12 +38,12 @@ double pace_cost(const Pace *pace)
     return MAX(median, (sum - largest) / (PACE_MEMORY - 1));
 }
 
-double pace_interval(double cost_s, double wished_s)
+double pace_interval(double cost_s, double requested_s)
 {
-    return MAX(wished_s, cost_s / PLANNED_SHARE);
+    return MAX(requested_s, cost_s / PLANNED_SHARE);
 }
 
-double pace_history_budget(double wished_s)
+double pace_history_budget(double requested_s)
 {
-    return CLAMP(wished_s * BUSY_SHARE / 2, SHORTEST_BUDGET_S, LONGEST_BUDGET_S);
+    return CLAMP(requested_s * BUSY_SHARE / 2, SHORTEST_BUDGET_S, LONGEST_BUDGET_S);
 }

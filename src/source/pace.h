@@ -15,6 +15,6 @@ void pace_note_failure(Pace *pace);
 double pace_cost(const Pace *pace);
 /* From the start of one refresh to the start of the next, for a connection whose refreshes cost so
  * much. */
-double pace_interval(double cost_s, double wished_s);
+double pace_interval(double cost_s, double requested_s);
 /* How long one refresh may spend on history that is not urgent. */
-double pace_history_budget(double wished_s);
+double pace_history_budget(double requested_s);

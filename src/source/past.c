@@ -120,7 +120,7 @@ static Snapshot *judge(const PastReader *past, const Policy *policy)
     facts.errors[PART_BUSY] = NULL; /* unknown, which is no failure */
     facts.errors[PART_RUNNING] = facts.errors[PART_WAITING];
     Inputs inputs = {.facts = &facts, .history = &past->history, .policy = policy};
-    Snapshot *snapshot = judge_snapshot(&inputs, (Hearing){.window = past->window});
+    Snapshot *snapshot = judge_snapshot(&inputs, (RuleOptions){.window = past->window});
     limit_rows(snapshot, policy->row_limit);
     return snapshot;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/format.h"
-#include "source/errands.h"
+#include "source/on_demand.h"
 #include "source/pace.h"
 #include "source/schema_list.h"
 
@@ -17,16 +17,16 @@ typedef struct {
     const PollerSettings *settings;
     Line *line;
     Watcher watcher;
-    Errands errands;
+    OnDemandReads on_demand;
     SchemaList schemas;
     Pace pace;
-    Wishes wishes;
-    News news;
+    SourceOptions source_options;
+    SourceState state;
     char *password; /* that has not been tried yet */
     bool is_urged;  /* by a request that the next refresh answers */
     bool has_asked; /* for a password, since the user last did something about it */
     bool has_read;  /* anything, so that the settings are known to be right */
-    bool ran_errand_last;
+    bool ran_on_demand_last;
     uint64_t whole_refreshes;
     double started_at; /* of the last refresh, with or without trouble */
     double ended_at;   /* of the last work of any kind */
@@ -45,95 +45,96 @@ static Load load(const Poller *poller)
 
 static double interval(const Poller *poller)
 {
-    return pace_interval(load(poller).cost_s, poller->wishes.interval_s);
+    return pace_interval(load(poller).cost_s, poller->source_options.interval_s);
 }
 
 static double history_budget(const Poller *poller)
 {
     if (is_exact(poller))
         return INFINITY;
-    return pace_history_budget(poller->wishes.interval_s) / load(poller).pollers;
+    return pace_history_budget(poller->source_options.interval_s) / load(poller).pollers;
 }
 
 static void record(Poller *poller)
 {
-    const Wishes *wishes = &poller->wishes;
+    const SourceOptions *source_options = &poller->source_options;
     /* While history loads, refreshes come faster than anyone asked for, and a batch prints none. */
-    bool is_early = is_exact(poller) || wishes->last_refresh > 0 ||
-                    poller->started_at < poller->recorded_at + wishes->interval_s;
+    bool is_early = is_exact(poller) || source_options->last_refresh > 0 ||
+                    poller->started_at < poller->recorded_at + source_options->interval_s;
     if (!poller->settings->recorder || (poller->watcher.loading && is_early))
         return;
     poller->recorded_at = poller->started_at;
     Buffer error = {0};
-    recorder_append(poller->settings->recorder, poller->watcher.snapshots[wishes->window], &error);
-    snprintf(poller->news.notice, sizeof poller->news.notice, "%s", buffer_text(&error));
+    recorder_append(poller->settings->recorder, poller->watcher.snapshots[source_options->window],
+                    &error);
+    snprintf(poller->state.notice, sizeof poller->state.notice, "%s", buffer_text(&error));
     buffer_free(&error);
 }
 
 static void note_refresh(Poller *poller)
 {
     Watcher *watcher = &poller->watcher;
-    News *news = &poller->news;
-    if (news->trouble && news->refreshes > 0) {
-        Label gap = format_duration(monotonic_seconds() - news->read_at);
+    SourceState *state = &poller->state;
+    if (state->trouble && state->refreshes > 0) {
+        Label gap = format_duration(monotonic_seconds() - state->read_at);
         watcher_log(watcher, watcher->now, SEVERITY_NONE,
                     label_printf("reading again, after %s", gap.text).text);
     }
     /* Loading has its own budget, and says nothing about the cost of a warm refresh. */
-    bool was_loading = watcher->loading || news->loading || news->refreshes == 0;
+    bool was_loading = watcher->loading || state->loading || state->refreshes == 0;
     double old_cost_s = pace_cost(&poller->pace);
     pace_note_success(&poller->pace, was_loading ? watcher->present_s : watcher->busy_s);
     line_add_load(poller->line, (Load){.cost_s = pace_cost(&poller->pace) - old_cost_s});
-    news->refreshes++;
+    state->refreshes++;
     poller->whole_refreshes += !watcher->loading;
-    news->read_at = poller->started_at;
-    news->loading = watcher->loading;
-    news->progress = history_progress(&watcher->history);
-    news->cost_s = watcher->busy_s;
+    state->read_at = poller->started_at;
+    state->loading = watcher->loading;
+    state->progress = history_progress(&watcher->history);
+    state->cost_s = watcher->busy_s;
     record(poller);
 }
 
 static void log_trouble(Poller *poller, Trouble trouble)
 {
-    const News *news = &poller->news;
-    Instant at = poller->watcher.now + (Instant)((poller->ended_at - news->read_at) * SECOND);
+    const SourceState *state = &poller->state;
+    Instant at = poller->watcher.now + (Instant)((poller->ended_at - state->read_at) * SECOND);
     Buffer text = {0};
     buffer_printf(&text, "%s%s",
-                  trouble == TROUBLE_BLOCKED ? "" : "connection lost: ", news->cause);
+                  trouble == TROUBLE_BLOCKED ? "" : "connection lost: ", state->cause);
     watcher_log(&poller->watcher, at, SEVERITY_WARNING, buffer_text(&text));
     buffer_free(&text);
 }
 
 static void note_outcome(Poller *poller, Trouble trouble)
 {
-    News *news = &poller->news;
+    SourceState *state = &poller->state;
     Ledger *ledger = poller->watcher.ledger;
     poller->ended_at = monotonic_seconds();
     poller->has_read |= !trouble;
-    snprintf(news->cause, sizeof news->cause, "%s", trouble ? ledger_cause(ledger) : "");
+    snprintf(state->cause, sizeof state->cause, "%s", trouble ? ledger_cause(ledger) : "");
     if (trouble)
         pace_note_failure(&poller->pace);
-    if (trouble && news->refreshes > 0 && trouble != news->trouble)
+    if (trouble && state->refreshes > 0 && trouble != state->trouble)
         log_trouble(poller, trouble);
     /* Whoever has had numbers keeps waiting for more: a role or a schema can come back. */
     bool may_give_up = !poller->has_read && !poller->settings->keeps_trying;
     bool needs_password = trouble == TROUBLE_NEEDS_PASSWORD;
     bool may_ask = poller->settings->may_prompt && !(may_give_up && ledger_has_password(ledger));
-    news->fatal = may_give_up && (trouble == TROUBLE_REFUSED || (needs_password && !may_ask));
-    news->password_asks += needs_password && may_ask && !poller->has_asked;
+    state->fatal = may_give_up && (trouble == TROUBLE_REFUSED || (needs_password && !may_ask));
+    state->password_asks += needs_password && may_ask && !poller->has_asked;
     poller->has_asked = needs_password || (poller->has_asked && trouble);
-    news->trouble = trouble;
+    state->trouble = trouble;
 }
 
 static Trouble refresh(Poller *poller)
 {
     Refresh request = {
-        .window = poller->wishes.window,
+        .window = poller->source_options.window,
         .history_budget_s = history_budget(poller),
-        .compare = (int64_t)poller->wishes.compare_s * SECOND,
-        .present_only = poller->news.refreshes == 0 && !is_exact(poller),
+        .compare = (int64_t)poller->source_options.compare_s * SECOND,
+        .present_only = poller->state.refreshes == 0 && !is_exact(poller),
     };
-    poller->news.loading |= !poller->watcher.snapshots[request.window];
+    poller->state.loading |= !poller->watcher.snapshots[request.window];
     poller->started_at = monotonic_seconds();
     Trouble trouble = watcher_refresh(&poller->watcher, &request);
     if (!trouble)
@@ -143,11 +144,11 @@ static Trouble refresh(Poller *poller)
 
 static void accept_request(Poller *poller, const Request *request)
 {
-    errands_accept(&poller->errands, request);
-    poller->news.loading |= request->kind == REQUEST_COMPARE;
+    on_demand_accept(&poller->on_demand, request);
+    poller->state.loading |= request->kind == REQUEST_COMPARE;
     if (request->kind == REQUEST_REREAD) {
         watcher_forget(&poller->watcher);
-        poller->news.loading = true;
+        poller->state.loading = true;
     } else if (request->kind == REQUEST_PASSWORD) {
         replace_string(&poller->password, request->text);
     } else {
@@ -159,10 +160,10 @@ static void accept_request(Poller *poller, const Request *request)
 
 static double next_try_at(const Poller *poller)
 {
-    const News *news = &poller->news;
-    if (poller->is_urged || !news->trouble)
+    const SourceState *state = &poller->state;
+    if (poller->is_urged || !state->trouble)
         return 0;
-    if (news->trouble == TROUBLE_NEEDS_PASSWORD && !poller->has_read &&
+    if (state->trouble == TROUBLE_NEEDS_PASSWORD && !poller->has_read &&
         poller->settings->may_prompt)
         return INFINITY;
     return poller->ended_at + poller->pace.backoff_s;
@@ -170,22 +171,23 @@ static double next_try_at(const Poller *poller)
 
 static double next_refresh_at(const Poller *poller)
 {
-    const News *news = &poller->news;
-    const Wishes *wishes = &poller->wishes;
-    bool has_enough = wishes->last_refresh > 0 && poller->whole_refreshes >= wishes->last_refresh;
-    bool is_paused = wishes->paused && !poller->settings->recorder;
+    const SourceState *state = &poller->state;
+    const SourceOptions *source_options = &poller->source_options;
+    bool has_enough =
+        source_options->last_refresh > 0 && poller->whole_refreshes >= source_options->last_refresh;
+    bool is_paused = source_options->paused && !poller->settings->recorder;
     if (poller->is_urged && !is_exact(poller))
         return 0;
     if (has_enough || is_paused)
         return INFINITY;
-    if (news->trouble || news->loading || !poller->watcher.snapshots[wishes->window])
+    if (state->trouble || state->loading || !poller->watcher.snapshots[source_options->window])
         return next_try_at(poller);
     return poller->started_at + interval(poller);
 }
 
-static double next_errand_at(const Poller *poller)
+static double next_on_demand_at(const Poller *poller)
 {
-    return errands_are_pending(&poller->errands) ? next_try_at(poller) : INFINITY;
+    return on_demand_is_pending(&poller->on_demand) ? next_try_at(poller) : INFINITY;
 }
 
 /* Errands and refreshes alternate when both are due, so that neither starves the other. */
@@ -194,36 +196,37 @@ static void work(Poller *poller)
     Ledger *ledger = poller->watcher.ledger;
     double now = monotonic_seconds();
     bool is_refresh_due = next_refresh_at(poller) <= now;
-    bool refresh_goes_first = poller->ran_errand_last || poller->news.trouble;
-    poller->ran_errand_last =
-        next_errand_at(poller) <= now && !(is_refresh_due && refresh_goes_first);
+    bool refresh_goes_first = poller->ran_on_demand_last || poller->state.trouble;
+    poller->ran_on_demand_last =
+        next_on_demand_at(poller) <= now && !(is_refresh_due && refresh_goes_first);
     poller->is_urged = false;
     if (poller->password)
         ledger_set_password(ledger, poller->password);
     replace_string(&poller->password, NULL);
     Trouble trouble = schema_list_update(&poller->schemas, ledger);
-    poller->news.schemas = poller->schemas.names;
-    if (!trouble && poller->ran_errand_last)
-        trouble = errands_serve(&poller->errands, &poller->watcher, poller->wishes.window,
-                                history_budget(poller), &poller->news);
+    poller->state.schemas = poller->schemas.names;
+    if (!trouble && poller->ran_on_demand_last)
+        trouble =
+            on_demand_serve(&poller->on_demand, &poller->watcher, poller->source_options.window,
+                            history_budget(poller), &poller->state);
     else if (!trouble)
         trouble = refresh(poller);
     note_outcome(poller, trouble);
     /* Someone at a screen would rather know now. A single report waits for the next try. */
     if (trouble && poller->has_read && !is_exact(poller))
-        errands_fail(&poller->errands, &poller->news);
+        on_demand_fail(&poller->on_demand, &poller->state);
 }
 
 static void post(Poller *poller)
 {
-    poller->news.interval_s = interval(poller);
-    memcpy(poller->news.snapshots, poller->watcher.snapshots, sizeof poller->news.snapshots);
-    feed_post(poller->feed, &poller->news);
+    poller->state.interval_s = interval(poller);
+    memcpy(poller->state.snapshots, poller->watcher.snapshots, sizeof poller->state.snapshots);
+    feed_post(poller->feed, &poller->state);
 }
 
 static void idle(Poller *poller, double until)
 {
-    bool is_watching = !poller->news.trouble && isfinite(until);
+    bool is_watching = !poller->state.trouble && isfinite(until);
     bool is_cut_off = false;
     if (is_watching && line_try_turn(poller->line)) {
         is_cut_off = ledger_is_cut_off(poller->watcher.ledger);
@@ -231,18 +234,18 @@ static void idle(Poller *poller, double until)
             note_outcome(poller, TROUBLE_UNREACHABLE);
         line_end_turn(poller->line);
     }
-    if (is_cut_off || (poller->has_read && poller->news.interval_s != interval(poller)))
+    if (is_cut_off || (poller->has_read && poller->state.interval_s != interval(poller)))
         post(poller);
     else
-        wakeup_wait(&poller->feed->wished,
+        wakeup_wait(&poller->feed->requested,
                     is_watching ? MIN(until, monotonic_seconds() + IDLE_CHECK_S) : until);
 }
 
 static void step(Poller *poller)
 {
-    double due_at = MIN(next_refresh_at(poller), next_errand_at(poller));
-    if (poller->news.fatal || monotonic_seconds() < due_at) {
-        idle(poller, poller->news.fatal ? INFINITY : due_at);
+    double due_at = MIN(next_refresh_at(poller), next_on_demand_at(poller));
+    if (poller->state.fatal || monotonic_seconds() < due_at) {
+        idle(poller, poller->state.fatal ? INFINITY : due_at);
         return;
     }
     line_begin_turn(poller->line);
@@ -254,7 +257,7 @@ static void step(Poller *poller)
     if (may_work)
         post(poller);
     else
-        wakeup_wait(&poller->feed->wished, INFINITY);
+        wakeup_wait(&poller->feed->requested, INFINITY);
 }
 
 static Poller *poller_new(Feed *feed, const PollerSettings *settings)
@@ -271,9 +274,9 @@ static Poller *poller_new(Feed *feed, const PollerSettings *settings)
     poller->watcher = watcher_new(ledger_new(&ledger, feed->stopping.readable), settings->policy,
                                   settings->exact_limit);
     if (settings->asks_password && settings->may_prompt) {
-        poller->news.trouble = TROUBLE_NEEDS_PASSWORD;
-        poller->news.password_asks++;
-        snprintf(poller->news.cause, sizeof poller->news.cause, "no password has been typed");
+        poller->state.trouble = TROUBLE_NEEDS_PASSWORD;
+        poller->state.password_asks++;
+        snprintf(poller->state.cause, sizeof poller->state.cause, "no password has been typed");
         post(poller);
     }
     return poller;
@@ -281,9 +284,9 @@ static Poller *poller_new(Feed *feed, const PollerSettings *settings)
 
 static void poller_free(Poller *poller)
 {
-    memset(poller->news.snapshots, 0, sizeof poller->news.snapshots); /* the watcher's */
-    news_free(&poller->news);
-    errands_free(&poller->errands);
+    memset(poller->state.snapshots, 0, sizeof poller->state.snapshots); /* the watcher's */
+    source_state_free(&poller->state);
+    on_demand_free(&poller->on_demand);
     watcher_free(&poller->watcher);
     schema_list_free(&poller->schemas);
     if (!poller->settings->line)
@@ -296,7 +299,7 @@ void poller_run(Feed *feed, void *context)
 {
     Poller *poller = poller_new(feed, context);
     Requests requests = {0};
-    while (feed_take_requests(feed, &requests, &poller->wishes)) {
+    while (feed_take_requests(feed, &requests, &poller->source_options)) {
         EACH (const Request, request, requests.list)
             accept_request(poller, request);
         step(poller);

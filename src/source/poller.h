@@ -8,7 +8,7 @@
 #include "source/line.h"
 
 typedef struct {
-    LedgerSettings ledger; /* its schema may be a pattern, for News.schemas */
+    LedgerSettings ledger; /* its schema may be a pattern, for SourceState.schemas */
     Line *line;            /* shared with the pollers of other schemas, or NULL */
     const Policy *policy;
     Recorder *recorder; /* or NULL */

@@ -9,7 +9,7 @@
 
 typedef struct {
     Recording *recording;
-    News news;
+    SourceState state;
     size_t position;
     double shown_at; /* monotonic: when the playing clock stood at this snapshot */
 } Replayer;
@@ -18,9 +18,9 @@ static void index_some(Replayer *replayer)
 {
     Buffer error = {0};
     double until = monotonic_seconds() + INDEXING_TURN_S;
-    while (!replayer->recording->indexed && !replayer->news.fatal && monotonic_seconds() < until)
-        replayer->news.fatal = !recording_index_next(replayer->recording, &error);
-    snprintf(replayer->news.cause, sizeof replayer->news.cause, "%s", buffer_text(&error));
+    while (!replayer->recording->indexed && !replayer->state.fatal && monotonic_seconds() < until)
+        replayer->state.fatal = !recording_index_next(replayer->recording, &error);
+    snprintf(replayer->state.cause, sizeof replayer->state.cause, "%s", buffer_text(&error));
     buffer_free(&error);
 }
 
@@ -36,9 +36,9 @@ static void show(Replayer *replayer, size_t position)
     replayer->shown_at = monotonic_seconds();
     if (!snapshot)
         return;
-    news_free(&replayer->news);
-    replayer->news.snapshots[snapshot->window] = snapshot;
-    replayer->news.refreshes++;
+    source_state_free(&replayer->state);
+    replayer->state.snapshots[snapshot->window] = snapshot;
+    replayer->state.refreshes++;
 }
 
 static size_t seek_target(const Replayer *replayer, Seek seek)
@@ -85,51 +85,51 @@ static double play(Replayer *replayer, double speed)
 static void post(Replayer *replayer, Feed *feed)
 {
     const Recording *recording = replayer->recording;
-    News *news = &replayer->news;
+    SourceState *state = &replayer->state;
     size_t count = recording->entries.count;
-    news->replay = (ReplayNews){
+    state->replay = (ReplayState){
         .position = replayer->position, .count = count, .indexing = !recording->indexed};
     for (size_t i = 0; i < count; i++) {
         const RecordingEntry *entry = &recording->entries.items[i];
         size_t first = i * TIMELINE_CELLS / count;
-        news->replay.new_findings[first] |= entry->has_new_finding;
+        state->replay.new_findings[first] |= entry->has_new_finding;
         for (size_t cell = first; cell < MAX((i + 1) * TIMELINE_CELLS / count, first + 1); cell++)
-            news->replay.severities[cell] = MAX(news->replay.severities[cell], entry->worst);
+            state->replay.severities[cell] = MAX(state->replay.severities[cell], entry->worst);
     }
     Label damage = recording_damage(recording);
     if (*damage.text)
-        snprintf(news->notice, sizeof news->notice, "Skipped %s of the recording.", damage.text);
+        snprintf(state->notice, sizeof state->notice, "Skipped %s of the recording.", damage.text);
     if (count == 0 && recording->indexed) {
-        news->fatal = true;
-        snprintf(news->cause, sizeof news->cause, "%s: holds no whole snapshot", recording->path);
+        state->fatal = true;
+        snprintf(state->cause, sizeof state->cause, "%s: holds no whole snapshot", recording->path);
     }
-    feed_post(feed, news);
+    feed_post(feed, state);
 }
 
 void replayer_run(Feed *feed, void *context)
 {
     Replayer *replayer = allocate(1, sizeof *replayer);
     replayer->recording = context;
-    replayer->news.is_replay = true;
-    Wishes wishes;
+    replayer->state.is_replay = true;
+    SourceOptions source_options;
     bool was_paused = true;
     Requests requests = {0};
-    while (!replayer->news.fatal && feed_take_requests(feed, &requests, &wishes)) {
+    while (!replayer->state.fatal && feed_take_requests(feed, &requests, &source_options)) {
         index_some(replayer);
-        if (replayer->news.refreshes == 0)
+        if (replayer->state.refreshes == 0)
             show(replayer, replayer->recording->start);
         EACH (const Request, request, requests.list)
             if (request->kind == REQUEST_SEEK && replayer->recording->entries.count > 0)
                 show(replayer, seek_target(replayer, request->seek));
         if (was_paused)
             replayer->shown_at = monotonic_seconds();
-        was_paused = wishes.paused;
-        double due_at = wishes.paused ? INFINITY : play(replayer, wishes.speed);
+        was_paused = source_options.paused;
+        double due_at = source_options.paused ? INFINITY : play(replayer, source_options.speed);
         post(replayer, feed);
-        wakeup_wait(&feed->wished,
-                    replayer->recording->indexed && !replayer->news.fatal ? due_at : 0);
+        wakeup_wait(&feed->requested,
+                    replayer->recording->indexed && !replayer->state.fatal ? due_at : 0);
     }
     requests_free(&requests);
-    news_free(&replayer->news);
+    source_state_free(&replayer->state);
     free(replayer);
 }

@@ -23,18 +23,18 @@ void requests_free(Requests *requests)
     arena_free(&requests->arena);
 }
 
-void wishes_apply(Wishes *wishes, const Request *request)
+void source_options_apply(SourceOptions *source_options, const Request *request)
 {
     if (request->kind == REQUEST_WINDOW)
-        wishes->window = request->window;
+        source_options->window = request->window;
     else if (request->kind == REQUEST_INTERVAL)
-        wishes->interval_s = request->number;
+        source_options->interval_s = request->number;
     else if (request->kind == REQUEST_PAUSE || request->kind == REQUEST_RESUME)
-        wishes->paused = request->kind == REQUEST_PAUSE;
+        source_options->paused = request->kind == REQUEST_PAUSE;
     else if (request->kind == REQUEST_ONE_MORE)
-        wishes->last_refresh++;
+        source_options->last_refresh++;
     else if (request->kind == REQUEST_COMPARE)
-        wishes->compare_s = request->number;
+        source_options->compare_s = request->number;
     else if (request->kind == REQUEST_SPEED)
-        wishes->speed = request->number;
+        source_options->speed = request->number;
 }

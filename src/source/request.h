@@ -24,17 +24,17 @@ typedef enum {
     REQUEST_INTERVAL, /* number, in seconds */
     REQUEST_PAUSE,
     REQUEST_RESUME,
-    REQUEST_ONE_MORE, /* raises Wishes.last_refresh */
+    REQUEST_ONE_MORE, /* raises SourceOptions.last_refresh */
     REQUEST_REREAD,
     REQUEST_PASSWORD,      /* text */
     REQUEST_ERROR_MESSAGE, /* text, a job's id */
     REQUEST_SPEED,         /* number */
     REQUEST_SEEK,          /* seek */
     REQUEST_COMPARE,       /* number: the seconds back of a span to lay behind the timeline, or 0 */
-    REQUEST_PAST,          /* at, for News.past; a change of window then applies to it too */
+    REQUEST_PAST,          /* at, for SourceState.past; a change of window then applies to it too */
     REQUEST_PRESENT,       /* lets go of the past */
-    REQUEST_JOBS,          /* jobs, for News.jobs */
-    REQUEST_JOB,           /* text, an id, for News.job */
+    REQUEST_JOBS,          /* jobs, for SourceState.jobs */
+    REQUEST_JOB,           /* text, an id, for SourceState.job */
 } RequestKind;
 
 typedef struct {
@@ -64,10 +64,10 @@ typedef struct {
     uint64_t last_refresh; /* how many whole snapshots are wanted; 0 for no end */
     double compare_s;
     double speed; /* of a replay */
-} Wishes;
+} SourceOptions;
 
 /* A time of day is the latest such. */
 Instant moment_resolve(Moment moment, Instant now);
 void requests_add(Requests *requests, const Request *request);
 void requests_free(Requests *requests);
-void wishes_apply(Wishes *wishes, const Request *request);
+void source_options_apply(SourceOptions *source_options, const Request *request);

@@ -1,8 +1,8 @@
 libtaskqtop_a_SOURCES += \
 	src/source/catch_up.c \
 	src/source/catch_up.h \
-	src/source/errands.c \
-	src/source/errands.h \
+	src/source/on_demand.c \
+	src/source/on_demand.h \
 	src/source/feed.c \
 	src/source/feed.h \
 	src/source/line.c \

@@ -62,9 +62,9 @@ static void start_over_if_changed(Watcher *watcher, const Identity *identity, Fa
         facts->now = MAX(facts->now, watcher->now);
     if (change) {
         forget_what_was_read(watcher);
-        journal_forget_fleet(&watcher->journal);
-        journal_log(&watcher->journal, facts->now, SEVERITY_INFO, "database", NULL,
-                    "%s: reading the history afresh", change);
+        event_log_forget_fleet(&watcher->event_log);
+        event_log_add(&watcher->event_log, facts->now, SEVERITY_INFO, "database", NULL,
+                      "%s: reading the history afresh", change);
     }
     watcher->identity = *identity;
     watcher->now = facts->now;
@@ -95,7 +95,7 @@ static void note_open_lookups(Watcher *watcher)
 
 static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
 {
-    journal_note_facts(&watcher->journal, facts);
+    event_log_note_facts(&watcher->event_log, facts);
     Inputs inputs = {.facts = facts, .history = &watcher->history, .policy = watcher->policy};
     for (Window window = 0; window < WINDOW_COUNT; window++) {
         snapshot_release(watcher->snapshots[window]);
@@ -104,11 +104,11 @@ static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
             continue;
         bool wants_three_spans = false;
         Snapshot *snapshot =
-            judge_snapshot(&inputs, (Hearing){.window = window,
-                                              .journal = &watcher->journal,
-                                              .lookups = &watcher->lookups,
-                                              .logs_changes = window == chosen,
-                                              .wants_three_spans = &wants_three_spans});
+            judge_snapshot(&inputs, (RuleOptions){.window = window,
+                                                  .event_log = &watcher->event_log,
+                                                  .lookups = &watcher->lookups,
+                                                  .logs_changes = window == chosen,
+                                                  .wants_three_spans = &wants_three_spans});
         if (wants_three_spans && !watcher->needs.three_spans[window])
             watcher->loading = watcher->needs.three_spans[window] = true;
         watcher->needs.only_chosen |= rows_in(snapshot) > CROWD;
@@ -117,7 +117,7 @@ static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
     }
     for (Window window = 0; window < WINDOW_COUNT; window++)
         if (watcher->snapshots[window])
-            journal_copy_events(&watcher->journal, watcher->snapshots[window]);
+            event_log_copy_events(&watcher->event_log, watcher->snapshots[window]);
     note_open_lookups(watcher);
 }
 
@@ -195,13 +195,13 @@ Trouble watcher_refresh(Watcher *watcher, const Refresh *refresh)
 
 void watcher_log(Watcher *watcher, Instant at, Severity severity, const char *text)
 {
-    journal_log(&watcher->journal, at, severity, "connection", NULL, "%s", text);
+    event_log_add(&watcher->event_log, at, severity, "connection", NULL, "%s", text);
     for (Window window = 0; window < WINDOW_COUNT; window++) {
         Snapshot *old = watcher->snapshots[window];
         if (!old)
             continue;
         watcher->snapshots[window] = snapshot_without(old, TABLE_EVENTS);
-        journal_copy_events(&watcher->journal, watcher->snapshots[window]);
+        event_log_copy_events(&watcher->event_log, watcher->snapshots[window]);
         snapshot_release(old);
     }
 }
@@ -211,6 +211,6 @@ void watcher_free(Watcher *watcher)
     for (Window window = 0; window < WINDOW_COUNT; window++)
         snapshot_release(watcher->snapshots[window]);
     forget_what_was_read(watcher);
-    journal_free(&watcher->journal);
+    event_log_free(&watcher->event_log);
     ledger_free(watcher->ledger);
 }

@@ -5,7 +5,7 @@
 #include "ledger/ledger.h"
 #include "ledger/stock.h"
 #include "model/lookups.h"
-#include "rules/journal.h"
+#include "rules/event_log.h"
 
 typedef struct {
     Ledger *ledger;
@@ -14,7 +14,7 @@ typedef struct {
     Needs needs;
     bool knows_needs; /* those that depend on the present */
     Stock stock;
-    Journal journal;
+    EventLog event_log;
     Lookups lookups;
     bool has_looked_up; /* all that the first whole refresh needed */
     Identity identity;

@@ -15,8 +15,8 @@ Board *board_allocate(const Preferences *preferences, double now)
     board->now = now;
     board->turn_at = now + TURN_S;
     board->theme = preferences->themes->chosen;
-    board->wishes =
-        (Wishes){.window = preferences->window, .interval_s = preferences->interval_s, .speed = 1};
+    board->source_options = (SourceOptions){
+        .window = preferences->window, .interval_s = preferences->interval_s, .speed = 1};
     EACH (const WhatIf, what_if, preferences->what_ifs)
         ARRAY_PUSH(board->what_ifs, *what_if);
     return board;
@@ -30,8 +30,8 @@ void board_free(Board *board)
     EACH (Page, page, board->view_pages)
         page_free(page);
     ARRAY_FREE(board->view_pages);
-    news_free(&board->latest);
-    news_free(&board->shown);
+    source_state_free(&board->latest);
+    source_state_free(&board->shown);
     requests_free(&board->demands.requests);
     buffer_free(&board->typed);
     buffer_free(&board->demands.copy);
@@ -117,18 +117,19 @@ static void adopt_past(Board *board)
         board_return(board);
 }
 
-void board_adopt_news(Board *board)
+void board_adopt_state(Board *board)
 {
-    const News *latest = &board->latest;
+    const SourceState *latest = &board->latest;
     if (latest->password_asks > board->passwords && board->mode != MODE_PASSWORD) {
         board->mode = MODE_PASSWORD;
         buffer_free(&board->typed);
     }
     adopt_past(board);
     /* The list of fleets gets no news, so it keeps its rows. */
-    if (!board_is_fleet_list(board) && (!board->wishes.paused || board->preferences.is_replay)) {
+    if (!board_is_fleet_list(board) &&
+        (!board->source_options.paused || board->preferences.is_replay)) {
         board_unlist(board);
-        news_copy(&board->shown, latest);
+        source_state_copy(&board->shown, latest);
         if (board_present(board))
             note_criticals(board, board_present(board));
     }
@@ -282,7 +283,7 @@ Role board_title_role(Board *board, const Pane *pane)
 
 void board_send(Board *board, Request request)
 {
-    wishes_apply(&board->wishes, &request);
+    source_options_apply(&board->source_options, &request);
     requests_add(&board->demands.requests, &request);
 }
 

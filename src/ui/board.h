@@ -72,10 +72,10 @@ struct Board {
     Boards *all;      /* NULL if it stands alone */
     const char *name; /* of its fleet, or NULL */
     double now;       /* monotonic; the caller keeps it current */
-    Wishes wishes;
+    SourceOptions source_options;
     Demands demands;
-    News latest;
-    News shown; /* the same, unless paused */
+    SourceState latest;
+    SourceState shown; /* the same, unless paused */
     Past past;
     unsigned serials;
     unsigned last_lookup;
@@ -113,7 +113,7 @@ Board *board_allocate(const Preferences *preferences, double now);
 void board_free(Board *board);
 
 /* Call after board->latest has changed, and after a pause has ended. */
-void board_adopt_news(Board *board);
+void board_adopt_state(Board *board);
 /* Lets time pass. Returns when the screen will next change by itself. */
 double board_tick(Board *board, double now);
 

@@ -48,9 +48,9 @@ Board *boards_add(Boards *boards, const char *name, const Preferences *preferenc
     return fleet;
 }
 
-void boards_adopt_news(Boards *boards, Board *fleet)
+void boards_adopt_state(Boards *boards, Board *fleet)
 {
-    board_adopt_news(fleet);
+    board_adopt_state(fleet);
     boards->relist_at = MIN(boards->relist_at, boards->listed_at + SOONEST_RELIST_S);
 }
 
@@ -74,14 +74,14 @@ static void list_fleets(Boards *boards, double now)
 {
     Board *list = boards->list;
     Snapshot *all = snapshot_new();
-    all->window = list->wishes.window;
+    all->window = list->source_options.window;
     EACH (Board *, fleet, boards->fleets) {
         FleetState state = state_of(*fleet);
         fleets_add(all, &state);
     }
     board_unlist(list);
-    news_free(&list->shown);
-    list->shown = (News){.refreshes = 1, .read_at = now, .interval_s = LATEST_RELIST_S};
+    source_state_free(&list->shown);
+    list->shown = (SourceState){.refreshes = 1, .read_at = now, .interval_s = LATEST_RELIST_S};
     list->shown.snapshots[all->window] = all;
     boards->listed_at = now;
     boards->relist_at = now + LATEST_RELIST_S;

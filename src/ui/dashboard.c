@@ -106,7 +106,7 @@ Feed *dashboard_add(Dashboard *dashboard, const char *name, const Preferences *p
     Board *board = boards_add(dashboard->boards, name, preferences);
     if (dashboard->feeds.count == 0)
         paint(dashboard);
-    Feed *feed = feed_start(source, context, &board->wishes, &board->latest, error);
+    Feed *feed = feed_start(source, context, &board->source_options, &board->latest, error);
     if (feed)
         ARRAY_PUSH(dashboard->feeds, feed);
     return feed;
@@ -148,12 +148,12 @@ static const Board *only_fleet_that_gave_up(const Boards *boards)
                : NULL;
 }
 
-bool dashboard_take_news(Dashboard *dashboard, size_t source)
+bool dashboard_take_state(Dashboard *dashboard, size_t source)
 {
     Board *board = dashboard->boards->fleets.items[source];
     board->now = monotonic_seconds();
-    feed_take_news(dashboard->feeds.items[source], &board->latest);
-    boards_adopt_news(dashboard->boards, board);
+    feed_take_state(dashboard->feeds.items[source], &board->latest);
+    boards_adopt_state(dashboard->boards, board);
     return !only_fleet_that_gave_up(dashboard->boards);
 }
 

@@ -18,6 +18,6 @@ int dashboard_input(const Dashboard *dashboard);
 /* Call after every sleep. Returns false when the user or the terminal has gone. */
 bool dashboard_take_keys(Dashboard *dashboard, bool has_input);
 /* Sources count from 0, as they were added. Returns false if there is nothing left to show. */
-bool dashboard_take_news(Dashboard *dashboard, size_t source);
+bool dashboard_take_state(Dashboard *dashboard, size_t source);
 /* Puts the terminal back as it was. If the source gave up, its cause is in the error. */
 void dashboard_close(Dashboard *dashboard, Buffer *error);

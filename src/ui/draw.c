@@ -11,7 +11,7 @@ static void draw_absence(Canvas *canvas, Rect area, const Board *board)
         pen_write(&pen, ROLE_DIM, "Opening the recording.");
     else if (board->past.is_on)
         pen_write(&pen, ROLE_DIM, "Reading the past.");
-    else if (board->wishes.paused)
+    else if (board->source_options.paused)
         pen_printf(&pen, ROLE_DIM, "The %s window was not loaded before the pause. Space goes on.",
                    window);
     else if (board_trouble(board))

@@ -83,12 +83,12 @@ static void add_help(Sheet *sheet, Board *board)
 
 static void add_message(Sheet *sheet, Board *board)
 {
-    const News *news = &board->latest;
+    const SourceState *state = &board->latest;
     add_definition(sheet, "Job", board->job_id.text);
     sheet->line++;
-    bool has_come = strcmp(news->job_id.text, board->job_id.text) == 0;
+    bool has_come = strcmp(state->job_id.text, board->job_id.text) == 0;
     Buffer line = {0};
-    for (const char *rest = has_come ? news->job_message : "(reading it)"; *rest;) {
+    for (const char *rest = has_come ? state->job_message : "(reading it)"; *rest;) {
         size_t length = strcspn(rest, "\n");
         buffer_truncate(&line, 0);
         buffer_append(&line, rest, length);

@@ -38,9 +38,9 @@ static void run_on_fleets(Board *board, const Action *action, int index)
         return;
     EACH (Board *, fleet, board->all->fleets) {
         /* So that a key that turns something round turns them all the same way. */
-        if ((*fleet)->wishes.window != board->wishes.window)
-            board_choose_window(*fleet, board->wishes.window);
-        if ((*fleet)->wishes.paused != board->wishes.paused)
+        if ((*fleet)->source_options.window != board->source_options.window)
+            board_choose_window(*fleet, board->source_options.window);
+        if ((*fleet)->source_options.paused != board->source_options.paused)
             toggle_pause(*fleet, 0);
         action->run(*fleet, index);
     }

@@ -12,9 +12,9 @@
 
 double board_stale_after_s(const Board *board)
 {
-    const News *news = &board->shown;
-    bool is_loading = news->loading || !board_present(board);
-    return MAX(STALE_INTERVALS * news->interval_s,
+    const SourceState *state = &board->shown;
+    bool is_loading = state->loading || !board_present(board);
+    return MAX(STALE_INTERVALS * state->interval_s,
                is_loading ? SOONEST_STALE_WHILE_LOADING_S : SOONEST_STALE_S);
 }
 
@@ -23,7 +23,7 @@ Window board_window(const Board *board)
     for (Window window = 0; board->preferences.is_replay && window < WINDOW_COUNT; window++)
         if (board->shown.snapshots[window])
             return window;
-    return board->wishes.window;
+    return board->source_options.window;
 }
 
 Snapshot *board_present(const Board *board)
@@ -62,7 +62,7 @@ Status board_present_status(const Board *board)
     Trouble trouble = board_trouble(board);
     if (board->preferences.is_replay)
         return STATUS_REPLAY;
-    if (board->wishes.paused)
+    if (board->source_options.paused)
         return STATUS_PAUSED;
     if (trouble && trouble != TROUBLE_BLOCKED)
         return STATUS_DISCONNECTED;

@@ -20,20 +20,20 @@ void board_choose_window(Board *board, Window window)
 void cycle_windows(Board *board, int index)
 {
     board_choose_window(
-        board,
-        (Window)(((int)board->wishes.window + WINDOW_COUNT - step_of(index)) % WINDOW_COUNT));
+        board, (Window)(((int)board->source_options.window + WINDOW_COUNT - step_of(index)) %
+                        WINDOW_COUNT));
 }
 
 static void set_paused(Board *board, bool paused)
 {
     board_send(board, (Request){.kind = paused ? REQUEST_PAUSE : REQUEST_RESUME});
-    board_adopt_news(board);
+    board_adopt_state(board);
 }
 
 void toggle_pause(Board *board, int index)
 {
     (void)index;
-    set_paused(board, !board->wishes.paused);
+    set_paused(board, !board->source_options.paused);
 }
 
 void reread(Board *board, int index)
@@ -48,7 +48,7 @@ void reread(Board *board, int index)
 void change_interval(Board *board, int index)
 {
     static const double steps[] = {0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 30, 60, 300};
-    double old = board->wishes.interval_s;
+    double old = board->source_options.interval_s;
     double chosen = old;
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         double shortest_last = steps[COUNT_OF(steps) - 1 - i];
@@ -61,7 +61,7 @@ void change_interval(Board *board, int index)
 
 void change_speed(Board *board, int index)
 {
-    double speed = CLAMP(board->wishes.speed * (index > 0 ? 2 : 0.5), 0.25, 1024);
+    double speed = CLAMP(board->source_options.speed * (index > 0 ? 2 : 0.5), 0.25, 1024);
     board_send(board, (Request){.kind = REQUEST_SPEED, .number = speed});
 }
 

@@ -104,7 +104,7 @@ static void show(Snapshot *snapshot)
     Board *board = board_new(
         &(Preferences){.view = &overview_view, .is_replay = true, .themes = &(Themes){0}}, 0);
     board->latest.snapshots[snapshot->window] = snapshot_retain(snapshot);
-    board_adopt_news(board);
+    board_adopt_state(board);
     Canvas canvas = {0};
     for (int step = 0; step < 3 * VIEW_COUNT; step++) {
         if (step % 3 == 0) {

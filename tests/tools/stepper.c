@@ -31,15 +31,15 @@
 #include "export/report.h"
 #include "export/timeline_table.h"
 #include "ledger/wire.h"
-#include "source/errands.h"
+#include "source/on_demand.h"
 #include "source/pace.h"
 #include "source/watcher.h"
 #include "ui/draw.h"
 
 typedef struct {
     Watcher watcher;
-    Errands errands;
-    News answers;
+    OnDemandReads on_demand;
+    SourceState answers;
     PGconn *writer;
     Board *board;
     Canvas canvas;
@@ -62,10 +62,10 @@ static void refresh(Stepper *stepper)
     stepper->failures += watcher_refresh(&stepper->watcher, &request) != TROUBLE_NONE;
     stepper->seconds += monotonic_seconds() - started;
 
-    News news = {.refreshes = 1};
-    memcpy(news.snapshots, stepper->watcher.snapshots, sizeof news.snapshots);
-    news_copy(&stepper->board->latest, &news);
-    board_adopt_news(stepper->board);
+    SourceState state = {.refreshes = 1};
+    memcpy(state.snapshots, stepper->watcher.snapshots, sizeof state.snapshots);
+    source_state_copy(&stepper->board->latest, &state);
+    board_adopt_state(stepper->board);
     canvas_clear(&stepper->canvas, 80, 24, false);
     draw_board(&stepper->canvas, stepper->board);
 }
@@ -88,13 +88,14 @@ static bool step(Stepper *stepper, const char *query)
     return has_instant;
 }
 
-static void run_errand(Stepper *stepper, const Request *request, const Lookup *answer)
+static void run_on_demand(Stepper *stepper, const Request *request, const Lookup *answer)
 {
-    errands_accept(&stepper->errands, request);
+    on_demand_accept(&stepper->on_demand, request);
     double started = monotonic_seconds();
-    while (errands_are_pending(&stepper->errands) && !stepper->failures)
-        stepper->failures += errands_serve(&stepper->errands, &stepper->watcher, stepper->window,
-                                           stepper->budget_s, &stepper->answers) != TROUBLE_NONE;
+    while (on_demand_is_pending(&stepper->on_demand) && !stepper->failures)
+        stepper->failures +=
+            on_demand_serve(&stepper->on_demand, &stepper->watcher, stepper->window,
+                            stepper->budget_s, &stepper->answers) != TROUBLE_NONE;
     stepper->seconds = monotonic_seconds() - started;
     if (!answer->snapshot) {
         fprintf(stderr, "%s\n", answer->text);
@@ -116,15 +117,15 @@ static void list_jobs(Stepper *stepper, char *words)
         assert(choice >= 0 && choice < (int)COUNT_OF(values));
         *values[choice] = strtok(NULL, " ");
     }
-    run_errand(stepper, &(Request){.kind = REQUEST_JOBS, .jobs = query}, &stepper->answers.jobs);
+    run_on_demand(stepper, &(Request){.kind = REQUEST_JOBS, .jobs = query}, &stepper->answers.jobs);
 }
 
 static void list_more_jobs(Stepper *stepper)
 {
     Requests next = {0};
-    requests_add(&next, stepper->errands.latest[ERRAND_JOBS].list.items);
+    requests_add(&next, stepper->on_demand.latest[ON_DEMAND_JOBS].list.items);
     next.list.items->jobs.after = stepper->answers.jobs.next;
-    run_errand(stepper, next.list.items, &stepper->answers.jobs);
+    run_on_demand(stepper, next.list.items, &stepper->answers.jobs);
     requests_free(&next);
 }
 
@@ -172,13 +173,14 @@ static void obey(Stepper *stepper, const char *command, char *rest)
     } else if (strcmp(command, "past") == 0) {
         Request request = {.kind = REQUEST_PAST};
         obeyed = query_instant(stepper, rest, &request.at.amount);
-        run_errand(stepper, &request, &stepper->answers.past);
+        run_on_demand(stepper, &request, &stepper->answers.past);
     } else if (strcmp(command, "jobs") == 0) {
         list_jobs(stepper, rest);
     } else if (strcmp(command, "more") == 0) {
         list_more_jobs(stepper);
     } else if (strcmp(command, "job") == 0) {
-        run_errand(stepper, &(Request){.kind = REQUEST_JOB, .text = rest}, &stepper->answers.job);
+        run_on_demand(stepper, &(Request){.kind = REQUEST_JOB, .text = rest},
+                      &stepper->answers.job);
     } else if (strcmp(command, "load") == 0) {
         do
             refresh(stepper);
@@ -224,8 +226,8 @@ int main(int argc, char **argv)
     }
     board_free(stepper.board);
     canvas_free(&stepper.canvas);
-    news_free(&stepper.answers);
-    errands_free(&stepper.errands);
+    source_state_free(&stepper.answers);
+    on_demand_free(&stepper.on_demand);
     watcher_free(&stepper.watcher);
     PQfinish(stepper.writer);
     return 0;

@@ -171,21 +171,22 @@ static Facts facts_of(const Fleet *fleet, FleetJobList *jobs)
     return facts;
 }
 
-Snapshot *fleet_snapshot(const Fleet *fleet, const Policy *policy, Journal *journal)
+Snapshot *fleet_snapshot(const Fleet *fleet, const Policy *policy, EventLog *event_log)
 {
     FleetJobList jobs = {0};
     Facts facts = facts_of(fleet, &jobs);
     History history = fleet_history(&facts, &jobs, fleet->window);
     if (fleet->adjust)
         fleet->adjust(&facts);
-    if (journal)
-        journal_note_facts(journal, &facts);
+    if (event_log)
+        event_log_note_facts(event_log, &facts);
     Policy standard = policy_standard();
     Inputs inputs = {.facts = &facts, .history = &history, .policy = policy ? policy : &standard};
     Snapshot *snapshot = judge_snapshot(
-        &inputs, (Hearing){.window = fleet->window, .journal = journal, .logs_changes = true});
-    if (journal)
-        journal_copy_events(journal, snapshot);
+        &inputs,
+        (RuleOptions){.window = fleet->window, .event_log = event_log, .logs_changes = true});
+    if (event_log)
+        event_log_copy_events(event_log, snapshot);
     history_forget(&history);
     facts_free(&facts);
     ARRAY_FREE(jobs);

@@ -68,7 +68,7 @@ typedef struct {
 } Fleet;
 
 /* The policy and the journal may be NULL. The caller releases the snapshot. */
-Snapshot *fleet_snapshot(const Fleet *fleet, const Policy *policy, Journal *journal);
+Snapshot *fleet_snapshot(const Fleet *fleet, const Policy *policy, EventLog *event_log);
 /* Each reads kind:subject:severity, and then <kind if it is folded. Valid until the next call. */
 const char *findings_of(const Snapshot *snapshot);
 

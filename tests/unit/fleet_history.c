@@ -1,8 +1,8 @@
 /* What the statements of sql/history/ would read of a described fleet. */
 #include "fleet.h"
 
-#include "history/agenda.h"
 #include "history/chart.h"
+#include "history/read_plan.h"
 
 static const Outcome OUTCOMES[] = {[SUCCEEDED] = OUTCOME_SUCCEEDED,
                                    [FAILED] = OUTCOME_FAILED,
@@ -108,7 +108,7 @@ History fleet_history(const Facts *facts, const FleetJobList *jobs, Window windo
     history_advance(&history, facts->now, &needs);
     Slice slice;
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
-        while (agenda_next_read(&history, stream, &slice))
+        while (read_plan_next_read(&history, stream, &slice))
             fill_slice(&history, &slice, jobs);
     make_charts(&history, jobs);
     return history;

@@ -62,18 +62,18 @@ START_TEST(a_remedy_meets_the_goal_and_one_less_does_not)
                        .slots_per_worker = 4,
                        .queue_cap = NAN,
                        .goal_s = 600};
-    FlowRow flow = {.row.actor = "a",
-                    .backlog = ceil((3000 + 30000 * erand48(seed)) / run_s),
-                    .backlog_since = 1,
-                    .arrivals_per_s = 20 * erand48(seed) / run_s,
-                    .slot_time_s = run_s,
-                    .cap_cycle_s = run_s,
-                    .cap = is_capped ? 4 : NAN,
-                    .top_rate = NAN,
-                    .first_free_s = NAN};
-    Scenario scenario = scenario_of(&row, (Flows){&(FlowRow *){&flow}, 1});
+    ActorLoadRow flow = {.row.actor = "a",
+                         .backlog = ceil((3000 + 30000 * erand48(seed)) / run_s),
+                         .backlog_since = 1,
+                         .arrivals_per_s = 20 * erand48(seed) / run_s,
+                         .slot_time_s = run_s,
+                         .cap_cycle_s = run_s,
+                         .cap = is_capped ? 4 : NAN,
+                         .top_rate = NAN,
+                         .first_free_s = NAN};
+    Scenario scenario = scenario_of(&row, (ActorLoads){&(ActorLoadRow *){&flow}, 1});
     Arena arena = {0};
-    Remedy remedy = prescribe(&scenario, LIMIT_NONE, NULL, NULL, &arena).remedy;
+    Remedy remedy = advise(&scenario, LIMIT_NONE, NULL, NULL, &arena).remedy;
     ck_assert_str_eq(remedy.change, is_capped ? "cap" : "workers");
     double slots = remedy.to * (is_capped ? 1 : 4);
     double needed = (flow.arrivals_per_s + (flow.backlog - slots + 4) / 600) * run_s;
@@ -125,23 +125,23 @@ START_TEST(a_cap_is_raised_for_what_the_buffers_hold)
 {
     CapacityRow row = {
         .row.queue = "q", .workers = 2, .slots_per_worker = 4, .queue_cap = NAN, .goal_s = 600};
-    FlowRow flow = {.row.actor = "a",
-                    .limit = "actor_cap",
-                    .backlog = 300,
-                    .backlog_since = 1,
-                    .arrivals_per_s = 6.3,
-                    .slot_time_s = 1,
-                    .cap_cycle_s = 1,
-                    .cap = 2,
-                    .top_rate = NAN,
-                    .first_free_s = NAN};
-    Scenario scenario = scenario_of(&row, (Flows){&(FlowRow *){&flow}, 1});
+    ActorLoadRow flow = {.row.actor = "a",
+                         .limit = "actor_cap",
+                         .backlog = 300,
+                         .backlog_since = 1,
+                         .arrivals_per_s = 6.3,
+                         .slot_time_s = 1,
+                         .cap_cycle_s = 1,
+                         .cap = 2,
+                         .top_rate = NAN,
+                         .first_free_s = NAN};
+    Scenario scenario = scenario_of(&row, (ActorLoads){&(ActorLoadRow *){&flow}, 1});
     Arena arena = {0};
     Snapshot snapshot = {.schema = "taskq"};
-    ck_assert_double_eq(prescribe(&scenario, LIMIT_NONE, NULL, &snapshot, &arena).remedy.to, 7);
+    ck_assert_double_eq(advise(&scenario, LIMIT_NONE, NULL, &snapshot, &arena).remedy.to, 7);
     row.prefetches = row.slots_are_assumed = FLAG_YES;
     /* Two workers that hold 8 jobs run 6.5 of them, and 7.0 of 9. */
-    Prescription made = prescribe(&scenario, LIMIT_NONE, NULL, &snapshot, &arena);
+    Advice made = advise(&scenario, LIMIT_NONE, NULL, &snapshot, &arena);
     ck_assert_double_eq(made.remedy.to, 9);
     ck_assert_ptr_nonnull(strstr(made.advice, "more workers will not help if each has 4 slots"));
     scenario_free(&scenario);

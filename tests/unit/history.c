@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "history/agenda.h"
+#include "history/read_plan.h"
 
 #define START (9000 * DAY + 1234567)
 
@@ -9,11 +9,11 @@ static void catch_up_with_nothing(History *history)
 {
     for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
         Slice slice;
-        while (agenda_next_check(history, stream, &slice)) {
-            agenda_take(history, &slice);
+        while (read_plan_next_check(history, stream, &slice)) {
+            read_plan_take(history, &slice);
             history_store(history, &slice, history_blanks(history, &slice));
         }
-        while (agenda_next_read(history, stream, &slice))
+        while (read_plan_next_read(history, stream, &slice))
             history_store(history, &slice, history_blanks(history, &slice));
         history_settle(history);
     }
@@ -21,7 +21,7 @@ static void catch_up_with_nothing(History *history)
 
 static bool is_adjacent_and_checked_in_time(const History *history, Stream stream)
 {
-    const Lane *lane = &history->streams[stream];
+    const StreamBuckets *lane = &history->streams[stream];
     Instant end = lane->buckets.items[0].from;
     EACH (const Bucket, bucket, lane->buckets) {
         int64_t allowed = bucket->to > history->now - HOUR ? 30 * SECOND : 10 * MINUTE;
@@ -58,9 +58,9 @@ START_TEST(loading_goes_newest_first_and_no_further_than_the_window)
 {
     History history = history_new(LIVE_EXACT_SAMPLES);
     history_advance(&history, START, &(Needs){.widest = WINDOW_24H});
-    const Lane *jobs = &history.streams[STREAM_JOBS];
+    const StreamBuckets *jobs = &history.streams[STREAM_JOBS];
     size_t unread = jobs->buckets.count;
-    for (Slice slice; agenda_next_read(&history, STREAM_JOBS, &slice); unread = slice.first) {
+    for (Slice slice; read_plan_next_read(&history, STREAM_JOBS, &slice); unread = slice.first) {
         ck_assert(!history_holds(&history, STREAM_JOBS, START - DAY, DETAIL_SUMMARY));
         ck_assert_uint_eq(slice.first + slice.count, unread);
         history_store(&history, &slice, history_blanks(&history, &slice));

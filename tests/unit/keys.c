@@ -57,8 +57,8 @@ static Board *open_board(const View *view, Snapshot *snapshot)
 {
     static const Themes themes = {0};
     Board *board = board_new(&(Preferences){.view = view, .themes = &themes}, 0);
-    board->latest = (News){.refreshes = 1, .snapshots = {snapshot}};
-    board_adopt_news(board);
+    board->latest = (SourceState){.refreshes = 1, .snapshots = {snapshot}};
+    board_adopt_state(board);
     return board;
 }
 
@@ -79,10 +79,10 @@ START_TEST(an_answer_to_an_earlier_request_is_not_shown)
     const Request *second = ARRAY_LAST(board->demands.requests.list);
     ck_assert_int_eq(second->jobs.state, JOBS_RUNNING);
     board->latest.jobs = (Lookup){.serial = first, .snapshot = showcase_jobs(false)};
-    board_adopt_news(board);
+    board_adopt_state(board);
     ck_assert_ptr_null(pane_row(page_pane(board_listed_page(board))));
     board->latest.jobs.serial = second->serial;
-    board_adopt_news(board);
+    board_adopt_state(board);
     ck_assert_ptr_nonnull(pane_row(page_pane(board_listed_page(board))));
     board_free(board);
 }
@@ -93,14 +93,14 @@ START_TEST(a_password_is_asked_for_again_and_pasted_whole)
     for (unsigned ask = 1; ask <= 2; ask++) {
         board->latest.trouble = TROUBLE_NEEDS_PASSWORD;
         board->latest.password_asks = ask;
-        board_adopt_news(board);
+        board_adopt_state(board);
         ck_assert_int_eq(board_status(board), STATUS_DISCONNECTED);
         board_press(board, &(Key){.name = {"Paste"}, .pasted = " s3 cret "});
         press(board, "Enter");
         const Request *sent = ARRAY_LAST(board->demands.requests.list);
         ck_assert_int_eq(sent->kind, REQUEST_PASSWORD);
         ck_assert_str_eq(sent->text, " s3 cret ");
-        board_adopt_news(board);
+        board_adopt_state(board);
         ck_assert_int_eq(board->mode, MODE_BROWSE);
     }
     board_free(board);

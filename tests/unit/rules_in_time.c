@@ -12,12 +12,12 @@ static const Fleet CALM = {
              {SUCCEEDED, 100, .age = 600, .run = 1, .actor = "b", .queue = "r"}}};
 
 /* The age of backlog_full with so many jobs armed, or -1 if there is no such finding. */
-static double age_with(Journal *journal, double later, int armed)
+static double age_with(EventLog *event_log, double later, int armed)
 {
     Fleet fleet = CALM;
     fleet.later = later;
     fleet.jobs[2] = (FleetJobs){ARMED, armed, .age = -9000};
-    Snapshot *snapshot = fleet_snapshot(&fleet, NULL, journal);
+    Snapshot *snapshot = fleet_snapshot(&fleet, NULL, event_log);
     const FindingRow *finding =
         snapshot_find(snapshot, TABLE_FINDINGS, "backlog_full" KEY_SEPARATOR "a");
     double age_s = finding ? finding->held_s : -1;
@@ -25,39 +25,39 @@ static double age_with(Journal *journal, double later, int armed)
     return age_s;
 }
 
-static int events_about_it(const Journal *journal)
+static int events_about_it(const EventLog *event_log)
 {
     int count = 0;
-    for (size_t i = 0; i < journal->count; i++)
-        count += text_contains_ignoring_case(journal->events[i].text, "backlog_full");
+    for (size_t i = 0; i < event_log->count; i++)
+        count += text_contains_ignoring_case(event_log->events[i].text, "backlog_full");
     return count;
 }
 
 START_TEST(a_value_that_hovers_is_one_finding_with_one_age)
 {
-    Journal journal = {0};
-    ck_assert_double_eq(age_with(&journal, 0, 80), 0);
+    EventLog event_log = {0};
+    ck_assert_double_eq(age_with(&event_log, 0, 80), 0);
     for (int second = 2; second < 200; second += 2)
-        ck_assert_double_eq(age_with(&journal, second, 70 + (int)random_below(20)), second);
-    ck_assert_int_eq(events_about_it(&journal), 1);
-    ck_assert_double_eq(age_with(&journal, 200, 63), -1);
-    journal_free(&journal);
+        ck_assert_double_eq(age_with(&event_log, second, 70 + (int)random_below(20)), second);
+    ck_assert_int_eq(events_about_it(&event_log), 1);
+    ck_assert_double_eq(age_with(&event_log, 200, 63), -1);
+    event_log_free(&event_log);
 }
 END_TEST
 
 START_TEST(a_finding_that_comes_and_goes_is_held_and_then_cleared)
 {
-    Journal journal = {0};
-    age_with(&journal, 0, 90);
-    ck_assert_double_eq(age_with(&journal, 5, 1), -1);
+    EventLog event_log = {0};
+    age_with(&event_log, 0, 90);
+    ck_assert_double_eq(age_with(&event_log, 5, 1), -1);
     for (int second = 10; second <= 100; second += 5)
-        ck_assert_double_eq(age_with(&journal, second, second % 10 ? 1 : 90), second);
-    ck_assert_int_eq(events_about_it(&journal), 3);
-    ck_assert_double_eq(age_with(&journal, 129, 1), 129);
-    ck_assert_double_eq(age_with(&journal, 130, 1), -1);
-    age_with(&journal, 300, 1);
-    ck_assert_double_eq(age_with(&journal, 305, 90), 0);
-    journal_free(&journal);
+        ck_assert_double_eq(age_with(&event_log, second, second % 10 ? 1 : 90), second);
+    ck_assert_int_eq(events_about_it(&event_log), 3);
+    ck_assert_double_eq(age_with(&event_log, 129, 1), 129);
+    ck_assert_double_eq(age_with(&event_log, 130, 1), -1);
+    age_with(&event_log, 300, 1);
+    ck_assert_double_eq(age_with(&event_log, 305, 90), 0);
+    event_log_free(&event_log);
 }
 END_TEST
 

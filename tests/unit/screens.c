@@ -69,13 +69,13 @@ static const Scene SCENES[] = {
 static void add_fleet(Boards *boards, const char *name, Snapshot *snapshot, Trouble trouble)
 {
     Board *board = boards_add(boards, name, &boards->list->preferences);
-    board->latest = (News){.refreshes = snapshot != NULL,
-                           .snapshots = {snapshot},
-                           .cost_s = 0.012,
-                           .interval_s = 2,
-                           .trouble = trouble,
-                           .cause = "Connection refused"};
-    boards_adopt_news(boards, board);
+    board->latest = (SourceState){.refreshes = snapshot != NULL,
+                                  .snapshots = {snapshot},
+                                  .cost_s = 0.012,
+                                  .interval_s = 2,
+                                  .trouble = trouble,
+                                  .cause = "Connection refused"};
+    boards_adopt_state(boards, board);
 }
 
 static Boards *open_boards(const Scene *scene)
@@ -116,10 +116,10 @@ static void answer_requests(Boards *boards)
             answer(&board->latest.past, request,
                    showcase_snapshot(seconds_between(FLEET_NOW, request->at.amount)));
     }
-    bool has_news = board->demands.requests.list.count > 0 && board != boards->list;
+    bool has_update = board->demands.requests.list.count > 0 && board != boards->list;
     requests_free(&board->demands.requests);
-    if (has_news)
-        boards_adopt_news(boards, board);
+    if (has_update)
+        boards_adopt_state(boards, board);
 }
 
 static Buffer draw(Boards *boards, int width, int height)
@@ -199,7 +199,7 @@ START_TEST(a_lone_finding_is_shown_whole)
     snapshot_release(board->latest.snapshots[0]);
     board->latest.snapshots[0] = fleet_snapshot(&hung, NULL, NULL);
     board->latest.refreshes++;
-    boards_adopt_news(boards, board);
+    boards_adopt_state(boards, board);
     const FindingRow *first =
         (const FindingRow *)board_snapshot(board)->tables[TABLE_FINDINGS].rows.items[0];
     Buffer want = {0};

@@ -46,16 +46,16 @@ static const Fleet SHOWCASE = {
 
 Snapshot *showcase_snapshot(double later_s)
 {
-    Journal journal = {0};
+    EventLog event_log = {0};
     Fleet earlier = SHOWCASE;
     earlier.later = later_s - 20;
     earlier.workers[3].count = 1;
     earlier.actors[2].cap = 3;
-    snapshot_release(fleet_snapshot(&earlier, NULL, &journal));
+    snapshot_release(fleet_snapshot(&earlier, NULL, &event_log));
     Fleet fleet = SHOWCASE;
     fleet.later = later_s;
-    Snapshot *snapshot = fleet_snapshot(&fleet, NULL, &journal);
-    journal_free(&journal);
+    Snapshot *snapshot = fleet_snapshot(&fleet, NULL, &event_log);
+    event_log_free(&event_log);
     return snapshot;
 }
 

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "base/format.h"
-#include "history/agenda.h"
+#include "history/read_plan.h"
 #include "history/tally.h"
 
 #define NOW (9000 * DAY + 1234567)
@@ -37,7 +37,7 @@ static History history_of(const Finish *jobs, size_t exact_limit)
 {
     History history = history_new(exact_limit);
     history_advance(&history, NOW, &(Needs){.widest = WINDOW_1H});
-    for (Slice slice; agenda_next_read(&history, STREAM_JOBS, &slice);) {
+    for (Slice slice; read_plan_next_read(&history, STREAM_JOBS, &slice);) {
         Bucket *buckets = history_blanks(&history, &slice);
         for (size_t i = 0; i < slice.count; i++)
             buckets[i].summary = summary_of(jobs, buckets[i].from, buckets[i].to);
@@ -106,7 +106,7 @@ START_TEST(past_the_limit_the_smallest_pairs_are_summed_and_no_job_is_lost)
 {
     History history = history_new(LIVE_EXACT_SAMPLES);
     history_advance(&history, NOW, &(Needs){.widest = WINDOW_1H});
-    for (Slice slice; agenda_next_read(&history, STREAM_JOBS, &slice);) {
+    for (Slice slice; read_plan_next_read(&history, STREAM_JOBS, &slice);) {
         Bucket *buckets = history_blanks(&history, &slice);
         Bucket *home = bucket_at(buckets, slice.count, NOW - 10 * MINUTE);
         if (home && home->to > NOW - 10 * MINUTE)

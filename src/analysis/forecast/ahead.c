@@ -35,8 +35,8 @@ static ArmedList list_armed(const QueueLoad *load, Instant now)
 
 /* The queue at some time ahead: its flows, with only armed jobs as their backlog. */
 typedef struct {
-    FlowRow *rows;
-    FlowRow **pointers;
+    ActorLoadRow *rows;
+    ActorLoadRow **pointers;
     Scenario scenario;
     CapacityRow present;
 } Future;
@@ -44,10 +44,10 @@ typedef struct {
 static void start_future(Future *future, const Scenario *scenario)
 {
     size_t count = scenario->flows.count;
-    future->rows = allocate(count, sizeof(FlowRow));
-    future->pointers = allocate(count, sizeof(FlowRow *));
+    future->rows = allocate(count, sizeof(ActorLoadRow));
+    future->pointers = allocate(count, sizeof(ActorLoadRow *));
     for (size_t i = 0; i < count; i++) {
-        FlowRow *flow = future->pointers[i] = &future->rows[i];
+        ActorLoadRow *flow = future->pointers[i] = &future->rows[i];
         *flow = *scenario->flows.items[i];
         flow->backlog = flow->arrivals_error = 0;
         flow->backlog_since = 0;
@@ -56,7 +56,7 @@ static void start_future(Future *future, const Scenario *scenario)
     future->present = *scenario->present;
     future->present.others_slots = future->present.others_load;
     future->present.others_work_s = 0;
-    future->scenario = scenario_of(&future->present, (Flows){future->pointers, count});
+    future->scenario = scenario_of(&future->present, (ActorLoads){future->pointers, count});
 }
 
 /* Returns whether the backlog cleared in that time. */
@@ -84,10 +84,10 @@ static void add_group(Future *future, const Armed *armed, Instant *clock, Overlo
 
 static void describe_worst(Overload *wave, const Future *future, const Builder *builder)
 {
-    Gate gate = binding_gate(&future->scenario);
+    Constraint constraint = binding_constraint(&future->scenario);
     Snapshot *snapshot = builder->snapshot;
-    Prescription made =
-        prescribe(&future->scenario, gate.limit, gate.flow, snapshot, &snapshot->arena);
+    Advice made =
+        advise(&future->scenario, constraint.limit, constraint.flow, snapshot, &snapshot->arena);
     wave->remedy = made.remedy;
     wave->advice = made.advice;
 }

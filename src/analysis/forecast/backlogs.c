@@ -21,7 +21,7 @@ static Instant arrival_of(const Workload *workload, const Span *span)
     return workload->row->held_back > 0 ? span->created_at : span->due_at;
 }
 
-static Rate arrivals_in_steps(const Survey *survey, const Workload *workload, int64_t step,
+static Rate arrivals_in_steps(const ForecastInput *input, const Workload *workload, int64_t step,
                               size_t steps)
 {
     Counts counts = {.steps = steps, .step_s = seconds_between(0, step)};
@@ -29,24 +29,24 @@ static Rate arrivals_in_steps(const Survey *survey, const Workload *workload, in
         const WaitingGroup *group = *item;
         Instant at =
             delay_is_throttle(group->delay) ? group->first_created_at : group->last_scheduled_at;
-        counts_add(&counts, seconds_between(at, survey->now), group->count);
+        counts_add(&counts, seconds_between(at, input->now), group->count);
     }
     EACH (const Span, span, workload->spans)
         if (span->is_try)
-            counts_add(&counts, seconds_between(arrival_of(workload, span), survey->now), 1);
+            counts_add(&counts, seconds_between(arrival_of(workload, span), input->now), 1);
     return rate_of_arrivals(&counts);
 }
 
 /* A few arrivals give no rate, so it comes from further back, if the few agree with that. */
-static Rate widen_basis(const Survey *survey, const Workload *workload, Rate lately)
+static Rate widen_basis(const ForecastInput *input, const Workload *workload, Rate lately)
 {
     /* What became due after the oldest waiting job is nearly all still there to count. */
-    double steps = floor(seconds_between(workload->waiting.oldest, survey->now) /
+    double steps = floor(seconds_between(workload->waiting.oldest, input->now) /
                          seconds_between(0, COARSE_STEP));
     if (workload->waiting.count > 0 && steps >= 2)
-        return arrivals_in_steps(survey, workload, COARSE_STEP, (size_t)fmin(steps, COARSE_STEPS));
-    const Totals *totals = hour_totals(survey->builder, workload->actor->row.key);
-    if (!survey->builder->last_hour.whole || !totals ||
+        return arrivals_in_steps(input, workload, COARSE_STEP, (size_t)fmin(steps, COARSE_STEPS));
+    const Totals *totals = hour_totals(input->builder, workload->actor->row.key);
+    if (!input->builder->last_hour.whole || !totals ||
         workload->row->row.queue != workload->actor->row.queue)
         return lately;
     double count = (double)totals_finished(totals);
@@ -57,39 +57,39 @@ static Rate widen_basis(const Survey *survey, const Workload *workload, Rate lat
         .per_s = count / HOUR_S, .error = sqrt(count) / HOUR_S, .count = count, .basis_s = HOUR_S};
 }
 
-static void measure_arrivals(const Survey *survey, Workload *workload)
+static void measure_arrivals(const ForecastInput *input, Workload *workload)
 {
-    Rate rate = arrivals_in_steps(survey, workload, FINE_STEP, FINE_STEPS);
+    Rate rate = arrivals_in_steps(input, workload, FINE_STEP, FINE_STEPS);
     bool is_whole_span = rate.basis_s > 0.9 * seconds_between(0, RECENT_SPAN);
     if (rate.count < FEW_ARRIVALS && is_whole_span)
-        rate = widen_basis(survey, workload, rate);
+        rate = widen_basis(input, workload, rate);
     workload->row->arrivals_per_s = rate.per_s;
     workload->row->arrivals_error = rate.error;
     workload->basis_s = rate.basis_s;
 }
 
 /* Back from the oldest waiting job, for as long as some job was waiting. */
-static Instant backlog_start(const Survey *survey, const Workload *workload)
+static Instant backlog_start(const ForecastInput *input, const Workload *workload)
 {
     Instant first_due[FINE_STEPS] = {0};
     EACH (const Span, span, workload->spans) {
-        int64_t step = (survey->now - span->claimed_at) / FINE_STEP;
+        int64_t step = (input->now - span->claimed_at) / FINE_STEP;
         Instant due_at = arrival_of(workload, span);
         if (step < FINE_STEPS && instant_is_finite(due_at) && span->claimed_at - due_at > REAL_WAIT)
             first_due[step] = first_due[step] ? MIN(first_due[step], due_at) : due_at;
     }
     Instant start = workload->waiting.oldest;
-    for (int step = 0; step < FINE_STEPS && survey->now - step * FINE_STEP >= start; step++)
+    for (int step = 0; step < FINE_STEPS && input->now - step * FINE_STEP >= start; step++)
         start = first_due[step] ? MIN(start, first_due[step]) : start;
     return start;
 }
 
 /* Before the recent attempts, only the last hour's timeline shows that jobs were waiting. */
-static Instant charted_start(const Survey *survey, const FlowRow *row, Instant start,
+static Instant charted_start(const ForecastInput *input, const ActorLoadRow *row, Instant start,
                              double in_passing)
 {
-    const Timeline *hour = survey->builder->history->timelines[WINDOW_1H];
-    if (!hour || start > survey->now - RECENT_SPAN || start > hour->end)
+    const Timeline *hour = input->builder->history->timelines[WINDOW_1H];
+    if (!hour || start > input->now - RECENT_SPAN || start > hour->end)
         return start;
     const float *in_queue = timeline_track(hour, row->row.queue, NULL)->values[CURVE_DUE];
     const float *of_actor = timeline_track(hour, NULL, row->row.actor)->values[CURVE_DUE];
@@ -99,15 +99,15 @@ static Instant charted_start(const Survey *survey, const FlowRow *row, Instant s
     return start;
 }
 
-static void note_claims(const Survey *survey, Workload *workload)
+static void note_claims(const ForecastInput *input, Workload *workload)
 {
-    FlowRow *row = workload->row;
+    ActorLoadRow *row = workload->row;
     double longest_wait_s = NAN;
     EACH (const Span, span, workload->spans) {
         double wait_s = seconds_between(span->due_at, span->claimed_at);
         workload->had_long_waits |= wait_s > PROMPT_S;
         row->last_claim_at = instant_later(row->last_claim_at, span->claimed_at);
-        if (span->claimed_at > survey->now - MINUTE)
+        if (span->claimed_at > input->now - MINUTE)
             longest_wait_s = fmax(longest_wait_s, wait_s);
     }
     /* In order of arrival, the jobs just claimed would have waited about as long as the oldest. */
@@ -115,12 +115,12 @@ static void note_claims(const Survey *survey, Workload *workload)
                                   longest_wait_s < (row->oldest_s - 60) / 4);
 }
 
-static void measure_peak(const Survey *survey, Workload *workload)
+static void measure_peak(const ForecastInput *input, Workload *workload)
 {
     Span **spans = allocate(workload->spans.count, sizeof(Span *));
     for (size_t i = 0; i < workload->spans.count; i++)
         spans[i] = &workload->spans.items[i];
-    workload->peak_held = most_held_at_once(spans, workload->spans.count, survey->now - CAP_SPAN);
+    workload->peak_held = most_held_at_once(spans, workload->spans.count, input->now - CAP_SPAN);
     workload->reaches_cap = workload->peak_held >= workload->row->cap;
     if (workload->reaches_cap)
         workload->near_cap_since =
@@ -128,22 +128,21 @@ static void measure_peak(const Survey *survey, Workload *workload)
     free(spans);
 }
 
-static void survey_backlog(const Survey *survey, QueueLoad *load, Workload *workload)
+static void measure_backlog(const ForecastInput *input, QueueLoad *load, Workload *workload)
 {
-    FlowRow *row = workload->row;
+    ActorLoadRow *row = workload->row;
     if (workload->waiting.count > 0)
         row->oldest_at = workload->waiting.oldest;
-    row->oldest_s = seconds_between(row->oldest_at, survey->now);
+    row->oldest_s = seconds_between(row->oldest_at, input->now);
     /* Even a healthy queue has a few jobs due between two claims. */
     double in_passing = DEFAULT_SLOTS * load->queue->live_workers + row->arrivals_per_s;
     workload->is_backlogged = row->oldest_s > PROMPT_S || row->backlog > in_passing;
-    note_claims(survey, workload);
+    note_claims(input, workload);
     load->last_claim_at = instant_later(load->last_claim_at, row->last_claim_at);
     if (workload->is_backlogged)
-        row->backlog_since =
-            charted_start(survey, row, backlog_start(survey, workload), in_passing);
+        row->backlog_since = charted_start(input, row, backlog_start(input, workload), in_passing);
     if (workload->is_backlogged || !isnan(load->queue->queue_cap))
-        measure_peak(survey, workload);
+        measure_peak(input, workload);
     bool has_other_limit = workload->reaches_cap || row->held_back > 0 ||
                            workload->awaiting_identity > 0 || row->is_passed_over == FLAG_YES;
     bool waits_now = workload->is_backlogged && row->oldest_s > 1 && !has_other_limit;
@@ -151,13 +150,13 @@ static void survey_backlog(const Survey *survey, QueueLoad *load, Workload *work
     load->is_crowded |= waits_now || waited;
 }
 
-void survey_backlogs(Survey *survey)
+void measure_backlogs(ForecastInput *input)
 {
-    EACH (const MapEntry, entry, survey->queues.entries) {
+    EACH (const MapEntry, entry, input->queues.entries) {
         QueueLoad *load = entry->record;
         EACH (Workload *const, workload, load->workloads) {
-            measure_arrivals(survey, *workload);
-            survey_backlog(survey, load, *workload);
+            measure_arrivals(input, *workload);
+            measure_backlog(input, load, *workload);
         }
     }
 }

@@ -12,7 +12,7 @@
 
 static void add_flow(CapacityRow *row, const Workload *workload, double *run_weight)
 {
-    const FlowRow *flow = workload->row;
+    const ActorLoadRow *flow = workload->row;
     row->due += workload->due;
     row->held_back += flow->held_back;
     row->arrivals_per_s += flow->arrivals_per_s;
@@ -60,14 +60,14 @@ static void measure_row(Builder *builder, CapacityRow *row, const QueueLoad *loa
 }
 
 /* A workload's long jobs hold their slots as another queue's would, unless it has a backlog too. */
-static void describe_workers(CapacityRow *row, const QueueLoad *load, const Survey *survey)
+static void describe_workers(CapacityRow *row, const QueueLoad *load, const ForecastInput *input)
 {
     double stated =
-        floor(policy_value_for(survey->builder->policy, &worker_slots, row->row.queue, NULL));
+        floor(policy_value_for(input->builder->policy, &worker_slots, row->row.queue, NULL));
     double of_a_first = stated >= 1 ? stated : DEFAULT_SLOTS;
     row->slots_per_worker = load->workers > 0 ? load->slots / load->workers : of_a_first;
     row->slots_are_assumed = flag_of(load->workers > 0 ? load->slots_are_assumed : stated < 1);
-    row->prefetches = flag_of(survey->prefetches);
+    row->prefetches = flag_of(input->prefetches);
     row->queue_cap = load->queue->queue_cap;
     row->jobs_held = load->jobs_held;
     row->others_slots = fmax(load->all.slots - load->own.slots, 0);
@@ -109,13 +109,14 @@ static const char *caveat_of(const CapacityRow *row)
 /* Without workers and caps there is no limit to name, but a past instant still has its rates. */
 static void forecast_from_rates(CapacityRow *row, const Builder *builder)
 {
-    Gate gate = {.jobs = row->backlog_since == INSTANT_NONE ? 0 : row->due + row->held_back,
-                 .supply = row->departures_per_s,
-                 .later_supply = row->departures_per_s,
-                 .demand = row->arrivals_per_s,
-                 .error = STEADY_SHARE * row->departures_per_s};
-    gate.work = gate.jobs;
-    Outlook outlook = gate.jobs == 0 ? OUTLOOK_CLEAR : gate_outlook(&gate);
+    Constraint constraint = {.jobs =
+                                 row->backlog_since == INSTANT_NONE ? 0 : row->due + row->held_back,
+                             .supply = row->departures_per_s,
+                             .later_supply = row->departures_per_s,
+                             .demand = row->arrivals_per_s,
+                             .error = STEADY_SHARE * row->departures_per_s};
+    constraint.work = constraint.jobs;
+    Outlook outlook = constraint.jobs == 0 ? OUTLOOK_CLEAR : constraint_outlook(&constraint);
     if (!builder->facts->is_past || !builder_has(builder, RATE_PARTS))
         outlook = OUTLOOK_UNKNOWN;
     row->outlook = outlook_names[outlook];
@@ -123,7 +124,7 @@ static void forecast_from_rates(CapacityRow *row, const Builder *builder)
     if (outlook == OUTLOOK_CLEAR)
         row->limit_text = row->no_clearing_reason = "-";
     else if (outlook == OUTLOOK_DRAINING)
-        row->clears_in_s = gate_clears_in_s(&gate, 0);
+        row->clears_in_s = constraint_clears_in_s(&constraint, 0);
     else
         row->no_clearing_reason = row->outlook;
     row->caveat = builder->facts->is_past ? "the ledger does not keep past workers and caps"
@@ -133,13 +134,13 @@ static void forecast_from_rates(CapacityRow *row, const Builder *builder)
 static void judge_flows(const Scenario *scenario)
 {
     for (size_t i = 0; i < scenario->flows.count; i++) {
-        FlowRow *flow = scenario->flows.items[i];
-        Gate gate = gate_of_flow(scenario, i);
-        if (gate.jobs == 0 || isinf(gate.supply))
+        ActorLoadRow *flow = scenario->flows.items[i];
+        Constraint constraint = constraint_of_actor(scenario, i);
+        if (constraint.jobs == 0 || isinf(constraint.supply))
             continue;
-        flow->outlook = outlook_names[gate_outlook(&gate)];
-        if (gate_outlook(&gate) == OUTLOOK_DRAINING)
-            flow->clears_in_s = scenario_in_waves(scenario, gate_clears_in_s(&gate, 0));
+        flow->outlook = outlook_names[constraint_outlook(&constraint)];
+        if (constraint_outlook(&constraint) == OUTLOOK_DRAINING)
+            flow->clears_in_s = scenario_in_waves(scenario, constraint_clears_in_s(&constraint, 0));
     }
 }
 
@@ -147,10 +148,11 @@ static void forecast_row(Builder *builder, CapacityRow *row, const QueueLoad *lo
 {
     QueueNotes *notes = queue_notes(builder, row->row.key);
     size_t count = load->workloads.count;
-    FlowRow **flows = arena_allocate(&builder->queue_notes.arena, count * sizeof(FlowRow *));
+    ActorLoadRow **flows =
+        arena_allocate(&builder->queue_notes.arena, count * sizeof(ActorLoadRow *));
     for (size_t i = 0; i < count; i++)
         flows[i] = load->workloads.items[i]->row;
-    notes->flows = (Flows){flows, count};
+    notes->flows = (ActorLoads){flows, count};
     Scenario scenario = scenario_of(row, notes->flows);
     outlook_fill(row, &scenario, builder->snapshot, &builder->snapshot->arena);
     judge_flows(&scenario);
@@ -204,24 +206,24 @@ static void add_to_fleet(FleetRow *fleet, const CapacityRow *row, const QueueLoa
 
 void build_forecast(Builder *builder)
 {
-    Survey survey = survey_gather(builder);
-    survey_backlogs(&survey);
-    survey_slots(&survey);
-    survey_paces(&survey);
-    survey_limits(&survey);
+    ForecastInput input = forecast_input_gather(builder);
+    measure_backlogs(&input);
+    measure_slots(&input);
+    measure_paces(&input);
+    measure_limits(&input);
     FleetRow *fleet = fleet_row(builder);
     fleet->held_back = builder_zero(builder, NEEDS(WAITING));
     fleet->arrivals_per_s = builder_zero(builder, RATE_PARTS);
     fleet->departures_per_s = fleet->done_per_second = builder_zero(builder, NEEDS(RECENT));
     EACH_ROW (QueueRow, queue, builder->snapshot, TABLE_QUEUES) {
-        const QueueLoad *load = survey_queue(&survey, queue->row.key);
+        const QueueLoad *load = queue_load_of(&input, queue->row.key);
         bool added = false;
         CapacityRow *row =
             snapshot_obtain(builder->snapshot, TABLE_CAPACITY, queue->row.key, &added);
         row->row.queue = queue->row.key;
         measure_row(builder, row, load);
         if (builder_has(builder, FORECAST_PARTS)) {
-            describe_workers(row, load, &survey);
+            describe_workers(row, load, &input);
             forecast_row(builder, row, load);
         } else {
             forecast_from_rates(row, builder);
@@ -229,5 +231,5 @@ void build_forecast(Builder *builder)
         repeat_headline(queue, row);
         add_to_fleet(fleet, row, load);
     }
-    survey_free(&survey);
+    forecast_input_free(&input);
 }

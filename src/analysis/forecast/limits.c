@@ -24,7 +24,7 @@ static void add_usage(Usage *sum, const Usage *more, double share)
 
 static Usage usage_of(const Workload *workload)
 {
-    const FlowRow *row = workload->row;
+    const ActorLoadRow *row = workload->row;
     double slot_time_s = isnan(row->slot_time_s) ? 0 : row->slot_time_s;
     return (Usage){
         .slots = workload->slots_in_use,
@@ -37,25 +37,25 @@ static Usage usage_of(const Workload *workload)
 }
 
 /* A queue's work is taken to be spread evenly over the slots that serve it. */
-static void share_worker(Survey *survey, const Server *server)
+static void share_worker(ForecastInput *input, const WorkerLoad *worker_load)
 {
-    const Texts *queues = &server->fact->queues;
+    const Texts *queues = &worker_load->fact->queues;
     Usage usage = {0};
     for (size_t i = 0; i < queues->count; i++) {
-        const QueueLoad *load = map_find_text(&survey->queues, queues->items[i]);
+        const QueueLoad *load = map_find_text(&input->queues, queues->items[i]);
         if (load)
-            add_usage(&usage, &load->own, server->slots / load->slots);
+            add_usage(&usage, &load->own, worker_load->slots / load->slots);
     }
     for (size_t i = 0; i < queues->count; i++) {
-        QueueLoad *load = map_find_text(&survey->queues, queues->items[i]);
+        QueueLoad *load = map_find_text(&input->queues, queues->items[i]);
         if (load)
             add_usage(&load->all, &usage, 1);
     }
 }
 
-static const char *full_bucket_of(const Survey *survey, const Workload *workload)
+static const char *full_bucket_of(const ForecastInput *input, const Workload *workload)
 {
-    EACH (const FullBucket, bucket, survey->builder->facts->full_buckets) {
+    EACH (const FullBucket, bucket, input->builder->facts->full_buckets) {
         /* A queue's own cap is such a bucket too. */
         if (text_matches("taskq:global:queue:*", bucket->name))
             continue;
@@ -74,9 +74,9 @@ static bool reaches_queue_cap(const QueueLoad *load)
     return peak >= load->queue->queue_cap && load->queue->queue_cap < load->slots;
 }
 
-static Limit limit_of(const Survey *survey, const QueueLoad *load, Workload *workload)
+static Limit limit_of(const ForecastInput *input, const QueueLoad *load, Workload *workload)
 {
-    FlowRow *row = workload->row;
+    ActorLoadRow *row = workload->row;
     double most = row->backlog / 2;
     if (load->workers == 0)
         return LIMIT_NO_WORKER;
@@ -88,9 +88,9 @@ static Limit limit_of(const Survey *survey, const QueueLoad *load, Workload *wor
         return LIMIT_QUEUE_CAP;
     if (workload->awaiting_identity > most)
         return LIMIT_IDENTITY;
-    const char *bucket = full_bucket_of(survey, workload);
+    const char *bucket = full_bucket_of(input, workload);
     if (bucket) {
-        row->bucket = builder_keep(survey->builder, bucket);
+        row->bucket = builder_keep(input->builder, bucket);
         return LIMIT_RESERVATION;
     }
     if (load->is_full)
@@ -107,7 +107,7 @@ static double cycle_with_waking(double held_s, double wake_gap_s)
 
 static double likely_cycle(const Workload *workload, double wake_gap_s)
 {
-    const FlowRow *row = workload->row;
+    const ActorLoadRow *row = workload->row;
     double cycle_s = cycle_with_waking(row->run_time_s, wake_gap_s);
     /* It keeps up with what it is seen to pass, and has not met the cap in doing so. */
     double passed_per_s = 1.25 * fmax(row->departures_per_s, 0);
@@ -122,15 +122,15 @@ static bool is_jammed(const QueueLoad *load, Limit limit)
     return limit == LIMIT_WORKERS && load->all.overdue > load->slots - 0.5;
 }
 
-static void set_ceiling(const Survey *survey, const QueueLoad *load, Workload *workload,
+static void set_ceiling(const ForecastInput *input, const QueueLoad *load, Workload *workload,
                         Limit limit, double wake_gap_s)
 {
-    FlowRow *row = workload->row;
+    ActorLoadRow *row = workload->row;
     row->limit = limit_names[limit];
     row->cap_cycle_s = likely_cycle(workload, wake_gap_s);
-    if (survey->prefetches && limit != LIMIT_WORKERS && row->slot_time_s < PREFETCH_SLOT_TIME_S)
+    if (input->prefetches && limit != LIMIT_WORKERS && row->slot_time_s < PREFETCH_SLOT_TIME_S)
         row->slot_time_s = PREFETCH_SLOT_TIME_S;
-    bool is_new = seconds_between(row->backlog_since, survey->now) < 3 * POLL_S;
+    bool is_new = seconds_between(row->backlog_since, input->now) < 3 * POLL_S;
     if (limit == LIMIT_ACTOR_CAP && workload->cycle_is_guessed && !isnan(row->run_time_s))
         row->departures_per_s = row->cap / cycle_with_waking(row->slot_time_s, wake_gap_s);
     if (is_jammed(load, limit))
@@ -159,20 +159,20 @@ static void charge_gaps(QueueLoad *load, double stretch)
     add_usage(&load->own, &load->own, stretch - 1);
 }
 
-static void limit_queue(const Survey *survey, QueueLoad *load, double wake_gap_s)
+static void limit_queue(const ForecastInput *input, QueueLoad *load, double wake_gap_s)
 {
     double free_slots = load->slots - load->all.slots;
     double gap_s = free_slots / load->all.departures_per_s;
     bool is_refilled =
-        gap_s < 3 * POLL_S || seconds_between(load->last_claim_at, survey->now) <
+        gap_s < 3 * POLL_S || seconds_between(load->last_claim_at, input->now) <
                                   fmin(2 / load->all.departures_per_s, LONGEST_REFILL_S);
     bool is_mostly_busy = load->all.slots >= FULL_SHARE * load->slots && is_refilled;
     load->is_full = load->workers > 0 && (free_slots < 0.5 || is_mostly_busy || gap_s <= REFILL_S);
     bool binds[LIMIT_COUNT] = {0};
     EACH (Workload *const, item, load->workloads) {
         Workload *workload = *item;
-        Limit limit = workload->is_backlogged ? limit_of(survey, load, workload) : LIMIT_NONE;
-        set_ceiling(survey, load, workload, limit, wake_gap_s);
+        Limit limit = workload->is_backlogged ? limit_of(input, load, workload) : LIMIT_NONE;
+        set_ceiling(input, load, workload, limit, wake_gap_s);
         binds[limit] = true;
     }
     if (binds[LIMIT_WORKERS])
@@ -181,10 +181,10 @@ static void limit_queue(const Survey *survey, QueueLoad *load, double wake_gap_s
         charge_gaps(load, load->queue->queue_cap / load->own.slots);
 }
 
-void survey_limits(Survey *survey)
+void measure_limits(ForecastInput *input)
 {
     double arrivals_per_s = 0;
-    EACH (const MapEntry, entry, survey->queues.entries) {
+    EACH (const MapEntry, entry, input->queues.entries) {
         QueueLoad *load = entry->record;
         EACH (Workload *const, workload, load->workloads) {
             Usage usage = usage_of(*workload);
@@ -192,10 +192,10 @@ void survey_limits(Survey *survey)
             arrivals_per_s += (*workload)->row->arrivals_per_s;
         }
     }
-    EACH (const MapEntry, entry, survey->servers.entries)
-        share_worker(survey, entry->record);
+    EACH (const MapEntry, entry, input->worker_loads.entries)
+        share_worker(input, entry->record);
     /* An enqueue to any queue wakes every worker. */
     double wake_gap_s = fmin(POLL_S, 1 / arrivals_per_s);
-    EACH (const MapEntry, entry, survey->queues.entries)
-        limit_queue(survey, entry->record, wake_gap_s);
+    EACH (const MapEntry, entry, input->queues.entries)
+        limit_queue(input, entry->record, wake_gap_s);
 }

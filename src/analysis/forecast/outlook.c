@@ -8,14 +8,14 @@
 #include "base/text.h"
 
 /* 1.64 for 9 in 10, times the root of 2, since the time ahead is as random as the time measured. */
-#define RANGE_DOUBT 2.3
+#define RANGE_Z_SCORE 2.3
 #define ROUND_TRIP_S 1.0
 
-static const FlowRow *largest_backlog(const Scenario *scenario)
+static const ActorLoadRow *largest_backlog(const Scenario *scenario)
 {
-    const FlowRow *largest = NULL;
+    const ActorLoadRow *largest = NULL;
     for (size_t i = 0; i < scenario->flows.count; i++) {
-        const FlowRow *flow = scenario->flows.items[i];
+        const ActorLoadRow *flow = scenario->flows.items[i];
         if (flow->backlog_since != INSTANT_NONE && (!largest || flow->backlog > largest->backlog))
             largest = flow;
     }
@@ -23,20 +23,22 @@ static const FlowRow *largest_backlog(const Scenario *scenario)
 }
 
 /* As things are, the limit is the one that was seen, even if another will bind before the end. */
-static Gate named_gate(const CapacityRow *row, const Scenario *scenario, Gate gate)
+static Constraint named_constraint(const CapacityRow *row, const Scenario *scenario,
+                                   Constraint constraint)
 {
     if (row->what_if)
-        return gate;
-    const FlowRow *flow = gate.flow && gate.jobs > 0 ? gate.flow : largest_backlog(scenario);
-    for (size_t i = 0; !gate.flow && i < scenario->flows.count; i++)
-        if (limit_named(scenario->flows.items[i]->limit) == gate.limit)
-            return gate;
-    gate.flow = flow;
-    gate.limit = flow ? limit_named(flow->limit) : LIMIT_NONE;
-    return gate;
+        return constraint;
+    const ActorLoadRow *flow =
+        constraint.flow && constraint.jobs > 0 ? constraint.flow : largest_backlog(scenario);
+    for (size_t i = 0; !constraint.flow && i < scenario->flows.count; i++)
+        if (limit_named(scenario->flows.items[i]->limit) == constraint.limit)
+            return constraint;
+    constraint.flow = flow;
+    constraint.limit = flow ? limit_named(flow->limit) : LIMIT_NONE;
+    return constraint;
 }
 
-static double cap_of(const Scenario *scenario, const FlowRow *flow)
+static double cap_of(const Scenario *scenario, const ActorLoadRow *flow)
 {
     for (size_t i = 0; i < scenario->flows.count; i++)
         if (scenario->flows.items[i] == flow)
@@ -44,25 +46,27 @@ static double cap_of(const Scenario *scenario, const FlowRow *flow)
     return NAN;
 }
 
-static void name_limit(CapacityRow *row, const Scenario *scenario, Gate gate, Arena *arena)
+static void name_limit(CapacityRow *row, const Scenario *scenario, Constraint constraint,
+                       Arena *arena)
 {
     static const char *const texts[LIMIT_COUNT] = {
         [LIMIT_NONE] = "-", [LIMIT_RATE_LIMIT] = "rate limit", [LIMIT_NO_WORKER] = "no worker"};
-    row->limit = limit_names[gate.limit];
-    row->limit_text = texts[gate.limit];
-    row->limit_subject = gate.limit == LIMIT_NONE ? NULL : row->row.queue;
-    if (gate.limit == LIMIT_QUEUE_CAP)
+    row->limit = limit_names[constraint.limit];
+    row->limit_text = texts[constraint.limit];
+    row->limit_subject = constraint.limit == LIMIT_NONE ? NULL : row->row.queue;
+    if (constraint.limit == LIMIT_QUEUE_CAP)
         row->limit_text = arena_printf(arena, "queue cap %.0f", scenario->queue_cap);
-    if (!gate.flow || gate.limit == LIMIT_WORKERS || gate.limit == LIMIT_NO_WORKER ||
-        gate.limit == LIMIT_QUEUE_CAP)
+    if (!constraint.flow || constraint.limit == LIMIT_WORKERS ||
+        constraint.limit == LIMIT_NO_WORKER || constraint.limit == LIMIT_QUEUE_CAP)
         return;
-    bool has_bucket = gate.limit == LIMIT_RATE_LIMIT || gate.limit == LIMIT_RESERVATION;
-    row->limit_subject = has_bucket && gate.flow->bucket ? gate.flow->bucket : gate.flow->row.actor;
-    if (gate.limit == LIMIT_ACTOR_CAP)
-        row->limit_text = arena_printf(arena, "cap %.0f", cap_of(scenario, gate.flow));
+    bool has_bucket = constraint.limit == LIMIT_RATE_LIMIT || constraint.limit == LIMIT_RESERVATION;
+    row->limit_subject = has_bucket && constraint.flow->bucket ? constraint.flow->bucket
+                                                               : constraint.flow->row.actor;
+    if (constraint.limit == LIMIT_ACTOR_CAP)
+        row->limit_text = arena_printf(arena, "cap %.0f", cap_of(scenario, constraint.flow));
 }
 
-static void time_clearing(CapacityRow *row, const Scenario *scenario, Gate gate)
+static void time_clearing(CapacityRow *row, const Scenario *scenario, Constraint constraint)
 {
     row->clears_in_s = row->clears_in_low_s = row->clears_in_high_s = NAN;
     row->no_clearing_reason = row->outlook;
@@ -71,13 +75,13 @@ static void time_clearing(CapacityRow *row, const Scenario *scenario, Gate gate)
     if (outlook_named(row->outlook) != OUTLOOK_DRAINING)
         return;
     /* The last jobs go with one claim, which may come a little sooner or later. */
-    const FlowRow *flow = gate.flow ? gate.flow : largest_backlog(scenario);
-    double step_s = gate.limit == LIMIT_ACTOR_CAP ? flow->cap_cycle_s : flow->slot_time_s;
+    const ActorLoadRow *flow = constraint.flow ? constraint.flow : largest_backlog(scenario);
+    double step_s = constraint.limit == LIMIT_ACTOR_CAP ? flow->cap_cycle_s : flow->slot_time_s;
     row->no_clearing_reason = NULL;
     row->clears_in_s = scenario_clears_in_s(scenario, 0);
     double slack_s = ROUND_TRIP_S + fmin(step_s / 2, row->clears_in_s / 4);
-    row->clears_in_low_s = fmax(scenario_clears_in_s(scenario, -RANGE_DOUBT) - slack_s, 0);
-    double high_s = scenario_clears_in_s(scenario, RANGE_DOUBT) + slack_s;
+    row->clears_in_low_s = fmax(scenario_clears_in_s(scenario, -RANGE_Z_SCORE) - slack_s, 0);
+    double high_s = scenario_clears_in_s(scenario, RANGE_Z_SCORE) + slack_s;
     row->clears_in_high_s = isfinite(high_s) ? high_s : NAN;
 }
 
@@ -87,15 +91,15 @@ static bool can_be_lifted(Limit limit)
            limit == LIMIT_QUEUE_CAP;
 }
 
-static void add_remedy(CapacityRow *row, const Scenario *scenario, Gate gate,
+static void add_remedy(CapacityRow *row, const Scenario *scenario, Constraint constraint,
                        const Snapshot *snapshot, Arena *arena)
 {
     Outlook outlook = outlook_named(row->outlook);
-    Prescription made = {.remedy = remedy_none()};
+    Advice made = {.remedy = remedy_none()};
     bool misses_goal = outlook != OUTLOOK_CLEAR && outlook != OUTLOOK_UNKNOWN &&
                        !(row->clears_in_s <= row->goal_s);
-    if (misses_goal && can_be_lifted(gate.limit))
-        made = prescribe(scenario, gate.limit, gate.flow, snapshot, arena);
+    if (misses_goal && can_be_lifted(constraint.limit))
+        made = advise(scenario, constraint.limit, constraint.flow, snapshot, arena);
     row->remedy = made.remedy;
     row->advice = made.advice;
     /* The remedy has some slack, and two numbers for one need would only raise doubt. */
@@ -107,22 +111,22 @@ static void add_remedy(CapacityRow *row, const Scenario *scenario, Gate gate,
 void outlook_fill(CapacityRow *row, const Scenario *scenario, const Snapshot *snapshot,
                   Arena *arena)
 {
-    Gate gate = binding_gate(scenario);
-    Outlook outlook = gate_outlook(&gate);
-    const FlowRow *largest = largest_backlog(scenario);
+    Constraint constraint = binding_constraint(scenario);
+    Outlook outlook = constraint_outlook(&constraint);
+    const ActorLoadRow *largest = largest_backlog(scenario);
     if (outlook == OUTLOOK_CLEAR && largest)
         outlook = OUTLOOK_UNKNOWN;
     if (!largest && !row->what_if)
         outlook = OUTLOOK_CLEAR;
     if (largest && scenario->workers == 0)
         outlook = OUTLOOK_STUCK;
-    gate = named_gate(row, scenario, gate);
+    constraint = named_constraint(row, scenario, constraint);
     if (outlook == OUTLOOK_CLEAR)
-        gate = (Gate){.limit = LIMIT_NONE};
+        constraint = (Constraint){.limit = LIMIT_NONE};
     row->outlook = outlook_names[outlook];
-    name_limit(row, scenario, gate, arena);
-    time_clearing(row, scenario, gate);
+    name_limit(row, scenario, constraint, arena);
+    time_clearing(row, scenario, constraint);
     row->headroom = scenario_headroom(scenario);
     row->workers_needed = workers_needed(scenario);
-    add_remedy(row, scenario, gate, snapshot, arena);
+    add_remedy(row, scenario, constraint, snapshot, arena);
 }

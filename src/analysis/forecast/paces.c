@@ -24,13 +24,13 @@ static bool has_left(const Span *span, Instant from)
     return span->is_try && span->ended_at != INSTANT_FUTURE && span->ended_at >= from;
 }
 
-static Counts count_departures(const Survey *survey, const Workload *workload, Instant from)
+static Counts count_departures(const ForecastInput *input, const Workload *workload, Instant from)
 {
-    Counts counts = {.steps = (size_t)CLAMP((survey->now - from) / FINE_STEP, 0, FINE_STEPS),
+    Counts counts = {.steps = (size_t)CLAMP((input->now - from) / FINE_STEP, 0, FINE_STEPS),
                      .step_s = seconds_between(0, FINE_STEP)};
     EACH (const Span, span, workload->spans)
         if (has_left(span, from))
-            counts_add(&counts, seconds_between(span->ended_at, survey->now), 1);
+            counts_add(&counts, seconds_between(span->ended_at, input->now), 1);
     return counts;
 }
 
@@ -46,11 +46,11 @@ typedef struct {
 } Stretch;
 
 /* The slope is that of a line through the running total, which batches do not throw off. */
-static Stretch measure_stretch(const Survey *survey, const Workload *workload, Instant from)
+static Stretch measure_stretch(const ForecastInput *input, const Workload *workload, Instant from)
 {
-    Stretch stretch = {.from = from, .seconds = seconds_between(from, survey->now)};
+    Stretch stretch = {.from = from, .seconds = seconds_between(from, input->now)};
     EACH (const Span, span, workload->spans) {
-        Instant end = MIN(span->ended_at, survey->now);
+        Instant end = MIN(span->ended_at, input->now);
         stretch.busy_s += fmax(seconds_between(MAX(span->began_at, from), end), 0);
         if (!has_left(span, from))
             continue;
@@ -64,15 +64,15 @@ static Stretch measure_stretch(const Survey *survey, const Workload *workload, I
 }
 
 /* For an actor whose jobs are so long or so rare that none has ended in the last hour. */
-static double earlier_run_s(const Survey *survey, const Workload *workload)
+static double earlier_run_s(const ForecastInput *input, const Workload *workload)
 {
     Inquiry inquiry = {.kind = LOOKUP_LATEST_SUCCESSES,
                        .actor = workload->actor->row.key,
-                       .at = survey->now,
+                       .at = input->now,
                        .span = 31 * DAY,
-                       .fresh_after = survey->now - 10 * MINUTE};
+                       .fresh_after = input->now - 10 * MINUTE};
     bool is_wanted = workload->is_backlogged || workload->armed_soon >= MANY_ARMED;
-    const Discovery *found = is_wanted ? look_up(survey->builder, &inquiry) : NULL;
+    const Discovery *found = is_wanted ? look_up(input->builder, &inquiry) : NULL;
     if (!found)
         return NAN;
     Distribution runs = runs_of_clues(found);
@@ -81,12 +81,12 @@ static double earlier_run_s(const Survey *survey, const Workload *workload)
     return run_s;
 }
 
-static double run_time_of(const Survey *survey, const Workload *workload, Stretch stretch)
+static double run_time_of(const ForecastInput *input, const Workload *workload, Stretch stretch)
 {
     if (stretch.count < FEW_DEPARTURES)
-        stretch = measure_stretch(survey, workload, survey->now - RECENT_SPAN);
+        stretch = measure_stretch(input, workload, input->now - RECENT_SPAN);
     if (stretch.count == 0 && isnan(workload->actor->usual_run_s))
-        return earlier_run_s(survey, workload);
+        return earlier_run_s(input, workload);
     if (stretch.count == 0)
         return fmax(workload->actor->usual_run_s, SHORTEST_RUN_S);
     return fmax(stretch.run_s / stretch.count, SHORTEST_RUN_S);
@@ -114,31 +114,31 @@ typedef struct {
 } Active;
 
 /* Where a few jobs always take far longer than the rest, those are what fills the slots. */
-static double overdue_after_s(const Survey *survey, const Workload *workload)
+static double overdue_after_s(const ForecastInput *input, const Workload *workload)
 {
-    const Totals *hour = hour_totals(survey->builder, workload->actor->row.key);
+    const Totals *hour = hour_totals(input->builder, workload->actor->row.key);
     double longest_s = hour ? distribution_max(&hour->runs) : NAN;
     double usual_s = OVERDUE_RUNS * workload->row->run_time_s;
     /* Not fmax: with no usual run time, no job is overdue. */
     return (longest_s > usual_s ? longest_s : usual_s) + PROMPT_S;
 }
 
-static Active look_at_active(const Survey *survey, Workload *workload)
+static Active look_at_active(const ForecastInput *input, Workload *workload)
 {
     double run_s = workload->row->run_time_s;
-    double overdue_s = overdue_after_s(survey, workload);
+    double overdue_s = overdue_after_s(input, workload);
     Active active = {.first_free_s = NAN, .last_free_s = NAN};
     EACH (const Span, span, workload->spans) {
         if (span->ended_at != INSTANT_FUTURE || span->began_at == INSTANT_FUTURE)
             continue;
-        double age_s = seconds_between(span->began_at, survey->now);
+        double age_s = seconds_between(span->began_at, input->now);
         /* The longer a job has overrun, the longer it is likely to go on. */
         double left_s = isnan(run_s) ? age_s : fabs(run_s - age_s);
         active.count++;
         bool is_overdue = age_s > overdue_s;
         active.overdue += is_overdue;
         workload->overdue +=
-            is_overdue && map_find(&survey->servers, &span->worker, sizeof span->worker);
+            is_overdue && map_find(&input->worker_loads, &span->worker, sizeof span->worker);
         active.age_s += age_s;
         active.first_free_s = fmin(active.first_free_s, left_s);
         active.last_free_s = fmax(active.last_free_s, left_s);
@@ -170,7 +170,7 @@ static double cycle_under_cap_s(const Workload *workload, Instant since)
 /* Too few have left to count on, so it is the jobs in their slots over the time that one takes. */
 static void infer_pace(Workload *workload, Active active)
 {
-    FlowRow *row = workload->row;
+    ActorLoadRow *row = workload->row;
     double moving = active.count - active.overdue;
     workload->slots_in_use = active.count;
     row->pace_error = RUN_TIME_ERROR;
@@ -199,47 +199,49 @@ static Instant staffed_since(QueueLoad *load)
 }
 
 /* From its first departure, since the time until then only filled the slots. */
-static Instant start_of_draining(const Survey *survey, const Workload *workload, Instant since)
+static Instant start_of_draining(const ForecastInput *input, const Workload *workload,
+                                 Instant since)
 {
-    since = MAX(since, survey->now - RECENT_SPAN);
-    Instant first = survey->now;
+    since = MAX(since, input->now - RECENT_SPAN);
+    Instant first = input->now;
     EACH (const Span, span, workload->spans)
         if (has_left(span, since))
             first = MIN(first, span->ended_at);
-    return MIN(first, survey->now - 1);
+    return MIN(first, input->now - 1);
 }
 
 /* Just after the slots have changed, the many jobs before tell the run time better than the few
  * since. */
-static Stretch stretch_for_run_time(const Survey *survey, const Workload *workload,
+static Stretch stretch_for_run_time(const ForecastInput *input, const Workload *workload,
                                     Stretch since_change)
 {
     if (since_change.count >= SETTLED_DEPARTURES)
         return since_change;
-    Instant from = MAX(workload->row->backlog_since, survey->now - RECENT_SPAN);
-    Stretch whole = measure_stretch(survey, workload, from);
+    Instant from = MAX(workload->row->backlog_since, input->now - RECENT_SPAN);
+    Stretch whole = measure_stretch(input, workload, from);
     return whole.count > 2 * since_change.count ? whole : since_change;
 }
 
 /* While jobs wait, departures are the capacity: those under the present workers and cap. */
-static void measure_under_backlog(const Survey *survey, Workload *workload, Instant staffed_at)
+static void measure_under_backlog(const ForecastInput *input, Workload *workload,
+                                  Instant staffed_at)
 {
-    FlowRow *row = workload->row;
+    ActorLoadRow *row = workload->row;
     Instant since =
         instant_later(row->backlog_since, instant_later(staffed_at, workload->near_cap_since));
-    Instant from = start_of_draining(survey, workload, since);
-    Counts counts = count_departures(survey, workload, from);
+    Instant from = start_of_draining(input, workload, since);
+    Counts counts = count_departures(input, workload, from);
     size_t steps = counts_regime(&counts, LEAST_DISPERSION);
     if (steps < counts.steps)
-        from = survey->now - (int64_t)steps * FINE_STEP;
-    Stretch stretch = measure_stretch(survey, workload, from);
-    Stretch runs = steps < counts.steps ? stretch : stretch_for_run_time(survey, workload, stretch);
-    row->run_time_s = row->slot_time_s = run_time_of(survey, workload, runs);
+        from = input->now - (int64_t)steps * FINE_STEP;
+    Stretch stretch = measure_stretch(input, workload, from);
+    Stretch runs = steps < counts.steps ? stretch : stretch_for_run_time(input, workload, stretch);
+    row->run_time_s = row->slot_time_s = run_time_of(input, workload, runs);
     workload->success_share = stretch.count > 0 ? stretch.succeeded / stretch.count : 1;
     row->median_run_s = median_run_s(workload, from);
     if (isnan(row->median_run_s))
-        row->median_run_s = median_run_s(workload, survey->now - RECENT_SPAN);
-    Active active = look_at_active(survey, workload);
+        row->median_run_s = median_run_s(workload, input->now - RECENT_SPAN);
+    Active active = look_at_active(input, workload);
     if (runs.count > stretch.count || stretch.count < FEW_DEPARTURES || stretch.slope <= 0 ||
         stretch.seconds < fmax(WAVES_TO_MEASURE * row->run_time_s, PROMPT_S)) {
         infer_pace(workload, active);
@@ -261,31 +263,30 @@ static void measure_under_backlog(const Survey *survey, Workload *workload, Inst
     row->pace_error = hypot(sqrt(dispersion / stretch.count), LEAST_PACE_ERROR);
 }
 
-static void measure_at_ease(const Survey *survey, Workload *workload)
+static void measure_at_ease(const ForecastInput *input, Workload *workload)
 {
-    FlowRow *row = workload->row;
-    Counts counts = count_departures(survey, workload, survey->now - RECENT_SPAN);
+    ActorLoadRow *row = workload->row;
+    Counts counts = count_departures(input, workload, input->now - RECENT_SPAN);
     Rate rate = rate_of_regime(&counts);
-    Stretch stretch =
-        measure_stretch(survey, workload, survey->now - (Instant)rate.basis_s * SECOND);
+    Stretch stretch = measure_stretch(input, workload, input->now - (Instant)rate.basis_s * SECOND);
     row->departures_per_s = rate.per_s;
-    row->run_time_s = row->slot_time_s = run_time_of(survey, workload, stretch);
+    row->run_time_s = row->slot_time_s = run_time_of(input, workload, stretch);
     row->pace_error = RUN_TIME_ERROR;
     workload->success_share = stretch.count > 0 ? stretch.succeeded / stretch.count : 1;
-    look_at_active(survey, workload);
+    look_at_active(input, workload);
     workload->slots_in_use = fmax(rate.per_s * row->run_time_s, workload->lingering);
 }
 
-void survey_paces(Survey *survey)
+void measure_paces(ForecastInput *input)
 {
-    EACH (const MapEntry, entry, survey->queues.entries) {
+    EACH (const MapEntry, entry, input->queues.entries) {
         QueueLoad *load = entry->record;
         Instant staffed_at = staffed_since(load);
         EACH (Workload *const, workload, load->workloads) {
             if ((*workload)->is_backlogged)
-                measure_under_backlog(survey, *workload, staffed_at);
+                measure_under_backlog(input, *workload, staffed_at);
             else
-                measure_at_ease(survey, *workload);
+                measure_at_ease(input, *workload);
         }
     }
 }

@@ -6,7 +6,7 @@
 #include "base/format.h"
 
 /* Standard errors of slack, so that about three remedies in four meet the goal itself. */
-#define SIZING_DOUBT 0.7
+#define SIZING_Z_SCORE 0.7
 #define LARGEST_CHANGE 1e6
 /* Above this share of its slots, a queue's waits rise steeply. */
 #define EASY_LOAD 0.85
@@ -25,18 +25,20 @@ static double *setting_of(Scenario *scenario, Step step)
     return step.change == CHANGE_WORKERS ? &scenario->workers : &scenario->queue_cap;
 }
 
-static Gate gate_of_step(const Scenario *scenario, Step step)
+static Constraint constraint_of_step(const Scenario *scenario, Step step)
 {
     if (step.change == CHANGE_CAP)
-        return gate_of_flow(scenario, step.flow);
-    return step.change == CHANGE_WORKERS ? gate_of_workers(scenario) : gate_of_queue_cap(scenario);
+        return constraint_of_actor(scenario, step.flow);
+    return step.change == CHANGE_WORKERS ? constraint_of_workers(scenario)
+                                         : constraint_of_queue_cap(scenario);
 }
 
 static bool meets_goal(const Scenario *scenario, Step step)
 {
-    Gate gate = gate_of_step(scenario, step);
-    bool is_beyond_its_reach = gate.flow && gate.limit != LIMIT_ACTOR_CAP;
-    double seconds = scenario_in_waves(scenario, gate_clears_in_s(&gate, SIZING_DOUBT));
+    Constraint constraint = constraint_of_step(scenario, step);
+    bool is_beyond_its_reach = constraint.flow && constraint.limit != LIMIT_ACTOR_CAP;
+    double seconds =
+        scenario_in_waves(scenario, constraint_clears_in_s(&constraint, SIZING_Z_SCORE));
     return is_beyond_its_reach || !(seconds > scenario->present->goal_s);
 }
 
@@ -71,7 +73,7 @@ static void add_step(Steps *steps, Step step, bool leads)
 }
 
 /* Workers go first, since they decide whether a cap is ever met. */
-static Steps size_steps(Scenario *scenario, Limit limit, const FlowRow *flow)
+static Steps size_steps(Scenario *scenario, Limit limit, const ActorLoadRow *flow)
 {
     Steps steps = {0};
     Step workers = size_step(scenario, (Step){.change = CHANGE_WORKERS});
@@ -143,12 +145,12 @@ static const char *describe_steps(const Scenario *changed, const Steps *steps, d
     return advice;
 }
 
-Prescription prescribe(const Scenario *scenario, Limit limit, const FlowRow *flow,
-                       const Snapshot *snapshot, Arena *arena)
+Advice advise(const Scenario *scenario, Limit limit, const ActorLoadRow *flow,
+              const Snapshot *snapshot, Arena *arena)
 {
     Scenario changed = scenario_copy(scenario);
     Steps steps = size_steps(&changed, limit, flow);
-    Prescription made = {.remedy = remedy_none()};
+    Advice made = {.remedy = remedy_none()};
     if (steps.count > 0) {
         Step first = steps.items[0];
         made.remedy.change = change_names[first.change];
@@ -174,14 +176,14 @@ double workers_needed(const Scenario *scenario)
     const CapacityRow *present = scenario->present;
     double slots = 0;
     for (size_t i = 0; i < scenario->flows.count; i++) {
-        const FlowRow *flow = scenario->flows.items[i];
-        Gate gate = gate_of_flow(scenario, i);
-        double wanted_per_s = gate.demand / (gate.jobs > 0 ? 1 : EASY_LOAD) +
-                              gate.jobs / fmax(present->goal_s, flow->slot_time_s);
+        const ActorLoadRow *flow = scenario->flows.items[i];
+        Constraint constraint = constraint_of_actor(scenario, i);
+        double wanted_per_s = constraint.demand / (constraint.jobs > 0 ? 1 : EASY_LOAD) +
+                              constraint.jobs / fmax(present->goal_s, flow->slot_time_s);
         /* A worker that is stopped takes its running jobs with it. */
         double running = flow->run_time_s > present->goal_s ? flow->running : 0;
-        if (gate.jobs > 0 || !isnan(flow->slot_time_s))
-            slots += fmin(wanted_per_s, gate.supply) * flow->slot_time_s;
+        if (constraint.jobs > 0 || !isnan(flow->slot_time_s))
+            slots += fmin(wanted_per_s, constraint.supply) * flow->slot_time_s;
         slots += running;
     }
     /* Jobs that stand still say nothing of what would carry them. */

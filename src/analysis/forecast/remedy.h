@@ -7,10 +7,10 @@
 typedef struct {
     Remedy remedy;
     const char *advice; /* NULL if nothing need change */
-} Prescription;
+} Advice;
 
 /* It leads with the limit that is given, and with that flow's cap if it is one. */
-Prescription prescribe(const Scenario *scenario, Limit limit, const FlowRow *flow,
-                       const Snapshot *snapshot, Arena *arena);
+Advice advise(const Scenario *scenario, Limit limit, const ActorLoadRow *flow,
+              const Snapshot *snapshot, Arena *arena);
 /* As many as its arrivals and its backlog can use, under the scenario's caps. */
 double workers_needed(const Scenario *scenario);

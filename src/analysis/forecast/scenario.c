@@ -9,7 +9,7 @@
 #define STEADY_SHARE 0.05
 #define UNKNOWN_SHARE 0.3
 
-Scenario scenario_of(const CapacityRow *present, Flows flows)
+Scenario scenario_of(const CapacityRow *present, ActorLoads flows)
 {
     Scenario scenario = {.present = present,
                          .flows = flows,
@@ -46,13 +46,13 @@ static double holding_of(const Scenario *scenario)
     return scenario->present->prefetches == FLAG_YES ? 2 : 1;
 }
 
-static double backlog_of(const FlowRow *flow)
+static double backlog_of(const ActorLoadRow *flow)
 {
     return flow->backlog_since == INSTANT_NONE ? 0 : flow->backlog;
 }
 
 /* How much of a cap's rate is left to a supposed fleet, when what the buffers hold is taken out. */
-static double kept_from_buffers(const Scenario *scenario, const FlowRow *flow, double cap)
+static double kept_from_buffers(const Scenario *scenario, const ActorLoadRow *flow, double cap)
 {
     const CapacityRow *present = scenario->present;
     bool is_supposed = cap != flow->cap || scenario->workers != present->workers;
@@ -70,7 +70,7 @@ static double kept_from_buffers(const Scenario *scenario, const FlowRow *flow, d
 
 static double rate_under_cap(const Scenario *scenario, size_t index)
 {
-    const FlowRow *flow = scenario->flows.items[index];
+    const ActorLoadRow *flow = scenario->flows.items[index];
     double cap = scenario->caps[index];
     if (cap == 0)
         return 0;
@@ -80,31 +80,32 @@ static double rate_under_cap(const Scenario *scenario, size_t index)
     return cap / flow->cap_cycle_s * kept_from_buffers(scenario, flow, cap);
 }
 
-Gate gate_of_flow(const Scenario *scenario, size_t index)
+Constraint constraint_of_actor(const Scenario *scenario, size_t index)
 {
-    const FlowRow *flow = scenario->flows.items[index];
-    Gate gate = {.limit = scenario->caps[index] == 0 ? LIMIT_PAUSED : LIMIT_ACTOR_CAP,
-                 .flow = flow,
-                 .jobs = backlog_of(flow),
-                 .supply = rate_under_cap(scenario, index),
-                 .demand = flow->arrivals_per_s};
+    const ActorLoadRow *flow = scenario->flows.items[index];
+    Constraint constraint = {.limit = scenario->caps[index] == 0 ? LIMIT_PAUSED : LIMIT_ACTOR_CAP,
+                             .flow = flow,
+                             .jobs = backlog_of(flow),
+                             .supply = rate_under_cap(scenario, index),
+                             .demand = flow->arrivals_per_s};
     /* The places that a higher cap adds are taken at once. */
-    gate.work = gate.jobs - fmax(scenario->caps[index] - flow->cap, 0);
-    if (flow->top_rate <= gate.supply || (isnan(gate.supply) && !isnan(flow->top_rate))) {
-        gate.limit = limit_named(flow->limit);
-        gate.supply = flow->top_rate;
-        gate.work = gate.jobs;
+    constraint.work = constraint.jobs - fmax(scenario->caps[index] - flow->cap, 0);
+    if (flow->top_rate <= constraint.supply ||
+        (isnan(constraint.supply) && !isnan(flow->top_rate))) {
+        constraint.limit = limit_named(flow->limit);
+        constraint.supply = flow->top_rate;
+        constraint.work = constraint.jobs;
     }
-    if (isfinite(gate.supply))
-        gate.error = hypot(flow->arrivals_error, gate.supply * flow->pace_error);
-    gate.later_supply = gate.supply;
-    return gate;
+    if (isfinite(constraint.supply))
+        constraint.error = hypot(flow->arrivals_error, constraint.supply * flow->pace_error);
+    constraint.later_supply = constraint.supply;
+    return constraint;
 }
 
 /* Long jobs that the added workers can all take. They then hold their slots past the goal. */
 static bool starts_at_once(const Scenario *scenario, size_t index)
 {
-    const FlowRow *flow = scenario->flows.items[index];
+    const ActorLoadRow *flow = scenario->flows.items[index];
     const CapacityRow *present = scenario->present;
     double added = (scenario->workers - present->workers) * present->slots_per_worker;
     return flow->slot_time_s > present->goal_s && backlog_of(flow) > 0 && flow->backlog < added &&
@@ -112,136 +113,140 @@ static bool starts_at_once(const Scenario *scenario, size_t index)
 }
 
 /* The queue's jobs as slot time. Returns the share by which their pace may be off. */
-static double add_slot_time(const Scenario *scenario, Gate *gate)
+static double add_slot_time(const Scenario *scenario, Constraint *constraint)
 {
     double weight = 0;
     double pace_error = 0;
     for (size_t i = 0; i < scenario->flows.count; i++) {
-        const FlowRow *flow = scenario->flows.items[i];
+        const ActorLoadRow *flow = scenario->flows.items[i];
         double jobs = backlog_of(flow);
         /* What cannot pass its own ceiling asks nothing of the workers. */
         if (flow->top_rate == 0 || scenario->caps[i] == 0 ||
             (jobs == 0 && isnan(flow->slot_time_s)))
             continue;
         double arrivals_per_s = fmin(flow->arrivals_per_s, flow->top_rate);
-        gate->jobs += jobs;
+        constraint->jobs += jobs;
         if (starts_at_once(scenario, i)) {
             double held = fmin(flow->running,
                                scenario->present->workers * scenario->present->slots_per_worker) +
                           jobs;
-            gate->demand += fmax(held, arrivals_per_s * flow->slot_time_s);
+            constraint->demand += fmax(held, arrivals_per_s * flow->slot_time_s);
             continue;
         }
-        gate->work += jobs * flow->slot_time_s;
-        gate->demand += arrivals_per_s * flow->slot_time_s;
-        gate->error = hypot(gate->error, flow->arrivals_error * flow->slot_time_s);
+        constraint->work += jobs * flow->slot_time_s;
+        constraint->demand += arrivals_per_s * flow->slot_time_s;
+        constraint->error = hypot(constraint->error, flow->arrivals_error * flow->slot_time_s);
         weight += jobs * flow->slot_time_s;
         pace_error = hypot(pace_error, jobs * flow->slot_time_s * flow->pace_error);
     }
     return fmax(pace_error / weight, LEAST_PACE_ERROR);
 }
 
-static Gate gate_of_slots(const Scenario *scenario, Limit limit, double slots, double added)
+static Constraint constraint_of_slots(const Scenario *scenario, Limit limit, double slots,
+                                      double added)
 {
-    Gate gate = {.limit = limit, .supply = slots, .later_supply = slots};
-    double pace_error = add_slot_time(scenario, &gate);
-    gate.error = hypot(gate.error, slots * pace_error);
-    if (gate.jobs > 0 && added > 0)
-        gate.work *= 1 - added / gate.jobs;
-    return gate;
+    Constraint constraint = {.limit = limit, .supply = slots, .later_supply = slots};
+    double pace_error = add_slot_time(scenario, &constraint);
+    constraint.error = hypot(constraint.error, slots * pace_error);
+    if (constraint.jobs > 0 && added > 0)
+        constraint.work *= 1 - added / constraint.jobs;
+    return constraint;
 }
 
-Gate gate_of_workers(const Scenario *scenario)
+Constraint constraint_of_workers(const Scenario *scenario)
 {
     const CapacityRow *present = scenario->present;
     double slots = slots_of(scenario);
     /* Workers that go take their share of the other queues' work with them. */
     double kept = fmin(scenario->workers / present->workers, 1);
     double added = (scenario->workers - present->workers) * present->slots_per_worker;
-    Gate gate =
-        gate_of_slots(scenario, scenario->workers > 0 ? LIMIT_WORKERS : LIMIT_NO_WORKER,
-                      fmax(slots - present->others_slots * kept, 0), added * holding_of(scenario));
-    gate.later_supply = fmax(slots - present->others_load * kept, gate.supply);
-    gate.other_work = present->others_work_s * kept;
-    return gate;
+    Constraint constraint = constraint_of_slots(
+        scenario, scenario->workers > 0 ? LIMIT_WORKERS : LIMIT_NO_WORKER,
+        fmax(slots - present->others_slots * kept, 0), added * holding_of(scenario));
+    constraint.later_supply = fmax(slots - present->others_load * kept, constraint.supply);
+    constraint.other_work = present->others_work_s * kept;
+    return constraint;
 }
 
-Gate gate_of_queue_cap(const Scenario *scenario)
+Constraint constraint_of_queue_cap(const Scenario *scenario)
 {
     if (isnan(scenario->queue_cap))
-        return (Gate){.limit = LIMIT_QUEUE_CAP, .supply = INFINITY, .later_supply = INFINITY};
-    return gate_of_slots(scenario, LIMIT_QUEUE_CAP, scenario->queue_cap,
-                         scenario->queue_cap - scenario->present->queue_cap);
+        return (Constraint){.limit = LIMIT_QUEUE_CAP, .supply = INFINITY, .later_supply = INFINITY};
+    return constraint_of_slots(scenario, LIMIT_QUEUE_CAP, scenario->queue_cap,
+                               scenario->queue_cap - scenario->present->queue_cap);
 }
 
-double gate_clears_in_s(const Gate *gate, double doubt)
+double constraint_clears_in_s(const Constraint *constraint, double z_score)
 {
-    if (gate->jobs == 0)
-        return gate->demand - gate->error > gate->later_supply ? INFINITY : 0;
-    if (gate->later_supply == 0)
+    if (constraint->jobs == 0)
+        return constraint->demand - constraint->error > constraint->later_supply ? INFINITY : 0;
+    if (constraint->later_supply == 0)
         return INFINITY;
-    double demand = gate->demand + doubt * gate->error;
-    double work = fmax(gate->work, 0);
-    if (isnan(gate->work + gate->supply + demand))
+    double demand = constraint->demand + z_score * constraint->error;
+    double work = fmax(constraint->work, 0);
+    if (isnan(constraint->work + constraint->supply + demand))
         return NAN;
-    if (gate->later_supply <= demand)
+    if (constraint->later_supply <= demand)
         return INFINITY;
-    double together_s = (work + gate->other_work) / (gate->later_supply - demand);
-    return gate->supply > demand ? fmin(work / (gate->supply - demand), together_s) : together_s;
+    double together_s = (work + constraint->other_work) / (constraint->later_supply - demand);
+    return constraint->supply > demand ? fmin(work / (constraint->supply - demand), together_s)
+                                       : together_s;
 }
 
-Outlook gate_outlook(const Gate *gate)
+Outlook constraint_outlook(const Constraint *constraint)
 {
-    double seconds = gate_clears_in_s(gate, 0);
-    double spare = gate->later_supply - gate->demand;
-    double noise = STEADY_SHARE * gate->later_supply;
+    double seconds = constraint_clears_in_s(constraint, 0);
+    double spare = constraint->later_supply - constraint->demand;
+    double noise = STEADY_SHARE * constraint->later_supply;
     if (isnan(seconds))
         return OUTLOOK_UNKNOWN;
-    if (gate->jobs == 0)
+    if (constraint->jobs == 0)
         return isinf(seconds) ? OUTLOOK_GROWING : OUTLOOK_CLEAR;
-    if (gate->later_supply == 0)
+    if (constraint->later_supply == 0)
         return OUTLOOK_STUCK;
-    if (isinf(spare) || spare > fmin(gate->error, 2 * noise))
+    if (isinf(spare) || spare > fmin(constraint->error, 2 * noise))
         return OUTLOOK_DRAINING;
-    if (-spare > fmax(gate->error, noise))
+    if (-spare > fmax(constraint->error, noise))
         return OUTLOOK_GROWING;
-    return gate->error > UNKNOWN_SHARE * gate->later_supply ? OUTLOOK_UNKNOWN : OUTLOOK_STEADY;
+    return constraint->error > UNKNOWN_SHARE * constraint->later_supply ? OUTLOOK_UNKNOWN
+                                                                        : OUTLOOK_STEADY;
 }
 
 /* What never clears outranks what is unknown, and that outranks any time. */
-static bool takes_longer(const Gate *gate, const Gate *other)
+static bool takes_longer(const Constraint *constraint, const Constraint *other)
 {
-    double seconds = gate_clears_in_s(gate, 0);
-    double other_s = gate_clears_in_s(other, 0);
+    double seconds = constraint_clears_in_s(constraint, 0);
+    double other_s = constraint_clears_in_s(other, 0);
     if (isinf(seconds) && isinf(other_s)) {
-        double share = gate->later_supply / gate->demand;
+        double share = constraint->later_supply / constraint->demand;
         double other_share = other->later_supply / other->demand;
         bool is_tighter =
-            share < other_share || (gate->later_supply == 0 && other->later_supply > 0);
-        return gate->jobs > other->jobs / 2 && (is_tighter || other->jobs < gate->jobs / 2);
+            share < other_share || (constraint->later_supply == 0 && other->later_supply > 0);
+        return constraint->jobs > other->jobs / 2 &&
+               (is_tighter || other->jobs < constraint->jobs / 2);
     }
     if (isinf(seconds) || isinf(other_s))
         return isinf(seconds);
     return isnan(seconds) ? !isnan(other_s) : seconds > other_s;
 }
 
-Gate binding_gate(const Scenario *scenario)
+Constraint binding_constraint(const Scenario *scenario)
 {
-    Gate binding = gate_of_workers(scenario);
+    Constraint binding = constraint_of_workers(scenario);
     for (size_t i = 0; scenario->workers > 0 && i <= scenario->flows.count; i++) {
-        Gate gate =
-            i < scenario->flows.count ? gate_of_flow(scenario, i) : gate_of_queue_cap(scenario);
-        if (takes_longer(&gate, &binding))
-            binding = gate;
+        Constraint constraint = i < scenario->flows.count ? constraint_of_actor(scenario, i)
+                                                          : constraint_of_queue_cap(scenario);
+        if (takes_longer(&constraint, &binding))
+            binding = constraint;
     }
     return binding;
 }
 
 double scenario_in_waves(const Scenario *scenario, double seconds)
 {
-    const FlowRow *heaviest = NULL;
+    const ActorLoadRow *heaviest = NULL;
     for (size_t i = 0; i < scenario->flows.count; i++) {
-        const FlowRow *flow = scenario->flows.items[i];
+        const ActorLoadRow *flow = scenario->flows.items[i];
         double work = backlog_of(flow) * flow->slot_time_s;
         if (!starts_at_once(scenario, i) &&
             work > (heaviest ? heaviest->backlog * heaviest->slot_time_s : 0))
@@ -255,43 +260,44 @@ double scenario_in_waves(const Scenario *scenario, double seconds)
            (heaviest->last_free_s - heaviest->first_free_s) * (waves - whole);
 }
 
-double scenario_clears_in_s(const Scenario *scenario, double doubt)
+double scenario_clears_in_s(const Scenario *scenario, double z_score)
 {
-    Gate binding = binding_gate(scenario);
-    double seconds = gate_clears_in_s(&binding, doubt);
+    Constraint binding = binding_constraint(scenario);
+    double seconds = constraint_clears_in_s(&binding, z_score);
     for (size_t i = 0; !isnan(seconds) && i < scenario->flows.count; i++) {
-        Gate gate = gate_of_flow(scenario, i);
-        seconds = fmax(seconds, gate_clears_in_s(&gate, doubt));
+        Constraint constraint = constraint_of_actor(scenario, i);
+        seconds = fmax(seconds, constraint_clears_in_s(&constraint, z_score));
     }
     return scenario_in_waves(scenario, seconds);
 }
 
-static double headroom_of(Gate gate)
+static double headroom_of(Constraint constraint)
 {
-    return gate.demand > 0 ? gate.later_supply / gate.demand : NAN;
+    return constraint.demand > 0 ? constraint.later_supply / constraint.demand : NAN;
 }
 
 double scenario_headroom(const Scenario *scenario)
 {
-    double headroom = headroom_of(gate_of_workers(scenario));
+    double headroom = headroom_of(constraint_of_workers(scenario));
     if (isnan(headroom))
         return NAN;
-    headroom = fmin(headroom, headroom_of(gate_of_queue_cap(scenario)));
+    headroom = fmin(headroom, headroom_of(constraint_of_queue_cap(scenario)));
     for (size_t i = 0; i < scenario->flows.count; i++)
-        headroom = fmin(headroom, headroom_of(gate_of_flow(scenario, i)));
+        headroom = fmin(headroom, headroom_of(constraint_of_actor(scenario, i)));
     return headroom;
 }
 
 double scenario_departures_per_s(const Scenario *scenario)
 {
-    Gate workers = gate_of_workers(scenario);
+    Constraint workers = constraint_of_workers(scenario);
     double slots = fmin(workers.supply, scenario->queue_cap);
     double per_s = 0;
     double wanted_slots = 0;
     for (size_t i = 0; i < scenario->flows.count; i++) {
-        Gate gate = gate_of_flow(scenario, i);
-        double slot_time_s = gate.flow->slot_time_s;
-        double wanted_per_s = fmin(gate.jobs > 0 ? slots / slot_time_s : gate.demand, gate.supply);
+        Constraint constraint = constraint_of_actor(scenario, i);
+        double slot_time_s = constraint.flow->slot_time_s;
+        double wanted_per_s =
+            fmin(constraint.jobs > 0 ? slots / slot_time_s : constraint.demand, constraint.supply);
         per_s += wanted_per_s;
         wanted_slots += fmax(wanted_per_s * slot_time_s, 0);
     }

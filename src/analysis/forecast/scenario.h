@@ -8,13 +8,13 @@
 
 /* Of one queue. */
 typedef struct {
-    FlowRow *const *items;
+    ActorLoadRow *const *items;
     size_t count;
-} Flows;
+} ActorLoads;
 
 typedef struct {
     const CapacityRow *present;
-    Flows flows;
+    ActorLoads flows;
     double workers;
     double queue_cap;
     double *caps; /* beside the flows; NAN for none */
@@ -23,7 +23,7 @@ typedef struct {
 /* One thing that a backlog must pass. Its supply and demand are in slots, or in jobs a second. */
 typedef struct {
     Limit limit;
-    const FlowRow *flow; /* NULL for the workers and the queue's cap */
+    const ActorLoadRow *flow; /* NULL for the workers and the queue's cap */
     double jobs;
     double work;
     double supply;
@@ -32,24 +32,24 @@ typedef struct {
     /* More supply comes when other work on the same workers has cleared. */
     double later_supply;
     double other_work;
-} Gate;
+} Constraint;
 
 /* As things are. Free it with scenario_free. */
-Scenario scenario_of(const CapacityRow *present, Flows flows);
+Scenario scenario_of(const CapacityRow *present, ActorLoads flows);
 Scenario scenario_copy(const Scenario *scenario);
 void scenario_free(Scenario *scenario);
 
-Gate gate_of_workers(const Scenario *scenario);
-Gate gate_of_queue_cap(const Scenario *scenario);
-Gate gate_of_flow(const Scenario *scenario, size_t index);
+Constraint constraint_of_workers(const Scenario *scenario);
+Constraint constraint_of_queue_cap(const Scenario *scenario);
+Constraint constraint_of_actor(const Scenario *scenario, size_t index);
 /* The one that takes longest. */
-Gate binding_gate(const Scenario *scenario);
+Constraint binding_constraint(const Scenario *scenario);
 
 /* Infinite if it never does, and NAN if unknown. Doubt is in standard errors, on the slow side. */
-double gate_clears_in_s(const Gate *gate, double doubt);
-Outlook gate_outlook(const Gate *gate);
+double constraint_clears_in_s(const Constraint *constraint, double z_score);
+Outlook constraint_outlook(const Constraint *constraint);
 /* Corrects a time for long jobs, which leave in waves that start when the running ones end. */
 double scenario_in_waves(const Scenario *scenario, double seconds);
-double scenario_clears_in_s(const Scenario *scenario, double doubt);
+double scenario_clears_in_s(const Scenario *scenario, double z_score);
 double scenario_headroom(const Scenario *scenario);
 double scenario_departures_per_s(const Scenario *scenario);

@@ -21,105 +21,108 @@ static int compare_ends(const void *a, const void *b)
 }
 
 /* The buffer is first in, first out: with k slots, the nth job begins when the (n-k)th ends. */
-static void take_out_buffer_time(Server *server)
+static void take_out_buffer_time(WorkerLoad *worker_load)
 {
-    size_t count = server->spans.count;
-    size_t slots = (size_t)fmin(server->slots, (double)count);
+    size_t count = worker_load->spans.count;
+    size_t slots = (size_t)fmin(worker_load->slots, (double)count);
     Span **by_end = allocate(count, sizeof(Span *));
     for (size_t i = 0; i < count; i++)
-        by_end[i] = server->spans.items[i];
+        by_end[i] = worker_load->spans.items[i];
     qsort(by_end, count, sizeof(Span *), compare_ends);
-    qsort(server->spans.items, count, sizeof(Span *), compare_claims);
+    qsort(worker_load->spans.items, count, sizeof(Span *), compare_claims);
     for (size_t i = slots; i < count; i++) {
-        Span *span = server->spans.items[i];
+        Span *span = worker_load->spans.items[i];
         span->began_at = CLAMP(by_end[i - slots]->ended_at, span->claimed_at, span->ended_at);
     }
     free(by_end);
 }
 
-static bool serves_a_crowd(const Survey *survey, const WorkerFact *worker)
+static bool serves_a_crowd(const ForecastInput *input, const WorkerFact *worker)
 {
     for (size_t i = 0; i < worker->queues.count; i++) {
-        const QueueLoad *load = map_find_text(&survey->queues, worker->queues.items[i]);
+        const QueueLoad *load = map_find_text(&input->queues, worker->queues.items[i]);
         if (load && load->is_crowded)
             return true;
     }
     return false;
 }
 
-static double held_now(const Server *server)
+static double held_now(const WorkerLoad *worker_load)
 {
     double held = 0;
-    EACH (Span *const, span, server->spans)
+    EACH (Span *const, span, worker_load->spans)
         held += (*span)->ended_at == INSTANT_FUTURE;
     return held;
 }
 
 /* Returns false if they had to be assumed. */
-static bool find_slots(const Survey *survey, Server *server, double held)
+static bool find_slots(const ForecastInput *input, WorkerLoad *worker_load, double held)
 {
-    server->slots = slots_of_worker(survey->builder->policy, server->fact);
-    if (server->slots >= 1)
+    worker_load->slots = slots_of_worker(input->builder->policy, worker_load->fact);
+    if (worker_load->slots >= 1)
         return true;
-    double holding = survey->prefetches ? 2 : 1;
+    double holding = input->prefetches ? 2 : 1;
     /* One that holds nothing now is not full, whatever waits. */
-    if (held > 0 && serves_a_crowd(survey, server->fact)) {
-        double peak = most_held_at_once(server->spans.items, server->spans.count, INSTANT_PAST);
-        server->slots = floor(peak / holding);
-        if (server->slots >= 1)
+    if (held > 0 && serves_a_crowd(input, worker_load->fact)) {
+        double peak =
+            most_held_at_once(worker_load->spans.items, worker_load->spans.count, INSTANT_PAST);
+        worker_load->slots = floor(peak / holding);
+        if (worker_load->slots >= 1)
             return true;
     }
-    server->slots = fmax(DEFAULT_SLOTS, ceil(held / holding));
+    worker_load->slots = fmax(DEFAULT_SLOTS, ceil(held / holding));
     return false;
 }
 
-static double peak_busy_slots(const Survey *survey, const WorkerFact *fact)
+static double peak_busy_slots(const ForecastInput *input, const WorkerFact *fact)
 {
-    const WorkerRow *row = snapshot_find(survey->builder->snapshot, TABLE_WORKERS, fact->id);
+    const WorkerRow *row = snapshot_find(input->builder->snapshot, TABLE_WORKERS, fact->id);
     double peak = 0;
     for (size_t i = 0; i < row->busy_trend.count; i++)
         peak = fmax(peak, row->busy_trend.values[i]);
     return peak;
 }
 
-static void serve_queues(Survey *survey, Server *server)
+static void serve_queues(ForecastInput *input, WorkerLoad *worker_load)
 {
-    double peak_busy = peak_busy_slots(survey, server->fact);
-    double held = held_now(server);
-    bool is_known = find_slots(survey, server, held);
-    if (survey->prefetches && (is_known || held > server->slots) && server->spans.count > 0)
-        take_out_buffer_time(server);
-    for (size_t i = 0; i < server->fact->queues.count; i++) {
-        if (!server->fact->queues.items[i])
+    double peak_busy = peak_busy_slots(input, worker_load->fact);
+    double held = held_now(worker_load);
+    bool is_known = find_slots(input, worker_load, held);
+    if (input->prefetches && (is_known || held > worker_load->slots) &&
+        worker_load->spans.count > 0)
+        take_out_buffer_time(worker_load);
+    for (size_t i = 0; i < worker_load->fact->queues.count; i++) {
+        if (!worker_load->fact->queues.items[i])
             continue;
-        QueueLoad *load = survey_queue(survey, server->fact->queues.items[i]);
-        queue_notes(survey->builder, load->queue->row.key)->peak_busy_slots += peak_busy;
+        QueueLoad *load = queue_load_of(input, worker_load->fact->queues.items[i]);
+        queue_notes(input->builder, load->queue->row.key)->peak_busy_slots += peak_busy;
         load->workers++;
-        load->slots += server->slots;
+        load->slots += worker_load->slots;
         load->jobs_held += held;
         load->slots_are_assumed |= !is_known;
-        if (server->fact->started_at > survey->now - RECENT_SPAN)
-            ARRAY_PUSH(load->recent_starts, server->fact->started_at);
+        if (worker_load->fact->started_at > input->now - RECENT_SPAN)
+            ARRAY_PUSH(load->recent_starts, worker_load->fact->started_at);
     }
 }
 
-void survey_slots(Survey *survey)
+void measure_slots(ForecastInput *input)
 {
-    EACH (const WorkerFact, fact, survey->builder->facts->workers) {
-        const WorkerRow *row = snapshot_find(survey->builder->snapshot, TABLE_WORKERS, fact->id);
+    EACH (const WorkerFact, fact, input->builder->facts->workers) {
+        const WorkerRow *row = snapshot_find(input->builder->snapshot, TABLE_WORKERS, fact->id);
         if (row->live != FLAG_YES || row->stillborn == FLAG_YES)
             continue;
-        Server *server =
-            map_obtain(&survey->servers, &fact->hash, sizeof fact->hash, sizeof *server);
-        server->fact = fact;
+        WorkerLoad *worker_load =
+            map_obtain(&input->worker_loads, &fact->hash, sizeof fact->hash, sizeof *worker_load);
+        worker_load->fact = fact;
     }
-    EACH (const MapEntry, entry, survey->workloads.entries) {
+    EACH (const MapEntry, entry, input->workloads.entries) {
         EACH (Span, span, ((Workload *)entry->record)->spans) {
-            Server *server = map_find(&survey->servers, &span->worker, sizeof span->worker);
-            if (server)
-                ARRAY_PUSH(server->spans, span);
+            WorkerLoad *worker_load =
+                map_find(&input->worker_loads, &span->worker, sizeof span->worker);
+            if (worker_load)
+                ARRAY_PUSH(worker_load->spans, span);
         }
     }
-    EACH (const MapEntry, entry, survey->servers.entries)
-        serve_queues(survey, entry->record);
+    EACH (const MapEntry, entry, input->worker_loads.entries)
+        serve_queues(input, entry->record);
 }

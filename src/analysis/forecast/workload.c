@@ -3,25 +3,27 @@
 
 #include <math.h>
 
-QueueLoad *survey_queue(Survey *survey, const char *queue)
+QueueLoad *queue_load_of(ForecastInput *input, const char *queue)
 {
-    QueueLoad *load = map_obtain_text(&survey->queues, queue, sizeof *load);
+    QueueLoad *load = map_obtain_text(&input->queues, queue, sizeof *load);
     if (!load->queue)
         *load =
-            (QueueLoad){.queue = queue_row(survey->builder, queue), .last_claim_at = INSTANT_NONE};
+            (QueueLoad){.queue = queue_row(input->builder, queue), .last_claim_at = INSTANT_NONE};
     return load;
 }
 
-static Workload *workload_of(Survey *survey, const char *queue, const ActorRow *actor, bool routed)
+static Workload *workload_of(ForecastInput *input, const char *queue, const ActorRow *actor,
+                             bool routed)
 {
-    QueueLoad *load = survey_queue(survey, claim_queue(actor, queue, routed));
+    QueueLoad *load = queue_load_of(input, claim_queue(actor, queue, routed));
     const void *key[] = {load, actor};
-    Workload *workload = map_obtain(&survey->workloads, key, sizeof key, sizeof *workload);
+    Workload *workload = map_obtain(&input->workloads, key, sizeof key, sizeof *workload);
     if (workload->row)
         return workload;
     bool added = false;
     const char *const names[3] = {load->queue->row.key, actor->row.key};
-    FlowRow *row = snapshot_obtain_joined(survey->builder->snapshot, TABLE_FLOWS, names, &added);
+    ActorLoadRow *row =
+        snapshot_obtain_joined(input->builder->snapshot, TABLE_ACTOR_LOADS, names, &added);
     row->row.queue = names[0];
     row->row.actor = names[1];
     row->backlog = row->held_back = row->running = 0;
@@ -31,24 +33,24 @@ static Workload *workload_of(Survey *survey, const char *queue, const ActorRow *
     return workload;
 }
 
-static bool can_run(const Survey *survey, const ActorRow *actor)
+static bool can_run(const ForecastInput *input, const ActorRow *actor)
 {
     return !actor_is_paused(actor) &&
-           (actor_is_configured(actor) || !builder_has(survey->builder, NEEDS(ACTORS)));
+           (actor_is_configured(actor) || !builder_has(input->builder, NEEDS(ACTORS)));
 }
 
-static void add_unrunnable(Survey *survey, const WaitingGroup *group, const ActorRow *actor)
+static void add_unrunnable(ForecastInput *input, const WaitingGroup *group, const ActorRow *actor)
 {
-    QueueLoad *load = survey_queue(survey, claim_queue(actor, group->queue, group->routed));
+    QueueLoad *load = queue_load_of(input, claim_queue(actor, group->queue, group->routed));
     if (!actor_is_paused(actor)) {
         load->unconfigured += group->count;
         return;
     }
-    pile_add(&load->paused, group->count, group->first_scheduled_at);
+    job_count_add(&load->paused, group->count, group->first_scheduled_at);
     load->paused_actor = actor->row.key;
 }
 
-static void add_backlog(Survey *survey, Workload *workload, const WaitingGroup *group)
+static void add_backlog(ForecastInput *input, Workload *workload, const WaitingGroup *group)
 {
     ARRAY_PUSH(workload->backlog, group);
     workload->row->backlog += group->count;
@@ -56,33 +58,33 @@ static void add_backlog(Survey *survey, Workload *workload, const WaitingGroup *
     workload->keyed += group->has_identity ? group->count : 0;
     workload->awaiting_identity += group->identity_is_running ? group->count : 0;
     if (!delay_is_throttle(group->delay)) {
-        pile_add(&workload->waiting, group->count, group->first_scheduled_at);
+        job_count_add(&workload->waiting, group->count, group->first_scheduled_at);
         return;
     }
-    pile_add(&workload->waiting, group->count, group->first_created_at);
+    job_count_add(&workload->waiting, group->count, group->first_created_at);
     workload->row->held_back += group->count;
     workload->holder = group->delay;
     if (!workload->row->bucket)
-        workload->row->bucket = builder_keep(survey->builder, group->bucket);
+        workload->row->bucket = builder_keep(input->builder, group->bucket);
 }
 
-static void add_waiting(Survey *survey, const WaitingGroup *group)
+static void add_waiting(ForecastInput *input, const WaitingGroup *group)
 {
-    const ActorRow *actor = actor_row(survey->builder, group->actor);
+    const ActorRow *actor = actor_row(input->builder, group->actor);
     bool is_backlog = group->state == WAITING_DUE || delay_is_throttle(group->delay);
     if (group->delay == DELAY_BLOCKED)
         return;
-    if (!can_run(survey, actor)) {
+    if (!can_run(input, actor)) {
         if (is_backlog)
-            add_unrunnable(survey, group, actor);
+            add_unrunnable(input, group, actor);
         return;
     }
-    Workload *workload = workload_of(survey, group->queue, actor, group->routed);
+    Workload *workload = workload_of(input, group->queue, actor, group->routed);
     if (is_backlog) {
-        add_backlog(survey, workload, group);
+        add_backlog(input, workload, group);
     } else if (group->delay == DELAY_NONE && instant_is_finite(group->first_scheduled_at)) {
         ARRAY_PUSH(workload->armed, group);
-        workload->armed_soon += group->first_scheduled_at < survey->now + DAY ? group->count : 0;
+        workload->armed_soon += group->first_scheduled_at < input->now + DAY ? group->count : 0;
     }
 }
 
@@ -98,56 +100,56 @@ static Span span_of(Instant created_at, Instant scheduled_at, Instant claimed_at
                   .is_try = true};
 }
 
-static void add_running(Survey *survey, const RunningJob *job, const Map *hashes)
+static void add_running(ForecastInput *input, const RunningJob *job, const Map *hashes)
 {
     if (job->is_flow_root || !instant_is_finite(job->started_at))
         return;
     const int64_t *hash = map_find_text(hashes, job->worker_id);
     Workload *workload =
-        workload_of(survey, job->queue, actor_row(survey->builder, job->actor), job->routed);
-    Span span = span_of(job->created_at, job->scheduled_at, MIN(job->started_at, survey->now));
+        workload_of(input, job->queue, actor_row(input->builder, job->actor), job->routed);
+    Span span = span_of(job->created_at, job->scheduled_at, MIN(job->started_at, input->now));
     span.worker = hash ? *hash : 0;
     ARRAY_PUSH(workload->spans, span);
     workload->row->running++;
 }
 
-static void add_attempt(Survey *survey, const Attempt *attempt)
+static void add_attempt(ForecastInput *input, const Attempt *attempt)
 {
-    const ActorRow *actor = snapshot_find(survey->builder->snapshot, TABLE_ACTORS, attempt->actor);
+    const ActorRow *actor = snapshot_find(input->builder->snapshot, TABLE_ACTORS, attempt->actor);
     /* A sweep and a reclaim end attempts too, but say nothing of how fast the workers go. */
     if (!actor || !attempt->queue || attempt->count > 1 || attempt->ending == ENDED_CRASHED ||
-        attempt->finished_at < survey->now - RECENT_SPAN || attempt->finished_at > survey->now ||
+        attempt->finished_at < input->now - RECENT_SPAN || attempt->finished_at > input->now ||
         !instant_is_finite(attempt->work.started_at))
         return;
     Span span = span_of(attempt->created_at, attempt->scheduled_at,
                         MIN(attempt->work.started_at, attempt->finished_at));
     /* TaskQ 0.2.2 backdates the end of a transactional actor's job. */
     span.ended_at = CLAMP(span.claimed_at + attempt->work.busy_ms * (SECOND / 1000),
-                          attempt->finished_at, survey->now);
+                          attempt->finished_at, input->now);
     span.worker = attempt->work.worker;
     span.is_try = attempt->ending != ENDED_DENIED;
     span.succeeded = attempt->ending == ENDED_SUCCEEDED;
-    Workload *workload = workload_of(survey, attempt->queue, actor, attempt->routed);
+    Workload *workload = workload_of(input, attempt->queue, actor, attempt->routed);
     ARRAY_PUSH(workload->spans, span);
 }
 
-Survey survey_gather(Builder *builder)
+ForecastInput forecast_input_gather(Builder *builder)
 {
     const Facts *facts = builder->facts;
-    Survey survey = {
+    ForecastInput input = {
         .builder = builder, .now = builder->now, .prefetches = !facts->source.counts_deferrals};
     EACH (const WaitingGroup, group, facts->waiting)
-        add_waiting(&survey, group);
+        add_waiting(&input, group);
     Map hashes = {0};
     EACH (const WorkerFact, worker, facts->workers)
         *(int64_t *)map_obtain_text(&hashes, worker->id, sizeof worker->hash) = worker->hash;
     EACH (const RunningJob, job, facts->running)
-        add_running(&survey, job, &hashes);
+        add_running(&input, job, &hashes);
     map_free(&hashes);
     EACH (const Bucket, bucket, builder->history->streams[STREAM_RECENT].buckets)
         EACH (const Attempt, attempt, bucket->attempts)
-            add_attempt(&survey, attempt);
-    return survey;
+            add_attempt(&input, attempt);
+    return input;
 }
 
 typedef struct {
@@ -191,22 +193,22 @@ Instant first_holding(Span *const *spans, size_t count, double jobs)
     return peak.jobs >= jobs ? peak.at : INSTANT_NONE;
 }
 
-void survey_free(Survey *survey)
+void forecast_input_free(ForecastInput *input)
 {
-    EACH (const MapEntry, entry, survey->workloads.entries) {
+    EACH (const MapEntry, entry, input->workloads.entries) {
         Workload *workload = entry->record;
         ARRAY_FREE(workload->backlog);
         ARRAY_FREE(workload->armed);
         ARRAY_FREE(workload->spans);
     }
-    EACH (const MapEntry, entry, survey->queues.entries) {
+    EACH (const MapEntry, entry, input->queues.entries) {
         QueueLoad *load = entry->record;
         ARRAY_FREE(load->workloads);
         ARRAY_FREE(load->recent_starts);
     }
-    EACH (const MapEntry, entry, survey->servers.entries)
-        ARRAY_FREE(((Server *)entry->record)->spans);
-    map_free(&survey->workloads);
-    map_free(&survey->queues);
-    map_free(&survey->servers);
+    EACH (const MapEntry, entry, input->worker_loads.entries)
+        ARRAY_FREE(((WorkerLoad *)entry->record)->spans);
+    map_free(&input->workloads);
+    map_free(&input->queues);
+    map_free(&input->worker_loads);
 }

@@ -1,6 +1,6 @@
 /*
  * What the forecast's steps share while they measure a fleet. A workload is one actor's jobs in the
- * queue that they are claimed from, and becomes a FlowRow.
+ * queue that they are claimed from, and becomes an ActorLoadRow.
  */
 #pragma once
 
@@ -26,11 +26,11 @@ typedef struct {
 
 typedef struct {
     const ActorRow *actor;
-    FlowRow *row;
+    ActorLoadRow *row;
     ARRAY(const WaitingGroup *) backlog; /* due, or held back */
     ARRAY(const WaitingGroup *) armed;
     ARRAY(Span) spans;
-    Pile waiting; /* that backlog */
+    JobCount waiting; /* that backlog */
     double due;
     double armed_soon; /* within a day */
     Delay holder;      /* of the jobs that are held back */
@@ -63,7 +63,7 @@ typedef struct {
 typedef struct {
     QueueRow *queue;
     ARRAY(Workload *) workloads;
-    Pile paused;
+    JobCount paused;
     const char *paused_actor;
     double unconfigured;
 
@@ -83,26 +83,26 @@ typedef struct {
     const WorkerFact *fact;
     ARRAY(Span *) spans;
     double slots;
-} Server;
+} WorkerLoad;
 
 typedef struct {
     Builder *builder;
     Instant now;
     bool prefetches;
-    Map workloads; /* by queue and actor */
-    Map queues;    /* a QueueLoad by name */
-    Map servers;   /* the live workers, by hash */
-} Survey;
+    Map workloads;    /* by queue and actor */
+    Map queues;       /* a QueueLoad by name */
+    Map worker_loads; /* the live workers, by hash */
+} ForecastInput;
 
 /* The steps, in the order that they run. */
-Survey survey_gather(Builder *builder);
-void survey_backlogs(Survey *survey);
-void survey_slots(Survey *survey);
-void survey_paces(Survey *survey);
-void survey_limits(Survey *survey);
-void survey_free(Survey *survey);
+ForecastInput forecast_input_gather(Builder *builder);
+void measure_backlogs(ForecastInput *input);
+void measure_slots(ForecastInput *input);
+void measure_paces(ForecastInput *input);
+void measure_limits(ForecastInput *input);
+void forecast_input_free(ForecastInput *input);
 
-QueueLoad *survey_queue(Survey *survey, const char *queue);
+QueueLoad *queue_load_of(ForecastInput *input, const char *queue);
 /* The most of these spans that were held at once since an instant. */
 double most_held_at_once(Span *const *spans, size_t count, Instant since);
 /* When so many of them were first held at once, or none. */

@@ -7,26 +7,26 @@ static const Threshold full_share = {"full_share", 0.8, .is_share = true,
 #define AT_LIMIT 0.95
 #define STILL_AT_LIMIT 0.85
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const ActorRow *actor = trial->actor;
-    const ActorNotes *notes = actor_notes(trial->builder, actor->row.key);
+    const ActorRow *actor = context->actor;
+    const ActorNotes *notes = actor_notes(context->builder, actor->row.key);
     double share = ratio_of(actor->backlog, actor->max_pending);
     /* A limit of 1 is how duplicates are dropped on purpose. */
-    if (!(share >= bar(trial, &full_share, SEVERITY_WARNING)) ||
-        (actor->max_pending == 1 && !pile_is_held(trial, &notes->due)))
+    if (!(share >= threshold_with_hysteresis(context, &full_share, SEVERITY_WARNING)) ||
+        (actor->max_pending == 1 && !job_count_is_held(context, &notes->due)))
         return;
-    double full_from = was_raised(trial, SEVERITY_CRITICAL) ? STILL_AT_LIMIT : AT_LIMIT;
+    double full_from = was_raised(context, SEVERITY_CRITICAL) ? STILL_AT_LIMIT : AT_LIMIT;
     /* Armed jobs stay where they are, so they refuse nothing short of the limit itself. */
     bool is_full = share >= (notes->due.count > 0 ? full_from : 1);
-    Claim claim = {.severity = is_full ? SEVERITY_CRITICAL : SEVERITY_WARNING,
-                   .since = INSTANT_NONE,
-                   .jobs = &notes->waiting};
-    claim.action =
+    FindingDraft draft = {.severity = is_full ? SEVERITY_CRITICAL : SEVERITY_WARNING,
+                          .since = INSTANT_NONE,
+                          .jobs = &notes->waiting};
+    draft.action =
         notes->due.count > actor->backlog / 2
             ? "work it off faster, or raise max_pending; refused jobs leave no trace"
             : "raise max_pending, as its jobs are not due yet; refused jobs leave no trace";
-    raise_finding(trial, claim, "%s waiting of at most %s, new jobs %s refused",
+    raise_finding(context, draft, "%s waiting of at most %s, new jobs %s refused",
                   format_count(actor->backlog).text, format_count(actor->max_pending).text,
                   is_full ? "are" : "will soon be");
 }

@@ -115,12 +115,13 @@ static void suspects_free(Map *suspects)
     map_free(suspects);
 }
 
-static bool is_guilty(const Trial *trial, const Suspect *suspect)
+static bool is_guilty(const RuleContext *context, const Suspect *suspect)
 {
     double chance = suspect->expected_failures / suspect->attempts;
     return suspect->failures >= FEWEST_ATTEMPTS &&
-           suspect->failures / suspect->attempts - chance >= threshold(trial, &bad_worker_share) &&
-           surprise(suspect->failures, suspect->attempts, chance) > SURE;
+           suspect->failures / suspect->attempts - chance >=
+               threshold(context, &bad_worker_share) &&
+           log_likelihood_ratio(suspect->failures, suspect->attempts, chance) > SURE;
 }
 
 static bool has_sound_worker(const Map *workers, const char *host)
@@ -134,11 +135,11 @@ static bool has_sound_worker(const Map *workers, const char *host)
     return false;
 }
 
-static void accuse(const Trial *trial, Suspect *suspect, const char *id, const char *name)
+static void accuse(const RuleContext *context, Suspect *suspect, const char *id, const char *name)
 {
-    Builder *builder = trial->builder;
-    Pile failed = {0};
-    Claim claim = {
+    Builder *builder = context->builder;
+    JobCount failed = {0};
+    FindingDraft draft = {
         .severity = SEVERITY_WARNING,
         .subject = name,
         .subject_id = id,
@@ -150,15 +151,15 @@ static void accuse(const Trial *trial, Suspect *suspect, const char *id, const c
     EACH (const Attempt *const, attempt, suspect->tries) {
         if (!(*attempt)->failed)
             continue;
-        pile_add_from(builder, &failed, queue_row(builder, (*attempt)->queue), 1,
-                      (*attempt)->finished_at);
-        name_job(&claim, uuid_to_text(&(*attempt)->job).text);
+        job_count_add_from(builder, &failed, queue_row(builder, (*attempt)->queue), 1,
+                           (*attempt)->finished_at);
+        name_job(&draft, uuid_to_text(&(*attempt)->job).text);
         actor_notes(builder, (*attempt)->actor)->failures_on_bad_workers++;
         error_class = (*attempt)->error_class;
     }
-    claim.since = failed.oldest;
-    const char *opening = note_recovery(&claim, recovering);
-    raise_finding(trial, claim, "%s%s of %s attempts failed here, %s on its peers, last with %s",
+    draft.since = failed.oldest;
+    const char *opening = note_recovery(&draft, recovering);
+    raise_finding(context, draft, "%s%s of %s attempts failed here, %s on its peers, last with %s",
                   opening, format_percent(suspect->failures / suspect->attempts).text,
                   format_count(suspect->attempts).text,
                   format_percent(suspect->failures_like_peers / suspect->attempts).text,
@@ -166,25 +167,25 @@ static void accuse(const Trial *trial, Suspect *suspect, const char *id, const c
 }
 
 /* Hosts go first. Nothing on a host that is accused, as a whole or in part, is accused again. */
-static void judge_span(const Trial *trial, int64_t span, Map *accused)
+static void judge_span(const RuleContext *context, int64_t span, Map *accused)
 {
-    Builder *builder = trial->builder;
+    Builder *builder = context->builder;
     Map hosts = score(builder, builder->now - span, host_of);
     Map workers = score(builder, builder->now - span, id_of);
     EACH (const MapEntry, entry, hosts.entries) {
-        if (map_find_text(accused, entry->key) || !is_guilty(trial, entry->record) ||
+        if (map_find_text(accused, entry->key) || !is_guilty(context, entry->record) ||
             has_sound_worker(&workers, entry->key))
             continue;
-        accuse(trial, entry->record, entry->key, entry->key);
+        accuse(context, entry->record, entry->key, entry->key);
         *(bool *)map_obtain_text(accused, entry->key, sizeof(bool)) = true;
     }
     EACH (const MapEntry, entry, workers.entries) {
         const WorkerRow *worker = ((const Suspect *)entry->record)->worker;
         const bool *whole_host = map_find_text(accused, worker->hostname);
         if ((whole_host && *whole_host) || map_find_text(accused, entry->key) ||
-            !is_guilty(trial, entry->record))
+            !is_guilty(context, entry->record))
             continue;
-        accuse(trial, entry->record, entry->key,
+        accuse(context, entry->record, entry->key,
                worker_name(&builder->snapshot->arena, worker->hostname, worker->pid));
         map_obtain_text(accused, worker->hostname, sizeof(bool));
         map_obtain_text(accused, entry->key, sizeof(bool));
@@ -193,11 +194,11 @@ static void judge_span(const Trial *trial, int64_t span, Map *accused)
     suspects_free(&workers);
 }
 
-static void test_once(const Trial *trial)
+static void test_once(const RuleContext *context)
 {
     Map accused = {0};
-    judge_span(trial, RECENT_SPAN, &accused);
-    judge_span(trial, SHORT_SPAN, &accused);
+    judge_span(context, RECENT_SPAN, &accused);
+    judge_span(context, SHORT_SPAN, &accused);
     map_free(&accused);
 }
 

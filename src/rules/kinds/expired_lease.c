@@ -3,23 +3,26 @@
 static const Threshold lease_expired_seconds = {"lease_expired_seconds", 60,
                                                 .help = "how long a lease may have been expired"};
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    Pile expired = {0};
-    EACH (const RunningJob *const, job, actor_notes(trial->builder, trial->subject->key)->running)
+    JobCount expired = {0};
+    EACH (const RunningJob *const, job,
+          actor_notes(context->builder, context->subject->key)->running)
         if (!(*job)->cancelling &&
-            seconds_between((*job)->lease_expires_at, trial->builder->facts->heard_at) >
-                threshold(trial, &lease_expired_seconds))
-            pile_add_from(trial->builder, &expired, queue_row(trial->builder, (*job)->queue), 1,
-                          (*job)->lease_expires_at);
+            seconds_between((*job)->lease_expires_at, context->builder->facts->heard_at) >
+                threshold(context, &lease_expired_seconds))
+            job_count_add_from(context->builder, &expired,
+                               queue_row(context->builder, (*job)->queue), 1,
+                               (*job)->lease_expires_at);
     if (expired.count == 0)
         return;
-    Claim claim = {.severity = SEVERITY_WARNING,
-                   .since = expired.oldest,
-                   .action = "check its worker and the leader",
-                   .jobs = &expired};
-    raise_finding(trial, claim, "%s expired, up to %s ago",
-                  format_quantity(expired.count, "lease").text, pile_age(trial, &expired).text);
+    FindingDraft draft = {.severity = SEVERITY_WARNING,
+                          .since = expired.oldest,
+                          .action = "check its worker and the leader",
+                          .jobs = &expired};
+    raise_finding(context, draft, "%s expired, up to %s ago",
+                  format_quantity(expired.count, "lease").text,
+                  job_count_age(context, &expired).text);
 }
 
 const Rule rule_expired_lease = {

@@ -10,23 +10,26 @@ static const Threshold storm_share = {"storm_share", 0.2, .is_share = true,
 static const Threshold storm_critical_share = {"storm_critical_share", 0.5, .is_share = true,
                                                .help = "the failed share that is critical"};
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const ActorNotes *notes = actor_notes(trial->builder, trial->subject->key);
-    const Pile *failures = &notes->recent_failures;
+    const ActorNotes *notes = actor_notes(context->builder, context->subject->key);
+    const JobCount *failures = &notes->recent_failures;
     double share = ratio_of(failures->count, notes->recent_attempts);
-    if (!notes->top_error || notes->recent_attempts < bar(trial, &storm_attempts, SEVERITY_INFO) ||
-        share < bar(trial, &storm_share, SEVERITY_INFO))
+    if (!notes->top_error ||
+        notes->recent_attempts <
+            threshold_with_hysteresis(context, &storm_attempts, SEVERITY_INFO) ||
+        share < threshold_with_hysteresis(context, &storm_share, SEVERITY_INFO))
         return;
-    bool critical = share >= bar(trial, &storm_critical_share, SEVERITY_CRITICAL);
-    Claim claim = {.severity = critical ? SEVERITY_CRITICAL : SEVERITY_WARNING,
-                   .since = failures->oldest,
-                   .action = fix_or_pause(trial),
-                   .jobs = failures};
-    name_latest_failures(&claim, notes);
+    bool critical =
+        share >= threshold_with_hysteresis(context, &storm_critical_share, SEVERITY_CRITICAL);
+    FindingDraft draft = {.severity = critical ? SEVERITY_CRITICAL : SEVERITY_WARNING,
+                          .since = failures->oldest,
+                          .action = fix_or_pause(context),
+                          .jobs = failures};
+    name_latest_failures(&draft, notes);
     const char *opening = note_recovery(
-        &claim, is_recovering(notes->tries.items, notes->tries.count, trial->builder->now));
-    raise_finding(trial, claim, "%s%s of %s attempts failed in 5m, most often with %s", opening,
+        &draft, is_recovering(notes->tries.items, notes->tries.count, context->builder->now));
+    raise_finding(context, draft, "%s%s of %s attempts failed in 5m, most often with %s", opening,
                   format_percent(share).text, format_count(notes->recent_attempts).text,
                   notes->top_error->error_class);
 }

@@ -17,9 +17,9 @@ static Instant last_sign_of_life(const Builder *builder)
 }
 
 /* Jobs that are due in just one queue are that queue's finding, and a pause is deliberate. */
-static bool has_work(const Trial *trial)
+static bool has_work(const RuleContext *context)
 {
-    Builder *builder = trial->builder;
+    Builder *builder = context->builder;
     EACH (const WaitingGroup, group, builder->facts->waiting)
         if ((group->state != WAITING_DUE || group->delay == DELAY_BLOCKED) &&
             !actor_is_paused(actor_row(builder, group->actor)))
@@ -30,44 +30,45 @@ static bool has_work(const Trial *trial)
     int queues_with_due_jobs = 0;
     EACH_ROW (const Row, queue, builder->snapshot, TABLE_QUEUES)
         queues_with_due_jobs += queue_notes(builder, queue->key)->claimable.count > 0;
-    return trial->fleet->running > 0 || queues_with_due_jobs > 1;
+    return context->fleet->running > 0 || queues_with_due_jobs > 1;
 }
 
-static void advise(const Trial *trial, Claim *claim)
+static void advise(const RuleContext *context, FindingDraft *draft)
 {
-    const Builder *builder = trial->builder;
-    claim->action = "start workers: the fleet has none";
+    const Builder *builder = context->builder;
+    draft->action = "start workers: the fleet has none";
     EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
         if (worker->stillborn == FLAG_YES)
-            claim->action =
-                words(trial, "read the log on %s: its workers die as they start", worker->hostname);
+            draft->action = rule_printf(
+                context, "read the log on %s: its workers die as they start", worker->hostname);
     EACH (const RunningJob, job, builder->facts->running) {
         if (!job->worker_id || snapshot_find(builder->snapshot, TABLE_WORKERS, job->worker_id))
             continue;
-        name_job(claim, job->id);
-        claim->action =
+        name_job(draft, job->id);
+        draft->action =
             "free the jobs that a swept worker holds, then start workers: they may die until then";
     }
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const FleetRow *fleet = trial->fleet;
+    const FleetRow *fleet = context->fleet;
     if (fleet->live_workers > 0)
         return;
-    Instant last = last_sign_of_life(trial->builder);
-    const Discovery *yesterday = standing_lookup(trial->builder, LOOKUP_HABITS);
+    Instant last = last_sign_of_life(context->builder);
+    const Discovery *yesterday = standing_lookup(context->builder, LOOKUP_HABITS);
     bool ran_yesterday = yesterday && yesterday->habits.entries.count > 0;
-    if (last == INSTANT_NONE && !ran_yesterday && !has_work(trial) &&
-        !was_raised(trial, SEVERITY_WARNING))
+    if (last == INSTANT_NONE && !ran_yesterday && !has_work(context) &&
+        !was_raised(context, SEVERITY_WARNING))
         return;
     /* A restart of the whole fleet passes through here. */
-    double silent_s = seconds_between(last, trial->builder->facts->heard_at);
-    Claim claim = {.severity = silent_s < trial->builder->policy->liveness_s ? SEVERITY_WARNING
-                                                                             : SEVERITY_CRITICAL,
-                   .since = last};
-    advise(trial, &claim);
-    raise_finding(trial, claim, "no live worker%s%s, %s due, %s running",
+    double silent_s = seconds_between(last, context->builder->facts->heard_at);
+    FindingDraft draft = {.severity = silent_s < context->builder->policy->liveness_s
+                                          ? SEVERITY_WARNING
+                                          : SEVERITY_CRITICAL,
+                          .since = last};
+    advise(context, &draft);
+    raise_finding(context, draft, "no live worker%s%s, %s due, %s running",
                   isnan(silent_s) ? "" : " for ",
                   isnan(silent_s) ? "" : format_duration(MAX(silent_s, 0)).text,
                   format_count(fleet->due).text, format_count(fleet->running).text);

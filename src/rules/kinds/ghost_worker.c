@@ -2,36 +2,38 @@
 
 #include "rules/failures.h"
 
-static void raise_ghost(const Trial *trial, const char *id, const WorkerNotes *notes)
+static void raise_ghost(const RuleContext *context, const char *id, const WorkerNotes *notes)
 {
-    Builder *builder = trial->builder;
-    const KnownWorker *known = roster_find(trial->roster, id);
-    Pile held = {0};
-    Claim claim = {.severity = SEVERITY_CRITICAL, .jobs = &held, .subject_id = id};
-    claim.subject =
+    Builder *builder = context->builder;
+    const KnownWorker *known = known_workers_find(context->known_workers, id);
+    JobCount held = {0};
+    FindingDraft draft = {.severity = SEVERITY_CRITICAL, .jobs = &held, .subject_id = id};
+    draft.subject =
         known ? worker_name(&builder->snapshot->arena, known->hostname, known->pid) : id;
     bool renews_leases = false;
     EACH (const RunningJob *const, job, notes->running) {
-        pile_add_from(builder, &held, queue_row(builder, (*job)->queue), 1, (*job)->started_at);
-        name_job(&claim, (*job)->id);
+        job_count_add_from(builder, &held, queue_row(builder, (*job)->queue), 1,
+                           (*job)->started_at);
+        name_job(&draft, (*job)->id);
         renews_leases |= (*job)->lease_expires_at > builder->facts->heard_at &&
                          !(seconds_between((*job)->heartbeat_at, builder->facts->heard_at) >
                            builder->policy->liveness_s);
     }
-    claim.since = known ? known->left_at : held.oldest;
-    claim.action = renews_leases
+    draft.since = known ? known->left_at : held.oldest;
+    draft.action = renews_leases
                        ? "kill that process, then free its jobs; starting workers may not help"
                        : "free its jobs as the runbook shows; starting workers may not help";
-    raise_finding(trial, claim, "%s locked by a worker that has no row, oldest %s, %s",
-                  format_quantity(held.count, "running job").text, pile_age(trial, &held).text,
+    raise_finding(context, draft, "%s locked by a worker that has no row, oldest %s, %s",
+                  format_quantity(held.count, "running job").text,
+                  job_count_age(context, &held).text,
                   renews_leases ? "it still renews their leases" : "it is gone");
 }
 
-static void test_once(const Trial *trial)
+static void test_once(const RuleContext *context)
 {
-    EACH (const MapEntry, entry, trial->builder->worker_notes.entries)
-        if (!snapshot_find(trial->builder->snapshot, TABLE_WORKERS, entry->key))
-            raise_ghost(trial, entry->key, entry->record);
+    EACH (const MapEntry, entry, context->builder->worker_notes.entries)
+        if (!snapshot_find(context->builder->snapshot, TABLE_WORKERS, entry->key))
+            raise_ghost(context, entry->key, entry->record);
 }
 
 const Rule rule_ghost_worker = {

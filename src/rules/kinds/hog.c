@@ -5,25 +5,26 @@
 static const Threshold hog_share = {"hog_share", 0.75, .is_share = true,
                                     .help = "the share of a queue's slots that a hog holds"};
 
-static bool is_running(const FlowRow *flow)
+static bool is_running(const ActorLoadRow *flow)
 {
     return flow->running > 0;
 }
 
 /* The slots that would carry its arrivals, and clear its backlog within the goal. */
-static double slots_wanted(const FlowRow *flow, double goal_s)
+static double slots_wanted(const ActorLoadRow *flow, double goal_s)
 {
     return (flow->arrivals_per_s + flow->backlog / goal_s) * flow->run_time_s;
 }
 
 /* The longest to wait of those that a few slots would do for. The others just lack workers. */
-static const FlowRow *find_victim(const Trial *trial, const FlowRow *hog, const CapacityRow *row)
+static const ActorLoadRow *find_victim(const RuleContext *context, const ActorLoadRow *hog,
+                                       const CapacityRow *row)
 {
-    const FlowRow *victim = NULL;
-    double spare = (1 - threshold(trial, &hog_share)) * row->workers * row->slots_per_worker;
-    Flows flows = queue_notes(trial->builder, hog->row.queue)->flows;
+    const ActorLoadRow *victim = NULL;
+    double spare = (1 - threshold(context, &hog_share)) * row->workers * row->slots_per_worker;
+    ActorLoads flows = queue_notes(context->builder, hog->row.queue)->flows;
     for (size_t i = 0; i < flows.count; i++) {
-        const FlowRow *flow = flows.items[i];
+        const ActorLoadRow *flow = flows.items[i];
         if (flow != hog && limit_named(flow->limit) == LIMIT_WORKERS &&
             !(slots_wanted(flow, row->goal_s) > fmax(spare, 1)) &&
             (!victim || flow->oldest_s > victim->oldest_s))
@@ -32,7 +33,8 @@ static const FlowRow *find_victim(const Trial *trial, const FlowRow *hog, const 
     return victim;
 }
 
-static Remedy cap_of_hog(const Trial *trial, const FlowRow *hog, const Backlog *waiting)
+static Remedy cap_of_hog(const RuleContext *context, const ActorLoadRow *hog,
+                         const Backlog *waiting)
 {
     const CapacityRow *row = waiting->capacity;
     double left = fmax(ceil(slots_wanted(waiting->flow, row->goal_s)), 1);
@@ -41,41 +43,43 @@ static Remedy cap_of_hog(const Trial *trial, const FlowRow *hog, const Backlog *
     remedy.subject = hog->row.actor;
     remedy.from = hog->cap;
     remedy.to = fmax(floor(row->workers * row->slots_per_worker - left), 1);
-    remedy_add_command(&remedy, CHANGE_CAP, row, trial->builder->snapshot,
-                       &trial->builder->snapshot->arena);
+    remedy_add_command(&remedy, CHANGE_CAP, row, context->builder->snapshot,
+                       &context->builder->snapshot->arena);
     return remedy;
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const FlowRow *hog = largest_flow(trial, is_running);
+    const ActorLoadRow *hog = largest_flow(context, is_running);
     if (!hog)
         return;
-    const CapacityRow *row = backlog_of_flow(trial->builder, hog).capacity;
-    const FlowRow *victim = find_victim(trial, hog, row);
+    const CapacityRow *row = backlog_of_flow(context->builder, hog).capacity;
+    const ActorLoadRow *victim = find_victim(context, hog, row);
     /* Jobs in a worker's buffer hold no slot, and long ones are those that came before them. */
     double in_slots = row->jobs_held;
-    if (victim && !(hog->run_time_s < threshold(trial, &held_seconds)))
+    if (victim && !(hog->run_time_s < threshold(context, &held_seconds)))
         in_slots = fmin(in_slots, row->workers * row->slots_per_worker);
-    if (!victim || !(hog->running >= bar(trial, &hog_share, SEVERITY_INFO) * in_slots))
+    if (!victim ||
+        !(hog->running >= threshold_with_hysteresis(context, &hog_share, SEVERITY_INFO) * in_slots))
         return;
-    Backlog waiting = backlog_of_flow(trial->builder, victim);
+    Backlog waiting = backlog_of_flow(context->builder, victim);
     /* An actor whose own arrivals outrun the workers needs more of them, not a cap. */
     bool outruns = hog->backlog > 0 &&
                    hog->arrivals_per_s * hog->slot_time_s > row->workers * row->slots_per_worker;
-    if (!backlog_is_held(trial, &waiting) || (outruns && waiting.outlook == OUTLOOK_GROWING))
+    if (!backlog_is_held(context, &waiting) || (outruns && waiting.outlook == OUTLOOK_GROWING))
         return;
     /* Behind a batch of short jobs a turn comes soon. Behind long ones it comes only by luck. */
-    bool is_shut_out = !(hog->run_time_s < threshold(trial, &held_seconds));
-    Severity severity = backlog_severity(trial, &waiting);
-    Remedy remedy = cap_of_hog(trial, hog, &waiting);
-    Pile jobs = pile_of_flow(trial, hog);
-    Claim claim = {.severity = is_shut_out ? MAX(severity, SEVERITY_WARNING) : severity,
-                   .since = waiting.since,
-                   .action = words(trial, "cap it at %s; to clear them now, also start a worker",
-                                   format_count(remedy.to).text),
-                   .jobs = &jobs};
-    raise_finding(trial, claim, "has %s of the queue's %s running jobs, %s of %s wait, oldest %s",
+    bool is_shut_out = !(hog->run_time_s < threshold(context, &held_seconds));
+    Severity severity = backlog_severity(context, &waiting);
+    Remedy remedy = cap_of_hog(context, hog, &waiting);
+    JobCount jobs = job_count_of_flow(context, hog);
+    FindingDraft draft = {
+        .severity = is_shut_out ? MAX(severity, SEVERITY_WARNING) : severity,
+        .since = waiting.since,
+        .action = rule_printf(context, "cap it at %s; to clear them now, also start a worker",
+                              format_count(remedy.to).text),
+        .jobs = &jobs};
+    raise_finding(context, draft, "has %s of the queue's %s running jobs, %s of %s wait, oldest %s",
                   format_count(hog->running).text, format_count(row->jobs_held).text,
                   format_count(victim->backlog).text, victim->row.actor,
                   format_duration(victim->oldest_s).text)

@@ -25,7 +25,7 @@ static double draw_out(Distribution *runs, double low, double high)
     return high_s * pow(high_s / distribution_percentile(runs, low), TAIL_STEPS);
 }
 
-static void widen(const Trial *trial, Bounds *bounds, Distribution *runs)
+static void widen(const RuleContext *context, Bounds *bounds, Distribution *runs)
 {
     if (runs->count < FEWEST_RUNS)
         return;
@@ -35,7 +35,7 @@ static void widen(const Trial *trial, Bounds *bounds, Distribution *runs)
         tail_s = fmax(tail_s, draw_out(runs, 0.9, 0.99));
     tail_s = fmin(tail_s, MOST_TAIL_MULTIPLE * longest_s);
     double beyond_s =
-        longest_s * threshold(trial, &hung_multiple) * (runs->count < SOME_RUNS ? 2 : 1);
+        longest_s * threshold(context, &hung_multiple) * (runs->count < SOME_RUNS ? 2 : 1);
     if (isnan(bounds->median_s))
         bounds->median_s = distribution_percentile(runs, 0.5);
     bounds->for_several_s = fmax(bounds->for_several_s, beyond_s);
@@ -43,19 +43,19 @@ static void widen(const Trial *trial, Bounds *bounds, Distribution *runs)
 }
 
 /* All NAN if the actor has no history. */
-static Bounds bounds_of(const Trial *trial, Instant oldest)
+static Bounds bounds_of(const RuleContext *context, Instant oldest)
 {
-    Builder *builder = trial->builder;
+    Builder *builder = context->builder;
     Bounds bounds = {NAN, NAN, NAN};
-    Totals *hour = hour_totals(builder, trial->subject->key);
+    Totals *hour = hour_totals(builder, context->subject->key);
     uint64_t known = hour ? hour->runs.count : 0;
     if (hour)
-        widen(trial, &bounds, &hour->runs);
+        widen(context, &bounds, &hour->runs);
     if (known >= MANY_RUNS || seconds_between(oldest, builder->now) <= bounds.for_several_s)
         return bounds;
     const Discovery *earlier = look_up(
         builder, &(Inquiry){.kind = LOOKUP_SUCCESSES_BEFORE_RUNNING,
-                            .actor = trial->subject->key,
+                            .actor = context->subject->key,
                             .at = known > 0 ? builder->now : MIN(oldest + HOUR, builder->now),
                             .span = 31 * DAY,
                             .fresh_after = builder->now - 10 * MINUTE});
@@ -64,7 +64,7 @@ static Bounds bounds_of(const Trial *trial, Instant oldest)
     Distribution runs = runs_of_clues(earlier);
     if (runs.count > known)
         bounds = (Bounds){NAN, NAN, NAN};
-    widen(trial, &bounds, &runs);
+    widen(context, &bounds, &runs);
     distribution_free(&runs);
     return bounds;
 }
@@ -96,62 +96,62 @@ static bool may_be_prefetched(Builder *builder, const RunningJob *job)
     return 2 * ahead >= notes->running.count;
 }
 
-static Pile overdue_jobs(const Trial *trial, double limit_s, Claim *claim)
+static JobCount overdue_jobs(const RuleContext *context, double limit_s, FindingDraft *draft)
 {
-    Builder *builder = trial->builder;
-    Pile jobs = {0};
-    claim->job_count = 0;
-    EACH (const RunningJob *const, each, actor_notes(builder, trial->subject->key)->running) {
+    Builder *builder = context->builder;
+    JobCount jobs = {0};
+    draft->job_count = 0;
+    EACH (const RunningJob *const, each, actor_notes(builder, context->subject->key)->running) {
         const RunningJob *job = *each;
         if (!(seconds_between(job->started_at, builder->facts->heard_at) > limit_s) ||
             !is_in_good_hands(builder, job))
             continue;
-        pile_add_from(builder, &jobs, queue_row(builder, job->queue), 1, job->started_at);
+        job_count_add_from(builder, &jobs, queue_row(builder, job->queue), 1, job->started_at);
         if (!may_be_prefetched(builder, job))
-            name_job(claim, job->id);
+            name_job(draft, job->id);
     }
     return jobs;
 }
 
-static bool has_succeeded_within(const Trial *trial, double seconds)
+static bool has_succeeded_within(const RuleContext *context, double seconds)
 {
-    const Totals *hour = hour_totals(trial->builder, trial->subject->key);
+    const Totals *hour = hour_totals(context->builder, context->subject->key);
     return hour && hour->outcomes[OUTCOME_SUCCEEDED] > 0 &&
-           seconds_between(hour->last_succeeded_at, trial->builder->now) < seconds;
+           seconds_between(hour->last_succeeded_at, context->builder->now) < seconds;
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    if (trial->actor->working == 0)
+    if (context->actor->working == 0)
         return;
-    Claim claim = {.severity = SEVERITY_WARNING};
-    double held_s = threshold(trial, &held_seconds);
-    Pile hung = overdue_jobs(trial, held_s, &claim);
-    if (claim.job_count == 0)
+    FindingDraft draft = {.severity = SEVERITY_WARNING};
+    double held_s = threshold(context, &held_seconds);
+    JobCount hung = overdue_jobs(context, held_s, &draft);
+    if (draft.job_count == 0)
         return;
-    Bounds bounds = bounds_of(trial, hung.oldest);
+    Bounds bounds = bounds_of(context, hung.oldest);
     if (isnan(bounds.median_s))
         return;
     /* Several at once are no tail, unless the actor goes on finishing so many that they could be.
      */
     double limit_s = MAX(held_s, bounds.for_several_s);
-    hung = overdue_jobs(trial, limit_s, &claim);
-    bool is_most = hung.count > 1 && hung.count > trial->actor->working / 2 &&
-                   !has_succeeded_within(trial, held_s);
-    if (!is_most && !was_raised(trial, SEVERITY_WARNING))
-        hung = overdue_jobs(trial, limit_s = MAX(held_s, bounds.for_one_s), &claim);
-    if (claim.job_count == 0)
+    hung = overdue_jobs(context, limit_s, &draft);
+    bool is_most = hung.count > 1 && hung.count > context->actor->working / 2 &&
+                   !has_succeeded_within(context, held_s);
+    if (!is_most && !was_raised(context, SEVERITY_WARNING))
+        hung = overdue_jobs(context, limit_s = MAX(held_s, bounds.for_one_s), &draft);
+    if (draft.job_count == 0)
         return;
-    claim.since = hung.oldest + (int64_t)(limit_s * SECOND);
-    claim.jobs = &hung;
-    claim.action =
-        words(trial, "cancel %s or restart the worker, more capacity only hides it: %s",
-              hung.count > 1 ? "them" : "it", job_command(trial, "cancel", claim.job_ids[0].text));
-    double due = trial->actor->due;
-    raise_finding(trial, claim, "%s running for up to %s, usually %s%s",
-                  format_quantity(hung.count, "job").text, pile_age(trial, &hung).text,
+    draft.since = hung.oldest + (int64_t)(limit_s * SECOND);
+    draft.jobs = &hung;
+    draft.action = rule_printf(
+        context, "cancel %s or restart the worker, more capacity only hides it: %s",
+        hung.count > 1 ? "them" : "it", job_command(context, "cancel", draft.job_ids[0].text));
+    double due = context->actor->due;
+    raise_finding(context, draft, "%s running for up to %s, usually %s%s",
+                  format_quantity(hung.count, "job").text, job_count_age(context, &hung).text,
                   format_duration(bounds.median_s).text,
-                  due > 0 ? words(trial, ", %s due", format_count(due).text) : "");
+                  due > 0 ? rule_printf(context, ", %s due", format_count(due).text) : "");
 }
 
 const Rule rule_hung_job = {

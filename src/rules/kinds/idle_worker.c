@@ -3,19 +3,19 @@
 static const Threshold idle_busy_ratio = {"idle_busy_ratio", 0.01,
                                           .help = "below this, a worker is idle"};
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const WorkerRow *worker = trial->worker;
+    const WorkerRow *worker = context->worker;
     if (worker->live == FLAG_YES && worker->started_at != INSTANT_NONE &&
-        worker->started_at <= trial->builder->window_start && worker->running == 0 &&
-        worker->busy_ratio < threshold(trial, &idle_busy_ratio))
-        raise_finding(trial,
-                      (Claim){.severity = SEVERITY_INFO,
-                              .since = trial->builder->window_start,
-                              .action = "retire it, or give it a busier queue"},
+        worker->started_at <= context->builder->window_start && worker->running == 0 &&
+        worker->busy_ratio < threshold(context, &idle_busy_ratio))
+        raise_finding(context,
+                      (FindingDraft){.severity = SEVERITY_INFO,
+                                     .since = context->builder->window_start,
+                                     .action = "retire it, or give it a busier queue"},
                       "busy ratio %s over %s, nothing running",
                       format_ratio(worker->busy_ratio).text,
-                      window_names[trial->builder->snapshot->window]);
+                      window_names[context->builder->snapshot->window]);
 }
 
 const Rule rule_idle_worker = {

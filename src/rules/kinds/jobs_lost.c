@@ -8,9 +8,9 @@ static const Threshold lost_jobs_seconds = {"lost_jobs_seconds", 1800, .is_fleet
 #define SAME_EVENT_S 120
 
 typedef struct {
-    Pile jobs;
+    JobCount jobs;
     double interrupted;
-    Claim claim;
+    FindingDraft draft;
 } Loss;
 
 /* The history tells for free whether there is anything to look for. */
@@ -26,29 +26,30 @@ static double endings_of_note(const Builder *builder, Instant from)
     return count;
 }
 
-static void raise_loss(const Trial *trial, const char *actor, Loss *loss)
+static void raise_loss(const RuleContext *context, const char *actor, Loss *loss)
 {
-    Trial of_actor = *trial;
-    of_actor.actor = actor_row(trial->builder, actor);
-    loss->claim.severity = SEVERITY_WARNING;
-    loss->claim.since = loss->jobs.oldest;
-    loss->claim.jobs = &loss->jobs;
-    loss->claim.action = words(trial, "TaskQ will not run them again; retry those that matter: %s",
-                               job_command(trial, "retry", loss->claim.job_ids[0].text));
+    RuleContext of_actor = *context;
+    of_actor.actor = actor_row(context->builder, actor);
+    loss->draft.severity = SEVERITY_WARNING;
+    loss->draft.since = loss->jobs.oldest;
+    loss->draft.jobs = &loss->jobs;
+    loss->draft.action =
+        rule_printf(context, "TaskQ will not run them again; retry those that matter: %s",
+                    job_command(context, "retry", loss->draft.job_ids[0].text));
     const char *how = "crashed, abandoned or cancelled by a shutdown";
     if (loss->interrupted == 0)
         how = "crashed or abandoned";
     else if (loss->interrupted == loss->jobs.count)
         how = "cancelled by a shutdown";
-    raise_finding(&of_actor, loss->claim, "%s%s %s, the first %s ago", at_least(loss->jobs.count),
+    raise_finding(&of_actor, loss->draft, "%s%s %s, the first %s ago", at_least(loss->jobs.count),
                   format_quantity(loss->jobs.count, "job").text, how,
-                  pile_age(trial, &loss->jobs).text);
+                  job_count_age(context, &loss->jobs).text);
 }
 
-static void test_once(const Trial *trial)
+static void test_once(const RuleContext *context)
 {
-    Builder *builder = trial->builder;
-    int64_t span = MIN((int64_t)threshold(trial, &lost_jobs_seconds) * SECOND, DAY);
+    Builder *builder = context->builder;
+    int64_t span = MIN((int64_t)threshold(context, &lost_jobs_seconds) * SECOND, DAY);
     if (endings_of_note(builder, builder->now - span) == 0)
         return;
     const Discovery *lost = look_up(builder, &(Inquiry){.kind = LOOKUP_LOST_JOBS,
@@ -62,12 +63,13 @@ static void test_once(const Trial *trial)
         if (job->finished_at < builder->now - span)
             continue;
         Loss *loss = map_obtain_text(&losses, job->actor, sizeof *loss);
-        pile_add_from(builder, &loss->jobs, queue_row(builder, job->queue), 1, job->finished_at);
+        job_count_add_from(builder, &loss->jobs, queue_row(builder, job->queue), 1,
+                           job->finished_at);
         loss->interrupted += job->fate == JOB_CANCELLED;
-        name_job(&loss->claim, job->id);
+        name_job(&loss->draft, job->id);
     }
     EACH (const MapEntry, entry, losses.entries)
-        raise_loss(trial, entry->key, entry->record);
+        raise_loss(context, entry->key, entry->record);
     map_free(&losses);
 }
 

@@ -4,35 +4,36 @@
 /* One job that is left behind is a strand. */
 enum { FEWEST_JOBS = 2 };
 
-static Pile unclaimed_jobs(const Trial *trial)
+static JobCount unclaimed_jobs(const RuleContext *context)
 {
-    Pile pile = {0};
-    double held_s = threshold(trial, &held_seconds);
-    Flows flows = queue_notes(trial->builder, trial->queue->row.key)->flows;
+    JobCount counted = {0};
+    double held_s = threshold(context, &held_seconds);
+    ActorLoads flows = queue_notes(context->builder, context->queue->row.key)->flows;
     for (size_t i = 0; i < flows.count; i++) {
-        const FlowRow *flow = flows.items[i];
+        const ActorLoadRow *flow = flows.items[i];
         if (limit_named(flow->limit) == LIMIT_UNKNOWN &&
-            !(seconds_between(flow->last_claim_at, trial->builder->now) <= held_s))
-            pile_add(&pile, flow->backlog, flow->oldest_at);
+            !(seconds_between(flow->last_claim_at, context->builder->now) <= held_s))
+            job_count_add(&counted, flow->backlog, flow->oldest_at);
     }
-    return pile;
+    return counted;
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    Backlog backlog = backlog_of_queue(trial->builder, trial->queue->row.key);
+    Backlog backlog = backlog_of_queue(context->builder, context->queue->row.key);
     const CapacityRow *row = backlog.capacity;
-    Pile due = unclaimed_jobs(trial);
+    JobCount due = unclaimed_jobs(context);
     double free_slots = row->workers * row->slots_per_worker - row->jobs_held;
-    if (due.count < FEWEST_JOBS || !(free_slots >= 1) || !pile_is_held(trial, &due))
+    if (due.count < FEWEST_JOBS || !(free_slots >= 1) || !job_count_is_held(context, &due))
         return;
-    bool is_overdue = seconds_between(due.oldest, trial->builder->now) > row->goal_s;
-    Claim claim = {.severity = is_overdue ? SEVERITY_CRITICAL : SEVERITY_WARNING,
-                   .since = due.oldest,
-                   .action = "read its workers' logs for dispatch errors, then restart them"};
-    raise_finding(trial, claim, "%s with free slots, %s due and none claimed, oldest %s",
+    bool is_overdue = seconds_between(due.oldest, context->builder->now) > row->goal_s;
+    FindingDraft draft = {.severity = is_overdue ? SEVERITY_CRITICAL : SEVERITY_WARNING,
+                          .since = due.oldest,
+                          .action =
+                              "read its workers' logs for dispatch errors, then restart them"};
+    raise_finding(context, draft, "%s with free slots, %s due and none claimed, oldest %s",
                   format_quantity(row->workers, "worker").text, format_count(due.count).text,
-                  pile_age(trial, &due).text);
+                  job_count_age(context, &due).text);
 }
 
 const Rule rule_not_claiming = {

@@ -1,20 +1,20 @@
 #include "rules/backlog.h"
 #include "rules/kinds.h"
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const Overload *wave = &queue_notes(trial->builder, trial->queue->row.key)->overload;
+    const Overload *wave = &queue_notes(context->builder, context->queue->row.key)->overload;
     if (wave->jobs == 0)
         return;
-    double goal_s = backlog_of_queue(trial->builder, trial->queue->row.key).capacity->goal_s;
-    double ahead_s = seconds_between(trial->builder->now, wave->at);
-    Claim claim = {.severity = ahead_s < goal_s ? SEVERITY_WARNING : SEVERITY_INFO,
-                   .since = INSTANT_NONE,
-                   .action = wave->advice
-                                 ? words(trial, "before then, %s", wave->advice)
-                                 : "spread them out, or lift the limit that they will meet"};
+    double goal_s = backlog_of_queue(context->builder, context->queue->row.key).capacity->goal_s;
+    double ahead_s = seconds_between(context->builder->now, wave->at);
+    FindingDraft draft = {.severity = ahead_s < goal_s ? SEVERITY_WARNING : SEVERITY_INFO,
+                          .since = INSTANT_NONE,
+                          .action = wave->advice
+                                        ? rule_printf(context, "before then, %s", wave->advice)
+                                        : "spread them out, or lift the limit that they will meet"};
     FindingRow *finding =
-        raise_finding(trial, claim, "%s come due in %s, and will need %s to clear",
+        raise_finding(context, draft, "%s come due in %s, and will need %s to clear",
                       format_quantity(round(wave->jobs), "armed job").text,
                       format_duration(ahead_s).text, format_duration(wave->clears_in_s).text);
     finding->remedy = wave->remedy;

@@ -42,64 +42,65 @@ static bool was_quiet_before(Builder *builder, const QueueRow *queue)
 }
 
 /* Its own jobs are fewer than its workers, so the peak is at most all of them at once. */
-static double workers_to_keep(const Trial *trial)
+static double workers_to_keep(const RuleContext *context)
 {
-    const QueueRow *queue = trial->queue;
+    const QueueRow *queue = context->queue;
     const CapacityRow *row =
-        snapshot_find(trial->builder->snapshot, TABLE_CAPACITY, queue->row.key);
-    double busiest = queue_notes(trial->builder, queue->row.key)->peak_busy_slots;
+        snapshot_find(context->builder->snapshot, TABLE_CAPACITY, queue->row.key);
+    double busiest = queue_notes(context->builder, queue->row.key)->peak_busy_slots;
     return fmax(ceil(fmax(queue->terminalisations, busiest) / row->slots_per_worker), 1);
 }
 
-static const char *advice_on_surplus(const Trial *trial, Window window, bool lasting)
+static const char *advice_on_surplus(const RuleContext *context, Window window, bool lasting)
 {
-    double spare = trial->queue->live_workers - workers_to_keep(trial);
-    if (trial->queue->scheduled_depth > 0)
+    double spare = context->queue->live_workers - workers_to_keep(context);
+    if (context->queue->scheduled_depth > 0)
         return "see what its armed jobs need before scaling down";
     const char *doubt = lasting ? "" : "; try a wider window first";
     if (window == WINDOW_7D)
         doubt = ", unless its work comes less often";
     if (spare < 1)
-        return words(trial, "let a worker of another queue serve it%s", doubt);
-    return words(trial, "%s could go, and %s carry the window's peak%s",
-                 format_quantity(spare, "worker").text, format_count(workers_to_keep(trial)).text,
-                 doubt);
+        return rule_printf(context, "let a worker of another queue serve it%s", doubt);
+    return rule_printf(context, "%s could go, and %s carry the window's peak%s",
+                       format_quantity(spare, "worker").text,
+                       format_count(workers_to_keep(context)).text, doubt);
 }
 
-static Remedy remedy_for_surplus(const Trial *trial)
+static Remedy remedy_for_surplus(const RuleContext *context)
 {
     Remedy remedy = remedy_none();
-    if (trial->queue->scheduled_depth > 0 || workers_to_keep(trial) >= trial->queue->live_workers)
+    if (context->queue->scheduled_depth > 0 ||
+        workers_to_keep(context) >= context->queue->live_workers)
         return remedy;
     remedy.change = change_names[CHANGE_WORKERS];
-    remedy.subject = trial->queue->row.key;
-    remedy.from = trial->queue->live_workers;
-    remedy.to = workers_to_keep(trial);
+    remedy.subject = context->queue->row.key;
+    remedy.from = context->queue->live_workers;
+    remedy.to = workers_to_keep(context);
     return remedy;
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const QueueRow *queue = trial->queue;
-    const QueueNotes *notes = queue_notes(trial->builder, queue->row.key);
+    const QueueRow *queue = context->queue;
+    const QueueNotes *notes = queue_notes(context->builder, queue->row.key);
     if (queue->overprovisioned != FLAG_YES || queue->running != 0 || notes->has_running_worker ||
-        notes->highest_busy_ratio >= threshold(trial, &occupied_busy_ratio) ||
+        notes->highest_busy_ratio >= threshold(context, &occupied_busy_ratio) ||
         notes->claimable.count > 0)
         return;
-    Window window = trial->builder->snapshot->window;
+    Window window = context->builder->snapshot->window;
     bool lasting = window != WINDOW_7D && queue->scheduled_depth == 0 &&
                    notes->workers_for_three_spans == queue->live_workers &&
-                   was_quiet_before(trial->builder, queue);
-    Instant since = lasting ? trial->builder->now - 3 * window_span(window)
-                            : MAX(trial->builder->window_start, notes->newest_worker_at);
-    Claim claim = {.severity = lasting ? SEVERITY_WARNING : SEVERITY_INFO,
-                   .since = since,
-                   .action = advice_on_surplus(trial, window, lasting)};
-    raise_finding(trial, claim, "%s finished %s in %s%s",
+                   was_quiet_before(context->builder, queue);
+    Instant since = lasting ? context->builder->now - 3 * window_span(window)
+                            : MAX(context->builder->window_start, notes->newest_worker_at);
+    FindingDraft draft = {.severity = lasting ? SEVERITY_WARNING : SEVERITY_INFO,
+                          .since = since,
+                          .action = advice_on_surplus(context, window, lasting)};
+    raise_finding(context, draft, "%s finished %s in %s%s",
                   format_quantity(queue->live_workers, "worker").text,
                   format_quantity(queue->terminalisations, "job").text, window_names[window],
                   lasting ? ", as few for 3 windows" : "")
-        ->remedy = remedy_for_surplus(trial);
+        ->remedy = remedy_for_surplus(context);
 }
 
 const Rule rule_overprovisioned = {

@@ -1,16 +1,16 @@
 #include "rules/kinds.h"
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const ActorRow *actor = trial->actor;
-    const Pile *due = &actor_notes(trial->builder, actor->row.key)->due;
+    const ActorRow *actor = context->actor;
+    const JobCount *due = &actor_notes(context->builder, actor->row.key)->due;
     if (!actor_is_paused(actor) || due->count == 0)
         return;
-    Claim claim = {.severity = SEVERITY_INFO,
-                   .since = due->oldest,
-                   .action = "raise its cap when the pause should end",
-                   .jobs = due};
-    raise_finding(trial, claim, "paused by a cap of 0, %s due", format_count(due->count).text);
+    FindingDraft draft = {.severity = SEVERITY_INFO,
+                          .since = due->oldest,
+                          .action = "raise its cap when the pause should end",
+                          .jobs = due};
+    raise_finding(context, draft, "paused by a cap of 0, %s due", format_count(due->count).text);
 }
 
 const Rule rule_paused_actor = {

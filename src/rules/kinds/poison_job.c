@@ -58,41 +58,43 @@ static int compare_likeliest_first(const void *a, const void *b)
 }
 
 /* Judges the first of the suspects, and takes out those that only died beside it. */
-static void judge_first(const Trial *trial, const Victim **suspects, size_t count, Map *accused)
+static void judge_first(const RuleContext *context, const Victim **suspects, size_t count,
+                        Map *accused)
 {
-    Builder *builder = trial->builder;
+    Builder *builder = context->builder;
     const Victim *job = suspects[0];
     const Clue *last = latest(job);
-    Pile place = {0};
-    Claim claim = {.severity = last->fate == JOB_LOST ? SEVERITY_WARNING : SEVERITY_CRITICAL,
-                   .since = (*ARRAY_LAST(job->crashes))->finished_at,
-                   .jobs = &place};
-    name_job(&claim, last->id);
+    JobCount place = {0};
+    FindingDraft draft = {.severity = last->fate == JOB_LOST ? SEVERITY_WARNING : SEVERITY_CRITICAL,
+                          .since = (*ARRAY_LAST(job->crashes))->finished_at,
+                          .jobs = &place};
+    name_job(&draft, last->id);
     double as_often = 0;
     for (size_t i = 1; i < count; i++) {
         if (!suspects[i] || !always_died_beside(suspects[i], job))
             continue;
         if (suspects[i]->crashes.count == job->crashes.count) {
-            name_job(&claim, latest(suspects[i])->id);
+            name_job(&draft, latest(suspects[i])->id);
             as_often++;
         }
         suspects[i] = NULL;
     }
     double crashes = (double)job->crashes.count;
-    if (crashes < threshold(trial, &poison_crashes) - (as_often == 0) ||
+    if (crashes < threshold(context, &poison_crashes) - (as_often == 0) ||
         ++*(int *)map_obtain_text(accused, last->actor, sizeof(int)) > 1)
         return;
-    Trial of_actor = *trial;
+    RuleContext of_actor = *context;
     of_actor.actor = actor_row(builder, last->actor);
-    pile_add_from(builder, &place, queue_row(builder, last->queue), 1, last->finished_at);
-    claim.action = last->fate == JOB_LOST
-                       ? words(trial, "do not retry job %s until its cause is fixed", last->id)
-                       : words(trial, "stop it before it kills again: %s",
-                               job_command(trial, "cancel", last->id));
-    raise_finding(&of_actor, claim, "a job crashed its worker %s, last %s ago%s",
-                  format_quantity(crashes, "time").text, pile_age(trial, &place).text,
-                  as_often > 0 ? words(trial, "; %s died as often, but none started later",
-                                       format_quantity(as_often, "other").text)
+    job_count_add_from(builder, &place, queue_row(builder, last->queue), 1, last->finished_at);
+    draft.action =
+        last->fate == JOB_LOST
+            ? rule_printf(context, "do not retry job %s until its cause is fixed", last->id)
+            : rule_printf(context, "stop it before it kills again: %s",
+                          job_command(context, "cancel", last->id));
+    raise_finding(&of_actor, draft, "a job crashed its worker %s, last %s ago%s",
+                  format_quantity(crashes, "time").text, job_count_age(context, &place).text,
+                  as_often > 0 ? rule_printf(context, "; %s died as often, but none started later",
+                                             format_quantity(as_often, "other").text)
                                : "");
 }
 
@@ -108,9 +110,9 @@ static void keep_fresh(Builder *builder, bool has_suspects)
                 &(Inquiry){.kind = LOOKUP_CRASHES, .fresh_after = builder->now - 5 * SECOND});
 }
 
-static void test_once(const Trial *trial)
+static void test_once(const RuleContext *context)
 {
-    const Discovery *crashes = standing_lookup(trial->builder, LOOKUP_CRASHES);
+    const Discovery *crashes = standing_lookup(context->builder, LOOKUP_CRASHES);
     if (!crashes)
         return;
     Map jobs = {0};
@@ -120,15 +122,15 @@ static void test_once(const Trial *trial)
     }
     ARRAY(const Victim *) suspects = {0};
     EACH (const MapEntry, entry, jobs.entries)
-        if (is_suspect(trial->builder, entry->record))
+        if (is_suspect(context->builder, entry->record))
             ARRAY_PUSH(suspects, entry->record);
     if (suspects.count > 1)
         qsort(suspects.items, suspects.count, sizeof(Victim *), compare_likeliest_first);
     Map accused = {0};
     for (size_t i = 0; i < suspects.count; i++)
         if (suspects.items[i])
-            judge_first(trial, suspects.items + i, suspects.count - i, &accused);
-    keep_fresh(trial->builder, suspects.count > 0);
+            judge_first(context, suspects.items + i, suspects.count - i, &accused);
+    keep_fresh(context->builder, suspects.count > 0);
     EACH (const MapEntry, entry, jobs.entries)
         ARRAY_FREE(((Victim *)entry->record)->crashes);
     ARRAY_FREE(suspects);

@@ -1,41 +1,41 @@
 #include "rules/backlog.h"
 #include "rules/kinds.h"
 
-static bool is_throttled(const FlowRow *flow)
+static bool is_throttled(const ActorLoadRow *flow)
 {
     Limit limit = limit_named(flow->limit);
     return limit == LIMIT_RATE_LIMIT || limit == LIMIT_RESERVATION;
 }
 
-static const char *advice_on(const Trial *trial, const Backlog *backlog, Severity severity)
+static const char *advice_on(const RuleContext *context, const Backlog *backlog, Severity severity)
 {
-    double goal_s = threshold(trial, &goal_seconds);
+    double goal_s = threshold(context, &goal_seconds);
     double wanted_per_s = backlog->arrivals_per_s + backlog->jobs / goal_s;
     if (backlog->limit == LIMIT_RESERVATION || backlog->clears_in_s <= goal_s)
         return advice_without_remedy(backlog, severity);
-    return words(trial, "raise that limit to %s: clear in %s; more workers will not help",
-                 format_rate(wanted_per_s).text, format_duration(goal_s).text);
+    return rule_printf(context, "raise that limit to %s: clear in %s; more workers will not help",
+                       format_rate(wanted_per_s).text, format_duration(goal_s).text);
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const FlowRow *flow = largest_flow(trial, is_throttled);
+    const ActorLoadRow *flow = largest_flow(context, is_throttled);
     if (!flow)
         return;
-    Backlog backlog = backlog_of_flow(trial->builder, flow);
-    if (!backlog_is_held(trial, &backlog))
+    Backlog backlog = backlog_of_flow(context->builder, flow);
+    if (!backlog_is_held(context, &backlog))
         return;
-    Severity severity = backlog_severity(trial, &backlog);
+    Severity severity = backlog_severity(context, &backlog);
     /* Held jobs take no turns, so however fast the others go, the oldest may never. */
-    if (flow->oldest_s > threshold(trial, &goal_seconds))
+    if (flow->oldest_s > threshold(context, &goal_seconds))
         severity = MAX(severity, SEVERITY_WARNING);
-    Pile jobs = pile_of_flow(trial, flow);
-    Claim claim = {.severity = severity,
-                   .since = backlog.since,
-                   .action = advice_on(trial, &backlog, severity),
-                   .jobs = &jobs};
+    JobCount jobs = job_count_of_flow(context, flow);
+    FindingDraft draft = {.severity = severity,
+                          .since = backlog.since,
+                          .action = advice_on(context, &backlog, severity),
+                          .jobs = &jobs};
     bool has_age = backlog.outlook != OUTLOOK_DRAINING && backlog.outlook != OUTLOOK_GROWING;
-    raise_finding(trial, claim, "%s%s%s", backlog_evidence(trial, &backlog),
+    raise_finding(context, draft, "%s%s%s", backlog_evidence(context, &backlog),
                   has_age ? "" : ", oldest ", has_age ? "" : format_duration(flow->oldest_s).text);
 }
 

@@ -9,9 +9,9 @@ static const Threshold retry_share = {
     .help = "and their least share of the actor's attempts in 5 minutes"};
 
 /* Fresh jobs may succeed all along, so only the retries show whether the sleepers will. */
-static bool retries_succeed(const Trial *trial, const ActorNotes *notes)
+static bool retries_succeed(const RuleContext *context, const ActorNotes *notes)
 {
-    if (is_recovering(notes->tries.items, notes->tries.count, trial->builder->now))
+    if (is_recovering(notes->tries.items, notes->tries.count, context->builder->now))
         return true;
     int successes = 0;
     for (size_t i = notes->tries.count; i-- > 0 && !notes->tries.items[i]->failed;)
@@ -26,24 +26,26 @@ static const char *latest_error(const ActorNotes *notes)
     return notes->old_failures.count > 0 ? notes->old_failures.items[0]->error_class : NULL;
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const ActorNotes *notes = actor_notes(trial->builder, trial->subject->key);
-    const Pile *sleeping = &notes->retrying;
-    if (sleeping->count == 0 || sleeping->count < bar(trial, &retry_jobs, SEVERITY_INFO) ||
-        sleeping->count < bar(trial, &retry_share, SEVERITY_INFO) *
+    const ActorNotes *notes = actor_notes(context->builder, context->subject->key);
+    const JobCount *sleeping = &notes->retrying;
+    if (sleeping->count == 0 ||
+        sleeping->count < threshold_with_hysteresis(context, &retry_jobs, SEVERITY_INFO) ||
+        sleeping->count < threshold_with_hysteresis(context, &retry_share, SEVERITY_INFO) *
                               (notes->recent_attempts - notes->recent_failures.count))
         return;
-    Claim claim = {.severity = SEVERITY_WARNING,
-                   .since = sleeping->oldest,
-                   .jobs = sleeping,
-                   .action = "fix what they fail on, before they use up their attempts"};
-    name_latest_failures(&claim, notes);
-    const char *opening = note_recovery(&claim, retries_succeed(trial, notes));
+    FindingDraft draft = {.severity = SEVERITY_WARNING,
+                          .since = sleeping->oldest,
+                          .jobs = sleeping,
+                          .action = "fix what they fail on, before they use up their attempts"};
+    name_latest_failures(&draft, notes);
+    const char *opening = note_recovery(&draft, retries_succeed(context, notes));
     const char *error = latest_error(notes);
-    raise_finding(trial, claim, "%s%s between retries, oldest %s%s%s", opening,
-                  format_quantity(sleeping->count, "job").text, pile_age(trial, sleeping).text,
-                  error ? ", after " : "", error ? error : "");
+    raise_finding(context, draft, "%s%s between retries, oldest %s%s%s", opening,
+                  format_quantity(sleeping->count, "job").text,
+                  job_count_age(context, sleeping).text, error ? ", after " : "",
+                  error ? error : "");
 }
 
 const Rule rule_retry_backlog = {

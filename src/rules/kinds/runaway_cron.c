@@ -2,17 +2,17 @@
 
 #include "base/text.h"
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const ScheduleRow *schedule = trial->schedule;
-    const Pile *open = map_find_text(&trial->builder->oldest_open_fires, schedule->row.key);
+    const ScheduleRow *schedule = context->schedule;
+    const JobCount *open = map_find_text(&context->builder->oldest_open_fires, schedule->row.key);
     if (schedule->enabled != FLAG_YES || !open || schedule->runaway_trending != FLAG_YES)
         return;
-    Claim claim = {.severity = severity_of_open_fires(trial),
-                   .since = open->oldest,
-                   .action = "slow it, or feed its actor"};
+    FindingDraft draft = {.severity = severity_of_open_fires(context),
+                          .since = open->oldest,
+                          .action = "slow it, or feed its actor"};
     raise_finding(
-        trial, claim, "%s fired, %s cleared, %s outstanding%s",
+        context, draft, "%s fired, %s cleared, %s outstanding%s",
         format_count(schedule->fires_window).text, format_count(schedule->cleared_window).text,
         format_count(schedule->outstanding).text,
         text_equal(schedule->dst_strategy, "allof") ? "; allof fires twice in a repeated DST hour"

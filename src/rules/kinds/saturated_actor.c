@@ -2,42 +2,43 @@
 #include "rules/backlog.h"
 #include "rules/kinds.h"
 
-static bool is_at_cap(const FlowRow *flow)
+static bool is_at_cap(const ActorLoadRow *flow)
 {
     return limit_named(flow->limit) == LIMIT_ACTOR_CAP;
 }
 
-static Prescription prescribe_for(const Trial *trial, const Backlog *backlog)
+static Advice advise_for(const RuleContext *context, const Backlog *backlog)
 {
-    Snapshot *snapshot = trial->builder->snapshot;
+    Snapshot *snapshot = context->builder->snapshot;
     CapacityRow present = *backlog->capacity;
-    present.goal_s = threshold(trial, &goal_seconds);
-    Scenario scenario = scenario_of(&present, queue_notes(trial->builder, present.row.key)->flows);
-    Prescription made =
-        prescribe(&scenario, LIMIT_ACTOR_CAP, backlog->flow, snapshot, &snapshot->arena);
+    present.goal_s = threshold(context, &goal_seconds);
+    Scenario scenario =
+        scenario_of(&present, queue_notes(context->builder, present.row.key)->flows);
+    Advice made = advise(&scenario, LIMIT_ACTOR_CAP, backlog->flow, snapshot, &snapshot->arena);
     scenario_free(&scenario);
     return made;
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const FlowRow *flow = largest_flow(trial, is_at_cap);
+    const ActorLoadRow *flow = largest_flow(context, is_at_cap);
     if (!flow)
         return;
-    Backlog backlog = backlog_of_flow(trial->builder, flow);
-    if (!backlog_is_held(trial, &backlog))
+    Backlog backlog = backlog_of_flow(context->builder, flow);
+    if (!backlog_is_held(context, &backlog))
         return;
-    Pile jobs = pile_of_flow(trial, flow);
-    Claim claim = {.severity = backlog_severity(trial, &backlog),
-                   .since = backlog.since,
-                   .action = advice_without_remedy(&backlog, backlog_severity(trial, &backlog)),
-                   .jobs = &jobs};
-    Prescription made = {0};
-    if (claim.severity > SEVERITY_INFO && backlog.outlook != OUTLOOK_UNKNOWN)
-        made = prescribe_for(trial, &backlog);
+    JobCount jobs = job_count_of_flow(context, flow);
+    FindingDraft draft = {.severity = backlog_severity(context, &backlog),
+                          .since = backlog.since,
+                          .action =
+                              advice_without_remedy(&backlog, backlog_severity(context, &backlog)),
+                          .jobs = &jobs};
+    Advice made = {0};
+    if (draft.severity > SEVERITY_INFO && backlog.outlook != OUTLOOK_UNKNOWN)
+        made = advise_for(context, &backlog);
     if (made.advice)
-        claim.action = made.advice;
-    FindingRow *finding = raise_finding(trial, claim, "%s", backlog_evidence(trial, &backlog));
+        draft.action = made.advice;
+    FindingRow *finding = raise_finding(context, draft, "%s", backlog_evidence(context, &backlog));
     if (made.advice)
         finding->remedy = made.remedy;
 }

@@ -10,7 +10,7 @@ static const Threshold slowdown_multiple = {
 #define AGE_MARGIN 1.5
 #define LONGEST_AGE_S 86400.0
 
-static bool waits_for_slots(const FlowRow *flow)
+static bool waits_for_slots(const ActorLoadRow *flow)
 {
     Limit limit = limit_named(flow->limit);
     return limit == LIMIT_WORKERS || limit == LIMIT_ACTOR_CAP || limit == LIMIT_QUEUE_CAP;
@@ -25,14 +25,15 @@ static bool is_the_reason(const Backlog *backlog, double multiple, double goal_s
 }
 
 /* The last hour's runs are no measure of the usual if the backlog is older than they are. */
-static double run_before_backlog_s(const Trial *trial, const Backlog *backlog)
+static double run_before_backlog_s(const RuleContext *context, const Backlog *backlog)
 {
-    Builder *builder = trial->builder;
+    Builder *builder = context->builder;
     const Discovery *yesterday = standing_lookup(builder, LOOKUP_HABITS);
-    const Habit *habit = yesterday ? map_find_text(&yesterday->habits, trial->subject->key) : NULL;
+    const Habit *habit =
+        yesterday ? map_find_text(&yesterday->habits, context->subject->key) : NULL;
     if (backlog->since > builder->now - HOUR + USUAL_SPAN ||
         (habit && habit->successes >= ENOUGH_RUNS))
-        return trial->actor->usual_run_s;
+        return context->actor->usual_run_s;
     double age_s = seconds_between(backlog->since, builder->now);
     if (backlog->outlook == OUTLOOK_GROWING)
         age_s = fmax(age_s,
@@ -40,42 +41,42 @@ static double run_before_backlog_s(const Trial *trial, const Backlog *backlog)
     const Discovery *earlier = look_up(
         builder,
         &(Inquiry){.kind = LOOKUP_SUCCESSES_BEFORE_BACKLOG,
-                   .actor = trial->subject->key,
+                   .actor = context->subject->key,
                    .at = builder->now - (int64_t)(fmin(AGE_MARGIN * age_s, LONGEST_AGE_S) * SECOND),
                    .span = 7 * DAY,
                    .fresh_after = builder->now - 10 * MINUTE});
     Distribution runs = earlier ? runs_of_clues(earlier) : (Distribution){0};
-    double usual_s =
-        runs.count >= ENOUGH_RUNS ? distribution_percentile(&runs, 0.5) : trial->actor->usual_run_s;
+    double usual_s = runs.count >= ENOUGH_RUNS ? distribution_percentile(&runs, 0.5)
+                                               : context->actor->usual_run_s;
     distribution_free(&runs);
     return usual_s;
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const FlowRow *flow = largest_flow(trial, waits_for_slots);
+    const ActorLoadRow *flow = largest_flow(context, waits_for_slots);
     if (!flow)
         return;
-    Backlog backlog = backlog_of_flow(trial->builder, flow);
-    double usual_s = run_before_backlog_s(trial, &backlog);
+    Backlog backlog = backlog_of_flow(context->builder, flow);
+    double usual_s = run_before_backlog_s(context, &backlog);
     double multiple = flow->median_run_s / usual_s;
-    if (!(multiple >= bar(trial, &slowdown_multiple, SEVERITY_INFO)) ||
-        flow->median_run_s - usual_s < LEAST_LOSS_S || !backlog_is_held(trial, &backlog) ||
-        !(is_the_reason(&backlog, multiple, threshold(trial, &goal_seconds)) ||
-          was_raised(trial, SEVERITY_INFO)))
+    if (!(multiple >= threshold_with_hysteresis(context, &slowdown_multiple, SEVERITY_INFO)) ||
+        flow->median_run_s - usual_s < LEAST_LOSS_S || !backlog_is_held(context, &backlog) ||
+        !(is_the_reason(&backlog, multiple, threshold(context, &goal_seconds)) ||
+          was_raised(context, SEVERITY_INFO)))
         return;
     const char *relief = backlog.capacity->advice;
-    Pile jobs = pile_of_flow(trial, flow);
-    Claim claim = {.severity = backlog_severity(trial, &backlog),
-                   .since = backlog.since,
-                   .action = words(trial, "find what slowed it%s%s",
-                                   relief ? "; if what it calls can take more, " : "",
-                                   relief ? relief : ""),
-                   .jobs = &jobs};
+    JobCount jobs = job_count_of_flow(context, flow);
+    FindingDraft draft = {.severity = backlog_severity(context, &backlog),
+                          .since = backlog.since,
+                          .action = rule_printf(context, "find what slowed it%s%s",
+                                                relief ? "; if what it calls can take more, " : "",
+                                                relief ? relief : ""),
+                          .jobs = &jobs};
     FindingRow *finding =
-        raise_finding(trial, claim, "jobs take %s against a usual %s, %s",
+        raise_finding(context, draft, "jobs take %s against a usual %s, %s",
                       format_duration(flow->median_run_s).text, format_duration(usual_s).text,
-                      backlog_state(trial, &backlog));
+                      backlog_state(context, &backlog));
     finding->remedy = backlog.capacity->remedy;
 }
 

@@ -7,14 +7,14 @@ static const Threshold snooze_count = {
 enum { LIFETIMES = 3 };
 
 /* 0 if no job of the actor is known to have succeeded, and NAN until that is known. */
-static double longest_life_s(const Trial *trial)
+static double longest_life_s(const RuleContext *context)
 {
-    Instant now = trial->builder->now;
-    const Discovery *done = look_up(trial->builder, &(Inquiry){.kind = LOOKUP_LATEST_SUCCESSES,
-                                                               .actor = trial->subject->key,
-                                                               .at = now,
-                                                               .span = 31 * DAY,
-                                                               .fresh_after = now - 2 * MINUTE});
+    Instant now = context->builder->now;
+    const Discovery *done = look_up(context->builder, &(Inquiry){.kind = LOOKUP_LATEST_SUCCESSES,
+                                                                 .actor = context->subject->key,
+                                                                 .at = now,
+                                                                 .span = 31 * DAY,
+                                                                 .fresh_after = now - 2 * MINUTE});
     if (!done)
         return NAN;
     double longest_s = 0;
@@ -23,40 +23,40 @@ static double longest_life_s(const Trial *trial)
     return longest_s;
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    Builder *builder = trial->builder;
-    if (!pile_is_held(trial, &actor_notes(builder, trial->subject->key)->snoozing))
+    Builder *builder = context->builder;
+    if (!job_count_is_held(context, &actor_notes(builder, context->subject->key)->snoozing))
         return;
     const Discovery *snoozers =
         look_up(builder, &(Inquiry){.kind = LOOKUP_SNOOZERS,
-                                    .actor = trial->subject->key,
+                                    .actor = context->subject->key,
                                     .at = builder->now,
                                     .fresh_after = builder->now - 20 * SECOND});
-    double life_s = longest_life_s(trial);
+    double life_s = longest_life_s(context);
     if (!snoozers || isnan(life_s))
         return;
-    double limit_s = MAX(threshold(trial, &held_seconds), LIFETIMES * life_s);
-    Pile looping = {0};
-    Claim claim = {.severity = SEVERITY_WARNING, .jobs = &looping};
+    double limit_s = MAX(threshold(context, &held_seconds), LIFETIMES * life_s);
+    JobCount looping = {0};
+    FindingDraft draft = {.severity = SEVERITY_WARNING, .jobs = &looping};
     double most = 0;
     EACH (const Clue, job, snoozers->clues) {
-        if (job->count < threshold(trial, &snooze_count) ||
+        if (job->count < threshold(context, &snooze_count) ||
             seconds_between(job->created_at, builder->now) <= limit_s)
             continue;
-        pile_add_from(builder, &looping, queue_row(builder, job->queue), 1, job->created_at);
-        name_job(&claim, job->id);
+        job_count_add_from(builder, &looping, queue_row(builder, job->queue), 1, job->created_at);
+        name_job(&draft, job->id);
         most = MAX(most, job->count);
     }
     if (looping.count == 0)
         return;
-    claim.since = looping.oldest;
-    claim.action = words(trial, "fix what they wait for, or stop them: %s",
-                         job_command(trial, "cancel", claim.job_ids[0].text));
-    raise_finding(trial, claim, "%s%s snoozed up to %s without finishing, oldest %s",
+    draft.since = looping.oldest;
+    draft.action = rule_printf(context, "fix what they wait for, or stop them: %s",
+                               job_command(context, "cancel", draft.job_ids[0].text));
+    raise_finding(context, draft, "%s%s snoozed up to %s without finishing, oldest %s",
                   at_least((double)snoozers->clues.count),
                   format_quantity(looping.count, "job").text, format_quantity(most, "time").text,
-                  pile_age(trial, &looping).text);
+                  job_count_age(context, &looping).text);
 }
 
 const Rule rule_snooze_loop = {

@@ -7,33 +7,35 @@ static const Threshold starved_critical_utilization = {
     "starved_critical_utilization", 2,
     .help = "above this, a starved queue that is not draining is critical"};
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    QueueRow *queue = trial->queue;
-    Backlog backlog = backlog_of_queue(trial->builder, queue->row.key);
+    QueueRow *queue = context->queue;
+    Backlog backlog = backlog_of_queue(context->builder, queue->row.key);
     /* Unlike the row set's, this counts only jobs under a cap, and routed ones where they run. */
-    double utilization = ratio_of(queue_notes(trial->builder, queue->row.key)->due_under_caps,
+    double utilization = ratio_of(queue_notes(context->builder, queue->row.key)->due_under_caps,
                                   queue->effective_capacity);
-    bool exceeds_a_wave = utilization > bar(trial, &starved_utilization, SEVERITY_INFO);
+    bool exceeds_a_wave =
+        utilization > threshold_with_hysteresis(context, &starved_utilization, SEVERITY_INFO);
     if (!(backlog.capacity->workers > 0))
         return;
-    if (!backlog_is_held(trial, &backlog)) {
+    if (!backlog_is_held(context, &backlog)) {
         if (exceeds_a_wave) {
             queue->row.mark = "BURST";
             queue->row.severity = SEVERITY_INFO;
         }
         return;
     }
-    Severity severity = backlog_severity(trial, &backlog);
+    Severity severity = backlog_severity(context, &backlog);
     bool falls_behind = backlog.outlook == OUTLOOK_GROWING ||
                         (backlog.outlook == OUTLOOK_STUCK && backlog.limit != LIMIT_UNKNOWN);
-    bool still_does = severity > SEVERITY_INFO && was_raised(trial, SEVERITY_WARNING);
+    bool still_does = severity > SEVERITY_INFO && was_raised(context, SEVERITY_WARNING);
     if (!exceeds_a_wave && !falls_behind && !still_does)
         return;
     if (severity > SEVERITY_INFO && backlog.outlook != OUTLOOK_DRAINING &&
-        utilization > bar(trial, &starved_critical_utilization, SEVERITY_CRITICAL))
+        utilization >
+            threshold_with_hysteresis(context, &starved_critical_utilization, SEVERITY_CRITICAL))
         severity = SEVERITY_CRITICAL;
-    raise_for_queue(trial, &backlog, severity);
+    raise_for_queue(context, &backlog, severity);
 }
 
 const Rule rule_starved = {

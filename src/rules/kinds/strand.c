@@ -5,40 +5,40 @@ static const Threshold strand_p95_multiple = {
     "strand_p95_multiple", 4, .help = "a strand has waited this many times the clean p95"};
 
 /* The due jobs that no cap or bucket of their own holds back. */
-static Pile free_to_run(const Trial *trial)
+static JobCount free_to_run(const RuleContext *context)
 {
-    Pile pile = {0};
-    Flows flows = queue_notes(trial->builder, trial->queue->row.key)->flows;
+    JobCount counted = {0};
+    ActorLoads flows = queue_notes(context->builder, context->queue->row.key)->flows;
     for (size_t i = 0; i < flows.count; i++) {
-        const FlowRow *flow = flows.items[i];
+        const ActorLoadRow *flow = flows.items[i];
         Limit limit = limit_named(flow->limit);
         if (flow->backlog > flow->held_back && limit != LIMIT_ACTOR_CAP &&
             limit != LIMIT_RATE_LIMIT && limit != LIMIT_RESERVATION)
-            pile_add(&pile, flow->backlog, flow->oldest_at);
+            job_count_add(&counted, flow->backlog, flow->oldest_at);
     }
-    return pile;
+    return counted;
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const QueueRow *queue = trial->queue;
-    Pile due = free_to_run(trial);
-    double age_s = seconds_between(due.oldest, trial->builder->now);
+    const QueueRow *queue = context->queue;
+    JobCount due = free_to_run(context);
+    double age_s = seconds_between(due.oldest, context->builder->now);
     double p95_s = queue->clean_p95_wait_s;
-    if (!pile_is_held(trial, &due) ||
-        age_s <= p95_s * bar(trial, &strand_p95_multiple, SEVERITY_WARNING))
+    if (!job_count_is_held(context, &due) ||
+        age_s <= p95_s * threshold_with_hysteresis(context, &strand_p95_multiple, SEVERITY_WARNING))
         return;
     static const Rule *const explanations[] = {&rule_unserved, &rule_starved, &rule_slow_drain};
     for (size_t i = 0; i < COUNT_OF(explanations); i++)
-        if (standing_finding(trial->builder, explanations[i], queue->row.key))
+        if (standing_finding(context->builder, explanations[i], queue->row.key))
             return;
-    Backlog backlog = backlog_of_queue(trial->builder, queue->row.key);
+    Backlog backlog = backlog_of_queue(context->builder, queue->row.key);
     Label usual = isnan(p95_s) ? (Label){"no clean wait to compare"}
                                : label_printf("p95 wait %s", format_duration(p95_s).text);
-    Claim claim = {.severity = SEVERITY_WARNING,
-                   .since = due.oldest,
-                   .action = advice_without_remedy(&backlog, SEVERITY_WARNING)};
-    raise_finding(trial, claim, "oldest due %s, %s due, %s", format_duration(age_s).text,
+    FindingDraft draft = {.severity = SEVERITY_WARNING,
+                          .since = due.oldest,
+                          .action = advice_without_remedy(&backlog, SEVERITY_WARNING)};
+    raise_finding(context, draft, "oldest due %s, %s due, %s", format_duration(age_s).text,
                   format_count(due.count).text, usual.text);
 }
 

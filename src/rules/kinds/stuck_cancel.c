@@ -4,33 +4,34 @@ static const Threshold cancel_seconds = {
     "cancel_seconds", 80,
     .help = "how long a job may run on after its cancellation, which TaskQ gives 40 s"};
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    Builder *builder = trial->builder;
-    Pile stuck = {0};
-    Claim claim = {.severity = SEVERITY_WARNING, .jobs = &stuck};
+    Builder *builder = context->builder;
+    JobCount stuck = {0};
+    FindingDraft draft = {.severity = SEVERITY_WARNING, .jobs = &stuck};
     const WorkerRow *worker = NULL;
-    EACH (const RunningJob *const, each, actor_notes(builder, trial->subject->key)->running) {
+    EACH (const RunningJob *const, each, actor_notes(builder, context->subject->key)->running) {
         const RunningJob *job = *each;
         if (!job->cancelling ||
             !(seconds_between(job->cancel_requested_at, builder->facts->heard_at) >
-              threshold(trial, &cancel_seconds)))
+              threshold(context, &cancel_seconds)))
             continue;
         if (stuck.count == 0)
             worker = snapshot_find(builder->snapshot, TABLE_WORKERS, job->worker_id);
-        pile_add_from(builder, &stuck, queue_row(builder, job->queue), 1, job->cancel_requested_at);
-        name_job(&claim, job->id);
+        job_count_add_from(builder, &stuck, queue_row(builder, job->queue), 1,
+                           job->cancel_requested_at);
+        name_job(&draft, job->id);
     }
     if (stuck.count == 0)
         return;
-    claim.since = stuck.oldest;
-    claim.action =
-        words(trial, "restart %s, which cannot stop job %s",
-              worker ? worker_name(&builder->snapshot->arena, worker->hostname, worker->pid)
-                     : "its worker",
-              claim.job_ids[0].text);
-    raise_finding(trial, claim, "%s still running, told to stop %s ago",
-                  format_quantity(stuck.count, "job").text, pile_age(trial, &stuck).text);
+    draft.since = stuck.oldest;
+    draft.action =
+        rule_printf(context, "restart %s, which cannot stop job %s",
+                    worker ? worker_name(&builder->snapshot->arena, worker->hostname, worker->pid)
+                           : "its worker",
+                    draft.job_ids[0].text);
+    raise_finding(context, draft, "%s still running, told to stop %s ago",
+                  format_quantity(stuck.count, "job").text, job_count_age(context, &stuck).text);
 }
 
 const Rule rule_stuck_cancel = {

@@ -1,16 +1,16 @@
 #include "rules/kinds.h"
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const ActorRow *actor = trial->actor;
-    const Pile *waiting = &actor_notes(trial->builder, actor->row.key)->waiting;
+    const ActorRow *actor = context->actor;
+    const JobCount *waiting = &actor_notes(context->builder, actor->row.key)->waiting;
     if (actor_is_configured(actor) || waiting->count == 0)
         return;
-    Claim claim = {.severity = SEVERITY_CRITICAL,
-                   .since = waiting->oldest,
-                   .action = "deploy a worker that has it",
-                   .jobs = waiting};
-    raise_finding(trial, claim, "no actor_config row, %s waiting",
+    FindingDraft draft = {.severity = SEVERITY_CRITICAL,
+                          .since = waiting->oldest,
+                          .action = "deploy a worker that has it",
+                          .jobs = waiting};
+    raise_finding(context, draft, "no actor_config row, %s waiting",
                   format_count(waiting->count).text);
 }
 

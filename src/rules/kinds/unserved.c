@@ -15,34 +15,34 @@ static bool lists(const char *names, const char *wanted)
     return false;
 }
 
-static const char *misspelt_queue(const Trial *trial)
+static const char *misspelt_queue(const RuleContext *context)
 {
-    EACH_ROW (const QueueRow, queue, trial->builder->snapshot, TABLE_QUEUES)
-        if (queue->live_workers > 0 && lists(queue->row.key, trial->subject->key))
+    EACH_ROW (const QueueRow, queue, context->builder->snapshot, TABLE_QUEUES)
+        if (queue->live_workers > 0 && lists(queue->row.key, context->subject->key))
             return queue->row.key;
     return NULL;
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const QueueRow *queue = trial->queue;
-    const QueueNotes *notes = queue_notes(trial->builder, queue->row.key);
-    const Pile *due = &notes->claimable;
+    const QueueRow *queue = context->queue;
+    const QueueNotes *notes = queue_notes(context->builder, queue->row.key);
+    const JobCount *due = &notes->claimable;
     if (due->count == 0 || queue->live_workers != 0)
         return;
     Instant since =
         notes->last_heartbeat_at ? MAX(due->oldest, notes->last_heartbeat_at) : due->oldest;
-    double waited_s = seconds_between(due->oldest, trial->builder->facts->heard_at);
-    bool is_held = waited_s > bar(trial, &held_seconds, SEVERITY_CRITICAL);
-    Claim claim = {.severity = is_held ? SEVERITY_CRITICAL : SEVERITY_WARNING,
-                   .since = since,
-                   .action = "start a worker on this queue"};
-    const char *misspelt = misspelt_queue(trial);
+    double waited_s = seconds_between(due->oldest, context->builder->facts->heard_at);
+    bool is_held = waited_s > threshold_with_hysteresis(context, &held_seconds, SEVERITY_CRITICAL);
+    FindingDraft draft = {.severity = is_held ? SEVERITY_CRITICAL : SEVERITY_WARNING,
+                          .since = since,
+                          .action = "start a worker on this queue"};
+    const char *misspelt = misspelt_queue(context);
     if (misspelt)
-        claim.action = words(
-            trial, "repeat --queues for each: a worker serves one queue named \"%s\"", misspelt);
-    raise_finding(trial, claim, "no live worker, %s due, oldest %s", format_count(due->count).text,
-                  pile_age(trial, due).text);
+        draft.action = rule_printf(
+            context, "repeat --queues for each: a worker serves one queue named \"%s\"", misspelt);
+    raise_finding(context, draft, "no live worker, %s due, oldest %s",
+                  format_count(due->count).text, job_count_age(context, due).text);
 }
 
 static bool is_misspelling(Builder *builder, const FindingRow *cause, const FindingRow *effect)

@@ -10,14 +10,14 @@ static const Threshold dead_rows = {
 enum { VERSIONS_PER_JOB = 5, NAP_S = 60 };
 
 /* Another role's start time is hidden, but the dead rows show whether it has been there a while. */
-static bool is_old(const Trial *trial, const Horizon *horizon)
+static bool is_old(const RuleContext *context, const Horizon *horizon)
 {
-    Instant now = trial->builder->now;
+    Instant now = context->builder->now;
     double vacuumed_s = seconds_between(horizon->vacuumed_at, now);
     if (horizon->since != INSTANT_NONE)
-        return seconds_between(horizon->since, now) > threshold(trial, &held_seconds) ||
+        return seconds_between(horizon->since, now) > threshold(context, &held_seconds) ||
                horizon->vacuumed_at > horizon->since;
-    double jobs_per_second = fmax(trial->fleet->done_per_second, 0);
+    double jobs_per_second = fmax(context->fleet->done_per_second, 0);
     if (vacuumed_s < 2 * NAP_S &&
         horizon->dead_rows > VERSIONS_PER_JOB * jobs_per_second * (vacuumed_s + NAP_S))
         return true;
@@ -25,38 +25,39 @@ static bool is_old(const Trial *trial, const Horizon *horizon)
                                        VERSIONS_PER_JOB * jobs_per_second * NAP_S);
 }
 
-static const char *describe_holder(const Trial *trial, const Horizon *horizon, Claim *claim)
+static const char *describe_holder(const RuleContext *context, const Horizon *horizon,
+                                   FindingDraft *draft)
 {
     if (horizon->holder == HOLDER_SLOT) {
-        claim->action = "let that slot's standby catch up, or drop the slot";
-        return words(trial, "replication slot %s", horizon->name);
+        draft->action = "let that slot's standby catch up, or drop the slot";
+        return rule_printf(context, "replication slot %s", horizon->name);
     }
     if (horizon->holder == HOLDER_PREPARED) {
-        claim->action = "commit or roll back that prepared transaction";
-        return words(trial, "prepared transaction %s", horizon->name);
+        draft->action = "commit or roll back that prepared transaction";
+        return rule_printf(context, "prepared transaction %s", horizon->name);
     }
-    claim->action = words(trial, "end it: SELECT pg_terminate_backend(%s)", horizon->name);
+    draft->action = rule_printf(context, "end it: SELECT pg_terminate_backend(%s)", horizon->name);
     bool has_application = horizon->application && *horizon->application;
-    return words(trial, "pid %s of %s%s%s", horizon->name,
-                 horizon->role ? horizon->role : "a dropped role", has_application ? " in " : "",
-                 has_application ? horizon->application : "");
+    return rule_printf(context, "pid %s of %s%s%s", horizon->name,
+                       horizon->role ? horizon->role : "a dropped role",
+                       has_application ? " in " : "", has_application ? horizon->application : "");
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    const Discovery *found = standing_lookup(trial->builder, LOOKUP_HORIZON);
+    const Discovery *found = standing_lookup(context->builder, LOOKUP_HORIZON);
     const Horizon *horizon = found ? &found->horizon : NULL;
     if (!horizon || horizon->holder == HOLDER_NONE ||
-        horizon->dead_rows <
-            MAX(bar(trial, &dead_rows, SEVERITY_WARNING), DEAD_SHARE * horizon->live_rows) ||
-        !is_old(trial, horizon))
+        horizon->dead_rows < MAX(threshold_with_hysteresis(context, &dead_rows, SEVERITY_WARNING),
+                                 DEAD_SHARE * horizon->live_rows) ||
+        !is_old(context, horizon))
         return;
-    Claim claim = {.severity = SEVERITY_WARNING, .since = horizon->since};
-    const char *holder = describe_holder(trial, horizon, &claim);
+    FindingDraft draft = {.severity = SEVERITY_WARNING, .since = horizon->since};
+    const char *holder = describe_holder(context, horizon, &draft);
     Label age = horizon->since == INSTANT_NONE
                     ? format_quantity(horizon->transactions, "transaction")
-                    : format_duration(seconds_between(horizon->since, trial->builder->now));
-    raise_finding(trial, claim, "%s dead rows in jobs, held by %s, %s old",
+                    : format_duration(seconds_between(horizon->since, context->builder->now));
+    raise_finding(context, draft, "%s dead rows in jobs, held by %s, %s old",
                   format_count(horizon->dead_rows).text, holder, age.text);
 }
 

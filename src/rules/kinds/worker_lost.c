@@ -6,50 +6,51 @@
 #define SWEPT_WARNING_S 180
 
 /* A worker that is shutting down stops its heartbeat first, and then ends or cancels its jobs. */
-static bool is_shutting_down(const Trial *trial, const WorkerNotes *notes)
+static bool is_shutting_down(const RuleContext *context, const WorkerNotes *notes)
 {
-    const Policy *policy = trial->builder->policy;
-    if (trial->worker->heartbeat_age_s > 2 * policy->liveness_s)
+    const Policy *policy = context->builder->policy;
+    if (context->worker->heartbeat_age_s > 2 * policy->liveness_s)
         return false;
     EACH (const RunningJob *const, job, notes->running)
         if ((*job)->cancelling && (*job)->cancel_requested_at == INSTANT_NONE)
             return true;
-    return seconds_between(trial->worker->last_seen_at, notes->last_attempt_ended_at) >
+    return seconds_between(context->worker->last_seen_at, notes->last_attempt_ended_at) >
            overdue_heartbeat_s(policy);
 }
 
-static void test(const Trial *trial)
+static void test(const RuleContext *context)
 {
-    Builder *builder = trial->builder;
-    const WorkerRow *worker = trial->worker;
+    Builder *builder = context->builder;
+    const WorkerRow *worker = context->worker;
     const WorkerNotes *notes = worker_notes(builder, worker->row.key);
     if (worker->live == FLAG_YES || notes->running.count == 0)
         return;
-    Pile held = {0};
-    Claim claim = {.severity = SEVERITY_WARNING,
-                   .since = worker->last_seen_at,
-                   .jobs = &held,
-                   .host = worker->hostname,
-                   .action =
-                       "restart it, and read its log; its jobs return when their leases run out"};
+    JobCount held = {0};
+    FindingDraft draft = {
+        .severity = SEVERITY_WARNING,
+        .since = worker->last_seen_at,
+        .jobs = &held,
+        .host = worker->hostname,
+        .action = "restart it, and read its log; its jobs return when their leases run out"};
     EACH (const RunningJob *const, job, notes->running) {
-        pile_add_from(builder, &held, queue_row(builder, (*job)->queue), 1, (*job)->started_at);
-        name_job(&claim, (*job)->id);
+        job_count_add_from(builder, &held, queue_row(builder, (*job)->queue), 1,
+                           (*job)->started_at);
+        name_job(&draft, (*job)->id);
     }
     EACH (const char *const, queue, worker->queues)
         if (*queue && snapshot_find(builder->snapshot, TABLE_QUEUES, *queue))
-            pile_add_from(builder, &held, queue_row(builder, *queue), 0, INSTANT_NONE);
-    if (is_shutting_down(trial, notes)) {
-        claim.severity = SEVERITY_INFO;
-        claim.action = "wait: it seems to be shutting down";
+            job_count_add_from(builder, &held, queue_row(builder, *queue), 0, INSTANT_NONE);
+    if (is_shutting_down(context, notes)) {
+        draft.severity = SEVERITY_INFO;
+        draft.action = "wait: it seems to be shutting down";
     }
-    raise_finding(trial, claim, "silent for %s, %s at risk",
+    raise_finding(context, draft, "silent for %s, %s at risk",
                   format_duration(worker->heartbeat_age_s).text,
                   format_quantity(held.count, "job").text);
 }
 
 /* Attempts that the sweep ended. A job that ended with its attempt is lost, not at risk. */
-static Instant gather_swept_jobs(Builder *builder, Pile *swept, Claim *claim)
+static Instant gather_swept_jobs(Builder *builder, JobCount *swept, FindingDraft *draft)
 {
     Instant last = INSTANT_NONE;
     EACH_ROW (const Row, actor, builder->snapshot, TABLE_ACTORS) {
@@ -58,47 +59,47 @@ static Instant gather_swept_jobs(Builder *builder, Pile *swept, Claim *claim)
             if (attempt->ending != ENDED_CRASHED || attempt->job_is_finished ||
                 worker_of_attempt(builder, attempt))
                 continue;
-            pile_add_from(builder, swept, queue_row(builder, attempt->queue), attempt->count,
-                          attempt->finished_at);
-            name_job(claim, uuid_to_text(&attempt->job).text);
+            job_count_add_from(builder, swept, queue_row(builder, attempt->queue), attempt->count,
+                               attempt->finished_at);
+            name_job(draft, uuid_to_text(&attempt->job).text);
             last = instant_later(last, attempt->finished_at);
         }
     }
     return last;
 }
 
-static void raise_swept(const Trial *trial, Claim claim, Instant at, double jobs)
+static void raise_swept(const RuleContext *context, FindingDraft draft, Instant at, double jobs)
 {
-    double ago_s = MAX(seconds_between(at, trial->builder->now), 0);
-    claim.since = at;
-    claim.severity = ago_s <= SWEPT_WARNING_S ? SEVERITY_WARNING : SEVERITY_INFO;
-    claim.action = "find why it died, and replace it; its jobs run again";
-    raise_finding(trial, claim, "died with %s at risk, swept %s ago",
+    double ago_s = MAX(seconds_between(at, context->builder->now), 0);
+    draft.since = at;
+    draft.severity = ago_s <= SWEPT_WARNING_S ? SEVERITY_WARNING : SEVERITY_INFO;
+    draft.action = "find why it died, and replace it; its jobs run again";
+    raise_finding(context, draft, "died with %s at risk, swept %s ago",
                   format_quantity(jobs, "job").text, format_duration(ago_s).text);
 }
 
-static void test_once(const Trial *trial)
+static void test_once(const RuleContext *context)
 {
-    Builder *builder = trial->builder;
-    Pile swept = {0};
-    Claim claim = {.jobs = &swept};
-    Instant last = gather_swept_jobs(builder, &swept, &claim);
+    Builder *builder = context->builder;
+    JobCount swept = {0};
+    FindingDraft draft = {.jobs = &swept};
+    Instant last = gather_swept_jobs(builder, &swept, &draft);
     if (swept.count == 0)
         return;
-    EACH (const MapEntry, entry, trial->roster->workers.entries) {
+    EACH (const MapEntry, entry, context->known_workers->workers.entries) {
         const KnownWorker *worker = entry->record;
         if (!worker->died || worker->jobs == 0 || worker->left_at < builder->now - RECENT_SPAN)
             continue;
-        claim.subject = worker_name(&builder->snapshot->arena, worker->hostname, worker->pid);
-        claim.subject_id = worker->id;
-        claim.host = worker->hostname;
-        raise_swept(trial, claim, worker->left_at, worker->jobs);
+        draft.subject = worker_name(&builder->snapshot->arena, worker->hostname, worker->pid);
+        draft.subject_id = worker->id;
+        draft.host = worker->hostname;
+        raise_swept(context, draft, worker->left_at, worker->jobs);
     }
-    if (claim.subject)
+    if (draft.subject)
         return;
     /* The sweep takes the worker's id from its attempts, so only a watcher knows the host. */
-    claim.subject = claim.subject_id = "a swept worker";
-    raise_swept(trial, claim, last, swept.count);
+    draft.subject = draft.subject_id = "a swept worker";
+    raise_swept(context, draft, last, swept.count);
 }
 
 const Rule rule_worker_lost = {

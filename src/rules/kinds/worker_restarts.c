@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(Life) lives;
-    Pile queues;
+    JobCount queues;
 } Host;
 
 static int compare_by_end(const void *a, const void *b)
@@ -27,7 +27,7 @@ static int compare_by_end(const void *a, const void *b)
 }
 
 /* Workers that ran side by side and ended together, as in a deploy, count as one death. */
-static void judge_host(const Trial *trial, const char *name, Host *host)
+static void judge_host(const RuleContext *context, const char *name, Host *host)
 {
     qsort(host->lives.items, host->lives.count, sizeof(Life), compare_by_end);
     Instant first = host->lives.items[0].ended_at;
@@ -39,9 +39,9 @@ static void judge_host(const Trial *trial, const char *name, Host *host)
         last = life->ended_at;
         deaths++;
     }
-    if (deaths < threshold(trial, &restart_deaths))
+    if (deaths < threshold(context, &restart_deaths))
         return;
-    Claim claim = {
+    FindingDraft draft = {
         .severity = SEVERITY_WARNING,
         .since = first,
         .subject = name,
@@ -49,9 +49,9 @@ static void judge_host(const Trial *trial, const char *name, Host *host)
         .host = name,
         .jobs = &host->queues,
         .action = "read the worker's log there, and look for a lack of memory or a bad release"};
-    raise_finding(trial, claim, "%s died one after another in %s",
+    raise_finding(context, draft, "%s died one after another in %s",
                   format_quantity(deaths, "worker").text,
-                  format_duration(seconds_between(first, trial->builder->now)).text);
+                  format_duration(seconds_between(first, context->builder->now)).text);
 }
 
 static void add_death(Builder *builder, Map *hosts, const char *hostname, const char *queue,
@@ -63,7 +63,7 @@ static void add_death(Builder *builder, Map *hosts, const char *hostname, const 
     ARRAY_PUSH(host->lives, life);
     const QueueRow *row = snapshot_find(builder->snapshot, TABLE_QUEUES, queue);
     if (row)
-        pile_add_from(builder, &host->queues, row, 0, INSTANT_NONE);
+        job_count_add_from(builder, &host->queues, row, 0, INSTANT_NONE);
 }
 
 static bool is_overdue(const Builder *builder, const WorkerRow *worker)
@@ -88,16 +88,16 @@ static bool was_replaced(const Builder *builder, const WorkerRow *worker)
     return has_stillborn && has_later;
 }
 
-static void test_once(const Trial *trial)
+static void test_once(const RuleContext *context)
 {
-    Builder *builder = trial->builder;
+    Builder *builder = context->builder;
     Map hosts = {0};
     EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
         if (is_overdue(builder, worker) || was_replaced(builder, worker))
             add_death(builder, &hosts, worker->hostname,
                       worker->queues.count > 0 ? worker->queues.items[0] : NULL,
                       (Life){worker->started_at, worker->last_seen_at});
-    EACH (const MapEntry, entry, trial->roster->workers.entries) {
+    EACH (const MapEntry, entry, context->known_workers->workers.entries) {
         const KnownWorker *worker = entry->record;
         if (worker->died)
             add_death(builder, &hosts, worker->hostname, worker->first_queue,
@@ -105,7 +105,7 @@ static void test_once(const Trial *trial)
     }
     EACH (const MapEntry, entry, hosts.entries) {
         Host *host = entry->record;
-        judge_host(trial, builder_keep(builder, entry->key), host);
+        judge_host(context, builder_keep(builder, entry->key), host);
         ARRAY_FREE(host->lives);
     }
     map_free(&hosts);

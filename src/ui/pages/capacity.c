@@ -51,7 +51,7 @@ static void change_cap(Board *board, int index)
     const CapacityRow *queue = chosen_queue(board);
     if (!queue)
         return;
-    const FlowRow *flow = what_if_main_flow(board_snapshot(board), queue->row.queue);
+    const ActorLoadRow *flow = what_if_main_flow(board_snapshot(board), queue->row.queue);
     const CapacityRow *real = snapshot_find(board_snapshot(board), TABLE_CAPACITY, queue->row.key);
     bool has_actor_cap = flow && isfinite(flow->cap);
     if (isfinite(real->queue_cap) &&

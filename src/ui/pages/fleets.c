@@ -41,7 +41,7 @@ static void write_counts(Pen *pen, const Snapshot *all)
 static void draw_top(Canvas *canvas, Rect *area, Board *board)
 {
     Pen pen = pen_on(canvas, rect_take_top(area, 1), 0);
-    if (board->wishes.paused)
+    if (board->source_options.paused)
         pen_write_last(&pen, ROLE_WARNING_BANNER, " PAUSED ");
     write_windows(&pen, board);
     pen_write(&pen, ROLE_TITLE, "taskq-top  ");

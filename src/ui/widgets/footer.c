@@ -8,7 +8,7 @@
 
 enum { TABS_FROM_HEIGHT = 7, ADVICE_FROM_HEIGHT = 16 };
 
-static void draw_replay_cell(Pen *pen, const ReplayNews *replay, int x, int width)
+static void draw_replay_cell(Pen *pen, const ReplayState *replay, int x, int width)
 {
     Severity worst = SEVERITY_NONE;
     bool has_new = false;
@@ -30,13 +30,14 @@ static void draw_replay_cell(Pen *pen, const ReplayNews *replay, int x, int widt
 
 static void draw_replay_bar(Canvas *canvas, Rect line, Board *board)
 {
-    const ReplayNews *replay = &board->shown.replay;
+    const ReplayState *replay = &board->shown.replay;
     Pen pen = pen_on(canvas, line, 0);
     bool has_ended = replay->position + 1 >= replay->count && !replay->indexing;
     const char *state = has_ended ? "end" : "playing";
     int digits = (int)strlen(label_printf("%zu", replay->count).text);
-    pen_printf(&pen, ROLE_TITLE, "%-7s %4gx %*zu/%zu%s ", board->wishes.paused ? "paused" : state,
-               board->wishes.speed, digits, MIN(replay->position + 1, replay->count), replay->count,
+    pen_printf(&pen, ROLE_TITLE, "%-7s %4gx %*zu/%zu%s ",
+               board->source_options.paused ? "paused" : state, board->source_options.speed, digits,
+               MIN(replay->position + 1, replay->count), replay->count,
                replay->indexing ? "+" : "");
     write_hint(&pen, "n", "Finding");
     write_hint(&pen, ", .", "Step");

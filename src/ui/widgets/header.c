@@ -36,9 +36,9 @@ static void write_status(Pen *pen, const Board *board, Status status)
 
 static void describe_pace(Buffer *out, const Board *board, Status status)
 {
-    const News *news = &board->shown;
-    if (status == STATUS_LOADING && news->refreshes > 0) {
-        double progress = board_snapshot(board) ? news->progress : 0;
+    const SourceState *state = &board->shown;
+    if (status == STATUS_LOADING && state->refreshes > 0) {
+        double progress = board_snapshot(board) ? state->progress : 0;
         buffer_add(out, " ");
         graph_bar(out, progress, BAR_WIDTH, board->preferences.ascii);
         buffer_printf(out, " %2.0f%%", MIN(floor(progress * 100), 99));
@@ -46,11 +46,11 @@ static void describe_pace(Buffer *out, const Board *board, Status status)
         double ago_s =
             seconds_between(board_snapshot(board)->taken_at, board_present(board)->taken_at);
         buffer_printf(out, " %s ago", format_rough_duration(ago_s).text);
-    } else if (status == STATUS_LIVE && news->loading) {
-        buffer_printf(out, " %5s still reading", format_duration(news->cost_s).text);
+    } else if (status == STATUS_LIVE && state->loading) {
+        buffer_printf(out, " %5s still reading", format_duration(state->cost_s).text);
     } else if (status == STATUS_LIVE) {
-        buffer_printf(out, " %5s every %s", format_duration(news->cost_s).text,
-                      format_duration(news->interval_s).text);
+        buffer_printf(out, " %5s every %s", format_duration(state->cost_s).text,
+                      format_duration(state->interval_s).text);
     }
 }
 
@@ -180,7 +180,7 @@ void draw_header(Canvas *canvas, Rect *area, Board *board)
 {
     draw_title_line(canvas, rect_take_top(area, 1), board);
     if (board_cause(board)) {
-        bool retries = board->shown.trouble && !board->wishes.paused;
+        bool retries = board->shown.trouble && !board->source_options.paused;
         Buffer cause = {0};
         buffer_printf(&cause, "%s%s", board_cause(board), retries ? "; trying again" : "");
         draw_alarm(canvas, area, ROLE_CRITICAL, buffer_text(&cause));

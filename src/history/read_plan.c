@@ -1,4 +1,4 @@
-#include "history/agenda.h"
+#include "history/read_plan.h"
 
 #include "history/wanted.h"
 
@@ -13,7 +13,7 @@ enum { MAX_SLICE_BUCKETS = 400, MASS_ROWS = 100 * 1000 };
 static const double ROWS_PER_READ[STREAM_COUNT] = {100e3, 20e3, 600e3};
 static const double ROWS_PER_CHECK[STREAM_COUNT] = {1e6, 1e6, 2e6};
 
-static bool is_small(const History *history, const Lane *lane)
+static bool is_small(const History *history, const StreamBuckets *lane)
 {
     int64_t rows = 0;
     EACH (const Bucket, bucket, lane->buckets)
@@ -48,9 +48,9 @@ static bool is_check_due(const History *history, const Bucket *bucket, bool smal
     return small || is_fresh(history, bucket) || unchecked >= period - period * slack / 100;
 }
 
-bool agenda_next_check(const History *history, Stream stream, Slice *slice)
+bool read_plan_next_check(const History *history, Stream stream, Slice *slice)
 {
-    const Lane *lane = &history->streams[stream];
+    const StreamBuckets *lane = &history->streams[stream];
     const Bucket *buckets = lane->buckets.items;
     bool small = is_small(history, lane);
     size_t end = lane->buckets.count;
@@ -94,7 +94,7 @@ static double seconds_in(const History *history, const Bucket *bucket)
 }
 
 /* Rows a second just after a bucket, or a guess that errs on the side of short slices. */
-static double density_after(const History *history, const Lane *lane, size_t index)
+static double density_after(const History *history, const StreamBuckets *lane, size_t index)
 {
     double rows = 0;
     double seconds = 0;
@@ -111,7 +111,7 @@ static double density_after(const History *history, const Lane *lane, size_t ind
 /* The index of the bucket to start from, or the count if there is none. */
 static size_t most_pressing(const History *history, Stream stream)
 {
-    const Lane *lane = &history->streams[stream];
+    const StreamBuckets *lane = &history->streams[stream];
     size_t found = lane->buckets.count;
     for (size_t i = lane->buckets.count; i-- > 0;) {
         const Bucket *bucket = &lane->buckets.items[i];
@@ -134,9 +134,9 @@ static double likely_rows(const History *history, const Bucket *bucket, double d
     return density * seconds_in(history, bucket);
 }
 
-bool agenda_next_read(const History *history, Stream stream, Slice *slice)
+bool read_plan_next_read(const History *history, Stream stream, Slice *slice)
 {
-    const Lane *lane = &history->streams[stream];
+    const StreamBuckets *lane = &history->streams[stream];
     const Bucket *buckets = lane->buckets.items;
     size_t last = most_pressing(history, stream);
     if (last == lane->buckets.count)
@@ -163,7 +163,7 @@ bool agenda_next_read(const History *history, Stream stream, Slice *slice)
     return true;
 }
 
-void agenda_take(History *history, const Slice *slice)
+void read_plan_take(History *history, const Slice *slice)
 {
     Bucket *buckets = history->streams[slice->stream].buckets.items + slice->first;
     for (size_t i = 0; i < slice->count; i++) {
@@ -172,7 +172,7 @@ void agenda_take(History *history, const Slice *slice)
     }
 }
 
-bool agenda_has_unread(const History *history, Stream stream)
+bool read_plan_has_unread(const History *history, Stream stream)
 {
     EACH (const Bucket, bucket, history->streams[stream].buckets) {
         bool is_under_way =

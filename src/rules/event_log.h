@@ -3,7 +3,7 @@
 
 #include "rules/kinds.h"
 
-enum { JOURNAL_CAPACITY = 200 };
+enum { EVENT_LOG_CAPACITY = 200 };
 
 typedef struct {
     double sequence;
@@ -17,23 +17,23 @@ typedef struct {
 
 /* Zeroed is empty. */
 typedef struct {
-    Event events[JOURNAL_CAPACITY];              /* a ring */
+    Event events[EVENT_LOG_CAPACITY];            /* a ring */
     size_t count;                                /* ever logged */
     Map findings[WINDOW_COUNT];                  /* a KnownFinding by key */
     Instant judged_at[WINDOW_COUNT][RULE_COUNT]; /* when each rule last had its data, or 0 */
     bool awaits_lookups;
-    Roster roster;
+    KnownWorkers known_workers;
     Map caps;
     char *leader;
     Parts known;
-} Journal;
+} EventLog;
 
 PRINTF_LIKE(6)
-Event *journal_log(Journal *journal, Instant at, Severity severity, const char *kind,
-                   const char *queue, const char *format, ...);
+Event *event_log_add(EventLog *event_log, Instant at, Severity severity, const char *kind,
+                     const char *queue, const char *format, ...);
 /* Logs changes of workers, leader and caps. */
-void journal_note_facts(Journal *journal, const Facts *facts);
-void journal_copy_events(const Journal *journal, Snapshot *snapshot);
+void event_log_note_facts(EventLog *event_log, const Facts *facts);
+void event_log_copy_events(const EventLog *event_log, Snapshot *snapshot);
 /* For another database: keeps the events, and forgets what they were measured against. */
-void journal_forget_fleet(Journal *journal);
-void journal_free(Journal *journal);
+void event_log_forget_fleet(EventLog *event_log);
+void event_log_free(EventLog *event_log);

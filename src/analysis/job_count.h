@@ -14,4 +14,4 @@ typedef struct {
     double count;
     Instant oldest;
     Share *by_queue; /* only for an actor's piles */
-} Pile;
+} JobCount;

@@ -6,8 +6,8 @@
 
 #include "history/slice.h"
 
-bool agenda_next_check(const History *history, Stream stream, Slice *slice);
-bool agenda_next_read(const History *history, Stream stream, Slice *slice);
-void agenda_take(History *history, const Slice *slice);
+bool read_plan_next_check(const History *history, Stream stream, Slice *slice);
+bool read_plan_next_read(const History *history, Stream stream, Slice *slice);
+void read_plan_take(History *history, const Slice *slice);
 /* Whether something that is needed has been neither read nor taken. */
-bool agenda_has_unread(const History *history, Stream stream);
+bool read_plan_has_unread(const History *history, Stream stream);

@@ -1,4 +1,4 @@
-#include "rules/roster.h"
+#include "rules/known_workers.h"
 
 /* TaskQ sweeps a row after 60 s of silence. A clean shutdown is silent for at most 50. */
 #define SWEPT_AFTER_S 55
@@ -48,11 +48,12 @@ static Map list_workers(const Facts *facts)
     return workers;
 }
 
-void roster_update(Roster *roster, const Facts *facts, MoveListener *listener, void *context)
+void known_workers_update(KnownWorkers *known_workers, const Facts *facts, MoveListener *listener,
+                          void *context)
 {
     Map workers = list_workers(facts);
     size_t present = workers.entries.count;
-    EACH (const MapEntry, entry, roster->workers.entries) {
+    EACH (const MapEntry, entry, known_workers->workers.entries) {
         KnownWorker *worker = entry->record;
         if (map_find_text(&workers, entry->key))
             continue;
@@ -66,22 +67,22 @@ void roster_update(Roster *roster, const Facts *facts, MoveListener *listener, v
             workers.entries.count < present + MOST_DEPARTED)
             keep(&workers, *worker);
     }
-    for (size_t i = 0; roster->has_begun && i < present; i++) {
-        const KnownWorker *before = roster_find(roster, workers.entries.items[i].key);
+    for (size_t i = 0; known_workers->has_begun && i < present; i++) {
+        const KnownWorker *before = known_workers_find(known_workers, workers.entries.items[i].key);
         if (!before || before->left_at != INSTANT_NONE)
             listener(workers.entries.items[i].record, WORKER_JOINED, context);
     }
-    map_free(&roster->workers);
-    *roster = (Roster){.workers = workers, .has_begun = true};
+    map_free(&known_workers->workers);
+    *known_workers = (KnownWorkers){.workers = workers, .has_begun = true};
 }
 
-const KnownWorker *roster_find(const Roster *roster, const char *id)
+const KnownWorker *known_workers_find(const KnownWorkers *known_workers, const char *id)
 {
-    return map_find_text(&roster->workers, id);
+    return map_find_text(&known_workers->workers, id);
 }
 
-void roster_free(Roster *roster)
+void known_workers_free(KnownWorkers *known_workers)
 {
-    map_free(&roster->workers);
-    *roster = (Roster){0};
+    map_free(&known_workers->workers);
+    *known_workers = (KnownWorkers){0};
 }

@@ -22,11 +22,12 @@ typedef struct {
 typedef struct {
     Map workers; /* by id */
     bool has_begun;
-} Roster;
+} KnownWorkers;
 
 typedef enum { WORKER_JOINED, WORKER_LEFT, WORKER_DIED } Move;
 typedef void MoveListener(const KnownWorker *worker, Move move, void *context);
 
-void roster_update(Roster *roster, const Facts *facts, MoveListener *listener, void *context);
-const KnownWorker *roster_find(const Roster *roster, const char *id);
-void roster_free(Roster *roster);
+void known_workers_update(KnownWorkers *known_workers, const Facts *facts, MoveListener *listener,
+                          void *context);
+const KnownWorker *known_workers_find(const KnownWorkers *known_workers, const char *id);
+void known_workers_free(KnownWorkers *known_workers);

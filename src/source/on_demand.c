@@ -1,0 +1,141 @@
+#include "source/on_demand.h"
+
+#include <stdio.h>
+
+#include "base/format.h"
+#include "ledger/read_job.h"
+#include "ledger/read_jobs.h"
+
+static const RequestKind REQUEST_OF[ON_DEMAND_COUNT] = {
+    [ON_DEMAND_MESSAGE] = REQUEST_ERROR_MESSAGE,
+    [ON_DEMAND_JOB] = REQUEST_JOB,
+    [ON_DEMAND_JOBS] = REQUEST_JOBS,
+    [ON_DEMAND_PAST] = REQUEST_PAST,
+};
+
+void on_demand_accept(OnDemandReads *on_demand, const Request *request)
+{
+    for (OnDemandKind kind = 0; kind < ON_DEMAND_COUNT; kind++) {
+        if (request->kind != REQUEST_OF[kind])
+            continue;
+        requests_free(&on_demand->latest[kind]);
+        requests_add(&on_demand->latest[kind], request);
+        on_demand->is_pending[kind] = true;
+    }
+    bool is_in_past = on_demand->latest[ON_DEMAND_PAST].list.count > 0;
+    if (request->kind == REQUEST_PAST)
+        past_go_to(&on_demand->past, request->at);
+    if (request->kind == REQUEST_WINDOW || request->kind == REQUEST_REREAD)
+        on_demand->is_pending[ON_DEMAND_PAST] = is_in_past;
+    if (request->kind == REQUEST_REREAD)
+        past_forget(&on_demand->past);
+    if (request->kind == REQUEST_PRESENT) {
+        requests_free(&on_demand->latest[ON_DEMAND_PAST]);
+        on_demand->is_pending[ON_DEMAND_PAST] = false;
+        past_forget(&on_demand->past);
+    }
+}
+
+static OnDemandKind first_pending(const OnDemandReads *on_demand)
+{
+    OnDemandKind kind = 0;
+    while (kind < ON_DEMAND_COUNT && !on_demand->is_pending[kind])
+        kind++;
+    return kind;
+}
+
+bool on_demand_is_pending(const OnDemandReads *on_demand)
+{
+    return first_pending(on_demand) < ON_DEMAND_COUNT;
+}
+
+/* It takes the snapshot. */
+static void answer(OnDemandReads *on_demand, OnDemandKind kind, Lookup found, const char *text,
+                   SourceState *state)
+{
+    const Request *request = on_demand->latest[kind].list.items;
+    on_demand->is_pending[kind] =
+        kind == ON_DEMAND_PAST && found.snapshot && on_demand->past.is_loading;
+    if (kind == ON_DEMAND_MESSAGE) {
+        state->job_id = label_printf("%s", request->text);
+        snprintf(state->job_message, sizeof state->job_message, "%s", text);
+        return;
+    }
+    Lookup *const places[ON_DEMAND_COUNT] = {[ON_DEMAND_JOB] = &state->job,
+                                             [ON_DEMAND_JOBS] = &state->jobs,
+                                             [ON_DEMAND_PAST] = &state->past};
+    found.serial = request->serial;
+    snprintf(found.text, sizeof found.text, "%s", text);
+    snapshot_release(places[kind]->snapshot);
+    *places[kind] = found;
+}
+
+static Lookup read_of_jobs(Ledger *ledger, OnDemandKind kind, const Request *request, Buffer *text)
+{
+    Lookup found = {0};
+    if (kind == ON_DEMAND_MESSAGE)
+        ledger_read_error_message(ledger, request->text, text);
+    else if (kind == ON_DEMAND_JOB)
+        found.snapshot = ledger_read_job(ledger, request->text, text);
+    else
+        found.snapshot =
+            ledger_read_jobs(ledger, &request->jobs, &found.next, &found.has_more, text);
+    return found;
+}
+
+static Lookup run_on_demand(OnDemandReads *on_demand, OnDemandKind kind, const Watcher *live,
+                            PastRead read, Buffer *text)
+{
+    const Request *request = on_demand->latest[kind].list.items;
+    Lookup found = {0};
+    Facts facts = facts_new();
+    Identity identity = {0};
+    bool is_open = ledger_begin(live->ledger, live->now, &facts, &identity);
+    if (is_open && kind == ON_DEMAND_PAST) {
+        read.database = identity.database;
+        found.snapshot = past_read(&on_demand->past, live, &facts, read, text);
+    } else {
+        if (is_open)
+            found = read_of_jobs(live->ledger, kind, request, text);
+        ledger_end(live->ledger);
+    }
+    if (found.snapshot && facts.source.missing_grants)
+        buffer_printf(text, "%sThis role has no grant on %s.", text->size ? " " : "",
+                      facts.source.missing_grants);
+    facts_free(&facts);
+    return found;
+}
+
+Trouble on_demand_serve(OnDemandReads *on_demand, const Watcher *live, Window window,
+                        double budget_s, SourceState *state)
+{
+    OnDemandKind kind = first_pending(on_demand);
+    Buffer text = {0};
+    Lookup found = run_on_demand(on_demand, kind, live,
+                                 (PastRead){.window = window, .budget_s = budget_s}, &text);
+    Trouble trouble = ledger_trouble(live->ledger);
+    if (trouble && kind == ON_DEMAND_PAST)
+        past_forget(&on_demand->past);
+    if (trouble)
+        snapshot_release(found.snapshot);
+    else
+        answer(on_demand, kind, found, buffer_text(&text), state);
+    buffer_free(&text);
+    return trouble;
+}
+
+void on_demand_fail(OnDemandReads *on_demand, SourceState *state)
+{
+    for (OnDemandKind kind = 0; kind < ON_DEMAND_COUNT; kind++)
+        if (on_demand->is_pending[kind])
+            answer(on_demand, kind, (Lookup){0},
+                   kind == ON_DEMAND_MESSAGE ? "(the database is out of reach)" : state->cause,
+                   state);
+}
+
+void on_demand_free(OnDemandReads *on_demand)
+{
+    for (OnDemandKind kind = 0; kind < ON_DEMAND_COUNT; kind++)
+        requests_free(&on_demand->latest[kind]);
+    past_forget(&on_demand->past);
+}

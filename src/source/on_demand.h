@@ -1,0 +1,29 @@
+/* What is read only when someone asks, each in a transaction of its own between refreshes. */
+#pragma once
+
+#include "source/feed.h"
+#include "source/past.h"
+
+typedef enum {
+    ON_DEMAND_MESSAGE,
+    ON_DEMAND_JOB,
+    ON_DEMAND_JOBS,
+    ON_DEMAND_PAST,
+    ON_DEMAND_COUNT
+} OnDemandKind;
+
+/* Zeroed is empty. */
+typedef struct {
+    Requests latest[ON_DEMAND_COUNT]; /* of each kind, only the last request counts */
+    bool is_pending[ON_DEMAND_COUNT];
+    PastReader past;
+} OnDemandReads;
+
+void on_demand_accept(OnDemandReads *on_demand, const Request *request);
+bool on_demand_is_pending(const OnDemandReads *on_demand);
+/* Works on one, and puts its answer in the news. After a Trouble it stays pending. */
+Trouble on_demand_serve(OnDemandReads *on_demand, const Watcher *live, Window window,
+                        double budget_s, SourceState *state);
+/* Answers all that are pending with the news' cause. */
+void on_demand_fail(OnDemandReads *on_demand, SourceState *state);
+void on_demand_free(OnDemandReads *on_demand);
