@@ -44,14 +44,29 @@ Snapshot *recorded_snapshot(void)
 
 static Suite *suite;
 
+static TCase *add_case(const char *name)
+{
+    TCase *tests = tcase_create(name);
+    tcase_set_timeout(tests, 300);
+    suite = suite ? suite : suite_create("taskq-top");
+    suite_add_tcase(suite, tests);
+    return tests;
+}
+
+TCase *slow_tests(void)
+{
+    static TCase *tests;
+    if (!tests) {
+        tests = add_case("slow");
+        tcase_set_tags(tests, "slow");
+    }
+    return tests;
+}
+
 void unit_register(const char *file, TestAdder *add)
 {
     static Arena names;
-    TCase *tests = tcase_create(arena_printf(&names, "%.*s", (int)strcspn(file, "."), file));
-    tcase_set_timeout(tests, 300);
-    add(tests);
-    suite = suite ? suite : suite_create("taskq-top");
-    suite_add_tcase(suite, tests);
+    add(add_case(arena_printf(&names, "%.*s", (int)strcspn(file, "."), file)));
 }
 
 int main(void)

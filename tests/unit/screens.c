@@ -289,6 +289,6 @@ UNIT_TESTS(tests)
 {
     tcase_add_loop_test(tests, the_screen_is_as_on_file, 0, COUNT_OF(SCENES));
     tcase_add_test(tests, a_lone_finding_is_shown_whole);
-    tcase_add_test(tests, every_screen_is_safe_at_any_size);
-    tcase_add_loop_test(tests, random_keys_leave_a_sound_screen, 0, 2);
+    tcase_add_test(slow_tests(), every_screen_is_safe_at_any_size);
+    tcase_add_loop_test(slow_tests(), random_keys_leave_a_sound_screen, 0, 2);
 }

@@ -18,6 +18,9 @@ void unit_register(const char *file, TestAdder *add);
     }                                                                                              \
     static void add_tests(TCase *tests)
 
+/* For a test that takes seconds. CK_EXCLUDE_TAGS=slow leaves these out. */
+TCase *slow_tests(void);
+
 /* Every test starts from the same seed. */
 uint64_t random_bits(void);
 size_t random_below(size_t bound);
