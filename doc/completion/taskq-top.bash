@@ -24,7 +24,7 @@ _taskq_top() {
     --record | --replay | --config) ;;
     -[dhpUsin] | --dsn | --host | --port | --username | --schema | --liveness | --timeout | --interval | \
         --queue | --actor | --sort | --max-rows | --count | --deadline | --goal | --at | --job | \
-        --search | --serve | --size-limit | --admin-url) ;;
+        --start-within | --objective | --search | --serve | --size-limit | --admin-url) ;;
     *) choices=$(taskq-top --help | sed -n 's/^ \{2,6\}\(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p') ;;
     esac
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")

@@ -21,6 +21,13 @@ enum { FIRST_LONG_CODE = 256, HELP_INDENT = 28 };
 #define CONNECTION(libpq_keyword) .set = set_connection, .keyword = (libpq_keyword)
 #define COMMAND_LINE .command_line_only = true
 
+static bool set_objective(Settings *settings, const Option *option, const char *value,
+                          Buffer *error)
+{
+    (void)option;
+    return objective_parse(value, &settings->policy.objective_percent, error);
+}
+
 static const Option OPTIONS[] = {
     {.name = "dsn",
      .letter = 'd',
@@ -101,6 +108,16 @@ static const Option OPTIONS[] = {
      .lowest = 1,
      .highest = 30 * 86400,
      .help = "the time in which a backlog should clear (600)"},
+    {.name = "start-within",
+     .argument = "SECONDS",
+     .set = set_number,
+     AT(policy.start_within_s),
+     .highest = 30 * 86400,
+     .help = "the time in which a due job should start (60)"},
+    {.name = "objective",
+     .argument = "PERCENT",
+     .set = set_objective,
+     .help = "the share of jobs that should start in time (99)"},
     {.name = "what-if",
      .argument = "CHANGE",
      .set = add_what_if,

@@ -1,9 +1,15 @@
 #include "model/policy.h"
 
+#include <math.h>
+
 #include "base/text.h"
 
 const Threshold held_seconds = {"held_seconds", 60, .help = "a due job older than this is held"};
 const Threshold goal_seconds = {"goal", 600, .help = "the seconds in which a backlog should clear"};
+const Threshold start_within_seconds = {"start_within", 60, .is_of_queues = true,
+                                        .help = "the seconds in which a due job should start"};
+const Threshold objective_percent = {"objective", 99, .is_of_queues = true,
+                                     .help = "the percentage of jobs that should start in time"};
 const Threshold worker_slots = {
     "worker_slots", 0,
     .help = "each worker's slots, where the ledger does not record them; 0 infers them"};
@@ -15,8 +21,11 @@ const Threshold standby_lag_seconds = {
 
 Policy policy_standard(void)
 {
-    return (Policy){
-        .liveness_s = 30, .goal_s = goal_seconds.standard, .row_limit = DEFAULT_ROW_LIMIT};
+    return (Policy){.liveness_s = 30,
+                    .goal_s = goal_seconds.standard,
+                    .start_within_s = NAN,
+                    .objective_percent = NAN,
+                    .row_limit = DEFAULT_ROW_LIMIT};
 }
 
 double policy_value(const Policy *policy, const Threshold *threshold)
@@ -24,10 +33,22 @@ double policy_value(const Policy *policy, const Threshold *threshold)
     return policy_value_for(policy, threshold, NULL, NULL);
 }
 
-double policy_value_for(const Policy *policy, const Threshold *threshold, const char *queue,
-                        const char *actor)
+static double option_value(const Policy *policy, const Threshold *threshold)
 {
-    double plain = threshold == &goal_seconds ? policy->goal_s : threshold->standard;
+    if (threshold == &goal_seconds)
+        return policy->goal_s;
+    if (threshold == &start_within_seconds)
+        return policy->start_within_s;
+    if (threshold == &objective_percent)
+        return policy->objective_percent;
+    return NAN;
+}
+
+/* NAN where the threshold is left at its default. */
+static double chosen_value(const Policy *policy, const Threshold *threshold, const char *queue,
+                           const char *actor)
+{
+    double plain = option_value(policy, threshold);
     const double *of_queue = NULL;
     const double *of_actor = NULL;
     EACH (const Override, override, policy->overrides) {
@@ -43,6 +64,23 @@ double policy_value_for(const Policy *policy, const Threshold *threshold, const 
     if (of_actor)
         return *of_actor;
     return of_queue ? *of_queue : plain;
+}
+
+double policy_value_for(const Policy *policy, const Threshold *threshold, const char *queue,
+                        const char *actor)
+{
+    double value = chosen_value(policy, threshold, queue, actor);
+    return isnan(value) ? threshold->standard : value;
+}
+
+Objective policy_objective(const Policy *policy, const char *queue)
+{
+    return (Objective){
+        .start_within_s = policy_value_for(policy, &start_within_seconds, queue, NULL),
+        .share = policy_value_for(policy, &objective_percent, queue, NULL) / 100,
+        .is_set = !isnan(chosen_value(policy, &start_within_seconds, queue, NULL)) ||
+                  !isnan(chosen_value(policy, &objective_percent, queue, NULL)),
+    };
 }
 
 double overdue_heartbeat_s(const Policy *policy)

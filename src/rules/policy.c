@@ -3,13 +3,15 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/format.h"
 #include "base/text.h"
 #include "rules/kinds.h"
 
 const Threshold *threshold_at(size_t index)
 {
-    static const Threshold *const general[] = {&held_seconds, &goal_seconds, &worker_slots,
-                                               &leader_silent_seconds, &standby_lag_seconds};
+    static const Threshold *const general[] = {
+        &held_seconds, &goal_seconds,          &start_within_seconds, &objective_percent,
+        &worker_slots, &leader_silent_seconds, &standby_lag_seconds};
     if (index < COUNT_OF(general))
         return general[index];
     index -= COUNT_OF(general);
@@ -32,11 +34,26 @@ static const Threshold *threshold_named(const char *name, Buffer *error)
     return NULL;
 }
 
+/* An objective of 100 would leave no budget to measure, and one below 1 is a share by mistake. */
+bool objective_parse(const char *value, double *percent, Buffer *error)
+{
+    size_t length = strlen(value);
+    if (length > 0 && value[length - 1] == '%')
+        length--;
+    if (text_to_number(label_printf("%.*s", (int)length, value).text, percent) && *percent > 1 &&
+        *percent < 100)
+        return true;
+    return fail(error, "must be a percentage above 1 and below 100, such as 99.5");
+}
+
 static bool parse_override(const char *name, const char *value, Override *override, Buffer *error)
 {
     const Threshold *known = override->threshold = threshold_named(name, error);
     if (!known)
         return false;
+    if (known == &objective_percent)
+        return objective_parse(value, &override->value, error) ||
+               fail(error, "objective %s", buffer_text(error));
     double lowest = known == &goal_seconds ? 1 : 0;
     double highest = known->is_share ? 1 : 1e9;
     if (!text_to_number(value, &override->value) || override->value < lowest ||
@@ -52,6 +69,10 @@ bool policy_set_threshold(Policy *policy, const char *name, const char *value, B
         return false;
     if (override.threshold == &goal_seconds)
         policy->goal_s = override.value;
+    else if (override.threshold == &start_within_seconds)
+        policy->start_within_s = override.value;
+    else if (override.threshold == &objective_percent)
+        policy->objective_percent = override.value;
     else
         ARRAY_PUSH(policy->overrides, override);
     return true;
@@ -65,6 +86,9 @@ bool policy_set_threshold_for(Policy *policy, TableId subjects, const char *patt
         return false;
     if (override.threshold->is_fleet_wide)
         return fail(error, "%s holds for the whole fleet, and takes no pattern",
+                    override.threshold->name);
+    if (override.threshold->is_of_queues && subjects == TABLE_ACTORS)
+        return fail(error, "%s holds for a whole queue; set it under [thresholds queue PATTERN]",
                     override.threshold->name);
     *(subjects == TABLE_ACTORS ? &override.actors : &override.queues) =
         arena_string(&policy->arena, pattern);

@@ -6,6 +6,8 @@
 
 /* Those of no one rule first. NULL past the last. */
 const Threshold *threshold_at(size_t index);
+/* Takes 99.5 or 99.5%. */
+bool objective_parse(const char *value, double *percent, Buffer *error);
 bool policy_set_threshold(Policy *policy, const char *name, const char *value, Buffer *error);
 /* For the queues or the actors that a shell wildcard matches. Of two that match, the later wins. */
 bool policy_set_threshold_for(Policy *policy, TableId subjects, const char *pattern,

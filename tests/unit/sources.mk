@@ -9,6 +9,7 @@ tests_unit_unit_SOURCES += \
 	tests/unit/levels.c \
 	tests/unit/main.c \
 	tests/unit/numbers.c \
+	tests/unit/objectives.c \
 	tests/unit/pace.c \
 	tests/unit/recording.c \
 	tests/unit/rules.c \
