@@ -24,8 +24,6 @@ static void keep_rows(Answer *answer, void *context)
         facts->errors[to->reading.part] = arena_string(&facts->arena, reason);
     while (!reason && cursor_next_row(&answer->rows))
         to->reading.read_row(&answer->rows, facts);
-    if (to->reading.then && !reason)
-        to->reading.then(answer->seconds, to->reading.context);
 }
 
 void queue_facts(Ledger *ledger, Facts *facts, const FactReading *reading)

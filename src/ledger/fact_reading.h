@@ -8,8 +8,6 @@ typedef struct {
     Part part; /* whose error it sets if it fails, unless PART_NONE */
     void (*read_row)(Cursor *row, Facts *facts);
     const char *parameters[MAX_PARAMETERS];
-    void (*then)(double seconds, void *context); /* once its rows are read; or NULL */
-    void *context;
 } FactReading;
 
 /* The parameter for a statement's LIMIT. A reading that reaches it fails, rather than mislead. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ledger/ledger.h"
-#include "ledger/stock.h"
+#include "model/facts.h"
 
-/* Queues its readings. With a stock, the answers may queue one more, so ledger_send must follow. */
-void ledger_read_backlog(Ledger *ledger, Stock *stock, Facts *facts);
+/* Queues one pass over them. The answer comes with the next round trip. */
+void ledger_read_backlog(Ledger *ledger, Facts *facts);

@@ -30,8 +30,6 @@ libtaskqtop_a_SOURCES += \
 	src/ledger/shared_link.h \
 	src/ledger/statement.c \
 	src/ledger/statement.h \
-	src/ledger/stock.c \
-	src/ledger/stock.h \
 	src/ledger/target.c \
 	src/ledger/target.h \
 	src/ledger/trouble.h \

@@ -12,7 +12,7 @@ typedef struct {
 /* As the row sets count them. A pending job whose time lies ahead is neither due nor armed. */
 typedef enum { WAITING_DUE, WAITING_ARMED, WAITING_LATER } WaitingState;
 
-/* What has happened to a job before, or holds it now. waiting_group.sql uses these numbers. */
+/* What has happened to a job before, or holds it now. waiting.sql uses these numbers. */
 typedef enum {
     DELAY_NONE,
     DELAY_BLOCKED, /* a workflow's step, which no worker can claim yet */

@@ -36,7 +36,6 @@ static void forget_what_was_read(Watcher *watcher)
     history_forget(&watcher->history);
     lookups_free(&watcher->lookups);
     watcher->has_looked_up = false;
-    stock_free(&watcher->stock);
 }
 
 void watcher_forget(Watcher *watcher)
@@ -145,10 +144,7 @@ static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
     watcher->needs.widest = MAX(watcher->needs.widest, refresh->window);
     watcher->needs.chosen = refresh->window;
     watcher->needs.compare = refresh->compare;
-    /* Counting may need a second round trip, which only the history makes sure of. */
-    if (refresh->present_only)
-        stock_free(&watcher->stock);
-    ledger_read_backlog(ledger, &watcher->stock, facts);
+    ledger_read_backlog(ledger, facts);
     ledger_read_present(ledger, watcher->needs.widest, facts);
     if (refresh->present_only)
         lookups_begin(&watcher->lookups, facts->now);

@@ -3,7 +3,6 @@
 
 #include "analysis/build.h"
 #include "ledger/ledger.h"
-#include "ledger/stock.h"
 #include "model/lookups.h"
 #include "rules/event_log.h"
 
@@ -13,7 +12,6 @@ typedef struct {
     History history;
     Needs needs;
     bool knows_needs; /* those that depend on the present */
-    Stock stock;
     EventLog event_log;
     Lookups lookups;
     bool has_looked_up; /* all that the first whole refresh needed */

@@ -1,5 +1,4 @@
 test_data += \
-	tests/bench/backlog.sh \
 	tests/bench/fleet.sql \
 	tests/bench/history.sh \
 	tests/bench/on_demand.sh \

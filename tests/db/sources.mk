@@ -1,4 +1,5 @@
 database_tests += \
+	tests/db/backlog.test \
 	tests/db/connecting.test \
 	tests/db/faults.test \
 	tests/db/findings.test \
@@ -18,6 +19,5 @@ database_tests += \
 	tests/db/simulator.test \
 	tests/db/soak.test \
 	tests/db/standby.test \
-	tests/db/stock.test \
 	tests/db/timeline.test \
 	tests/db/week.test
