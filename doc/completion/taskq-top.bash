@@ -19,6 +19,9 @@ _taskq_top() {
         ;;
     --format) choices='table json csv prometheus' ;;
     --what-if) choices='workers: cap: queue-cap:' ;;
+    --where) choices='queue= actor= tenant= tag= error= host= worker= priority= status=' ;;
+    --by) choices='queue actor tenant tag error host worker priority status' ;;
+    --from | --to) ;;
     --theme) choices='default dark light high-contrast colourblind mono' ;;
     --profile) choices=$(_taskq_top_profiles) ;;
     --record | --replay | --config) ;;
@@ -28,7 +31,7 @@ _taskq_top() {
     *) choices=$(taskq-top --help | sed -n 's/^ \{2,6\}\(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p') ;;
     esac
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
-    case $option in --record | --replay | --config | --theme) compopt -o default ;; --what-if) compopt -o nospace ;; esac
+    case $option in --record | --replay | --config | --theme) compopt -o default ;; --what-if | --where) compopt -o nospace ;; esac
 }
 
 complete -F _taskq_top taskq-top taskq-top-demo

@@ -9,6 +9,8 @@ statements += \
 	sql/jobs/job_outputs.sql \
 	sql/jobs/job_page.sql \
 	sql/jobs/job_search.sql \
+	sql/jobs/job_where.sql \
+	sql/jobs/job_worker.sql \
 	sql/jobs/status_index.sql \
 	sql/jobs/walk_chosen.sql \
 	sql/jobs/walk_finished.sql \

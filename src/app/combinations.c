@@ -4,23 +4,19 @@
 
 /* Pairs of options that cannot both be on the command line. */
 static const char *const CONFLICTS[][2] = {
-    {"record", "replay"},
-    {"serve", "replay"},
-    {"serve", "once"},
-    {"serve", "batch"},
-    {"serve", "count"},
-    {"serve", "check"},
-    {"serve", "format"},
-    {"serve", "view"},
-    {"serve", "at"},
-    {"serve", "job"},
-    {"serve", "search"},
-    {"serve", "what-if"},
-    {"serve", "password"},
-    {"job", "at"},
-    {"job", "what-if"},
-    {"job", "search"},
-    {"password", "no-password"},
+    {"record", "replay"},  {"serve", "replay"},
+    {"serve", "once"},     {"serve", "batch"},
+    {"serve", "count"},    {"serve", "check"},
+    {"serve", "format"},   {"serve", "view"},
+    {"serve", "at"},       {"serve", "job"},
+    {"serve", "search"},   {"serve", "what-if"},
+    {"serve", "password"}, {"serve", "from"},
+    {"serve", "to"},       {"serve", "where"},
+    {"serve", "by"},       {"at", "to"},
+    {"job", "from"},       {"job", "to"},
+    {"job", "where"},      {"job", "by"},
+    {"job", "at"},         {"job", "what-if"},
+    {"job", "search"},     {"password", "no-password"},
 };
 
 static bool check_sort(const Settings *settings, Buffer *error)
@@ -119,7 +115,7 @@ bool settle_combination(Settings *settings, const Choices *given, bool has_sever
     bool may_be_several =
         !settings->replay && (has_several_profiles || settings_match_schemas(settings));
     return (!may_be_several || check_one_fleet(given, error)) &&
-           check_jobs(settings, given, error) &&
+           span_choice_check(settings->span, error) && check_jobs(settings, given, error) &&
            (!settings_print(settings) || check_printing(settings, error)) &&
            (!last_value(given, "sort") || check_sort(settings, error));
 }

@@ -5,6 +5,7 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "app/job_options.h"
 #include "app/setters.h"
 #include "base/format.h"
 #include "base/text.h"
@@ -130,6 +131,27 @@ static const Option OPTIONS[] = {
      AT(at),
      COMMAND_LINE,
      .help = "the fleet as it was: ISO 8601, 03:10 (UTC) or -90m"},
+    {.name = "from",
+     .argument = "TIME",
+     .set = set_from,
+     COMMAND_LINE,
+     .help = "where a span starts, in place of the window"},
+    {.name = "to",
+     .argument = "TIME",
+     .set = set_to,
+     COMMAND_LINE,
+     .help = "where it ends (now); it is 31 days at most"},
+    {.name = "where",
+     .argument = "NAME=PATTERN",
+     .set = add_where,
+     COMMAND_LINE,
+     .help =
+         "only jobs with this queue, actor, tenant, tag,\nerror, host, worker, priority or status"},
+    {.name = "by",
+     .argument = "NAME[,NAME]",
+     .set = set_by,
+     COMMAND_LINE,
+     .help = "group jobs by one or two of those names"},
     {.name = "job",
      .argument = "ID",
      .set = set_job,

@@ -3,6 +3,7 @@
 
 #include "app/http.h"
 #include "ledger/target.h"
+#include "model/job_filter.h"
 #include "rules/policy.h"
 #include "source/request.h"
 #include "ui/theme.h"
@@ -30,6 +31,9 @@ typedef struct {
     const char *sort;
     bool has_at;
     Moment at;
+    SpanChoice span;
+    JobFilter where;
+    GroupBy by;
     const char *job;
     const char *search;
     WhatIfs what_ifs;

@@ -7,6 +7,8 @@ libtaskqtop_a_SOURCES += \
 	src/app/gather.h \
 	src/app/http.c \
 	src/app/http.h \
+	src/app/job_options.c \
+	src/app/job_options.h \
 	src/app/loop.c \
 	src/app/loop.h \
 	src/app/moment.c \

@@ -6,27 +6,37 @@
 
 enum { OCTAVE_BITS = 6, BINS_PER_OCTAVE = 1 << OCTAVE_BITS, LAST_BIN = 59 * BINS_PER_OCTAVE };
 
+/* A bin is at least 2^unit_bits wide, and an octave has 2^octave_bits of them. */
+typedef struct {
+    int unit_bits;
+    int octave_bits;
+} Scale;
+
+static const Scale SCALES[] = {[false] = {0, OCTAVE_BITS}, [true] = {10, 4}};
+
 /* Bins rise with their samples, and a negative sample has the negative of its size's bin. */
-static int bin_of(int64_t sample)
+static int bin_of(const Distribution *distribution, int64_t sample)
 {
-    uint64_t size = sample < 0 ? -(uint64_t)sample : (uint64_t)sample;
-    int shift = size < BINS_PER_OCTAVE ? 0 : 63 - __builtin_clzll(size) - OCTAVE_BITS;
-    int bin = shift * BINS_PER_OCTAVE + (int)(size >> shift);
+    Scale scale = SCALES[distribution->is_coarse];
+    uint64_t size = (sample < 0 ? -(uint64_t)sample : (uint64_t)sample) >> scale.unit_bits;
+    int shift = MAX(63 - __builtin_clzll(size | 1) - scale.octave_bits, 0);
+    int bin = (shift << scale.octave_bits) + (int)(size >> shift);
     return sample < 0 ? -bin : bin;
 }
 
-static double middle_of(int bin)
+static double middle_of(const Distribution *distribution, int bin)
 {
+    Scale scale = SCALES[distribution->is_coarse];
     int size = abs(bin);
-    int shift = MAX(size / BINS_PER_OCTAVE - 1, 0);
-    double middle = ldexp(size - shift * BINS_PER_OCTAVE + 0.5, shift) - 0.5;
+    int shift = MAX((size >> scale.octave_bits) - 1, 0);
+    double middle = ldexp(size - (shift << scale.octave_bits) + 0.5, shift + scale.unit_bits) - 0.5;
     return bin < 0 ? -middle : middle;
 }
 
-static void turn_samples_into_bins(Distribution *distribution)
+void distribution_bin(Distribution *distribution)
 {
     EACH (const int64_t, sample, distribution->samples)
-        bins_add(&distribution->bins, bin_of(*sample), 1);
+        bins_add(&distribution->bins, bin_of(distribution, *sample), 1);
     ARRAY_FREE(distribution->samples);
 }
 
@@ -42,12 +52,12 @@ void distribution_add(Distribution *distribution, int64_t sample, size_t exact_l
     distribution->count++;
     distribution->sum += (double)sample;
     if (distribution->bins.counts) {
-        bins_add(&distribution->bins, bin_of(sample), 1);
+        bins_add(&distribution->bins, bin_of(distribution, sample), 1);
         return;
     }
     ARRAY_PUSH(distribution->samples, sample);
     if (distribution->samples.count > exact_limit)
-        turn_samples_into_bins(distribution);
+        distribution_bin(distribution);
 }
 
 void distribution_pack(const Distribution *distribution, Buffer *out)
@@ -69,7 +79,7 @@ void distribution_unpack(Distribution *distribution, Reader *in, size_t exact_li
         distribution_add(distribution, take_near(in, 0), exact_limit);
     uint64_t binned = bins_unpack(&distribution->bins, in, -LAST_BIN, LAST_BIN);
     if (distribution->bins.counts)
-        turn_samples_into_bins(distribution);
+        distribution_bin(distribution);
     if (binned == 0)
         return;
     int64_t min = take_near(in, 0);
@@ -117,7 +127,7 @@ static double sample_at(Distribution *distribution, uint64_t rank)
     int index = 0;
     for (uint64_t seen = bins->counts[0]; seen <= rank && index + 1 < bins->size;)
         seen += bins->counts[++index];
-    double middle = middle_of(bins->first + index);
+    double middle = middle_of(distribution, bins->first + index);
     return CLAMP(middle, (double)distribution->min, (double)distribution->max);
 }
 
@@ -148,7 +158,8 @@ double distribution_count_below(const Distribution *distribution, double seconds
     EACH (const int64_t, sample, distribution->samples)
         count += (double)*sample < bound;
     for (int i = 0; i < distribution->bins.size; i++)
-        if (distribution->bins.counts[i] && middle_of(distribution->bins.first + i) < bound)
+        if (distribution->bins.counts[i] &&
+            middle_of(distribution, distribution->bins.first + i) < bound)
             count += distribution->bins.counts[i];
     return count;
 }

@@ -17,9 +17,14 @@ typedef struct {
     int64_t max;
     ARRAY(int64_t) samples;
     Bins bins; /* empty while the samples are kept */
+    /* For one of thousands: its bins take a tenth of the room, and are within 3.2% or 0.5 ms. Set
+     * it before there are bins. It cannot be packed. */
+    bool is_coarse;
 } Distribution;
 
 void distribution_add(Distribution *distribution, int64_t sample, size_t exact_limit);
+/* Gives up the samples for bins. */
+void distribution_bin(Distribution *distribution);
 void distribution_pack(const Distribution *distribution, Buffer *out);
 void distribution_unpack(Distribution *distribution, Reader *in, size_t exact_limit);
 

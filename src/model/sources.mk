@@ -28,6 +28,8 @@ libtaskqtop_a_SOURCES += \
 	src/model/fields/worker.def \
 	src/model/job.c \
 	src/model/job.h \
+	src/model/job_filter.c \
+	src/model/job_filter.h \
 	src/model/limit.c \
 	src/model/limit.h \
 	src/model/lookups.c \
@@ -39,6 +41,8 @@ libtaskqtop_a_SOURCES += \
 	src/model/scope.h \
 	src/model/snapshot.c \
 	src/model/snapshot.h \
+	src/model/span.c \
+	src/model/span.h \
 	src/model/tables.c \
 	src/model/timeline.c \
 	src/model/timeline.h \

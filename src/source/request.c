@@ -1,14 +1,5 @@
 #include "source/request.h"
 
-Instant moment_resolve(Moment moment, Instant now)
-{
-    if (moment.kind == MOMENT_AGO)
-        return now - moment.amount;
-    if (moment.kind == MOMENT_TIME_OF_DAY)
-        return instant_floor(now - moment.amount, DAY) + moment.amount;
-    return moment.amount;
-}
-
 void requests_add(Requests *requests, const Request *request)
 {
     Request copy = *request;

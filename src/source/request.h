@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/job.h"
+#include "model/span.h"
 
 typedef enum { SEEK_STEP, SEEK_SHARE, SEEK_FINDING } SeekKind;
 
@@ -9,14 +10,6 @@ typedef struct {
     SeekKind kind;
     double amount; /* snapshots, a share of the whole, or a direction; negative goes back */
 } Seek;
-
-typedef enum { MOMENT_INSTANT, MOMENT_AGO, MOMENT_TIME_OF_DAY } MomentKind;
-
-/* A time as a user gives it. Only the source has the clock that it is relative to. */
-typedef struct {
-    MomentKind kind;
-    int64_t amount; /* an Instant, or microseconds before now, or since midnight in UTC */
-} Moment;
 
 /* Each names the members of a Request that it uses. */
 typedef enum {
@@ -66,8 +59,6 @@ typedef struct {
     double speed; /* of a replay */
 } SourceOptions;
 
-/* A time of day is the latest such. */
-Instant moment_resolve(Moment moment, Instant now);
 void requests_add(Requests *requests, const Request *request);
 void requests_free(Requests *requests);
 void source_options_apply(SourceOptions *source_options, const Request *request);

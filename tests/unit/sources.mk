@@ -5,6 +5,7 @@ tests_unit_unit_SOURCES += \
 	tests/unit/fleet_history.c \
 	tests/unit/forecast.c \
 	tests/unit/history.c \
+	tests/unit/job_filter.c \
 	tests/unit/keys.c \
 	tests/unit/levels.c \
 	tests/unit/main.c \
