@@ -9,7 +9,12 @@
 
 #include "base/instant.h"
 
-enum { MAX_CONNECTIONS = 64, MAX_REQUEST_BYTES = 16 * 1024, LARGEST_PORT = 65535 };
+enum {
+    SEND_BLOCK_BYTES = 32 * 1024,
+    MAX_CONNECTIONS = 64,
+    MAX_REQUEST_BYTES = 16 * 1024,
+    LARGEST_PORT = 65535
+};
 
 /* For a whole request and its answer. The library's own timeout starts anew with every byte. */
 #define PATIENCE_S 10.0
@@ -95,12 +100,57 @@ static void renew_patience(const HttpServer *server, int socket)
             client->deadline = monotonic_seconds() + PATIENCE_S;
 }
 
+SharedText *shared_text_new(void)
+{
+    SharedText *shared = allocate(1, sizeof *shared);
+    shared->users = 1;
+    return shared;
+}
+
+void shared_text_release(SharedText *shared)
+{
+    if (!shared || --shared->users > 0)
+        return;
+    buffer_free(&shared->text);
+    free(shared);
+}
+
+static ssize_t read_answer(void *context, uint64_t offset, char *out, size_t room)
+{
+    const HttpAnswer *answer = context;
+    const Buffer *part = &answer->body;
+    if (offset >= part->size && answer->rest) {
+        offset -= part->size;
+        part = &answer->rest->text;
+    }
+    if (offset >= part->size)
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    size_t size = MIN(room, part->size - offset);
+    memcpy(out, part->bytes + offset, size);
+    return (ssize_t)size;
+}
+
+static void free_answer(void *context)
+{
+    HttpAnswer *answer = context;
+    buffer_free(&answer->body);
+    shared_text_release(answer->rest);
+    free(answer);
+}
+
 static enum MHD_Result send_answer(struct MHD_Connection *connection, HttpAnswer answer)
 {
+    HttpAnswer *kept = allocate(1, sizeof *kept);
+    *kept = answer;
+    size_t size = answer.body.size;
+    if (answer.rest) {
+        answer.rest->users++;
+        size += answer.rest->text.size;
+    }
     struct MHD_Response *response =
-        MHD_create_response_from_buffer(answer.body.size, answer.body.bytes, MHD_RESPMEM_MUST_FREE);
+        MHD_create_response_from_callback(size, SEND_BLOCK_BYTES, read_answer, kept, free_answer);
     if (!response) {
-        buffer_free(&answer.body);
+        free_answer(kept);
         return MHD_NO;
     }
     if (answer.content_type)

@@ -8,10 +8,21 @@ typedef struct {
     const char *port;
 } HttpAddress;
 
+/* A text that is in memory once, however many clients are being sent it. */
+typedef struct {
+    Buffer text;
+    size_t users;
+} SharedText;
+
+/* A new one has one user, and the last to release it frees it. */
+SharedText *shared_text_new(void);
+void shared_text_release(SharedText *shared);
+
 typedef struct {
     unsigned status;
     const char *content_type;
-    Buffer body; /* the server takes it */
+    Buffer body;      /* the server takes it */
+    SharedText *rest; /* or NULL. It follows the body, and the server becomes a user of it */
 } HttpAnswer;
 
 /* For a GET or a HEAD. */

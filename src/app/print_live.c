@@ -10,7 +10,7 @@
 /* How far one fleet has come. */
 typedef struct {
     const FleetSource *source;
-    uint64_t refreshes_seen;
+    double last_read_at;
     unsigned password_asks_seen;
     double printed;
     double waiting_since;
@@ -151,12 +151,15 @@ static int take_state(void *client, size_t index)
     const Lookup *lookup = lookup_for(settings, state);
     if (fleet->is_done)
         return GO_ON;
-    if (state->trouble) {
+    if (state->is_dropped) {
+        complain_once(live, fleet, "its schema was dropped", "");
+        fleet->is_done = settings->count > 0;
+    } else if (state->trouble) {
         handle_trouble(live, fleet);
     } else if (lookup && lookup->serial > 0) {
         take_answer(live, fleet, lookup);
-    } else if (!lookup && state->refreshes > fleet->refreshes_seen && !state->loading) {
-        fleet->refreshes_seen = state->refreshes;
+    } else if (!lookup && state->read_at > fleet->last_read_at && !state->loading) {
+        fleet->last_read_at = state->read_at;
         if (fleet->printed + 1 != settings->count) /* the end of the run reports on the recording */
             complain_once(live, fleet, state->notice, "");
         deliver(live, fleet, state->snapshots[settings->window]);
@@ -230,7 +233,7 @@ static Request request_for(const Settings *settings)
     return (Request){.kind = REQUEST_JOBS, .jobs = query, .serial = 1};
 }
 
-static Feed *start(void *client, const FleetSource *source, Buffer *error)
+static void start(void *client, const FleetSource *source)
 {
     LivePrinter *live = client;
     const Settings *settings = source->settings;
@@ -240,11 +243,10 @@ static Feed *start(void *client, const FleetSource *source, Buffer *error)
                                     .interval_s = settings->interval_s,
                                     .paused = looks_up,
                                     .last_refresh = 1};
-    Feed *feed = feed_start(source->run, source->context, &source_options, &source->state, error);
+    feed_start(source->feed, &source_options);
     Request request = request_for(settings);
-    if (feed && looks_up)
-        feed_send(feed, &request);
-    return feed;
+    if (looks_up)
+        feed_send(source->feed, &request);
 }
 
 int print_live(const Settings *settings, Sources *sources, Buffer *error)
@@ -252,7 +254,7 @@ int print_live(const Settings *settings, Sources *sources, Buffer *error)
     static const ClientSteps steps = {
         .start = start, .prepare = prepare, .wake = wake, .take_state = take_state};
     LivePrinter live = {.printer = {.settings = settings, .error = error}, .sources = sources};
-    int status = loop_run(sources, &steps, &live, error);
+    int status = loop_run(sources, &steps, &live);
     EACH (Progress, fleet, live.fleets) {
         snapshot_release(fleet->snapshot);
         free(fleet->last_complaint);

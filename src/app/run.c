@@ -52,23 +52,22 @@ static void leave_at_once(const Settings *settings, int status, const Buffer *er
     _exit(status);
 }
 
-static int run_replay(const Settings *settings, Buffer *error)
+static int run_replay(const Settings *settings, Sources *sources, Buffer *error)
 {
     Recording recording;
-    Sources sources = {0};
     int status = failure_status(settings);
     if (replay_open(settings, &recording, error)) {
-        sources_add_replay(&sources, settings, replayer_run, &recording);
+        sources_add_replay(sources, settings, replayer_run, &recording);
         status = settings_print(settings) ? replay_print(settings, &recording, error)
-                                          : show_dashboard(settings, &sources, error);
+                                          : show_dashboard(settings, sources, error);
     }
-    if (!sources_stop(&sources))
+    if (!sources_stop(sources))
         leave_at_once(settings, status, error);
     recording_close(&recording);
     return status;
 }
 
-static int run_live(const Plan *plan, Buffer *error)
+static int run_live(const Plan *plan, Sources *sources, Buffer *error)
 {
     const Settings *settings = plan->fleets.items;
     RecorderSettings recording = {
@@ -76,10 +75,9 @@ static int run_live(const Plan *plan, Buffer *error)
     Recorder *recorder = settings->record ? recorder_open(&recording, error) : NULL;
     if (settings->record && !recorder)
         return failure_status(settings);
-    Sources sources = {0};
-    sources_add_live(&sources, plan, recorder);
-    int status = consume(settings, &sources, error);
-    bool have_stopped = sources_stop(&sources);
+    sources_add_live(sources, plan, recorder);
+    int status = consume(settings, sources, error);
+    bool have_stopped = sources_stop(sources);
     Buffer loss = {0};
     bool is_recorded = !recorder || recorder_finish(recorder, &loss);
     if (!is_recorded)
@@ -113,5 +111,9 @@ int run(const Plan *plan, Buffer *error)
 {
     const Settings *settings = plan->fleets.items;
     prepare_for_lack_of_memory(settings);
-    return settings->replay ? run_replay(settings, error) : run_live(plan, error);
+    Sources sources = {0};
+    if (!sources_open(&sources, error))
+        return failure_status(settings);
+    return settings->replay ? run_replay(settings, &sources, error)
+                            : run_live(plan, &sources, error);
 }

@@ -34,12 +34,11 @@ static Preferences preferences_of(const Settings *settings)
     };
 }
 
-static Feed *start(void *client, const FleetSource *source, Buffer *error)
+static void start(void *client, const FleetSource *source)
 {
     const Screen *screen = client;
     Preferences preferences = preferences_of(source->settings);
-    return dashboard_add(screen->dashboard, source->name, &preferences, source->run,
-                         source->context, error);
+    dashboard_add(screen->dashboard, source->name, &preferences, source->feed);
 }
 
 static int prepare(void *client, Alarm *alarm)
@@ -72,9 +71,10 @@ static bool what_ifs_apply(Screen *screen, const FleetSource *source)
 static int take_state(void *client, size_t index)
 {
     Screen *screen = client;
-    if (!what_ifs_apply(screen, screen->sources->list.items[index]))
+    const FleetSource *source = screen->sources->list.items[index];
+    if (!what_ifs_apply(screen, source))
         return EXIT_USAGE;
-    return dashboard_take_state(screen->dashboard, index) ? GO_ON : EXIT_FAILURE;
+    return dashboard_take_state(screen->dashboard, index, &source->state) ? GO_ON : EXIT_FAILURE;
 }
 
 int show_dashboard(const Settings *settings, Sources *sources, Buffer *error)
@@ -86,7 +86,7 @@ int show_dashboard(const Settings *settings, Sources *sources, Buffer *error)
         .dashboard = dashboard_open(&preferences, error), .sources = sources, .error = error};
     if (!screen.dashboard)
         return EXIT_FAILURE;
-    int status = loop_run(sources, &steps, &screen, error);
+    int status = loop_run(sources, &steps, &screen);
     dashboard_close(screen.dashboard, error);
     return status == GO_ON ? EXIT_FAILURE : status;
 }

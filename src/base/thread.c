@@ -22,9 +22,9 @@ int thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 bool thread_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, double deadline)
 {
     struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
+    clock_gettime(CLOCK_MONOTONIC, &until);
     int64_t nanoseconds = until.tv_nsec + milliseconds_until(deadline) * INT64_C(1000000);
     until.tv_sec += nanoseconds / 1000000000;
     until.tv_nsec = nanoseconds % 1000000000;
-    return pthread_cond_timedwait(condition, mutex, &until) == 0;
+    return pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &until) == 0;
 }

@@ -94,7 +94,7 @@ static void refuse_schema(Answer *answer, void *context)
         buffer_text(&others));
     buffer_free(&others);
     if (!ledger->link->trouble)
-        link_fail(ledger->link, TROUBLE_REFUSED, message);
+        link_fail(ledger->link, TROUBLE_NO_LEDGER, message);
 }
 
 /* A hosted server may withhold this. The probe's own identity then has to do. */
@@ -316,7 +316,7 @@ void ledger_end(Ledger *ledger)
     Trouble trouble = ledger->link->trouble;
     /* With another connection, a list of hosts may lead to a better server. */
     if (trouble == TROUBLE_UNREACHABLE ||
-        (trouble == TROUBLE_REFUSED && !ledger->settings.shared_link))
+        (trouble_is_refusal(trouble) && !ledger->settings.shared_link))
         link_close(ledger->link);
     if (ledger->locks_met && ledger->link->connection)
         locks_name_holder(ledger);

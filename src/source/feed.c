@@ -1,11 +1,32 @@
 #include "source/feed.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/thread.h"
 
+/* How long a user waits for the sources, at an exit or a suspend. */
 #define PATIENCE_S 0.6
+
+struct Feed {
+    FeedGroup *group;
+    FeedSource *source;
+    void *context;
+    pthread_t thread;
+    bool has_thread;       /* that has not been joined; only the reader uses this */
+    pthread_mutex_t mutex; /* guards the rest */
+    pthread_cond_t changed;
+    SourceOptions source_options;
+    Requests requests;
+    SourceState state;
+    bool has_new_state;
+    bool is_woken;
+    bool held;
+    bool working;
+    bool running;
+    bool stopped;
+};
 
 void source_state_free(SourceState *state)
 {
@@ -31,35 +52,78 @@ void source_state_copy(SourceState *to, const SourceState *from)
     *to = *from;
 }
 
+bool feed_group_open(FeedGroup *group, Buffer *error)
+{
+    return (wakeup_open(&group->posted) && wakeup_open(&group->stopping)) ||
+           fail(error, "cannot open a pipe: %s", strerror(errno));
+}
+
+Feed *feed_new(FeedGroup *group, FeedSource *source, void *context)
+{
+    Feed *feed = allocate(1, sizeof *feed);
+    feed->group = group;
+    feed->source = source;
+    feed->context = context;
+    pthread_mutex_init(&feed->mutex, NULL);
+    pthread_cond_init(&feed->changed, NULL);
+    ARRAY_PUSH(group->feeds, feed);
+    return feed;
+}
+
+static void set_flag(Feed *feed, bool *flag, bool value)
+{
+    pthread_mutex_lock(&feed->mutex);
+    *flag = value;
+    feed->is_woken = true;
+    pthread_cond_broadcast(&feed->changed);
+    pthread_mutex_unlock(&feed->mutex);
+}
+
+/* Returns whether the flag came to have that value by the deadline. */
+static bool await_flag(Feed *feed, const bool *flag, bool value, double deadline)
+{
+    pthread_mutex_lock(&feed->mutex);
+    while (*flag != value && monotonic_seconds() < deadline)
+        thread_wait(&feed->changed, &feed->mutex, deadline);
+    bool has_value = *flag == value;
+    pthread_mutex_unlock(&feed->mutex);
+    return has_value;
+}
+
 static void *run_source(void *argument)
 {
     Feed *feed = argument;
     feed->source(feed, feed->context);
-    pthread_mutex_lock(&feed->mutex);
-    feed->finished = true;
-    pthread_cond_broadcast(&feed->settled);
-    pthread_mutex_unlock(&feed->mutex);
+    set_flag(feed, &feed->running, false);
     return NULL;
 }
 
-Feed *feed_start(FeedSource *source, void *context, const SourceOptions *source_options,
-                 const SourceState *first, Buffer *error)
+void feed_restart(Feed *feed)
 {
-    Feed *feed = allocate(1, sizeof *feed);
-    feed->source = source;
-    feed->context = context;
+    set_flag(feed, &feed->running, true);
+    int status = thread_start(&feed->thread, run_source, feed);
+    feed->has_thread = status == 0;
+    if (feed->has_thread)
+        return;
+    set_flag(feed, &feed->running, false);
+    SourceState state = {.trouble = TROUBLE_REFUSED, .fatal = true};
+    snprintf(state.cause, sizeof state.cause, "cannot start a thread: %s", strerror(status));
+    feed_post(feed, &state);
+}
+
+void feed_start(Feed *feed, const SourceOptions *source_options)
+{
     feed->source_options = *source_options;
-    source_state_copy(&feed->state, first);
-    pthread_mutex_init(&feed->mutex, NULL);
-    pthread_cond_init(&feed->settled, NULL);
-    bool has_pipes =
-        wakeup_open(&feed->requested) && wakeup_open(&feed->posted) && wakeup_open(&feed->stopping);
-    int status = has_pipes ? thread_start(&feed->thread, run_source, feed) : errno;
-    if (status == 0)
-        return feed;
-    fail(error, "cannot start a thread: %s", strerror(status));
-    free(feed);
-    return NULL;
+    feed_restart(feed);
+}
+
+bool feed_has_ended(Feed *feed)
+{
+    if (feed->has_thread && await_flag(feed, &feed->running, false, 0)) {
+        pthread_join(feed->thread, NULL);
+        feed->has_thread = false;
+    }
+    return !feed->has_thread;
 }
 
 void feed_send(Feed *feed, const Request *request)
@@ -68,74 +132,55 @@ void feed_send(Feed *feed, const Request *request)
     source_options_apply(&feed->source_options, request);
     requests_add(&feed->requests, request);
     pthread_mutex_unlock(&feed->mutex);
-    wakeup_send(&feed->requested);
+    set_flag(feed, &feed->is_woken, true);
+}
+
+bool feed_has_new_state(Feed *feed)
+{
+    return await_flag(feed, &feed->has_new_state, true, 0);
 }
 
 void feed_take_state(Feed *feed, SourceState *state)
 {
-    wakeup_drain(&feed->posted);
     pthread_mutex_lock(&feed->mutex);
     source_state_copy(state, &feed->state);
+    feed->has_new_state = false;
     pthread_mutex_unlock(&feed->mutex);
-}
-
-/* Call with the mutex locked. Returns whether the flag came to have that value in time. */
-static bool await(Feed *feed, const bool *flag, bool value, double deadline)
-{
-    while (*flag != value && thread_wait(&feed->settled, &feed->mutex, deadline))
-        continue;
-    return *flag == value;
 }
 
 void feed_hold(Feed *feed, bool held)
 {
-    pthread_mutex_lock(&feed->mutex);
-    feed->held = held;
+    set_flag(feed, &feed->held, held);
     if (held)
-        await(feed, &feed->working, false, monotonic_seconds() + PATIENCE_S);
-    pthread_mutex_unlock(&feed->mutex);
-    wakeup_send(&feed->requested);
+        await_flag(feed, &feed->working, false, monotonic_seconds() + PATIENCE_S);
 }
 
-static void release(Feed *feed)
+static void feed_free(Feed *feed)
 {
-    pthread_join(feed->thread, NULL);
-    pthread_cond_destroy(&feed->settled);
+    if (feed->has_thread)
+        pthread_join(feed->thread, NULL);
+    pthread_cond_destroy(&feed->changed);
     pthread_mutex_destroy(&feed->mutex);
-    wakeup_close(&feed->requested);
-    wakeup_close(&feed->posted);
-    wakeup_close(&feed->stopping);
     source_state_free(&feed->state);
     requests_free(&feed->requests);
     free(feed);
 }
 
-bool feed_stop_all(Feed *const *feeds, size_t count)
+bool feed_group_stop(FeedGroup *group)
 {
-    for (size_t i = 0; i < count; i++) {
-        pthread_mutex_lock(&feeds[i]->mutex);
-        feeds[i]->stopped = true;
-        pthread_mutex_unlock(&feeds[i]->mutex);
-    }
-    for (size_t i = 0; i < count; i++) {
-        wakeup_send(&feeds[i]->stopping);
-        wakeup_send(&feeds[i]->requested);
-    }
+    EACH (Feed *, feed, group->feeds)
+        set_flag(*feed, &(*feed)->stopped, true);
+    wakeup_send(&group->stopping);
     double deadline = monotonic_seconds() + PATIENCE_S;
-    bool finished = true;
-    for (size_t i = 0; finished && i < count; i++) {
-        pthread_mutex_lock(&feeds[i]->mutex);
-        finished = await(feeds[i], &feeds[i]->finished, true, deadline);
-        pthread_mutex_unlock(&feeds[i]->mutex);
-    }
-    for (size_t i = 0; finished && i < count; i++)
-        release(feeds[i]);
-    return finished;
-}
-
-bool feed_stop(Feed *feed)
-{
-    return feed_stop_all(&feed, 1);
+    EACH (Feed *, feed, group->feeds)
+        if (!await_flag(*feed, &(*feed)->running, false, deadline))
+            return false;
+    EACH (Feed *, feed, group->feeds)
+        feed_free(*feed);
+    ARRAY_FREE(group->feeds);
+    wakeup_close(&group->posted);
+    wakeup_close(&group->stopping);
+    return true;
 }
 
 bool feed_take_requests(Feed *feed, Requests *requests, SourceOptions *source_options)
@@ -145,16 +190,27 @@ bool feed_take_requests(Feed *feed, Requests *requests, SourceOptions *source_op
     *requests = feed->requests;
     feed->requests = (Requests){0};
     *source_options = feed->source_options;
+    feed->is_woken = false;
     bool stopped = feed->stopped;
     pthread_mutex_unlock(&feed->mutex);
     return !stopped;
+}
+
+void feed_wait(Feed *feed, double deadline)
+{
+    await_flag(feed, &feed->is_woken, true, deadline);
+}
+
+int feed_stop_descriptor(const Feed *feed)
+{
+    return feed->group->stopping.readable;
 }
 
 bool feed_set_working(Feed *feed, bool working)
 {
     pthread_mutex_lock(&feed->mutex);
     bool may_work = feed->working = working && !feed->held && !feed->stopped;
-    pthread_cond_broadcast(&feed->settled);
+    pthread_cond_broadcast(&feed->changed);
     pthread_mutex_unlock(&feed->mutex);
     return may_work;
 }
@@ -163,6 +219,7 @@ void feed_post(Feed *feed, const SourceState *state)
 {
     pthread_mutex_lock(&feed->mutex);
     source_state_copy(&feed->state, state);
+    feed->has_new_state = true;
     pthread_mutex_unlock(&feed->mutex);
-    wakeup_send(&feed->posted);
+    wakeup_send(&feed->group->posted);
 }

@@ -1,10 +1,9 @@
 /*
  * A source of snapshots in a thread of its own, and the mailbox between it and its reader.
- * The reader sends requests and the source posts news. Neither ever waits for the other's work.
+ * The reader sends requests and the source posts its state. Neither ever waits for the other's
+ * work.
  */
 #pragma once
-
-#include <pthread.h>
 
 #include "base/wakeup.h"
 #include "ledger/trouble.h"
@@ -37,7 +36,7 @@ typedef struct {
     bool loading;
     double progress;
     double cost_s;
-    double interval_s; /* the real one, which may be longer than the wish */
+    double interval_s; /* the real one, which may be longer than was asked for */
     Trouble trouble;
     bool fatal;             /* the source has given up */
     unsigned password_asks; /* rises each time that the user should be asked for one */
@@ -48,7 +47,8 @@ typedef struct {
     Lookup past; /* a whole snapshot as of that instant */
     Lookup jobs; /* only TABLE_JOBS, in the order of the listing */
     Lookup job;  /* one row of TABLE_JOBS, with TABLE_ATTEMPTS and TABLE_JOB_EVENTS, oldest first */
-    Texts schemas; /* for a pattern, all that have matched, its own first; valid until feed_stop */
+    unsigned schema_listings; /* rises each time that the source has updated its SchemaList */
+    bool is_dropped;          /* its schema matched a pattern and is gone, which is no failure */
     bool is_replay;
     ReplayState replay;
 } SourceState;
@@ -56,42 +56,41 @@ typedef struct {
 typedef struct Feed Feed;
 typedef void FeedSource(Feed *feed, void *context);
 
-struct Feed {
-    pthread_t thread;
-    FeedSource *source;
-    void *context;
-    Wakeup requested;
-    Wakeup posted; /* the reader polls this */
+/* The feeds of one reader. They share two pipes, so that a feed takes no file descriptor. */
+typedef struct {
+    Wakeup posted; /* the reader polls this, and drains it before it takes their states */
     Wakeup stopping;
-    pthread_mutex_t mutex; /* guards the rest */
-    pthread_cond_t settled;
-    SourceOptions source_options;
-    Requests requests;
-    SourceState state;
-    bool held;
-    bool working;
-    bool stopped;
-    bool finished;
-};
+    ARRAY(Feed *) feeds;
+} FeedGroup;
 
-/* For the reader. The first news are as given until the source posts. */
-Feed *feed_start(FeedSource *source, void *context, const SourceOptions *source_options,
-                 const SourceState *first, Buffer *error);
+/* For the reader. */
+bool feed_group_open(FeedGroup *group, Buffer *error);
+/* Frees its feeds. Returns false if a source is stuck; that still uses its context, so exit. */
+bool feed_group_stop(FeedGroup *group);
+Feed *feed_new(FeedGroup *group, FeedSource *source, void *context);
+/* If no thread can be had, the feed posts that as a fatal trouble. */
+void feed_start(Feed *feed, const SourceOptions *source_options);
+/* Whether its source has returned, or could not be started. */
+bool feed_has_ended(Feed *feed);
+/* Runs the source of a feed that has ended again. */
+void feed_restart(Feed *feed);
 void feed_send(Feed *feed, const Request *request);
-/* Replaces *news, which must be zeroed or hold earlier news. */
+/* Whether the source has posted since its state was last taken. */
+bool feed_has_new_state(Feed *feed);
+/* Replaces *state, which must be zeroed or hold an earlier one. */
 void feed_take_state(Feed *feed, SourceState *state);
 /* Before a suspend: lets the source end its transaction, if it can do so quickly. */
 void feed_hold(Feed *feed, bool held);
-/* Returns false if the source is stuck. It then still uses its context, so exit at once. */
-bool feed_stop(Feed *feed);
-/* The same for several, which together wait no longer than one. If one is stuck, none is freed. */
-bool feed_stop_all(Feed *const *feeds, size_t count);
 
 /*
  * For the source. Replaces *requests, which must be zeroed or hold earlier ones, with those sent
- * since, and *wishes with what all of them come to. Returns false once the source must return.
+ * since, and *source_options with their result. Returns false once the source must return.
  */
 bool feed_take_requests(Feed *feed, Requests *requests, SourceOptions *source_options);
+/* Sleeps until the reader asks for something, or until the monotonic deadline. */
+void feed_wait(Feed *feed, double deadline);
+/* A descriptor that turns readable when the source must return. */
+int feed_stop_descriptor(const Feed *feed);
 /* Returns false, and no work may start, while the feed is held or stopped. */
 bool feed_set_working(Feed *feed, bool working);
 void feed_post(Feed *feed, const SourceState *state);

@@ -21,9 +21,9 @@ typedef struct {
 
 void on_demand_accept(OnDemandReads *on_demand, const Request *request);
 bool on_demand_is_pending(const OnDemandReads *on_demand);
-/* Works on one, and puts its answer in the news. After a Trouble it stays pending. */
+/* Works on one, and puts its answer in the state. After a Trouble it stays pending. */
 Trouble on_demand_serve(OnDemandReads *on_demand, const Watcher *live, Window window,
                         double budget_s, SourceState *state);
-/* Answers all that are pending with the news' cause. */
+/* Answers all that are pending with the state's cause. */
 void on_demand_fail(OnDemandReads *on_demand, SourceState *state);
 void on_demand_free(OnDemandReads *on_demand);

@@ -7,23 +7,27 @@
 #include "base/format.h"
 #include "source/on_demand.h"
 #include "source/pace.h"
-#include "source/schema_list.h"
 
 /* How often an idle connection is looked at, to see whether the server has closed it. */
 #define IDLE_CHECK_S 0.4
+/* All the pollers of one connection together retry, or look at it, no more often than this. */
+#define SHARED_SPACING_S 0.02
+
+/* A pattern's schemas are listed after so many intervals, which is 30 s at the default one. */
+#define RELIST_INTERVALS 15
+#define LATEST_RELIST_S 30.0
 
 typedef struct {
     Feed *feed;
     const PollerSettings *settings;
-    Line *line;
+    SharedConnection *connection;
     Watcher watcher;
     OnDemandReads on_demand;
-    SchemaList schemas;
     Pace pace;
     SourceOptions source_options;
     SourceState state;
     char *password; /* that has not been tried yet */
-    bool is_urged;  /* by a request that the next refresh answers */
+    bool is_urgent; /* a request waits for the next refresh */
     bool has_asked; /* for a password, since the user last did something about it */
     bool has_read;  /* anything, so that the settings are known to be right */
     bool ran_on_demand_last;
@@ -31,6 +35,7 @@ typedef struct {
     double started_at; /* of the last refresh, with or without trouble */
     double ended_at;   /* of the last work of any kind */
     double recorded_at;
+    double listed_at;
 } Poller;
 
 static bool is_exact(const Poller *poller)
@@ -40,12 +45,17 @@ static bool is_exact(const Poller *poller)
 
 static Load load(const Poller *poller)
 {
-    return line_add_load(poller->line, (Load){0});
+    return shared_connection_add_load(poller->connection, (Load){0});
 }
 
 static double interval(const Poller *poller)
 {
     return pace_interval(load(poller).cost_s, poller->source_options.interval_s);
+}
+
+static double spacing(const Poller *poller)
+{
+    return SHARED_SPACING_S * load(poller).pollers;
 }
 
 static double history_budget(const Poller *poller)
@@ -84,7 +94,8 @@ static void note_refresh(Poller *poller)
     bool was_loading = watcher->loading || state->loading || state->refreshes == 0;
     double old_cost_s = pace_cost(&poller->pace);
     pace_note_success(&poller->pace, was_loading ? watcher->present_s : watcher->busy_s);
-    line_add_load(poller->line, (Load){.cost_s = pace_cost(&poller->pace) - old_cost_s});
+    shared_connection_add_load(poller->connection,
+                               (Load){.cost_s = pace_cost(&poller->pace) - old_cost_s});
     state->refreshes++;
     poller->whole_refreshes += !watcher->loading;
     state->read_at = poller->started_at;
@@ -117,13 +128,16 @@ static void note_outcome(Poller *poller, Trouble trouble)
     if (trouble && state->refreshes > 0 && trouble != state->trouble)
         log_trouble(poller, trouble);
     /* Whoever has had numbers keeps waiting for more: a role or a schema can come back. */
-    bool may_give_up = !poller->has_read && !poller->settings->keeps_trying;
+    bool may_give_up = !poller->has_read && !poller->settings->keeps_trying &&
+                       (is_exact(poller) || state->schema_listings == 0);
     bool needs_password = trouble == TROUBLE_NEEDS_PASSWORD;
     bool may_ask = poller->settings->may_prompt && !(may_give_up && ledger_has_password(ledger));
-    state->fatal = may_give_up && (trouble == TROUBLE_REFUSED || (needs_password && !may_ask));
+    state->fatal = may_give_up && (trouble_is_refusal(trouble) || (needs_password && !may_ask));
     state->password_asks += needs_password && may_ask && !poller->has_asked;
     poller->has_asked = needs_password || (poller->has_asked && trouble);
     state->trouble = trouble;
+    if (poller->settings->connection && !is_exact(poller))
+        state->is_dropped = trouble == TROUBLE_NO_LEDGER;
 }
 
 static Trouble refresh(Poller *poller)
@@ -154,18 +168,20 @@ static void accept_request(Poller *poller, const Request *request)
     } else {
         return;
     }
-    poller->is_urged = true;
+    poller->is_urgent = true;
     poller->has_asked = false;
 }
 
 static double next_try_at(const Poller *poller)
 {
     const SourceState *state = &poller->state;
-    if (poller->is_urged || !state->trouble)
+    if (poller->is_urgent || !state->trouble)
         return 0;
     if (state->trouble == TROUBLE_NEEDS_PASSWORD && !poller->has_read &&
         poller->settings->may_prompt)
         return INFINITY;
+    if (trouble_is_refusal(state->trouble))
+        return poller->ended_at + MAX(poller->pace.backoff_s, spacing(poller));
     return poller->ended_at + poller->pace.backoff_s;
 }
 
@@ -176,7 +192,7 @@ static double next_refresh_at(const Poller *poller)
     bool has_enough =
         source_options->last_refresh > 0 && poller->whole_refreshes >= source_options->last_refresh;
     bool is_paused = source_options->paused && !poller->settings->recorder;
-    if (poller->is_urged && !is_exact(poller))
+    if (poller->is_urgent && !is_exact(poller))
         return 0;
     if (has_enough || is_paused)
         return INFINITY;
@@ -190,7 +206,20 @@ static double next_on_demand_at(const Poller *poller)
     return on_demand_is_pending(&poller->on_demand) ? next_try_at(poller) : INFINITY;
 }
 
-/* Errands and refreshes alternate when both are due, so that neither starves the other. */
+/* If its own schema is gone, only the list tells whether any other is left to watch. */
+static Trouble list_schemas(Poller *poller)
+{
+    SchemaList *schemas = poller->settings->schemas;
+    double due_at = poller->listed_at + MIN(RELIST_INTERVALS * interval(poller), LATEST_RELIST_S);
+    if (!schemas || (schema_list_has_first(schemas) && monotonic_seconds() < due_at))
+        return TROUBLE_NONE;
+    poller->listed_at = monotonic_seconds();
+    Trouble trouble = schema_list_update(schemas, poller->watcher.ledger);
+    poller->state.schema_listings += !trouble;
+    return trouble;
+}
+
+/* Reads on demand and refreshes alternate when both are due, so that neither starves the other. */
 static void work(Poller *poller)
 {
     Ledger *ledger = poller->watcher.ledger;
@@ -199,12 +228,11 @@ static void work(Poller *poller)
     bool refresh_goes_first = poller->ran_on_demand_last || poller->state.trouble;
     poller->ran_on_demand_last =
         next_on_demand_at(poller) <= now && !(is_refresh_due && refresh_goes_first);
-    poller->is_urged = false;
+    poller->is_urgent = false;
     if (poller->password)
         ledger_set_password(ledger, poller->password);
     replace_string(&poller->password, NULL);
-    Trouble trouble = schema_list_update(&poller->schemas, ledger);
-    poller->state.schemas = poller->schemas.names;
+    Trouble trouble = list_schemas(poller);
     if (!trouble && poller->ran_on_demand_last)
         trouble =
             on_demand_serve(&poller->on_demand, &poller->watcher, poller->source_options.window,
@@ -220,25 +248,27 @@ static void work(Poller *poller)
 static void post(Poller *poller)
 {
     poller->state.interval_s = interval(poller);
-    memcpy(poller->state.snapshots, poller->watcher.snapshots, sizeof poller->state.snapshots);
+    for (Window window = 0; window < WINDOW_COUNT; window++)
+        poller->state.snapshots[window] =
+            poller->state.is_dropped ? NULL : poller->watcher.snapshots[window];
     feed_post(poller->feed, &poller->state);
 }
 
 static void idle(Poller *poller, double until)
 {
     bool is_watching = !poller->state.trouble && isfinite(until);
+    double check_at = monotonic_seconds() + MAX(IDLE_CHECK_S, spacing(poller));
     bool is_cut_off = false;
-    if (is_watching && line_try_turn(poller->line)) {
+    if (is_watching && shared_connection_try_lock(poller->connection)) {
         is_cut_off = ledger_is_cut_off(poller->watcher.ledger);
         if (is_cut_off)
             note_outcome(poller, TROUBLE_UNREACHABLE);
-        line_end_turn(poller->line);
+        shared_connection_unlock(poller->connection);
     }
     if (is_cut_off || (poller->has_read && poller->state.interval_s != interval(poller)))
         post(poller);
     else
-        wakeup_wait(&poller->feed->requested,
-                    is_watching ? MIN(until, monotonic_seconds() + IDLE_CHECK_S) : until);
+        feed_wait(poller->feed, is_watching ? MIN(until, check_at) : until);
 }
 
 static void step(Poller *poller)
@@ -248,16 +278,16 @@ static void step(Poller *poller)
         idle(poller, poller->state.fatal ? INFINITY : due_at);
         return;
     }
-    line_begin_turn(poller->line);
+    shared_connection_lock(poller->connection);
     bool may_work = feed_set_working(poller->feed, true);
     if (may_work)
         work(poller);
     feed_set_working(poller->feed, false);
-    line_end_turn(poller->line);
+    shared_connection_unlock(poller->connection);
     if (may_work)
         post(poller);
     else
-        wakeup_wait(&poller->feed->requested, INFINITY);
+        feed_wait(poller->feed, INFINITY);
 }
 
 static Poller *poller_new(Feed *feed, const PollerSettings *settings)
@@ -265,13 +295,12 @@ static Poller *poller_new(Feed *feed, const PollerSettings *settings)
     Poller *poller = allocate(1, sizeof *poller);
     poller->feed = feed;
     poller->settings = settings;
-    poller->line = settings->line ? settings->line : line_new();
-    line_add_load(poller->line, (Load){.pollers = 1});
+    poller->connection = settings->connection ? settings->connection : shared_connection_new();
+    shared_connection_add_load(poller->connection, (Load){.pollers = 1});
     poller->recorded_at = monotonic_seconds();
-    poller->schemas = schema_list_new(settings->ledger.schema);
     LedgerSettings ledger = settings->ledger;
-    ledger.shared_link = settings->line ? line_link(settings->line) : NULL;
-    poller->watcher = watcher_new(ledger_new(&ledger, feed->stopping.readable), settings->policy,
+    ledger.shared_link = settings->connection ? shared_connection_link(settings->connection) : NULL;
+    poller->watcher = watcher_new(ledger_new(&ledger, feed_stop_descriptor(feed)), settings->policy,
                                   settings->exact_limit);
     if (settings->asks_password && settings->may_prompt) {
         poller->state.trouble = TROUBLE_NEEDS_PASSWORD;
@@ -288,9 +317,10 @@ static void poller_free(Poller *poller)
     source_state_free(&poller->state);
     on_demand_free(&poller->on_demand);
     watcher_free(&poller->watcher);
-    schema_list_free(&poller->schemas);
-    if (!poller->settings->line)
-        line_free(poller->line);
+    shared_connection_add_load(poller->connection,
+                               (Load){.pollers = -1, .cost_s = -pace_cost(&poller->pace)});
+    if (!poller->settings->connection)
+        shared_connection_free(poller->connection);
     free(poller->password);
     free(poller);
 }
@@ -303,6 +333,8 @@ void poller_run(Feed *feed, void *context)
         EACH (const Request, request, requests.list)
             accept_request(poller, request);
         step(poller);
+        if (poller->state.is_dropped && !poller->settings->schemas)
+            break;
     }
     requests_free(&requests);
     poller_free(poller);

@@ -5,11 +5,13 @@
 #include "record/recorder.h"
 #include "rules/policy.h"
 #include "source/feed.h"
-#include "source/line.h"
+#include "source/schema_list.h"
+#include "source/shared_connection.h"
 
 typedef struct {
-    LedgerSettings ledger; /* its schema may be a pattern, for SourceState.schemas */
-    Line *line;            /* shared with the pollers of other schemas, or NULL */
+    LedgerSettings ledger;
+    SharedConnection *connection; /* if its schema matched a pattern; otherwise NULL */
+    SchemaList *schemas; /* if it is the poller that lists them, and watches the first; or NULL */
     const Policy *policy;
     Recorder *recorder; /* or NULL */
     size_t exact_limit; /* with ALL_SAMPLES_EXACT it reads a window in one go, and only once */
@@ -18,5 +20,5 @@ typedef struct {
     bool keeps_trying;  /* not even on a refusal at start-up */
 } PollerSettings;
 
-/* The context is a PollerSettings. */
+/* The context is a PollerSettings. It returns early if its schema is dropped, unless it lists. */
 FeedSource poller_run;

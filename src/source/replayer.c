@@ -126,8 +126,7 @@ void replayer_run(Feed *feed, void *context)
         was_paused = source_options.paused;
         double due_at = source_options.paused ? INFINITY : play(replayer, source_options.speed);
         post(replayer, feed);
-        wakeup_wait(&feed->requested,
-                    replayer->recording->indexed && !replayer->state.fatal ? due_at : 0);
+        feed_wait(feed, replayer->recording->indexed && !replayer->state.fatal ? due_at : 0);
     }
     requests_free(&requests);
     source_state_free(&replayer->state);

@@ -1,52 +1,74 @@
 #include "source/schema_list.h"
 
-#include <string.h>
+#include <pthread.h>
 
-#include "base/map.h"
+#include "base/text.h"
 
-#define RELIST_AFTER_S 30.0
+struct SchemaList {
+    const char *pattern;
+    pthread_mutex_t mutex; /* guards the rest */
+    char *first;
+    Texts names;
+    Arena arena;
+};
 
-SchemaList schema_list_new(const char *name_or_pattern)
+SchemaList *schema_list_new(const char *pattern)
 {
-    return (SchemaList){.pattern = strpbrk(name_or_pattern, "*?[") ? name_or_pattern : NULL};
-}
-
-static void add_new_names(SchemaList *list, Texts found)
-{
-    Map known = {0};
-    ARRAY(const char *) names = {0};
-    for (size_t i = 0; i < list->names.count; i++) {
-        map_obtain_text(&known, list->names.items[i], 1);
-        ARRAY_PUSH(names, list->names.items[i]);
-    }
-    for (size_t i = 0; i < found.count; i++)
-        if (!map_find_text(&known, found.items[i]))
-            ARRAY_PUSH(names, arena_string(&list->arena, found.items[i]));
-    if (names.count > list->names.count) {
-        size_t size = names.count * sizeof *names.items;
-        list->names =
-            (Texts){.items = memcpy(arena_allocate(&list->arena, size), names.items, size),
-                    .count = names.count};
-    }
-    ARRAY_FREE(names);
-    map_free(&known);
-}
-
-Trouble schema_list_update(SchemaList *list, Ledger *ledger)
-{
-    bool is_first = list->names.count == 0;
-    if (!list->pattern || (!is_first && monotonic_seconds() < list->listed_at + RELIST_AFTER_S))
-        return TROUBLE_NONE;
-    Arena arena = {0};
-    add_new_names(list, ledger_find_schemas(ledger, list->pattern, &arena));
-    arena_free(&arena);
-    list->listed_at = monotonic_seconds();
-    if (is_first && list->names.count > 0)
-        ledger_set_schema(ledger, list->names.items[0]);
-    return ledger_trouble(ledger);
+    SchemaList *list = allocate(1, sizeof *list);
+    list->pattern = pattern;
+    pthread_mutex_init(&list->mutex, NULL);
+    return list;
 }
 
 void schema_list_free(SchemaList *list)
 {
+    pthread_mutex_destroy(&list->mutex);
     arena_free(&list->arena);
+    free(list->first);
+    free(list);
+}
+
+Trouble schema_list_update(SchemaList *list, Ledger *ledger)
+{
+    Arena arena = {0};
+    Texts names = ledger_find_schemas(ledger, list->pattern, &arena);
+    pthread_mutex_lock(&list->mutex);
+    arena_free(&list->arena);
+    list->arena = arena;
+    list->names = names;
+    if (!list->first && names.count > 0) {
+        list->first = copy_string(names.items[0]);
+        ledger_set_schema(ledger, list->first);
+    }
+    pthread_mutex_unlock(&list->mutex);
+    return ledger_trouble(ledger);
+}
+
+Texts schema_list_names(SchemaList *list, Arena *arena)
+{
+    pthread_mutex_lock(&list->mutex);
+    size_t count = list->names.count;
+    const char **names = arena_allocate(arena, (count + 1) * sizeof *names);
+    for (size_t i = 0; i < count; i++)
+        names[i] = arena_string(arena, list->names.items[i]);
+    pthread_mutex_unlock(&list->mutex);
+    return (Texts){.items = names, .count = count};
+}
+
+const char *schema_list_first(SchemaList *list)
+{
+    pthread_mutex_lock(&list->mutex);
+    const char *first = list->first;
+    pthread_mutex_unlock(&list->mutex);
+    return first;
+}
+
+bool schema_list_has_first(SchemaList *list)
+{
+    bool has_first = false;
+    pthread_mutex_lock(&list->mutex);
+    for (size_t i = 0; i < list->names.count; i++)
+        has_first |= text_equal(list->names.items[i], list->first);
+    pthread_mutex_unlock(&list->mutex);
+    return has_first;
 }

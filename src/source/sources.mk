@@ -1,12 +1,10 @@
 libtaskqtop_a_SOURCES += \
 	src/source/catch_up.c \
 	src/source/catch_up.h \
-	src/source/on_demand.c \
-	src/source/on_demand.h \
 	src/source/feed.c \
 	src/source/feed.h \
-	src/source/line.c \
-	src/source/line.h \
+	src/source/on_demand.c \
+	src/source/on_demand.h \
 	src/source/pace.c \
 	src/source/pace.h \
 	src/source/past.c \
@@ -19,5 +17,7 @@ libtaskqtop_a_SOURCES += \
 	src/source/request.h \
 	src/source/schema_list.c \
 	src/source/schema_list.h \
+	src/source/shared_connection.c \
+	src/source/shared_connection.h \
 	src/source/watcher.c \
 	src/source/watcher.h

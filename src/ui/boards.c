@@ -3,7 +3,7 @@
 #include "ui/navigation.h"
 #include "views/fleets.h"
 
-/* Many fleets bring news many times a second, and a silent one brings none. */
+/* Many fleets post many times a second, and a silent one never does. */
 #define SOONEST_RELIST_S 0.25
 #define LATEST_RELIST_S 1.0
 
@@ -77,7 +77,8 @@ static void list_fleets(Boards *boards, double now)
     all->window = list->source_options.window;
     EACH (Board *, fleet, boards->fleets) {
         FleetState state = state_of(*fleet);
-        fleets_add(all, &state);
+        if (!(*fleet)->latest.is_dropped)
+            fleets_add(all, &state);
     }
     board_unlist(list);
     source_state_free(&list->shown);

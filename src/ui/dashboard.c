@@ -100,16 +100,14 @@ Dashboard *dashboard_open(const Preferences *preferences, Buffer *error)
     return dashboard;
 }
 
-Feed *dashboard_add(Dashboard *dashboard, const char *name, const Preferences *preferences,
-                    FeedSource *source, void *context, Buffer *error)
+void dashboard_add(Dashboard *dashboard, const char *name, const Preferences *preferences,
+                   Feed *feed)
 {
     Board *board = boards_add(dashboard->boards, name, preferences);
     if (dashboard->feeds.count == 0)
         paint(dashboard);
-    Feed *feed = feed_start(source, context, &board->source_options, &board->latest, error);
-    if (feed)
-        ARRAY_PUSH(dashboard->feeds, feed);
-    return feed;
+    feed_start(feed, &board->source_options);
+    ARRAY_PUSH(dashboard->feeds, feed);
 }
 
 double dashboard_paint(Dashboard *dashboard)
@@ -148,11 +146,11 @@ static const Board *only_fleet_that_gave_up(const Boards *boards)
                : NULL;
 }
 
-bool dashboard_take_state(Dashboard *dashboard, size_t source)
+bool dashboard_take_state(Dashboard *dashboard, size_t source, const SourceState *state)
 {
     Board *board = dashboard->boards->fleets.items[source];
     board->now = monotonic_seconds();
-    feed_take_state(dashboard->feeds.items[source], &board->latest);
+    source_state_copy(&board->latest, state);
     boards_adopt_state(dashboard->boards, board);
     return !only_fleet_that_gave_up(dashboard->boards);
 }

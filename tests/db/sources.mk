@@ -19,5 +19,6 @@ database_tests += \
 	tests/db/simulator.test \
 	tests/db/soak.test \
 	tests/db/standby.test \
+	tests/db/tenants.test \
 	tests/db/timeline.test \
 	tests/db/week.test
