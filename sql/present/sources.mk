@@ -6,5 +6,6 @@ statements += \
 	sql/present/queue_caps.sql \
 	sql/present/running.sql \
 	sql/present/schedules.sql \
+	sql/present/stuck_retries.sql \
 	sql/present/undated_fires.sql \
 	sql/present/workers.sql

@@ -10,7 +10,8 @@ columns AS (
            ' ' || string_agg(name, ' ') FILTER (WHERE NOT granted) || ' ' AS withheld
     FROM (SELECT t.relname || '.' || a.attname AS name,
                  t.granted OR has_column_privilege(t.oid, a.attnum, 'SELECT') AS granted
-          FROM tables t JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped) AS attribute
+          FROM tables t JOIN pg_attribute a ON a.attrelid = t.oid AND NOT a.attisdropped
+          WHERE a.attnum > 0 OR a.attname = 'xmin' AND t.granted) AS attribute
 )
 SELECT clock_timestamp(),
        current_database()::text,

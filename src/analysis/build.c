@@ -37,13 +37,11 @@ static Instant history_start(const Builder *builder)
 static void start_fleet(Builder *builder)
 {
     const Source *source = &builder->facts->source;
-    bool added = false;
-    FleetRow *fleet = snapshot_obtain(builder->snapshot, TABLE_FLEET, "", &added);
+    FleetRow *fleet = snapshot_set_source(builder->snapshot, source);
     fleet->live_workers = builder_zero(builder, NEEDS(WORKERS));
     fleet->due = builder_zero(builder, NEEDS(WAITING));
     fleet->running = builder_zero(builder, NEEDS(RUNNING));
     fleet->history_starts_at = history_start(builder);
-    fleet->standby = flag_of(source->standby);
     fleet->replay_paused = flag_of(source->replay_paused);
     fleet->replay_lag_s = source->replay_lag_s;
     fleet->replay_is_behind =
@@ -60,9 +58,6 @@ Builder build_rows(const Inputs *inputs, Window window, Lookups *lookups)
     snapshot->window = window;
     snapshot->is_past = facts->is_past;
     snapshot->timeline = timeline_retain(inputs->history->timelines[window]);
-    snapshot->host = arena_string(&snapshot->arena, facts->source.host);
-    snapshot->database = arena_string(&snapshot->arena, facts->source.database);
-    snapshot->schema = arena_string(&snapshot->arena, facts->source.schema);
     for (Part part = 0; part < PART_COUNT; part++)
         snapshot->errors[part] = arena_string(&snapshot->arena, facts->errors[part]);
     snapshot->loading =

@@ -79,7 +79,7 @@ static bool is_untracked(const Builder *builder, const ScheduleSum *sum)
     Instant fired_at = sum->row->last_fired_at;
     Instant prior_start = builder->window_start - window_span(builder->snapshot->window);
     return !sum->has_stamped_job && fired_at != INSTANT_NONE &&
-           (fired_at >= prior_start || !builder->facts->source.counts_deferrals);
+           (fired_at >= prior_start || builder->facts->source.is_old_release);
 }
 
 static const char *verdict_of(const ScheduleRow *row)

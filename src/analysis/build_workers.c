@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "model/release.h"
 
 #define BUSY_PARTS (NEEDS(BUSY) | NEEDS(RECENT))
 
@@ -42,6 +43,7 @@ static WorkerRow *add_worker(Builder *builder, const WorkerFact *fact)
         seconds_between(instant_later(fact->started_at, builder->window_start), builder->now) *
         1000;
     worker->running = builder_zero(builder, NEEDS(RUNNING));
+    worker->is_old = flag_of(worker_is_old(fact));
     worker->slots = slots_of_worker(builder->policy, fact);
     *(WorkerRow **)map_obtain(&builder->workers_by_hash, &fact->hash, sizeof fact->hash,
                               sizeof(WorkerRow *)) = worker;

@@ -15,8 +15,6 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/forecast/backlogs.c \
 	src/analysis/forecast/buffering.c \
 	src/analysis/forecast/buffering.h \
-	src/analysis/forecast/commands.c \
-	src/analysis/forecast/commands.h \
 	src/analysis/forecast/forecast.c \
 	src/analysis/forecast/forecast.h \
 	src/analysis/forecast/limits.c \
@@ -32,9 +30,9 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/forecast/slots.c \
 	src/analysis/forecast/workload.c \
 	src/analysis/forecast/workload.h \
+	src/analysis/job_count.h \
 	src/analysis/levels.c \
 	src/analysis/levels.h \
-	src/analysis/job_count.h \
 	src/analysis/queue_notes.h \
 	src/analysis/steps.h \
 	src/analysis/what_if.c \

@@ -2,6 +2,7 @@
 #include "export/report.h"
 
 #include "export/timeline_table.h"
+#include "model/commands.h"
 #include "record/json_cell.h"
 #include "record/json_writer.h"
 
@@ -57,7 +58,14 @@ static json_t *table_array(const Snapshot *snapshot, TableId table)
 static json_t *job_object(const Snapshot *snapshot)
 {
     ColumnList columns = stored_columns(TABLE_JOBS);
-    json_t *job = json_from_row(&columns, snapshot->tables[TABLE_JOBS].rows.items[0]);
+    const Row *row = snapshot->tables[TABLE_JOBS].rows.items[0];
+    json_t *job = json_from_row(&columns, row);
+    Arena arena = {0};
+    JobCommands commands = commands_for_job(snapshot, (const JobRow *)row, &arena);
+    json_object_set_new(job, "commands",
+                        json_pack("{so so}", "retry", json_from_text(commands.retry.text), "cancel",
+                                  json_from_text(commands.cancel.text)));
+    arena_free(&arena);
     json_object_set_new(job, "attempts", table_array(snapshot, TABLE_ATTEMPTS));
     json_object_set_new(job, "events", table_array(snapshot, TABLE_JOB_EVENTS));
     return job;

@@ -41,12 +41,12 @@ static void describe_finding(Buffer *line, const FindingRow *finding)
 static void add_means(Buffer *out, const FindingRow *finding, bool ascii)
 {
     Buffer line = {0};
-    if (finding->remedy.command && finding->row.severity > SEVERITY_INFO) {
-        buffer_printf(&line, "    Command: %s", finding->remedy.command);
+    if (finding->command && finding->row.severity > SEVERITY_INFO) {
+        buffer_printf(&line, "    Command: %s", finding->command);
         end_line(out, &line, ascii);
     }
-    if (finding->remedy.trap && finding->row.severity > SEVERITY_INFO) {
-        buffer_printf(&line, "    Beware: %s", finding->remedy.trap);
+    if (finding->trap && finding->row.severity > SEVERITY_INFO) {
+        buffer_printf(&line, "    Beware: %s", finding->trap);
         end_line(out, &line, ascii);
     }
 }

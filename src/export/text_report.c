@@ -5,6 +5,7 @@
 
 #include "base/format.h"
 #include "export/text_parts.h"
+#include "model/commands.h"
 #include "views/cell.h"
 #include "views/layout.h"
 #include "views/notes.h"
@@ -44,6 +45,14 @@ static void add_panel(Buffer *out, const Report *report, const Panel *panel)
     listing_free(&listing);
 }
 
+static void add_command(Buffer *out, const char *title, Command command)
+{
+    if (command.text)
+        buffer_printf(out, "%-11s%s\n", title, command.text);
+    if (command.trap)
+        buffer_printf(out, "%-11s%s\n", "Beware", command.trap);
+}
+
 static void add_job(Buffer *out, const Report *report)
 {
     ColumnList columns = stored_columns(TABLE_JOBS);
@@ -62,6 +71,11 @@ static void add_job(Buffer *out, const Report *report)
                       (CellStyle){.now = report->snapshot->taken_at, .ascii = report->ascii});
             end_line(out, &line, report->ascii);
         }
+        Arena arena = {0};
+        JobCommands commands = commands_for_job(report->snapshot, (const JobRow *)job, &arena);
+        add_command(out, "Retry", commands.retry);
+        add_command(out, "Cancel", commands.cancel);
+        arena_free(&arena);
     }
     add_panel(out, report, &attempts_panel);
     add_panel(out, report, &job_events_panel);

@@ -7,11 +7,9 @@
 Snapshot *job_snapshot_new(const Ledger *ledger)
 {
     Snapshot *snapshot = snapshot_new();
-    const Source *source = &ledger->facts->source;
     snapshot->taken_at = ledger->facts->now;
-    snapshot->host = arena_string(&snapshot->arena, source->host);
-    snapshot->database = arena_string(&snapshot->arena, source->database);
-    snapshot->schema = arena_string(&snapshot->arena, source->schema);
+    ledger->facts->source.is_old_release = layout_is_old_release(&ledger->layout);
+    snapshot_set_source(snapshot, &ledger->facts->source);
     return snapshot;
 }
 

@@ -26,6 +26,11 @@ static void read_running(Cursor *row, Facts *facts)
     ARRAY_PUSH(facts->running, job);
 }
 
+static void read_stuck_retry(Cursor *row, Facts *facts)
+{
+    map_obtain_text(&facts->stuck_retries, take_id(row, facts), 1);
+}
+
 static void read_worker(Cursor *row, Facts *facts)
 {
     WorkerFact worker = {.id = take_id(row, facts)};
@@ -38,6 +43,7 @@ static void read_worker(Cursor *row, Facts *facts)
     worker.last_seen_at = wire_instant(cursor_take(row));
     if (!text_to_number(take_name(row, facts), &worker.slots))
         worker.slots = NAN;
+    worker.row_age = wire_number(cursor_take(row));
     ARRAY_PUSH(facts->workers, worker);
 }
 
@@ -47,6 +53,7 @@ static void read_actor(Cursor *row, Facts *facts)
     actor.queue = take_name(row, facts);
     actor.max_concurrent = wire_number(cursor_take(row));
     actor.max_pending = wire_number(cursor_take(row));
+    actor.row_age = wire_number(cursor_take(row));
     ARRAY_PUSH(facts->actors, actor);
 }
 
@@ -102,6 +109,7 @@ static void read_older_job(Cursor *row, Facts *facts)
 
 void ledger_read_present(Ledger *ledger, Window widest, Facts *facts)
 {
+    facts->source.is_old_release = layout_is_old_release(&ledger->layout);
     const char *start = session_instant(ledger, facts->now - window_span(widest));
     const FactReading readings[] = {
         {"running", PART_RUNNING, read_running, .parameters = {FACT_ROW_LIMIT}},
@@ -111,6 +119,7 @@ void ledger_read_present(Ledger *ledger, Window widest, Facts *facts)
         {"schedules", PART_SCHEDULES, read_schedule, .parameters = {FACT_ROW_LIMIT}},
         {"leader", PART_LEADER, read_leader, .parameters = {FACT_ROW_LIMIT}},
         {"full_buckets", PART_NONE, read_full_bucket, .parameters = {FACT_ROW_LIMIT}},
+        {"stuck_retries", PART_RECENT, read_stuck_retry, .parameters = {FACT_ROW_LIMIT}},
         {"undated_fires", PART_FIRES, read_undated_fire, .parameters = {FACT_ROW_LIMIT}},
         {"older_job", PART_FINISHED, read_older_job, .parameters = {start}},
     };

@@ -7,15 +7,6 @@
 #include "base/embedded.h"
 #include "base/format.h"
 
-enum { MAX_SCHEMA_NAME = 63 };
-
-bool schema_name_is_valid(const char *name)
-{
-    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    return length > 0 && length <= MAX_SCHEMA_NAME && !name[length] &&
-           !isdigit((unsigned char)*name);
-}
-
 static bool is_listed(const char *list, const char *name)
 {
     return list && strstr(list, label_printf(" %s ", name).text);
@@ -29,6 +20,12 @@ bool layout_has(const Layout *layout, const char *table_and_column)
 bool layout_withholds(const Layout *layout, const char *table_and_column)
 {
     return is_listed(layout->withheld, table_and_column);
+}
+
+bool layout_is_old_release(const Layout *layout)
+{
+    return !layout_has(layout, "jobs.snooze_count") &&
+           !layout_withholds(layout, "jobs.snooze_count");
 }
 
 /* The length of a quoted text, a comment, a whole placeholder, or else one character. */

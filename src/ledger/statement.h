@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "base/buffer.h"
+#include "model/quoting.h"
 
 /* The lists of columns look like " jobs.id jobs.queue ". */
 typedef struct {
@@ -25,9 +25,9 @@ typedef struct {
     Buffer withheld; /* the columns that it does without for lack of a grant, as in a Layout */
 } Statement;
 
-/* Only such a name may go into a Layout. */
-bool schema_name_is_valid(const char *name);
 bool layout_has(const Layout *layout, const char *table_and_column);
 bool layout_withholds(const Layout *layout, const char *table_and_column);
+/* Whether the columns that exist, granted or not, are those of TaskQ 0.2.2. */
+bool layout_is_old_release(const Layout *layout);
 void statement_expand(Statement *out, const char *text, const Layout *layout);
 void statement_free(Statement *statement);

@@ -24,6 +24,7 @@ void facts_free(Facts *facts)
 {
     ARRAY_FREE(facts->waiting);
     ARRAY_FREE(facts->running);
+    map_free(&facts->stuck_retries);
     ARRAY_FREE(facts->workers);
     ARRAY_FREE(facts->actors);
     ARRAY_FREE(facts->queue_caps);

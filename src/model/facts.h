@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/map.h"
 #include "base/uuid.h"
 #include "model/waiting.h"
 
@@ -72,6 +73,7 @@ typedef struct {
     Instant started_at;
     Instant last_seen_at;
     double slots;
+    double row_age; /* in transactions since it was written; NAN with only grants on columns */
 } WorkerFact;
 
 typedef struct {
@@ -79,6 +81,7 @@ typedef struct {
     const char *queue;
     double max_concurrent;
     double max_pending;
+    double row_age; /* as a worker's */
 } ActorFact;
 
 typedef struct {
@@ -120,7 +123,8 @@ typedef struct {
     bool standby;
     bool replay_paused;
     double replay_lag_s;
-    bool counts_deferrals;      /* false on TaskQ 0.2.2 */
+    bool is_old_release;        /* the ledger has the columns of TaskQ 0.2.2 */
+    bool counts_deferrals;      /* false there, and also without a grant */
     const char *missing_grants; /* optional columns that the role may not read, or NULL */
 } Source;
 
@@ -135,6 +139,7 @@ typedef struct {
 
     ARRAY(WaitingGroup) waiting;
     ARRAY(RunningJob) running;
+    Map stuck_retries; /* the ids of running jobs whose attempt's number is taken */
     ARRAY(WorkerFact) workers;
     ARRAY(ActorFact) actors;
     QueueFacts queue_caps;

@@ -92,6 +92,17 @@ void *snapshot_obtain_joined(Snapshot *snapshot, TableId table, const char *cons
     return row;
 }
 
+FleetRow *snapshot_set_source(Snapshot *snapshot, const Source *source)
+{
+    snapshot->host = arena_string(&snapshot->arena, source->host);
+    snapshot->database = arena_string(&snapshot->arena, source->database);
+    snapshot->schema = arena_string(&snapshot->arena, source->schema);
+    FleetRow *fleet = snapshot_obtain(snapshot, TABLE_FLEET, "", &(bool){false});
+    fleet->standby = flag_of(source->standby);
+    fleet->is_old_release = flag_of(source->is_old_release);
+    return fleet;
+}
+
 const FleetRow *snapshot_fleet(const Snapshot *snapshot)
 {
     return (const FleetRow *)snapshot->tables[TABLE_FLEET].rows.items[0];

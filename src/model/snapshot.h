@@ -83,6 +83,8 @@ __attribute__((returns_nonnull)) void *snapshot_obtain(Snapshot *snapshot, Table
 /* The same for a key of two or three parts; the third may be NULL. */
 __attribute__((returns_nonnull)) void *
 snapshot_obtain_joined(Snapshot *snapshot, TableId table, const char *const parts[3], bool *added);
+/* Keeps where it was read, and adds the fleet's row. */
+FleetRow *snapshot_set_source(Snapshot *snapshot, const Source *source);
 const FleetRow *snapshot_fleet(const Snapshot *snapshot);
 
 /* The parts that failed or are still loading. */

@@ -3,6 +3,8 @@ libtaskqtop_a_SOURCES += \
 	src/model/capacity.h \
 	src/model/column.c \
 	src/model/column.h \
+	src/model/commands.c \
+	src/model/commands.h \
 	src/model/facts.c \
 	src/model/facts.h \
 	src/model/fields/actor.def \
@@ -36,6 +38,10 @@ libtaskqtop_a_SOURCES += \
 	src/model/lookups.h \
 	src/model/policy.c \
 	src/model/policy.h \
+	src/model/quoting.c \
+	src/model/quoting.h \
+	src/model/release.c \
+	src/model/release.h \
 	src/model/rows.h \
 	src/model/scope.c \
 	src/model/scope.h \

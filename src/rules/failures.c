@@ -1,5 +1,7 @@
 #include "rules/failures.h"
 
+#include "model/release.h"
+
 /* A fresh run of successes must be surer than one that has lasted. */
 #define SHORTEST_CALM_S 10
 #define LASTING_CALM_S 20
@@ -54,14 +56,21 @@ const char *note_recovery(FindingDraft *draft, bool recovering)
         return "";
     draft->severity = SEVERITY_INFO;
     draft->action = "watch that it lasts, and retry the jobs that failed for good";
+    draft->command = (Command){0};
     return "recovering, ";
 }
 
-const char *fix_or_pause(const RuleContext *context)
+void advise_fix_or_pause(const RuleContext *context, FindingDraft *draft)
 {
-    if (context->builder->facts->source.counts_deferrals)
-        return "fix or pause it";
-    return "fix it, or deploy a cap of 0; a pause made in the ledger keeps workers from starting";
+    Snapshot *snapshot = context->builder->snapshot;
+    if (actor_is_paused(context->actor)) {
+        draft->action = "fix it before its pause ends";
+        return;
+    }
+    draft->action = release_has_old_workers(snapshot)
+                        ? "fix or pause it; a pause keeps workers from starting until @actor agrees"
+                        : "fix or pause it";
+    draft->command = command_set_cap(snapshot, context->subject->key, 0, &snapshot->arena);
 }
 
 void name_latest_failures(FindingDraft *draft, const ActorNotes *notes)

@@ -10,7 +10,7 @@ double log_likelihood_ratio(double failures, double attempts, double chance);
 bool is_recovering(const Attempt *const *tries, size_t count, Instant now);
 /* Lowers the claim to info, and returns the words that its evidence starts with. */
 const char *note_recovery(FindingDraft *draft, bool recovering);
-const char *fix_or_pause(const RuleContext *context);
+void advise_fix_or_pause(const RuleContext *context, FindingDraft *draft);
 void name_latest_failures(FindingDraft *draft, const ActorNotes *notes);
 
 /* Conditions for explanations. */

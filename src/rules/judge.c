@@ -103,6 +103,16 @@ static void rank_findings(Snapshot *snapshot)
         qsort(findings->rows.items, findings->rows.count, sizeof(Row *), compare_worst_first);
 }
 
+static void take_commands_from_remedies(Snapshot *snapshot)
+{
+    EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
+        if (finding->command)
+            continue;
+        finding->command = finding->remedy.command;
+        finding->trap = finding->remedy.trap;
+    }
+}
+
 static void judge(Builder *builder, EventLog *event_log)
 {
     Snapshot *snapshot = builder->snapshot;
@@ -110,6 +120,7 @@ static void judge(Builder *builder, EventLog *event_log)
     hold_flapping_findings(event_log, builder);
     rank_findings(snapshot);
     fold_findings(builder);
+    take_commands_from_remedies(snapshot);
     rank_findings(snapshot);
     mark_rows(snapshot);
     mark_hosts(builder, &event_log->known_workers);

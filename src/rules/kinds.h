@@ -5,6 +5,7 @@
 #include "rules/rule.h"
 
 #define KINDS(KIND)                                                                                \
+    KIND(stuck_retry)                                                                              \
     KIND(poison_job)                                                                               \
     KIND(fleet_down)                                                                               \
     KIND(ghost_worker)                                                                             \

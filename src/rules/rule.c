@@ -73,13 +73,6 @@ const char *at_least(double clues)
     return clues >= MOST_CLUES ? "at least " : "";
 }
 
-const char *job_command(const RuleContext *context, const char *verb, const char *id)
-{
-    if (context->builder->facts->source.counts_deferrals)
-        return rule_printf(context, "taskq job %s %s", verb, id);
-    return rule_printf(context, "%s it at /admin/jobs/%s", verb, id);
-}
-
 static const char *subject_name(const RuleContext *context)
 {
     switch (context->rule->subjects) {
@@ -150,6 +143,8 @@ FindingRow *raise_finding(const RuleContext *context, FindingDraft draft, const 
     finding->job_ids = keep_job_ids(builder, &draft);
     finding->evidence = builder_keep(builder, buffer_text(&evidence));
     finding->action = builder_keep(builder, draft.action);
+    finding->command = draft.command.text;
+    finding->trap = draft.command.trap;
     bool knows_start = draft.since != 0 && instant_is_finite(draft.since);
     finding->since = knows_start ? MIN(draft.since, builder->now) : builder->now;
     finding->held_s = seconds_between(finding->since, builder->now);

@@ -6,6 +6,7 @@
 
 #include "analysis/builder.h"
 #include "base/format.h"
+#include "model/commands.h"
 #include "rules/known_workers.h"
 
 #define NEEDS_DISPATCH (NEEDS(WAITING) | NEEDS(WORKERS) | NEEDS(ACTORS))
@@ -29,6 +30,7 @@ typedef struct {
     const char *queue;
     const char *evidence;
     const char *action;
+    Command command;
 } KnownFinding;
 
 /* One rule, applied to one row. The member of the union is that of the rule's table. */
@@ -79,6 +81,7 @@ typedef struct {
     Severity severity;
     Instant since;        /* as far as the ledger shows it; none or unset for now */
     const char *action;   /* is copied */
+    Command command;      /* in the snapshot's arena; without one, the finding has its remedy's */
     const JobCount *jobs; /* of an actor, whose jobs can lie in other queues than its own */
     Label job_ids[NAMED_JOBS];
     size_t job_count;
@@ -95,8 +98,6 @@ typedef struct {
 
 /* Keeps the first few, once each. */
 void name_job(FindingDraft *draft, const char *id);
-/* "taskq job VERB ID", or the job's admin page where TaskQ has no such command. */
-const char *job_command(const RuleContext *context, const char *verb, const char *id);
 const char *rule_printf(const RuleContext *context, const char *format, ...) PRINTF_LIKE(2);
 /* "at least ", if a lookup stops at so many clues. */
 const char *at_least(double clues);

@@ -1,12 +1,14 @@
 libtaskqtop_a_SOURCES += \
 	src/rules/backlog.c \
 	src/rules/backlog.h \
+	src/rules/cap_edit.c \
+	src/rules/cap_edit.h \
+	src/rules/event_log.c \
+	src/rules/event_log.h \
 	src/rules/failures.c \
 	src/rules/failures.h \
 	src/rules/fold.c \
 	src/rules/fold.h \
-	src/rules/event_log.c \
-	src/rules/event_log.h \
 	src/rules/judge.c \
 	src/rules/judge.h \
 	src/rules/kinds.c \
@@ -42,15 +44,16 @@ libtaskqtop_a_SOURCES += \
 	src/rules/kinds/starved.c \
 	src/rules/kinds/strand.c \
 	src/rules/kinds/stuck_cancel.c \
+	src/rules/kinds/stuck_retry.c \
 	src/rules/kinds/unconfigured_actor.c \
 	src/rules/kinds/unserved.c \
 	src/rules/kinds/vacuum_blocked.c \
 	src/rules/kinds/worker_lost.c \
 	src/rules/kinds/worker_restarts.c \
-	src/rules/policy.c \
-	src/rules/policy.h \
 	src/rules/known_workers.c \
 	src/rules/known_workers.h \
+	src/rules/policy.c \
+	src/rules/policy.h \
 	src/rules/rule.c \
 	src/rules/rule.h \
 	src/rules/track.c \

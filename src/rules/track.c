@@ -6,8 +6,9 @@
 
 static void remember(Map *findings, const char *key, KnownFinding finding)
 {
-    const char **texts[] = {&finding.subject, &finding.subject_id, &finding.queue,
-                            &finding.evidence, &finding.action};
+    const char **texts[] = {&finding.subject,     &finding.subject_id, &finding.queue,
+                            &finding.evidence,    &finding.action,     &finding.command.text,
+                            &finding.command.trap};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = arena_string(&findings->arena, *texts[i]);
     *(KnownFinding *)map_obtain_text(findings, key, sizeof finding) = finding;
@@ -27,8 +28,11 @@ static void hold(Builder *builder, const KnownFinding *known)
         .subject = snapshot_find(builder->snapshot, known->rule->subjects, known->subject_id)};
     if (!context.subject)
         return;
-    FindingDraft draft = {
-        .severity = known->severity, .since = known->since, .action = known->action};
+    FindingDraft draft = {.severity = known->severity,
+                          .since = known->since,
+                          .action = known->action,
+                          .command = {builder_keep(builder, known->command.text),
+                                      builder_keep(builder, known->command.trap)}};
     FindingRow *finding = raise_finding(
         &context, draft, "comes and goes; %s ago: %s",
         format_duration(seconds_between(known->seen_at, builder->now)).text, known->evidence);
@@ -82,6 +86,7 @@ static KnownFinding follow(FindingRow *finding, const KnownFinding *known, Insta
         .queue = finding->row.queue,
         .evidence = finding->evidence,
         .action = finding->action,
+        .command = {finding->command, finding->trap},
     };
 }
 

@@ -85,6 +85,8 @@ static bool start(PastReader *past, const Watcher *live, const Facts *present, W
     facts->source.host = arena_string(&facts->arena, present->source.host);
     facts->source.database = arena_string(&facts->arena, present->source.database);
     facts->source.schema = present->source.schema;
+    facts->source.standby = present->source.standby;
+    facts->source.is_old_release = present->source.is_old_release;
     facts->source.counts_deferrals = present->source.counts_deferrals;
     if (!past->has_history)
         past->history = history_new(live->history.exact_limit);

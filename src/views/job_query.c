@@ -66,16 +66,3 @@ void describe_job_link(Buffer *out, const JobRow *job, const char *admin_url)
         length--;
     buffer_printf(out, "%.*s/admin/jobs/%s", (int)length, length ? admin_url : "", job->id);
 }
-
-const char *const *job_verbs(const JobRow *job, const Snapshot *fleet)
-{
-    static const char *const open[] = {"show", "cancel", NULL};
-    static const char *const ended[] = {"show", "retry", NULL};
-    static const char *const archived[] = {"show", NULL};
-    static const char *const none[] = {NULL};
-    if (snapshot_fleet(fleet)->counts_deferrals != FLAG_YES)
-        return none;
-    if (job->archived == FLAG_YES)
-        return archived;
-    return job->finished_at == INSTANT_NONE ? open : ended;
-}

@@ -11,5 +11,3 @@ void describe_job_query(Buffer *out, const JobQuery *query, const Snapshot *flee
 
 /* The address of TaskQ's admin pages may be NULL. */
 void describe_job_link(Buffer *out, const JobRow *job, const char *admin_url);
-/* "show", "cancel" or "retry" as far as they apply, up to a NULL. TaskQ 0.2.2 has none. */
-const char *const *job_verbs(const JobRow *job, const Snapshot *fleet);

@@ -63,6 +63,7 @@ static void add_workers(Facts *facts, const FleetWorkers *workers)
             .started_at = ago(facts, workers->up ? workers->up : 600),
             .last_seen_at = ago(facts, workers->silent),
             .slots = workers->slots ? workers->slots : NAN,
+            .row_age = NAN,
         };
         worker.hash = hash_of(worker.id);
         ARRAY_PUSH(facts->workers, worker);

@@ -73,7 +73,9 @@ START_TEST(a_remedy_meets_the_goal_and_one_less_does_not)
                          .first_free_s = NAN};
     Scenario scenario = scenario_of(&row, (ActorLoads){&(ActorLoadRow *){&flow}, 1});
     Arena arena = {0};
-    Remedy remedy = advise(&scenario, LIMIT_NONE, NULL, NULL, &arena).remedy;
+    Snapshot *snapshot = fleet_snapshot(&(Fleet){0}, NULL, NULL);
+    Remedy remedy = advise(&scenario, LIMIT_NONE, NULL, snapshot, &arena).remedy;
+    snapshot_release(snapshot);
     ck_assert_str_eq(remedy.change, is_capped ? "cap" : "workers");
     double slots = remedy.to * (is_capped ? 1 : 4);
     double needed = (flow.arrivals_per_s + (flow.backlog - slots + 4) / 600) * run_s;
@@ -137,13 +139,14 @@ START_TEST(a_cap_is_raised_for_what_the_buffers_hold)
                          .first_free_s = NAN};
     Scenario scenario = scenario_of(&row, (ActorLoads){&(ActorLoadRow *){&flow}, 1});
     Arena arena = {0};
-    Snapshot snapshot = {.schema = "taskq"};
-    ck_assert_double_eq(advise(&scenario, LIMIT_NONE, NULL, &snapshot, &arena).remedy.to, 7);
+    Snapshot *snapshot = fleet_snapshot(&(Fleet){0}, NULL, NULL);
+    ck_assert_double_eq(advise(&scenario, LIMIT_NONE, NULL, snapshot, &arena).remedy.to, 7);
     row.prefetches = row.slots_are_assumed = FLAG_YES;
     /* Two workers that hold 8 jobs run 6.5 of them, and 7.0 of 9. */
-    Advice made = advise(&scenario, LIMIT_NONE, NULL, &snapshot, &arena);
+    Advice made = advise(&scenario, LIMIT_NONE, NULL, snapshot, &arena);
     ck_assert_double_eq(made.remedy.to, 9);
     ck_assert_ptr_nonnull(strstr(made.advice, "more workers will not help if each has 4 slots"));
+    snapshot_release(snapshot);
     scenario_free(&scenario);
     arena_free(&arena);
 }

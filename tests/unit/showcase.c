@@ -89,6 +89,8 @@ Snapshot *showcase_jobs(bool only_first)
 {
     Snapshot *snapshot = snapshot_new();
     snapshot->taken_at = FLEET_NOW;
+    snapshot_set_source(snapshot,
+                        &(Source){.host = "prod-db", .database = "app", .schema = "taskq"});
     for (int i = 0; i < (only_first ? 1 : 4); i++) {
         Label id = label_printf("019ca75c-3f0%d-7a41-9be2-5d1c0e7f44a%d", i, i);
         JobRow *job = snapshot_obtain(snapshot, TABLE_JOBS, id.text, &(bool){0});

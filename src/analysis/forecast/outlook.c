@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "analysis/forecast/commands.h"
 #include "analysis/forecast/remedy.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "model/commands.h"
 
 /* 1.64 for 9 in 10, times the root of 2, since the time ahead is as random as the time measured. */
 #define RANGE_Z_SCORE 2.3

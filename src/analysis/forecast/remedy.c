@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "analysis/forecast/commands.h"
 #include "base/format.h"
+#include "model/commands.h"
 
 /* Standard errors of slack, so that about three remedies in four meet the goal itself. */
 #define SIZING_Z_SCORE 0.7

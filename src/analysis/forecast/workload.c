@@ -137,7 +137,7 @@ ForecastInput forecast_input_gather(Builder *builder)
 {
     const Facts *facts = builder->facts;
     ForecastInput input = {
-        .builder = builder, .now = builder->now, .prefetches = !facts->source.counts_deferrals};
+        .builder = builder, .now = builder->now, .prefetches = facts->source.is_old_release};
     EACH (const WaitingGroup, group, facts->waiting)
         add_waiting(&input, group);
     Map hashes = {0};

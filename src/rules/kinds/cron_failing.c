@@ -62,10 +62,12 @@ static void judge_last_job(const RuleContext *context)
     bool enabled = context->schedule->enabled == FLAG_YES;
     if (!job || (!enabled && job->finished_at < context->builder->now - DAY))
         return;
-    FindingDraft draft = {.severity = enabled ? SEVERITY_WARNING : SEVERITY_INFO,
-                          .since = job->finished_at,
-                          .action = rule_printf(context, "fix its error, and run it again: %s",
-                                                job_command(context, "retry", job->id))};
+    FindingDraft draft = {
+        .severity = enabled ? SEVERITY_WARNING : SEVERITY_INFO,
+        .since = job->finished_at,
+        .action = rule_printf(context, "fix its error, then retry job %s", job->id),
+        .command =
+            command_retry(context->builder->snapshot, job->id, &context->builder->snapshot->arena)};
     name_job(&draft, job->id);
     raise_finding(context, draft, "its latest job failed %s ago%s%s%s",
                   format_duration(seconds_between(job->finished_at, context->builder->now)).text,

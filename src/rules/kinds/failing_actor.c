@@ -148,8 +148,8 @@ static void test(const RuleContext *context)
     if (is_telling(context, notes, &streak)) {
         FindingDraft draft = {.severity = SEVERITY_WARNING,
                               .since = streak.attempts.oldest,
-                              .jobs = &streak.attempts,
-                              .action = fix_or_pause(context)};
+                              .jobs = &streak.attempts};
+        advise_fix_or_pause(context, &draft);
         name_latest_failures(&draft, notes);
         const char *opening = note_recovery(&draft, streak.successes_since > 0);
         const char *error = streak.error_class && *streak.error_class

@@ -24,8 +24,8 @@ static void test(const RuleContext *context)
         share >= threshold_with_hysteresis(context, &storm_critical_share, SEVERITY_CRITICAL);
     FindingDraft draft = {.severity = critical ? SEVERITY_CRITICAL : SEVERITY_WARNING,
                           .since = failures->oldest,
-                          .action = fix_or_pause(context),
                           .jobs = failures};
+    advise_fix_or_pause(context, &draft);
     name_latest_failures(&draft, notes);
     const char *opening = note_recovery(
         &draft, is_recovering(notes->tries.items, notes->tries.count, context->builder->now));

@@ -1,5 +1,7 @@
 #include "rules/kinds.h"
 
+#include "rules/cap_edit.h"
+
 /* The last heartbeat, or the last job that a worker finished. */
 static Instant last_sign_of_life(const Builder *builder)
 {
@@ -41,13 +43,17 @@ static void advise(const RuleContext *context, FindingDraft *draft)
         if (worker->stillborn == FLAG_YES)
             draft->action = rule_printf(
                 context, "read the log on %s: its workers die as they start", worker->hostname);
+    blame_cap_edit(context, NULL, draft);
     EACH (const RunningJob, job, builder->facts->running) {
         if (!job->worker_id || snapshot_find(builder->snapshot, TABLE_WORKERS, job->worker_id))
             continue;
         name_job(draft, job->id);
-        draft->action =
-            "free the jobs that a swept worker holds, then start workers: they may die until then";
     }
+    if (draft->job_count == 0)
+        return;
+    draft->action =
+        "free the jobs that a swept worker holds, then start workers: they may die until then";
+    draft->command = command_free_jobs(builder->snapshot, &builder->snapshot->arena);
 }
 
 static void test(const RuleContext *context)

@@ -22,7 +22,8 @@ static void raise_ghost(const RuleContext *context, const char *id, const Worker
     draft.since = known ? known->left_at : held.oldest;
     draft.action = renews_leases
                        ? "kill that process, then free its jobs; starting workers may not help"
-                       : "free its jobs as the runbook shows; starting workers may not help";
+                       : "free its jobs; starting workers may not help";
+    draft.command = command_free_jobs(builder->snapshot, &builder->snapshot->arena);
     raise_finding(context, draft, "%s locked by a worker that has no row, oldest %s, %s",
                   format_quantity(held.count, "running job").text,
                   job_count_age(context, &held).text,

@@ -1,4 +1,4 @@
-#include "analysis/forecast/commands.h"
+#include "model/commands.h"
 #include "rules/backlog.h"
 #include "rules/kinds.h"
 

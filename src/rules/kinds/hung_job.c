@@ -81,10 +81,11 @@ static bool is_in_good_hands(const Builder *builder, const RunningJob *job)
 /* TaskQ 0.2.2 marks as running up to as many jobs again as it runs, and takes those in turn. */
 static bool may_be_prefetched(Builder *builder, const RunningJob *job)
 {
-    if (builder->facts->source.counts_deferrals)
-        return false;
     if (!job->worker_id)
-        return builder->facts->is_past;
+        return builder->facts->is_past && builder->facts->source.is_old_release;
+    const WorkerRow *worker = snapshot_find(builder->snapshot, TABLE_WORKERS, job->worker_id);
+    if (worker ? worker->is_old == FLAG_NO : !builder->facts->source.is_old_release)
+        return false;
     const WorkerNotes *notes = worker_notes(builder, job->worker_id);
     if (notes->last_attempt_started_at > job->started_at)
         return false;
@@ -144,9 +145,11 @@ static void test(const RuleContext *context)
         return;
     draft.since = hung.oldest + (int64_t)(limit_s * SECOND);
     draft.jobs = &hung;
-    draft.action = rule_printf(
-        context, "cancel %s or restart the worker, more capacity only hides it: %s",
-        hung.count > 1 ? "them" : "it", job_command(context, "cancel", draft.job_ids[0].text));
+    Snapshot *snapshot = context->builder->snapshot;
+    draft.action =
+        rule_printf(context, "cancel %s or restart the worker, more capacity only hides it: job %s",
+                    hung.count > 1 ? "them" : "it", draft.job_ids[0].text);
+    draft.command = command_cancel(snapshot, draft.job_ids[0].text, &snapshot->arena);
     double due = context->actor->due;
     raise_finding(context, draft, "%s running for up to %s, usually %s%s",
                   format_quantity(hung.count, "job").text, job_count_age(context, &hung).text,

@@ -33,9 +33,11 @@ static void raise_loss(const RuleContext *context, const char *actor, Loss *loss
     loss->draft.severity = SEVERITY_WARNING;
     loss->draft.since = loss->jobs.oldest;
     loss->draft.jobs = &loss->jobs;
-    loss->draft.action =
-        rule_printf(context, "TaskQ will not run them again; retry those that matter: %s",
-                    job_command(context, "retry", loss->draft.job_ids[0].text));
+    Snapshot *snapshot = context->builder->snapshot;
+    loss->draft.action = rule_printf(
+        context, "TaskQ will not run them again; retry those that matter, such as job %s",
+        loss->draft.job_ids[0].text);
+    loss->draft.command = command_retry(snapshot, loss->draft.job_ids[0].text, &snapshot->arena);
     const char *how = "crashed, abandoned or cancelled by a shutdown";
     if (loss->interrupted == 0)
         how = "crashed or abandoned";

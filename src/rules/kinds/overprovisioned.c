@@ -1,5 +1,5 @@
-#include "analysis/forecast/commands.h"
 #include "history/tally.h"
+#include "model/commands.h"
 #include "rules/kinds.h"
 
 static const Threshold occupied_busy_ratio = {

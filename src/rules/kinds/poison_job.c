@@ -86,11 +86,13 @@ static void judge_first(const RuleContext *context, const Victim **suspects, siz
     RuleContext of_actor = *context;
     of_actor.actor = actor_row(builder, last->actor);
     job_count_add_from(builder, &place, queue_row(builder, last->queue), 1, last->finished_at);
-    draft.action =
-        last->fate == JOB_LOST
-            ? rule_printf(context, "do not retry job %s until its cause is fixed", last->id)
-            : rule_printf(context, "stop it before it kills again: %s",
-                          job_command(context, "cancel", last->id));
+    if (last->fate == JOB_LOST) {
+        draft.action =
+            rule_printf(context, "do not retry job %s until its cause is fixed", last->id);
+    } else {
+        draft.action = rule_printf(context, "cancel job %s before it kills again", last->id);
+        draft.command = command_cancel(builder->snapshot, last->id, &builder->snapshot->arena);
+    }
     raise_finding(&of_actor, draft, "a job crashed its worker %s, last %s ago%s",
                   format_quantity(crashes, "time").text, job_count_age(context, &place).text,
                   as_often > 0 ? rule_printf(context, "; %s died as often, but none started later",

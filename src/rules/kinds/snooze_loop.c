@@ -51,8 +51,10 @@ static void test(const RuleContext *context)
     if (looping.count == 0)
         return;
     draft.since = looping.oldest;
-    draft.action = rule_printf(context, "fix what they wait for, or stop them: %s",
-                               job_command(context, "cancel", draft.job_ids[0].text));
+    draft.action = rule_printf(context, "fix what they wait for, or cancel them, such as job %s",
+                               draft.job_ids[0].text);
+    draft.command =
+        command_cancel(builder->snapshot, draft.job_ids[0].text, &builder->snapshot->arena);
     raise_finding(context, draft, "%s%s snoozed up to %s without finishing, oldest %s",
                   at_least((double)snoozers->clues.count),
                   format_quantity(looping.count, "job").text, format_quantity(most, "time").text,

@@ -1,5 +1,7 @@
 #include "rules/kinds.h"
 
+#include "rules/cap_edit.h"
+
 #include <string.h>
 
 /* "--queues a,b" registers one queue of that name, and serves neither. */
@@ -37,6 +39,10 @@ static void test(const RuleContext *context)
     FindingDraft draft = {.severity = is_held ? SEVERITY_CRITICAL : SEVERITY_WARNING,
                           .since = since,
                           .action = "start a worker on this queue"};
+    Snapshot *snapshot = context->builder->snapshot;
+    NewWorkers worker = {.queues = {&queue->row.key, 1}, .slots = NAN};
+    draft.command = command_start_workers(snapshot, worker, &snapshot->arena);
+    blame_cap_edit(context, NULL, &draft);
     const char *misspelt = misspelt_queue(context);
     if (misspelt)
         draft.action = rule_printf(

@@ -36,7 +36,9 @@ static const char *describe_holder(const RuleContext *context, const Horizon *ho
         draft->action = "commit or roll back that prepared transaction";
         return rule_printf(context, "prepared transaction %s", horizon->name);
     }
-    draft->action = rule_printf(context, "end it: SELECT pg_terminate_backend(%s)", horizon->name);
+    draft->action = rule_printf(context, "end it with pg_terminate_backend(%s)", horizon->name);
+    Snapshot *snapshot = context->builder->snapshot;
+    draft->command = command_end_transaction(snapshot, horizon->name, &snapshot->arena);
     bool has_application = horizon->application && *horizon->application;
     return rule_printf(context, "pid %s of %s%s%s", horizon->name,
                        horizon->role ? horizon->role : "a dropped role",

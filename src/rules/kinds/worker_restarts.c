@@ -1,6 +1,7 @@
 #include "rules/kinds.h"
 
 #include "base/text.h"
+#include "rules/cap_edit.h"
 #include "rules/failures.h"
 
 static const Threshold restart_deaths = {
@@ -49,6 +50,7 @@ static void judge_host(const RuleContext *context, const char *name, Host *host)
         .host = name,
         .jobs = &host->queues,
         .action = "read the worker's log there, and look for a lack of memory or a bad release"};
+    blame_cap_edit(context, name, &draft);
     raise_finding(context, draft, "%s died one after another in %s",
                   format_quantity(deaths, "worker").text,
                   format_duration(seconds_between(first, context->builder->now)).text);

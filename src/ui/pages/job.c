@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/format.h"
+#include "model/commands.h"
 #include "ui/answer.h"
 #include "ui/pages/pages.h"
 #include "ui/widgets/sheet.h"
@@ -98,10 +99,13 @@ static void write_job(Sheet *sheet, Board *board)
     Buffer text = {0};
     describe_job_link(&text, job, board->preferences.admin_url);
     add_remark(sheet, "Admin", ROLE_KEY, buffer_text(&text));
-    for (const char *const *verb = job_verbs(job, page->snapshot); *verb; verb++) {
-        buffer_replace(&text, "taskq job %s %s", *verb, job->id);
-        add_remark(sheet, "", ROLE_KEY, buffer_text(&text));
-    }
+    Arena arena = {0};
+    JobCommands commands = commands_for_job(page->answer.lookup.snapshot, job, &arena);
+    add_remark(sheet, "Retry", ROLE_KEY, commands.retry.text);
+    add_remark(sheet, "Beware", ROLE_WARNING, commands.retry.trap);
+    add_remark(sheet, "Cancel", ROLE_KEY, commands.cancel.text);
+    add_remark(sheet, "Beware", ROLE_WARNING, commands.cancel.trap);
+    arena_free(&arena);
     buffer_free(&text);
 }
 

@@ -5,7 +5,7 @@
 #define ROW FindingRow
 #define FINDINGS                                                                                   \
     .title = "Findings", .table = TABLE_FINDINGS, .sort = FIELD_SEVERITY,                          \
-    .copies = FIELD_ID(ROW, remedy.command), .add_notes = add_notes
+    .copies = FIELD_ID(ROW, command), .add_notes = add_notes
 
 static void add_notes(Notes *notes, const Snapshot *snapshot)
 {

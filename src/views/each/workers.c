@@ -1,4 +1,5 @@
 /* Each worker, how busy it is, and the jobs that it holds. */
+#include "model/release.h"
 #include "views/notes.h"
 #include "views/view.h"
 
@@ -22,7 +23,7 @@ const Column busy_bar = {
 
 static void add_notes(Notes *notes, const Snapshot *snapshot)
 {
-    if (snapshot_fleet(snapshot)->counts_deferrals == FLAG_NO)
+    if (release_is_old(snapshot))
         notes_add(notes, SEVERITY_INFO,
                   "This schema may not record a worker's slots, which its load needs.");
 }
