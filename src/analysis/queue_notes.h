@@ -18,7 +18,9 @@ typedef struct {
     double due;
     JobCount claimable; /* of actors that are not paused */
     double due_under_caps;
-    ActorLoads flows;
+    ActorLoads loads;
+    Instant last_claim_at;
+    double backlog_work_s; /* in slot time */
     Overload overload;
     JobCount overdue_armed;
     double due_paused;

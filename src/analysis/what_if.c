@@ -48,8 +48,8 @@ static bool suppose(Scenario *scenario, const WhatIf *what_if)
             what_if->to;
         return true;
     }
-    for (size_t i = 0; i < scenario->flows.count; i++) {
-        if (text_equal(what_if->subject, scenario->flows.items[i]->row.actor)) {
+    for (size_t i = 0; i < scenario->loads.count; i++) {
+        if (text_equal(what_if->subject, scenario->loads.items[i]->row.actor)) {
             scenario->caps[i] = what_if->to;
             return true;
         }
@@ -76,16 +76,16 @@ static void suppose_all(CapacityRow *row, Scenario *scenario, const WhatIfs *wha
     row->departures_per_s = scenario_departures_per_s(scenario);
 }
 
-typedef ARRAY(ActorLoadRow *) FlowList;
+typedef ARRAY(ActorLoadRow *) LoadList;
 
 Snapshot *what_if_apply(Snapshot *snapshot, const WhatIfs *what_ifs)
 {
     Map by_queue = {0};
-    /* By key, which also finds the flows that were left out past the row limit. */
+    /* By key, which also finds the loads that were left out past the row limit. */
     EACH (const MapEntry, entry, snapshot->tables[TABLE_ACTOR_LOADS].by_key.entries) {
-        ActorLoadRow *flow = entry->record;
-        FlowList *list = map_obtain_text(&by_queue, flow->row.queue, sizeof *list);
-        ARRAY_PUSH(*list, flow);
+        ActorLoadRow *load = entry->record;
+        LoadList *list = map_obtain_text(&by_queue, load->row.queue, sizeof *list);
+        ARRAY_PUSH(*list, load);
     }
     Snapshot *supposed = snapshot_without(snapshot, TABLE_CAPACITY);
     supposed->tables[TABLE_CAPACITY].omitted = snapshot->tables[TABLE_CAPACITY].omitted;
@@ -95,32 +95,32 @@ Snapshot *what_if_apply(Snapshot *snapshot, const WhatIfs *what_ifs)
         const char *key = row->row.key;
         *row = *present;
         row->row.key = key;
-        const FlowList *list = map_obtain_text(&by_queue, key, sizeof *list);
+        const LoadList *list = map_obtain_text(&by_queue, key, sizeof *list);
         Scenario scenario = scenario_of(present, (ActorLoads){list->items, list->count});
         suppose_all(row, &scenario, what_ifs, supposed);
         scenario_free(&scenario);
     }
     EACH (const MapEntry, entry, by_queue.entries)
-        ARRAY_FREE(*(FlowList *)entry->record);
+        ARRAY_FREE(*(LoadList *)entry->record);
     map_free(&by_queue);
     return supposed;
 }
 
-static bool matters_more(const ActorLoadRow *flow, const ActorLoadRow *other)
+static bool matters_more(const ActorLoadRow *load, const ActorLoadRow *other)
 {
-    bool binds = limit_named(flow->limit) == LIMIT_ACTOR_CAP;
+    bool binds = limit_named(load->limit) == LIMIT_ACTOR_CAP;
     if (binds != (limit_named(other->limit) == LIMIT_ACTOR_CAP))
         return binds;
-    if (flow->backlog != other->backlog)
-        return flow->backlog > other->backlog;
-    return flow->arrivals_per_s > other->arrivals_per_s;
+    if (load->backlog != other->backlog)
+        return load->backlog > other->backlog;
+    return load->arrivals_per_s > other->arrivals_per_s;
 }
 
-const ActorLoadRow *what_if_main_flow(const Snapshot *snapshot, const char *queue)
+const ActorLoadRow *what_if_main_load(const Snapshot *snapshot, const char *queue)
 {
     const ActorLoadRow *found = NULL;
-    EACH_ROW (const ActorLoadRow, flow, snapshot, TABLE_ACTOR_LOADS)
-        if (text_equal(flow->row.queue, queue) && (!found || matters_more(flow, found)))
-            found = flow;
+    EACH_ROW (const ActorLoadRow, load, snapshot, TABLE_ACTOR_LOADS)
+        if (text_equal(load->row.queue, queue) && (!found || matters_more(load, found)))
+            found = load;
     return found;
 }

@@ -10,5 +10,5 @@ bool what_if_parse(const char *text, WhatIf *what_if, Arena *arena, Buffer *erro
 bool what_if_check(const Snapshot *snapshot, const WhatIf *what_if, Buffer *error);
 /* A new reference to a snapshot that differs only in its capacity rows, which say so. */
 Snapshot *what_if_apply(Snapshot *snapshot, const WhatIfs *what_ifs);
-/* The flow of a queue whose cap matters most, for keys that change it. NULL if it has none. */
-const ActorLoadRow *what_if_main_flow(const Snapshot *snapshot, const char *queue);
+/* The load of a queue whose cap matters most, for keys that change it. NULL if it has none. */
+const ActorLoadRow *what_if_main_load(const Snapshot *snapshot, const char *queue);

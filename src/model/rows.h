@@ -110,7 +110,10 @@ typedef struct {
 
 typedef struct {
     Row row;
-#include "model/fields/flow.def"
+    /* Under its own cap, the change that would meet its goal. Only its finding shows these. */
+    Remedy remedy;
+    const char *advice;
+#include "model/fields/actor_load.def"
 } ActorLoadRow;
 
 typedef struct {

@@ -8,6 +8,7 @@ libtaskqtop_a_SOURCES += \
 	src/model/facts.c \
 	src/model/facts.h \
 	src/model/fields/actor.def \
+	src/model/fields/actor_load.def \
 	src/model/fields/attempt.def \
 	src/model/fields/capacity.def \
 	src/model/fields/error.def \
@@ -16,7 +17,6 @@ libtaskqtop_a_SOURCES += \
 	src/model/fields/finding.def \
 	src/model/fields/fleet.def \
 	src/model/fields/fleets.def \
-	src/model/fields/flow.def \
 	src/model/fields/forecast.def \
 	src/model/fields/job.def \
 	src/model/fields/job_event.def \

@@ -82,7 +82,7 @@ static const Column CAPACITY[] = {
 
 #define ROW ActorLoadRow
 static const Column FLOWS[] = {
-#include "model/fields/flow.def"
+#include "model/fields/actor_load.def"
 };
 #undef ROW
 

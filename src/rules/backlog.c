@@ -1,5 +1,6 @@
 #include "rules/backlog.h"
 
+#include "analysis/forecast/forecast.h"
 #include "base/text.h"
 
 enum { LEVEL_DEVIATIONS = 2 };
@@ -7,55 +8,47 @@ enum { LEVEL_DEVIATIONS = 2 };
 Backlog backlog_of_queue(Builder *builder, const char *queue)
 {
     const CapacityRow *row = snapshot_find(builder->snapshot, TABLE_CAPACITY, queue);
-    Backlog backlog = {.capacity = row,
-                       .limit = limit_named(row->limit),
-                       .outlook = outlook_named(row->outlook),
-                       .jobs = row->backlog_since == INSTANT_NONE ? 0 : row->due,
-                       .oldest_s = row->oldest_s,
-                       .clears_in_s = row->clears_in_s,
-                       .arrivals_per_s = row->arrivals_per_s,
-                       .departures_per_s = row->departures_per_s,
-                       .since = row->backlog_since,
-                       .last_claim_at = INSTANT_NONE};
-    ActorLoads flows = queue_notes(builder, queue)->flows;
-    for (size_t i = 0; i < flows.count; i++)
-        backlog.last_claim_at = instant_later(backlog.last_claim_at, flows.items[i]->last_claim_at);
-    return backlog;
+    return (Backlog){.capacity = row,
+                     .limit = limit_named(row->limit),
+                     .outlook = outlook_named(row->outlook),
+                     .jobs = row->backlog_since == INSTANT_NONE ? 0 : row->due,
+                     .oldest_s = row->oldest_s,
+                     .clears_in_s = row->clears_in_s,
+                     .arrivals_per_s = row->arrivals_per_s,
+                     .departures_per_s = row->departures_per_s,
+                     .since = row->backlog_since,
+                     .last_claim_at = queue_notes(builder, queue)->last_claim_at};
 }
 
-Backlog backlog_of_flow(Builder *builder, const ActorLoadRow *flow)
+Backlog backlog_of_load(Builder *builder, const ActorLoadRow *load)
 {
-    Backlog backlog = backlog_of_queue(builder, flow->row.queue);
-    backlog.flow = flow;
-    backlog.limit = limit_named(flow->limit);
-    backlog.jobs = flow->backlog;
-    backlog.oldest_s = flow->oldest_s;
-    backlog.arrivals_per_s = flow->arrivals_per_s;
-    backlog.departures_per_s = flow->departures_per_s;
-    backlog.since = flow->backlog_since;
-    backlog.last_claim_at = flow->last_claim_at;
-    if (flow->outlook && backlog.limit != LIMIT_WORKERS) {
-        backlog.outlook = outlook_named(flow->outlook);
-        backlog.clears_in_s = flow->clears_in_s;
+    Backlog backlog = backlog_of_queue(builder, load->row.queue);
+    backlog.load = load;
+    backlog.limit = limit_named(load->limit);
+    backlog.jobs = load->backlog;
+    backlog.oldest_s = load->oldest_s;
+    backlog.arrivals_per_s = load->arrivals_per_s;
+    backlog.departures_per_s = load->departures_per_s;
+    backlog.since = load->backlog_since;
+    backlog.last_claim_at = load->last_claim_at;
+    if (load->outlook && backlog.limit != LIMIT_WORKERS) {
+        backlog.outlook = outlook_named(load->outlook);
+        backlog.clears_in_s = load->clears_in_s;
     }
     return backlog;
 }
 
-const ActorLoadRow *largest_flow(const RuleContext *context,
-                                 bool (*passes)(const ActorLoadRow *flow))
+const ActorLoadRow *largest_load(const RuleContext *context,
+                                 bool (*passes)(const ActorLoadRow *load))
 {
     const ActorLoadRow *largest = NULL;
     const Share *waiting = actor_notes(context->builder, context->actor->row.key)->waiting.by_queue;
     const Share own = {.queue = context->actor->row.queue};
     for (const Share *share = &own; share; share = share == &own ? waiting : share->next) {
-        ActorLoads flows =
-            share->queue ? queue_notes(context->builder, share->queue)->flows : (ActorLoads){0};
-        for (size_t i = 0; i < flows.count; i++) {
-            const ActorLoadRow *flow = flows.items[i];
-            if (flow->row.actor == context->actor->row.key && passes(flow) &&
-                (!largest || flow->backlog > largest->backlog))
-                largest = flow;
-        }
+        const ActorLoadRow *load =
+            actor_load(context->builder, share->queue, context->actor->row.key);
+        if (load && passes(load) && (!largest || load->backlog > largest->backlog))
+            largest = load;
     }
     return largest;
 }
@@ -76,7 +69,7 @@ bool backlog_is_held(const RuleContext *context, const Backlog *backlog)
 /* It is a fifth shorter while the finding stands at that severity, so that it cannot flap. */
 static double goal_for(const RuleContext *context, const Backlog *backlog, Severity severity)
 {
-    if (backlog->flow)
+    if (backlog->load)
         return threshold_with_hysteresis(context, &goal_seconds, severity);
     return backlog->capacity->goal_s * threshold_with_hysteresis(context, &goal_seconds, severity) /
            threshold(context, &goal_seconds);
@@ -116,7 +109,7 @@ static Instant growing_since(const Builder *builder, const Backlog *backlog)
 
 const char *backlog_state(const RuleContext *context, const Backlog *backlog)
 {
-    double held = backlog->flow ? backlog->flow->held_back : backlog->capacity->held_back;
+    double held = backlog->load ? backlog->load->held_back : backlog->capacity->held_back;
     const char *jobs = held > backlog->jobs / 2
                            ? rule_printf(context, "%s held", format_count(held).text)
                            : rule_printf(context, "%s due", format_count(backlog->jobs).text);
@@ -136,14 +129,14 @@ const char *backlog_state(const RuleContext *context, const Backlog *backlog)
 static const char *limit_in_words(const RuleContext *context, const Backlog *backlog)
 {
     const CapacityRow *row = backlog->capacity;
-    const ActorLoadRow *flow = backlog->flow;
-    const char *bucket = flow ? flow->bucket : row->limit_subject;
+    const ActorLoadRow *load = backlog->load;
+    const char *bucket = load ? load->bucket : row->limit_subject;
     switch (backlog->limit) {
     case LIMIT_WORKERS:
         return rule_printf(context, "%s %s", format_quantity(row->workers, "full worker").text,
                            row->workers == 1 ? "passes" : "pass");
     case LIMIT_ACTOR_CAP:
-        return flow ? rule_printf(context, "cap %s passes", format_count(flow->cap).text)
+        return load ? rule_printf(context, "cap %s passes", format_count(load->cap).text)
                     : rule_printf(context, "%s's %s passes", row->limit_subject, row->limit_text);
     case LIMIT_QUEUE_CAP:
         return rule_printf(context, "queue cap %s passes", format_count(row->queue_cap).text);
@@ -160,22 +153,21 @@ static const char *limit_in_words(const RuleContext *context, const Backlog *bac
     }
 }
 
-static bool is_the_limit_of(const CapacityRow *queue, const ActorLoadRow *flow)
+static bool is_the_limit_of(const CapacityRow *queue, const ActorLoadRow *load)
 {
-    return text_equal(flow->limit, queue->limit) &&
-           (text_equal(queue->limit_subject, flow->row.actor) ||
-            (flow->bucket && text_equal(queue->limit_subject, flow->bucket)));
+    return text_equal(load->limit, queue->limit) &&
+           (text_equal(queue->limit_subject, load->row.actor) ||
+            (load->bucket && text_equal(queue->limit_subject, load->bucket)));
 }
 
 /* An actor's cap passes only that actor's jobs, so its neighbours' rates are left out. */
 static Backlog under_its_limit(Builder *builder, Backlog backlog)
 {
-    ActorLoads flows = queue_notes(builder, backlog.capacity->row.key)->flows;
-    for (size_t i = 0; backlog.limit == LIMIT_ACTOR_CAP && !backlog.flow && i < flows.count; i++) {
-        if (is_the_limit_of(backlog.capacity, flows.items[i])) {
-            backlog.arrivals_per_s = flows.items[i]->arrivals_per_s;
-            backlog.departures_per_s = flows.items[i]->departures_per_s;
-        }
+    const CapacityRow *row = backlog.capacity;
+    const ActorLoadRow *capped = actor_load(builder, row->row.key, row->limit_subject);
+    if (backlog.limit == LIMIT_ACTOR_CAP && !backlog.load && capped) {
+        backlog.arrivals_per_s = capped->arrivals_per_s;
+        backlog.departures_per_s = capped->departures_per_s;
     }
     return backlog;
 }
@@ -227,33 +219,25 @@ FindingRow *raise_for_queue(const RuleContext *context, const Backlog *backlog, 
     return finding;
 }
 
-JobCount job_count_of_flow(const RuleContext *context, const ActorLoadRow *flow)
+JobCount job_count_of_load(const RuleContext *context, const ActorLoadRow *load)
 {
     JobCount counted = {0};
-    job_count_add_from(context->builder, &counted, queue_row(context->builder, flow->row.queue),
-                       fmax(flow->backlog, 1), flow->backlog_since);
+    job_count_add_from(context->builder, &counted, queue_row(context->builder, load->row.queue),
+                       fmax(load->backlog, 1), load->backlog_since);
     return counted;
 }
 
 bool limits_the_queue(Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
     const CapacityRow *row = snapshot_find(builder->snapshot, TABLE_CAPACITY, effect->row.queue);
-    ActorLoads flows = queue_notes(builder, effect->row.queue)->flows;
-    for (size_t i = 0; i < flows.count; i++)
-        if (text_equal(flows.items[i]->row.actor, cause->row.actor))
-            return is_the_limit_of(row, flows.items[i]);
-    return false;
+    const ActorLoadRow *load = actor_load(builder, effect->row.queue, cause->row.actor);
+    return load && is_the_limit_of(row, load);
 }
 
 /* In slot time, so that a few slow jobs outweigh many quick ones that wait behind them. */
 bool has_most_backlog(Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
-    double balance = 0;
-    ActorLoads flows = queue_notes(builder, effect->row.queue)->flows;
-    for (size_t i = 0; i < flows.count; i++) {
-        const ActorLoadRow *flow = flows.items[i];
-        double work_s = fmax(flow->backlog * flow->slot_time_s, 0);
-        balance += text_equal(flow->row.actor, cause->row.actor) ? work_s : -work_s;
-    }
-    return balance > 0;
+    const ActorLoadRow *load = actor_load(builder, effect->row.queue, cause->row.actor);
+    return load && load->backlog * load->slot_time_s >
+                       queue_notes(builder, effect->row.queue)->backlog_work_s / 2;
 }

@@ -8,7 +8,7 @@
 /* A queue's backlog, or one actor's part of it. */
 typedef struct {
     const CapacityRow *capacity;
-    const ActorLoadRow *flow; /* NULL for the whole queue */
+    const ActorLoadRow *load; /* NULL for the whole queue */
     Limit limit;
     Outlook outlook;
     double jobs;
@@ -22,10 +22,10 @@ typedef struct {
 
 Backlog backlog_of_queue(Builder *builder, const char *queue);
 /* Its outlook is its queue's, unless it has a limit of its own. */
-Backlog backlog_of_flow(Builder *builder, const ActorLoadRow *flow);
-/* Of the trial's actor, the largest flow that passes the test. NULL if none does. */
-const ActorLoadRow *largest_flow(const RuleContext *context,
-                                 bool (*passes)(const ActorLoadRow *flow));
+Backlog backlog_of_load(Builder *builder, const ActorLoadRow *load);
+/* Of the trial's actor, the largest load that passes the test. NULL if none does. */
+const ActorLoadRow *largest_load(const RuleContext *context,
+                                 bool (*passes)(const ActorLoadRow *load));
 
 /* Whether it has waited, or has grown, for over held_seconds. */
 bool backlog_is_held(const RuleContext *context, const Backlog *backlog);
@@ -38,8 +38,8 @@ const char *backlog_evidence(const RuleContext *context, const Backlog *backlog)
 const char *advice_without_remedy(const Backlog *backlog, Severity severity);
 /* With that evidence, and the queue's remedy or what else can be done. */
 FindingRow *raise_for_queue(const RuleContext *context, const Backlog *backlog, Severity severity);
-/* Places an actor's finding in the flow's queue. */
-JobCount job_count_of_flow(const RuleContext *context, const ActorLoadRow *flow);
+/* Places an actor's finding in the load's queue. */
+JobCount job_count_of_load(const RuleContext *context, const ActorLoadRow *load);
 
 /* Conditions for explanations, about the actor of the cause and the queue of the effect. */
 bool has_most_backlog(Builder *builder, const FindingRow *cause, const FindingRow *effect);

@@ -62,7 +62,7 @@ START_TEST(a_remedy_meets_the_goal_and_one_less_does_not)
                        .slots_per_worker = 4,
                        .queue_cap = NAN,
                        .goal_s = 600};
-    ActorLoadRow flow = {.row.actor = "a",
+    ActorLoadRow load = {.row.actor = "a",
                          .backlog = ceil((3000 + 30000 * erand48(seed)) / run_s),
                          .backlog_since = 1,
                          .arrivals_per_s = 20 * erand48(seed) / run_s,
@@ -71,14 +71,14 @@ START_TEST(a_remedy_meets_the_goal_and_one_less_does_not)
                          .cap = is_capped ? 4 : NAN,
                          .top_rate = NAN,
                          .first_free_s = NAN};
-    Scenario scenario = scenario_of(&row, (ActorLoads){&(ActorLoadRow *){&flow}, 1});
+    Scenario scenario = scenario_of(&row, (ActorLoads){&(ActorLoadRow *){&load}, 1});
     Arena arena = {0};
     Snapshot *snapshot = fleet_snapshot(&(Fleet){0}, NULL, NULL);
     Remedy remedy = advise(&scenario, LIMIT_NONE, NULL, snapshot, &arena).remedy;
     snapshot_release(snapshot);
     ck_assert_str_eq(remedy.change, is_capped ? "cap" : "workers");
     double slots = remedy.to * (is_capped ? 1 : 4);
-    double needed = (flow.arrivals_per_s + (flow.backlog - slots + 4) / 600) * run_s;
+    double needed = (load.arrivals_per_s + (load.backlog - slots + 4) / 600) * run_s;
     ck_assert_double_ge(slots, needed);
     ck_assert_double_lt(slots - (is_capped ? 1 : 4), needed * 1.05);
     ck_assert_double_le(remedy.clears_in_s, 600);
@@ -127,7 +127,7 @@ START_TEST(a_cap_is_raised_for_what_the_buffers_hold)
 {
     CapacityRow row = {
         .row.queue = "q", .workers = 2, .slots_per_worker = 4, .queue_cap = NAN, .goal_s = 600};
-    ActorLoadRow flow = {.row.actor = "a",
+    ActorLoadRow load = {.row.actor = "a",
                          .limit = "actor_cap",
                          .backlog = 300,
                          .backlog_since = 1,
@@ -137,7 +137,7 @@ START_TEST(a_cap_is_raised_for_what_the_buffers_hold)
                          .cap = 2,
                          .top_rate = NAN,
                          .first_free_s = NAN};
-    Scenario scenario = scenario_of(&row, (ActorLoads){&(ActorLoadRow *){&flow}, 1});
+    Scenario scenario = scenario_of(&row, (ActorLoads){&(ActorLoadRow *){&load}, 1});
     Arena arena = {0};
     Snapshot *snapshot = fleet_snapshot(&(Fleet){0}, NULL, NULL);
     ck_assert_double_eq(advise(&scenario, LIMIT_NONE, NULL, snapshot, &arena).remedy.to, 7);

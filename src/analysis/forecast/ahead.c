@@ -6,7 +6,7 @@
 
 typedef struct {
     const WaitingGroup *group;
-    size_t flow;
+    size_t load;
 } Armed;
 
 typedef ARRAY(Armed) ArmedList;
@@ -18,11 +18,11 @@ static int compare_soonest_first(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static ArmedList list_armed(const QueueLoad *load, Instant now)
+static ArmedList list_armed(const QueueLoad *queue, Instant now)
 {
     ArmedList list = {0};
-    for (size_t i = 0; i < load->workloads.count; i++) {
-        const Workload *workload = load->workloads.items[i];
+    for (size_t i = 0; i < queue->workloads.count; i++) {
+        const Workload *workload = queue->workloads.items[i];
         EACH (const WaitingGroup *const, group, workload->armed)
             if ((*group)->first_scheduled_at > now && !isnan(workload->row->slot_time_s) &&
                 instant_is_finite((*group)->last_scheduled_at))
@@ -33,7 +33,7 @@ static ArmedList list_armed(const QueueLoad *load, Instant now)
     return list;
 }
 
-/* The queue at some time ahead: its flows, with only armed jobs as their backlog. */
+/* The queue at some time ahead: its loads, with only armed jobs as their backlog. */
 typedef struct {
     ActorLoadRow *rows;
     ActorLoadRow **pointers;
@@ -43,15 +43,15 @@ typedef struct {
 
 static void start_future(Future *future, const Scenario *scenario)
 {
-    size_t count = scenario->flows.count;
+    size_t count = scenario->loads.count;
     future->rows = allocate(count, sizeof(ActorLoadRow));
     future->pointers = allocate(count, sizeof(ActorLoadRow *));
     for (size_t i = 0; i < count; i++) {
-        ActorLoadRow *flow = future->pointers[i] = &future->rows[i];
-        *flow = *scenario->flows.items[i];
-        flow->backlog = flow->arrivals_error = 0;
-        flow->backlog_since = 0;
-        flow->first_free_s = NAN;
+        ActorLoadRow *load = future->pointers[i] = &future->rows[i];
+        *load = *scenario->loads.items[i];
+        load->backlog = load->arrivals_error = 0;
+        load->backlog_since = 0;
+        load->first_free_s = NAN;
     }
     future->present = *scenario->present;
     future->present.others_slots = future->present.others_load;
@@ -64,7 +64,7 @@ static bool let_pass(Future *future, double seconds)
 {
     double left = 1 - seconds / scenario_clears_in_s(&future->scenario, 0);
     left = left > 0 ? left : 0;
-    for (size_t i = 0; i < future->scenario.flows.count; i++)
+    for (size_t i = 0; i < future->scenario.loads.count; i++)
         future->rows[i].backlog *= left;
     return left == 0;
 }
@@ -76,7 +76,7 @@ static void add_group(Future *future, const Armed *armed, Instant *clock, Overlo
     Instant start = MAX(*clock, group->first_scheduled_at);
     if (let_pass(future, seconds_between(*clock, start)) || wave->jobs == 0)
         *wave = (Overload){.at = start};
-    future->rows[armed->flow].backlog += group->count;
+    future->rows[armed->load].backlog += group->count;
     wave->jobs += group->count;
     let_pass(future, seconds_between(start, group->last_scheduled_at));
     *clock = group->last_scheduled_at;
@@ -87,14 +87,14 @@ static void describe_worst(Overload *wave, const Future *future, const Builder *
     Constraint constraint = binding_constraint(&future->scenario);
     Snapshot *snapshot = builder->snapshot;
     Advice made =
-        advise(&future->scenario, constraint.limit, constraint.flow, snapshot, &snapshot->arena);
+        advise(&future->scenario, constraint.limit, constraint.load, snapshot, &snapshot->arena);
     wave->remedy = made.remedy;
     wave->advice = made.advice;
 }
 
-Overload find_overload(const QueueLoad *load, const Scenario *scenario, const Builder *builder)
+Overload find_overload(const QueueLoad *queue, const Scenario *scenario, const Builder *builder)
 {
-    ArmedList list = list_armed(load, builder->now);
+    ArmedList list = list_armed(queue, builder->now);
     Overload worst = {0};
     Future future;
     start_future(&future, scenario);

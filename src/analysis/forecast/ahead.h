@@ -5,4 +5,4 @@
 #include "analysis/forecast/workload.h"
 
 /* The first wave that leaves more than the queue can clear within its goal. Zeroed if none does. */
-Overload find_overload(const QueueLoad *load, const Scenario *scenario, const Builder *builder);
+Overload find_overload(const QueueLoad *queue, const Scenario *scenario, const Builder *builder);

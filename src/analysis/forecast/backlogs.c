@@ -128,35 +128,35 @@ static void measure_peak(const ForecastInput *input, Workload *workload)
     free(spans);
 }
 
-static void measure_backlog(const ForecastInput *input, QueueLoad *load, Workload *workload)
+static void measure_backlog(const ForecastInput *input, QueueLoad *queue, Workload *workload)
 {
     ActorLoadRow *row = workload->row;
     if (workload->waiting.count > 0)
         row->oldest_at = workload->waiting.oldest;
     row->oldest_s = seconds_between(row->oldest_at, input->now);
     /* Even a healthy queue has a few jobs due between two claims. */
-    double in_passing = DEFAULT_SLOTS * load->queue->live_workers + row->arrivals_per_s;
+    double in_passing = DEFAULT_SLOTS * queue->row->live_workers + row->arrivals_per_s;
     workload->is_backlogged = row->oldest_s > PROMPT_S || row->backlog > in_passing;
     note_claims(input, workload);
-    load->last_claim_at = instant_later(load->last_claim_at, row->last_claim_at);
+    queue->last_claim_at = instant_later(queue->last_claim_at, row->last_claim_at);
     if (workload->is_backlogged)
         row->backlog_since = charted_start(input, row, backlog_start(input, workload), in_passing);
-    if (workload->is_backlogged || !isnan(load->queue->queue_cap))
+    if (workload->is_backlogged || !isnan(queue->row->queue_cap))
         measure_peak(input, workload);
     bool has_other_limit = workload->reaches_cap || row->held_back > 0 ||
                            workload->awaiting_identity > 0 || row->is_passed_over == FLAG_YES;
     bool waits_now = workload->is_backlogged && row->oldest_s > 1 && !has_other_limit;
     bool waited = workload->had_long_waits && isnan(row->cap) && workload->keyed == 0;
-    load->is_crowded |= waits_now || waited;
+    queue->is_crowded |= waits_now || waited;
 }
 
 void measure_backlogs(ForecastInput *input)
 {
     EACH (const MapEntry, entry, input->queues.entries) {
-        QueueLoad *load = entry->record;
-        EACH (Workload *const, workload, load->workloads) {
+        QueueLoad *queue = entry->record;
+        EACH (Workload *const, workload, queue->workloads) {
             measure_arrivals(input, *workload);
-            measure_backlog(input, load, *workload);
+            measure_backlog(input, queue, *workload);
         }
     }
 }

@@ -4,76 +4,77 @@
 
 #include "analysis/forecast/ahead.h"
 #include "analysis/forecast/outlook.h"
+#include "analysis/forecast/remedy.h"
 
 #define RATE_PARTS (NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(RECENT))
 #define FORECAST_PARTS (RATE_PARTS | NEEDS(WORKERS) | NEEDS(ACTORS))
-/* A net rate within this share of the flow is noise. */
+/* A net rate within this share of the load is noise. */
 #define STEADY_SHARE 0.1
 
-static void add_flow(CapacityRow *row, const Workload *workload, double *run_weight)
+static void add_load(CapacityRow *row, const Workload *workload, double *run_weight)
 {
-    const ActorLoadRow *flow = workload->row;
+    const ActorLoadRow *load = workload->row;
     row->due += workload->due;
-    row->held_back += flow->held_back;
-    row->arrivals_per_s += flow->arrivals_per_s;
-    row->departures_per_s += fmax(flow->departures_per_s, 0);
-    row->oldest_s = fmax(row->oldest_s, flow->oldest_s);
-    row->backlog_since = instant_earlier(row->backlog_since, flow->backlog_since);
-    if (flow->backlog > 0 || flow->departures_per_s > 0)
+    row->held_back += load->held_back;
+    row->arrivals_per_s += load->arrivals_per_s;
+    row->departures_per_s += fmax(load->departures_per_s, 0);
+    row->oldest_s = fmax(row->oldest_s, load->oldest_s);
+    row->backlog_since = instant_earlier(row->backlog_since, load->backlog_since);
+    if (load->backlog > 0 || load->departures_per_s > 0)
         row->basis_s = fmin(row->basis_s, workload->basis_s);
     /* An actor with nothing going counts only where no other has. */
-    double weight = fmax(flow->departures_per_s, 1e-9);
-    if (isnan(flow->run_time_s))
+    double weight = fmax(load->departures_per_s, 1e-9);
+    if (isnan(load->run_time_s))
         return;
     double sum = *run_weight > 0 ? row->run_time_s * *run_weight : 0;
     *run_weight += weight;
-    row->run_time_s = (sum + flow->run_time_s * weight) / *run_weight;
+    row->run_time_s = (sum + load->run_time_s * weight) / *run_weight;
 }
 
 /* An actor's own goal holds for the queue where it has most of the backlog. */
-static const char *main_actor(const QueueLoad *load)
+static const char *main_actor(const QueueLoad *queue)
 {
     double backlog = 0;
-    EACH (Workload *const, workload, load->workloads)
+    EACH (Workload *const, workload, queue->workloads)
         backlog += (*workload)->row->backlog;
-    EACH (Workload *const, workload, load->workloads)
+    EACH (Workload *const, workload, queue->workloads)
         if ((*workload)->row->backlog > backlog / 2)
             return (*workload)->row->row.actor;
     return NULL;
 }
 
-static void measure_row(Builder *builder, CapacityRow *row, const QueueLoad *load)
+static void measure_row(Builder *builder, CapacityRow *row, const QueueLoad *queue)
 {
     row->due = row->held_back = builder_zero(builder, NEEDS(WAITING));
     row->arrivals_per_s = row->departures_per_s = builder_zero(builder, RATE_PARTS);
     double run_weight = 0;
-    EACH (Workload *const, workload, load->workloads)
-        add_flow(row, *workload, &run_weight);
-    EACH (Workload *const, workload, load->workloads)
+    EACH (Workload *const, workload, queue->workloads)
+        add_load(row, *workload, &run_weight);
+    EACH (Workload *const, workload, queue->workloads)
         if (row->departures_per_s == 0 && isnan((*workload)->row->departures_per_s))
             row->departures_per_s = NAN;
     if (isnan(row->basis_s) && builder_has(builder, RATE_PARTS))
         row->basis_s = seconds_between(0, RECENT_SPAN);
-    row->workers = builder_zero(builder, NEEDS(WORKERS)) + load->workers;
+    row->workers = builder_zero(builder, NEEDS(WORKERS)) + queue->workers;
     row->goal_s =
-        policy_value_for(builder->policy, &goal_seconds, row->row.queue, main_actor(load));
+        policy_value_for(builder->policy, &goal_seconds, row->row.queue, main_actor(queue));
 }
 
 /* A workload's long jobs hold their slots as another queue's would, unless it has a backlog too. */
-static void describe_workers(CapacityRow *row, const QueueLoad *load, const ForecastInput *input)
+static void describe_workers(CapacityRow *row, const QueueLoad *queue, const ForecastInput *input)
 {
     double stated =
         floor(policy_value_for(input->builder->policy, &worker_slots, row->row.queue, NULL));
     double of_a_first = stated >= 1 ? stated : DEFAULT_SLOTS;
-    row->slots_per_worker = load->workers > 0 ? load->slots / load->workers : of_a_first;
-    row->slots_are_assumed = flag_of(load->workers > 0 ? load->slots_are_assumed : stated < 1);
+    row->slots_per_worker = queue->workers > 0 ? queue->slots / queue->workers : of_a_first;
+    row->slots_are_assumed = flag_of(queue->workers > 0 ? queue->slots_are_assumed : stated < 1);
     row->prefetches = flag_of(input->prefetches);
-    row->queue_cap = load->queue->queue_cap;
-    row->jobs_held = load->jobs_held;
-    row->others_slots = fmax(load->all.slots - load->own.slots, 0);
-    row->others_load = fmax(load->all.load - load->own.load, 0);
-    row->others_work_s = fmax(load->all.work_s - load->own.work_s, 0);
-    EACH (Workload *const, item, load->workloads) {
+    row->queue_cap = queue->row->queue_cap;
+    row->jobs_held = queue->jobs_held;
+    row->others_slots = fmax(queue->all.slots - queue->own.slots, 0);
+    row->others_load = fmax(queue->all.load - queue->own.load, 0);
+    row->others_work_s = fmax(queue->all.work_s - queue->own.work_s, 0);
+    EACH (Workload *const, item, queue->workloads) {
         const Workload *workload = *item;
         double carried = fmax(workload->row->arrivals_per_s * workload->row->slot_time_s, 0);
         if (!workload->is_backlogged && workload->lingering > carried) {
@@ -84,16 +85,16 @@ static void describe_workers(CapacityRow *row, const QueueLoad *load, const Fore
 }
 
 /* Jobs that can never run are no backlog, but a queue that has only those is not clear. */
-static void note_unrunnable(CapacityRow *row, const QueueLoad *load)
+static void note_unrunnable(CapacityRow *row, const QueueLoad *queue)
 {
     if (outlook_named(row->outlook) != OUTLOOK_CLEAR ||
-        load->paused.count + load->unconfigured == 0)
+        queue->paused.count + queue->unconfigured == 0)
         return;
-    bool is_paused = load->paused.count >= load->unconfigured;
+    bool is_paused = queue->paused.count >= queue->unconfigured;
     row->outlook = row->no_clearing_reason = outlook_names[OUTLOOK_STUCK];
     row->limit = limit_names[is_paused ? LIMIT_PAUSED : LIMIT_UNKNOWN];
     row->limit_text = is_paused ? NULL : "no config";
-    row->limit_subject = is_paused ? load->paused_actor : NULL;
+    row->limit_subject = is_paused ? queue->paused_actor : NULL;
 }
 
 static const char *caveat_of(const CapacityRow *row)
@@ -131,35 +132,38 @@ static void forecast_from_rates(CapacityRow *row, const Builder *builder)
                                           : "some of its data is missing";
 }
 
-static void judge_flows(const Scenario *scenario)
+static void judge_loads(const Scenario *scenario)
 {
-    for (size_t i = 0; i < scenario->flows.count; i++) {
-        ActorLoadRow *flow = scenario->flows.items[i];
+    for (size_t i = 0; i < scenario->loads.count; i++) {
+        ActorLoadRow *load = scenario->loads.items[i];
         Constraint constraint = constraint_of_actor(scenario, i);
         if (constraint.jobs == 0 || isinf(constraint.supply))
             continue;
-        flow->outlook = outlook_names[constraint_outlook(&constraint)];
+        load->outlook = outlook_names[constraint_outlook(&constraint)];
         if (constraint_outlook(&constraint) == OUTLOOK_DRAINING)
-            flow->clears_in_s = scenario_in_waves(scenario, constraint_clears_in_s(&constraint, 0));
+            load->clears_in_s = scenario_in_waves(scenario, &constraint, 0);
     }
 }
 
-static void forecast_row(Builder *builder, CapacityRow *row, const QueueLoad *load)
+static void forecast_row(Builder *builder, CapacityRow *row, const QueueLoad *queue)
 {
     QueueNotes *notes = queue_notes(builder, row->row.key);
-    size_t count = load->workloads.count;
-    ActorLoadRow **flows =
+    size_t count = queue->workloads.count;
+    ActorLoadRow **loads =
         arena_allocate(&builder->queue_notes.arena, count * sizeof(ActorLoadRow *));
-    for (size_t i = 0; i < count; i++)
-        flows[i] = load->workloads.items[i]->row;
-    notes->flows = (ActorLoads){flows, count};
-    Scenario scenario = scenario_of(row, notes->flows);
+    for (size_t i = 0; i < count; i++) {
+        loads[i] = queue->workloads.items[i]->row;
+        notes->backlog_work_s += fmax(loads[i]->backlog * loads[i]->slot_time_s, 0);
+    }
+    notes->loads = (ActorLoads){loads, count};
+    Scenario scenario = scenario_of(row, notes->loads);
     outlook_fill(row, &scenario, builder->snapshot, &builder->snapshot->arena);
-    judge_flows(&scenario);
-    note_unrunnable(row, load);
+    judge_loads(&scenario);
+    advise_capped_actors(&scenario, builder->policy, builder->snapshot);
+    note_unrunnable(row, queue);
     row->caveat = caveat_of(row);
-    if (load->queue->scheduled_depth > 0)
-        notes->overload = find_overload(load, &scenario, builder);
+    if (queue->row->scheduled_depth > 0)
+        notes->overload = find_overload(queue, &scenario, builder);
     scenario_free(&scenario);
 }
 
@@ -193,15 +197,26 @@ static void repeat_headline(QueueRow *queue, const CapacityRow *row)
     queue->net_per_second = is_level ? 0 : row->arrivals_per_s - row->departures_per_s;
 }
 
-static void add_to_fleet(FleetRow *fleet, const CapacityRow *row, const QueueLoad *load)
+static void add_to_fleet(FleetRow *fleet, const CapacityRow *row, const QueueLoad *queue)
 {
     fleet->arrivals_per_s += row->arrivals_per_s;
     fleet->held_back += row->held_back;
-    EACH (Workload *const, workload, load->workloads) {
+    EACH (Workload *const, workload, queue->workloads) {
         double per_s = fmax((*workload)->row->departures_per_s, 0);
         fleet->departures_per_s += per_s;
         fleet->done_per_second += per_s * (*workload)->success_share;
     }
+}
+
+const ActorLoadRow *actor_load(const Builder *builder, const char *queue, const char *actor)
+{
+    if (!queue || !actor)
+        return NULL;
+    Buffer key = {0};
+    buffer_printf(&key, "%s" KEY_SEPARATOR "%s", queue, actor);
+    const ActorLoadRow *load = snapshot_find(builder->snapshot, TABLE_ACTOR_LOADS, key.bytes);
+    buffer_free(&key);
+    return load;
 }
 
 void build_forecast(Builder *builder)
@@ -215,21 +230,21 @@ void build_forecast(Builder *builder)
     fleet->held_back = builder_zero(builder, NEEDS(WAITING));
     fleet->arrivals_per_s = builder_zero(builder, RATE_PARTS);
     fleet->departures_per_s = fleet->done_per_second = builder_zero(builder, NEEDS(RECENT));
-    EACH_ROW (QueueRow, queue, builder->snapshot, TABLE_QUEUES) {
-        const QueueLoad *load = queue_load_of(&input, queue->row.key);
+    EACH_ROW (const Row, named, builder->snapshot, TABLE_QUEUES) {
+        const QueueLoad *queue = queue_load_of(&input, named->key);
         bool added = false;
-        CapacityRow *row =
-            snapshot_obtain(builder->snapshot, TABLE_CAPACITY, queue->row.key, &added);
-        row->row.queue = queue->row.key;
-        measure_row(builder, row, load);
+        CapacityRow *row = snapshot_obtain(builder->snapshot, TABLE_CAPACITY, named->key, &added);
+        row->row.queue = named->key;
+        measure_row(builder, row, queue);
+        queue_notes(builder, named->key)->last_claim_at = queue->last_claim_at;
         if (builder_has(builder, FORECAST_PARTS)) {
-            describe_workers(row, load, &input);
-            forecast_row(builder, row, load);
+            describe_workers(row, queue, &input);
+            forecast_row(builder, row, queue);
         } else {
             forecast_from_rates(row, builder);
         }
-        repeat_headline(queue, row);
-        add_to_fleet(fleet, row, load);
+        repeat_headline(queue->row, row);
+        add_to_fleet(fleet, row, queue);
     }
     forecast_input_free(&input);
 }

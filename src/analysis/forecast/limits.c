@@ -42,14 +42,14 @@ static void share_worker(ForecastInput *input, const WorkerLoad *worker_load)
     const Texts *queues = &worker_load->fact->queues;
     Usage usage = {0};
     for (size_t i = 0; i < queues->count; i++) {
-        const QueueLoad *load = map_find_text(&input->queues, queues->items[i]);
-        if (load)
-            add_usage(&usage, &load->own, worker_load->slots / load->slots);
+        const QueueLoad *queue = map_find_text(&input->queues, queues->items[i]);
+        if (queue)
+            add_usage(&usage, &queue->own, worker_load->slots / queue->slots);
     }
     for (size_t i = 0; i < queues->count; i++) {
-        QueueLoad *load = map_find_text(&input->queues, queues->items[i]);
-        if (load)
-            add_usage(&load->all, &usage, 1);
+        QueueLoad *queue = map_find_text(&input->queues, queues->items[i]);
+        if (queue)
+            add_usage(&queue->all, &usage, 1);
     }
 }
 
@@ -66,25 +66,25 @@ static const char *full_bucket_of(const ForecastInput *input, const Workload *wo
     return NULL;
 }
 
-static bool reaches_queue_cap(const QueueLoad *load)
+static bool reaches_queue_cap(const QueueLoad *queue)
 {
     double peak = 0;
-    EACH (Workload *const, workload, load->workloads)
+    EACH (Workload *const, workload, queue->workloads)
         peak += (*workload)->peak_held;
-    return peak >= load->queue->queue_cap && load->queue->queue_cap < load->slots;
+    return peak >= queue->row->queue_cap && queue->row->queue_cap < queue->slots;
 }
 
-static Limit limit_of(const ForecastInput *input, const QueueLoad *load, Workload *workload)
+static Limit limit_of(const ForecastInput *input, const QueueLoad *queue, Workload *workload)
 {
     ActorLoadRow *row = workload->row;
     double most = row->backlog / 2;
-    if (load->workers == 0)
+    if (queue->workers == 0)
         return LIMIT_NO_WORKER;
     if (row->held_back > most)
         return workload->holder == DELAY_RESERVATION ? LIMIT_RESERVATION : LIMIT_RATE_LIMIT;
-    if (workload->reaches_cap && !(load->is_full && row->cap >= load->slots))
+    if (workload->reaches_cap && !(queue->is_full && row->cap >= queue->slots))
         return LIMIT_ACTOR_CAP;
-    if (reaches_queue_cap(load))
+    if (reaches_queue_cap(queue))
         return LIMIT_QUEUE_CAP;
     if (workload->awaiting_identity > most)
         return LIMIT_IDENTITY;
@@ -93,7 +93,7 @@ static Limit limit_of(const ForecastInput *input, const QueueLoad *load, Workloa
         row->bucket = builder_keep(input->builder, bucket);
         return LIMIT_RESERVATION;
     }
-    if (load->is_full)
+    if (queue->is_full)
         return LIMIT_WORKERS;
     return workload->keyed > most ? LIMIT_IDENTITY : LIMIT_UNKNOWN;
 }
@@ -115,14 +115,14 @@ static double likely_cycle(const Workload *workload, double wake_gap_s)
 }
 
 /* Jobs that show no sign of ending hold every slot that the limit allows. */
-static bool is_jammed(const QueueLoad *load, Limit limit)
+static bool is_jammed(const QueueLoad *queue, Limit limit)
 {
     if (limit == LIMIT_QUEUE_CAP)
-        return load->own.overdue >= load->queue->queue_cap;
-    return limit == LIMIT_WORKERS && load->all.overdue > load->slots - 0.5;
+        return queue->own.overdue >= queue->row->queue_cap;
+    return limit == LIMIT_WORKERS && queue->all.overdue > queue->slots - 0.5;
 }
 
-static void set_ceiling(const ForecastInput *input, const QueueLoad *load, Workload *workload,
+static void set_ceiling(const ForecastInput *input, const QueueLoad *queue, Workload *workload,
                         Limit limit, double wake_gap_s)
 {
     ActorLoadRow *row = workload->row;
@@ -133,7 +133,7 @@ static void set_ceiling(const ForecastInput *input, const QueueLoad *load, Workl
     bool is_new = seconds_between(row->backlog_since, input->now) < 3 * POLL_S;
     if (limit == LIMIT_ACTOR_CAP && workload->cycle_is_guessed && !isnan(row->run_time_s))
         row->departures_per_s = row->cap / cycle_with_waking(row->slot_time_s, wake_gap_s);
-    if (is_jammed(load, limit))
+    if (is_jammed(queue, limit))
         row->departures_per_s = 0;
     else if (limit == LIMIT_NONE || limit == LIMIT_NO_WORKER || limit == LIMIT_WORKERS ||
              limit == LIMIT_QUEUE_CAP)
@@ -149,46 +149,47 @@ static void set_ceiling(const ForecastInput *input, const QueueLoad *load, Workl
 }
 
 /* Under a limit on slots, the gaps between jobs are part of their cost. */
-static void charge_gaps(QueueLoad *load, double stretch)
+static void charge_gaps(QueueLoad *queue, double stretch)
 {
     if (!isfinite(stretch))
         return;
-    EACH (Workload *const, workload, load->workloads)
+    EACH (Workload *const, workload, queue->workloads)
         (*workload)->row->slot_time_s *= stretch;
-    add_usage(&load->all, &load->all, stretch - 1);
-    add_usage(&load->own, &load->own, stretch - 1);
+    add_usage(&queue->all, &queue->all, stretch - 1);
+    add_usage(&queue->own, &queue->own, stretch - 1);
 }
 
-static void limit_queue(const ForecastInput *input, QueueLoad *load, double wake_gap_s)
+static void limit_queue(const ForecastInput *input, QueueLoad *queue, double wake_gap_s)
 {
-    double free_slots = load->slots - load->all.slots;
-    double gap_s = free_slots / load->all.departures_per_s;
+    double free_slots = queue->slots - queue->all.slots;
+    double gap_s = free_slots / queue->all.departures_per_s;
     bool is_refilled =
-        gap_s < 3 * POLL_S || seconds_between(load->last_claim_at, input->now) <
-                                  fmin(2 / load->all.departures_per_s, LONGEST_REFILL_S);
-    bool is_mostly_busy = load->all.slots >= FULL_SHARE * load->slots && is_refilled;
-    load->is_full = load->workers > 0 && (free_slots < 0.5 || is_mostly_busy || gap_s <= REFILL_S);
+        gap_s < 3 * POLL_S || seconds_between(queue->last_claim_at, input->now) <
+                                  fmin(2 / queue->all.departures_per_s, LONGEST_REFILL_S);
+    bool is_mostly_busy = queue->all.slots >= FULL_SHARE * queue->slots && is_refilled;
+    queue->is_full =
+        queue->workers > 0 && (free_slots < 0.5 || is_mostly_busy || gap_s <= REFILL_S);
     bool binds[LIMIT_COUNT] = {0};
-    EACH (Workload *const, item, load->workloads) {
+    EACH (Workload *const, item, queue->workloads) {
         Workload *workload = *item;
-        Limit limit = workload->is_backlogged ? limit_of(input, load, workload) : LIMIT_NONE;
-        set_ceiling(input, load, workload, limit, wake_gap_s);
+        Limit limit = workload->is_backlogged ? limit_of(input, queue, workload) : LIMIT_NONE;
+        set_ceiling(input, queue, workload, limit, wake_gap_s);
         binds[limit] = true;
     }
     if (binds[LIMIT_WORKERS])
-        charge_gaps(load, load->slots / load->all.slots);
+        charge_gaps(queue, queue->slots / queue->all.slots);
     else if (binds[LIMIT_QUEUE_CAP])
-        charge_gaps(load, load->queue->queue_cap / load->own.slots);
+        charge_gaps(queue, queue->row->queue_cap / queue->own.slots);
 }
 
 void measure_limits(ForecastInput *input)
 {
     double arrivals_per_s = 0;
     EACH (const MapEntry, entry, input->queues.entries) {
-        QueueLoad *load = entry->record;
-        EACH (Workload *const, workload, load->workloads) {
+        QueueLoad *queue = entry->record;
+        EACH (Workload *const, workload, queue->workloads) {
             Usage usage = usage_of(*workload);
-            add_usage(&load->own, &usage, 1);
+            add_usage(&queue->own, &usage, 1);
             arrivals_per_s += (*workload)->row->arrivals_per_s;
         }
     }

@@ -14,10 +14,10 @@
 static const ActorLoadRow *largest_backlog(const Scenario *scenario)
 {
     const ActorLoadRow *largest = NULL;
-    for (size_t i = 0; i < scenario->flows.count; i++) {
-        const ActorLoadRow *flow = scenario->flows.items[i];
-        if (flow->backlog_since != INSTANT_NONE && (!largest || flow->backlog > largest->backlog))
-            largest = flow;
+    for (size_t i = 0; i < scenario->loads.count; i++) {
+        const ActorLoadRow *load = scenario->loads.items[i];
+        if (load->backlog_since != INSTANT_NONE && (!largest || load->backlog > largest->backlog))
+            largest = load;
     }
     return largest;
 }
@@ -28,20 +28,20 @@ static Constraint named_constraint(const CapacityRow *row, const Scenario *scena
 {
     if (row->what_if)
         return constraint;
-    const ActorLoadRow *flow =
-        constraint.flow && constraint.jobs > 0 ? constraint.flow : largest_backlog(scenario);
-    for (size_t i = 0; !constraint.flow && i < scenario->flows.count; i++)
-        if (limit_named(scenario->flows.items[i]->limit) == constraint.limit)
+    const ActorLoadRow *load =
+        constraint.load && constraint.jobs > 0 ? constraint.load : largest_backlog(scenario);
+    for (size_t i = 0; !constraint.load && i < scenario->loads.count; i++)
+        if (limit_named(scenario->loads.items[i]->limit) == constraint.limit)
             return constraint;
-    constraint.flow = flow;
-    constraint.limit = flow ? limit_named(flow->limit) : LIMIT_NONE;
+    constraint.load = load;
+    constraint.limit = load ? limit_named(load->limit) : LIMIT_NONE;
     return constraint;
 }
 
-static double cap_of(const Scenario *scenario, const ActorLoadRow *flow)
+static double cap_of(const Scenario *scenario, const ActorLoadRow *load)
 {
-    for (size_t i = 0; i < scenario->flows.count; i++)
-        if (scenario->flows.items[i] == flow)
+    for (size_t i = 0; i < scenario->loads.count; i++)
+        if (scenario->loads.items[i] == load)
             return scenario->caps[i];
     return NAN;
 }
@@ -56,14 +56,14 @@ static void name_limit(CapacityRow *row, const Scenario *scenario, Constraint co
     row->limit_subject = constraint.limit == LIMIT_NONE ? NULL : row->row.queue;
     if (constraint.limit == LIMIT_QUEUE_CAP)
         row->limit_text = arena_printf(arena, "queue cap %.0f", scenario->queue_cap);
-    if (!constraint.flow || constraint.limit == LIMIT_WORKERS ||
+    if (!constraint.load || constraint.limit == LIMIT_WORKERS ||
         constraint.limit == LIMIT_NO_WORKER || constraint.limit == LIMIT_QUEUE_CAP)
         return;
     bool has_bucket = constraint.limit == LIMIT_RATE_LIMIT || constraint.limit == LIMIT_RESERVATION;
-    row->limit_subject = has_bucket && constraint.flow->bucket ? constraint.flow->bucket
-                                                               : constraint.flow->row.actor;
+    row->limit_subject = has_bucket && constraint.load->bucket ? constraint.load->bucket
+                                                               : constraint.load->row.actor;
     if (constraint.limit == LIMIT_ACTOR_CAP)
-        row->limit_text = arena_printf(arena, "cap %.0f", cap_of(scenario, constraint.flow));
+        row->limit_text = arena_printf(arena, "cap %.0f", cap_of(scenario, constraint.load));
 }
 
 static void time_clearing(CapacityRow *row, const Scenario *scenario, Constraint constraint)
@@ -75,8 +75,8 @@ static void time_clearing(CapacityRow *row, const Scenario *scenario, Constraint
     if (outlook_named(row->outlook) != OUTLOOK_DRAINING)
         return;
     /* The last jobs go with one claim, which may come a little sooner or later. */
-    const ActorLoadRow *flow = constraint.flow ? constraint.flow : largest_backlog(scenario);
-    double step_s = constraint.limit == LIMIT_ACTOR_CAP ? flow->cap_cycle_s : flow->slot_time_s;
+    const ActorLoadRow *load = constraint.load ? constraint.load : largest_backlog(scenario);
+    double step_s = constraint.limit == LIMIT_ACTOR_CAP ? load->cap_cycle_s : load->slot_time_s;
     row->no_clearing_reason = NULL;
     row->clears_in_s = scenario_clears_in_s(scenario, 0);
     double slack_s = ROUND_TRIP_S + fmin(step_s / 2, row->clears_in_s / 4);
@@ -99,7 +99,7 @@ static void add_remedy(CapacityRow *row, const Scenario *scenario, Constraint co
     bool misses_goal = outlook != OUTLOOK_CLEAR && outlook != OUTLOOK_UNKNOWN &&
                        !(row->clears_in_s <= row->goal_s);
     if (misses_goal && can_be_lifted(constraint.limit))
-        made = advise(scenario, constraint.limit, constraint.flow, snapshot, arena);
+        made = advise(scenario, constraint.limit, constraint.load, snapshot, arena);
     row->remedy = made.remedy;
     row->advice = made.advice;
     /* The remedy has some slack, and two numbers for one need would only raise doubt. */

@@ -189,13 +189,14 @@ static void infer_pace(Workload *workload, Active active)
 }
 
 /* When its newest workers came, if they are enough to have changed the pace; or none. */
-static Instant staffed_since(QueueLoad *load)
+static Instant staffed_since(QueueLoad *queue)
 {
-    size_t newcomers = (size_t)ceil(NEWCOMER_SHARE * load->workers);
-    if (newcomers == 0 || load->recent_starts.count < newcomers)
+    size_t newcomers = (size_t)ceil(NEWCOMER_SHARE * queue->workers);
+    if (newcomers == 0 || queue->recent_starts.count < newcomers)
         return INSTANT_NONE;
-    qsort(load->recent_starts.items, load->recent_starts.count, sizeof(Instant), compare_instants);
-    return load->recent_starts.items[load->recent_starts.count - newcomers];
+    qsort(queue->recent_starts.items, queue->recent_starts.count, sizeof(Instant),
+          compare_instants);
+    return queue->recent_starts.items[queue->recent_starts.count - newcomers];
 }
 
 /* From its first departure, since the time until then only filled the slots. */
@@ -280,9 +281,9 @@ static void measure_at_ease(const ForecastInput *input, Workload *workload)
 void measure_paces(ForecastInput *input)
 {
     EACH (const MapEntry, entry, input->queues.entries) {
-        QueueLoad *load = entry->record;
-        Instant staffed_at = staffed_since(load);
-        EACH (Workload *const, workload, load->workloads) {
+        QueueLoad *queue = entry->record;
+        Instant staffed_at = staffed_since(queue);
+        EACH (Workload *const, workload, queue->workloads) {
             if ((*workload)->is_backlogged)
                 measure_under_backlog(input, *workload, staffed_at);
             else

@@ -13,7 +13,8 @@
 
 typedef struct {
     Change change;
-    size_t flow;
+    size_t load;
+    double goal_s;
     double from;
     double to;
 } Step;
@@ -21,14 +22,14 @@ typedef struct {
 static double *setting_of(Scenario *scenario, Step step)
 {
     if (step.change == CHANGE_CAP)
-        return &scenario->caps[step.flow];
+        return &scenario->caps[step.load];
     return step.change == CHANGE_WORKERS ? &scenario->workers : &scenario->queue_cap;
 }
 
 static Constraint constraint_of_step(const Scenario *scenario, Step step)
 {
     if (step.change == CHANGE_CAP)
-        return constraint_of_actor(scenario, step.flow);
+        return constraint_of_actor(scenario, step.load);
     return step.change == CHANGE_WORKERS ? constraint_of_workers(scenario)
                                          : constraint_of_queue_cap(scenario);
 }
@@ -36,10 +37,9 @@ static Constraint constraint_of_step(const Scenario *scenario, Step step)
 static bool meets_goal(const Scenario *scenario, Step step)
 {
     Constraint constraint = constraint_of_step(scenario, step);
-    bool is_beyond_its_reach = constraint.flow && constraint.limit != LIMIT_ACTOR_CAP;
-    double seconds =
-        scenario_in_waves(scenario, constraint_clears_in_s(&constraint, SIZING_Z_SCORE));
-    return is_beyond_its_reach || !(seconds > scenario->present->goal_s);
+    bool is_beyond_its_reach = constraint.load && constraint.limit != LIMIT_ACTOR_CAP;
+    double seconds = scenario_in_waves(scenario, &constraint, SIZING_Z_SCORE);
+    return is_beyond_its_reach || !(seconds > step.goal_s);
 }
 
 /* Leaves the setting at the least value from its present one on that meets the goal. */
@@ -58,40 +58,45 @@ static Step size_step(Scenario *scenario, Step step)
     return step;
 }
 
-typedef ARRAY(Step) Steps;
+/* The changes that together meet a queue's goal. Each number is the least that does. */
+typedef struct {
+    Scenario changed;
+    ARRAY(Step) steps;
+    double clears_in_s;
+} Plan;
 
-static void add_step(Steps *steps, Step step, bool leads)
+static void add_step(Plan *plan, Change change, size_t load)
 {
-    if (!(step.to > step.from))
-        return;
-    ARRAY_PUSH(*steps, step);
-    /* The others keep their order, so that only caps come after the second. */
-    for (size_t i = steps->count - 1; leads && i > 0; i--) {
-        steps->items[i] = steps->items[i - 1];
-        steps->items[i - 1] = step;
-    }
+    Step step = {.change = change, .load = load, .goal_s = plan->changed.present->goal_s};
+    step = size_step(&plan->changed, step);
+    /* Without a run time there is nothing to size by, but one is more than none. */
+    if (change == CHANGE_WORKERS && step.to == 0)
+        plan->changed.workers = step.to = 1;
+    if (step.to > step.from)
+        ARRAY_PUSH(plan->steps, step);
 }
 
 /* Workers go first, since they decide whether a cap is ever met. */
-static Steps size_steps(Scenario *scenario, Limit limit, const ActorLoadRow *flow)
+static Plan plan_of(const Scenario *scenario)
 {
-    Steps steps = {0};
-    Step workers = size_step(scenario, (Step){.change = CHANGE_WORKERS});
-    /* Without a run time there is nothing to size by, but one is more than none. */
-    if (workers.from == 0 && workers.to == 0)
-        scenario->workers = workers.to = 1;
-    add_step(&steps, workers, false);
-    add_step(&steps, size_step(scenario, (Step){.change = CHANGE_QUEUE_CAP}),
-             limit == LIMIT_QUEUE_CAP);
-    for (size_t i = 0; i < scenario->flows.count; i++)
-        add_step(&steps, size_step(scenario, (Step){.change = CHANGE_CAP, .flow = i}),
-                 limit == LIMIT_ACTOR_CAP && scenario->flows.items[i] == flow);
-    return steps;
+    Plan plan = {.changed = scenario_copy(scenario)};
+    add_step(&plan, CHANGE_WORKERS, 0);
+    add_step(&plan, CHANGE_QUEUE_CAP, 0);
+    for (size_t i = 0; i < scenario->loads.count; i++)
+        add_step(&plan, CHANGE_CAP, i);
+    plan.clears_in_s = scenario_clears_in_s(&plan.changed, 0);
+    return plan;
+}
+
+static void plan_free(Plan *plan)
+{
+    scenario_free(&plan->changed);
+    ARRAY_FREE(plan->steps);
 }
 
 static const char *subject_of(const Scenario *scenario, Step step)
 {
-    return step.change == CHANGE_CAP ? scenario->flows.items[step.flow]->row.actor
+    return step.change == CHANGE_CAP ? scenario->loads.items[step.load]->row.actor
                                      : scenario->present->row.queue;
 }
 
@@ -124,66 +129,108 @@ static void describe_enough_workers(Buffer *out, const Scenario *changed, Step f
     buffer_printf(out, " if each has %s", format_quantity(slots, "slot").text);
 }
 
-static const char *describe_steps(const Scenario *changed, const Steps *steps, double seconds,
-                                  Arena *arena)
+/* Leads with one step. The plan's next is named too, and any further ones, all caps, are counted.
+ */
+static Advice describe_plan(const Plan *plan, Step first, bool is_in_plan, const Snapshot *snapshot,
+                            Arena *arena)
 {
+    const Scenario *changed = &plan->changed;
+    Remedy remedy = remedy_none();
+    remedy.change = change_names[first.change];
+    remedy.subject = subject_of(changed, first);
+    remedy.from = first.from;
+    remedy.to = first.to;
+    remedy.clears_in_s = plan->clears_in_s;
+    remedy_add_command(&remedy, first.change, changed->present, snapshot, arena);
     Buffer text = {0};
-    describe_step(&text, changed, steps->items[0]);
-    if (steps->count > 1) {
+    describe_step(&text, changed, first);
+    size_t others = plan->steps.count - is_in_plan;
+    if (others > 0) {
+        const Step *next = plan->steps.items;
+        next += next->change == first.change && next->load == first.load;
+        remedy.then_change = change_names[next->change];
+        remedy.then_subject = subject_of(changed, *next);
+        remedy.then_to = next->to;
         buffer_add(&text, ", and ");
-        describe_step(&text, changed, steps->items[1]);
+        describe_step(&text, changed, *next);
     }
-    if (steps->count > 2)
-        buffer_printf(&text, ", and %s",
-                      format_quantity((double)steps->count - 2, "more cap").text);
-    if (isfinite(seconds))
-        buffer_printf(&text, ": clear in %s", format_duration(fmax(seconds, 1)).text);
+    if (others > 1)
+        buffer_printf(&text, ", and %s", format_quantity((double)others - 1, "more cap").text);
+    if (isfinite(remedy.clears_in_s))
+        buffer_printf(&text, ": clear in %s", format_duration(fmax(remedy.clears_in_s, 1)).text);
     if (changed->workers == changed->present->workers)
-        describe_enough_workers(&text, changed, steps->items[0]);
-    const char *advice = arena_string(arena, buffer_text(&text));
+        describe_enough_workers(&text, changed, first);
+    Advice made = {remedy, arena_string(arena, buffer_text(&text))};
     buffer_free(&text);
-    return advice;
+    return made;
 }
 
-Advice advise(const Scenario *scenario, Limit limit, const ActorLoadRow *flow,
+Advice advise(const Scenario *scenario, Limit limit, const ActorLoadRow *load,
               const Snapshot *snapshot, Arena *arena)
 {
-    Scenario changed = scenario_copy(scenario);
-    Steps steps = size_steps(&changed, limit, flow);
+    Plan plan = plan_of(scenario);
+    const Step *first = plan.steps.items;
+    EACH (const Step, step, plan.steps)
+        if ((step->change == CHANGE_QUEUE_CAP && limit == LIMIT_QUEUE_CAP) ||
+            (step->change == CHANGE_CAP && scenario->loads.items[step->load] == load))
+            first = step;
     Advice made = {.remedy = remedy_none()};
-    if (steps.count > 0) {
-        Step first = steps.items[0];
-        made.remedy.change = change_names[first.change];
-        made.remedy.subject = subject_of(scenario, first);
-        made.remedy.from = first.from;
-        made.remedy.to = first.to;
-        made.remedy.clears_in_s = scenario_clears_in_s(&changed, 0);
-        made.advice = describe_steps(&changed, &steps, made.remedy.clears_in_s, arena);
-        remedy_add_command(&made.remedy, first.change, scenario->present, snapshot, arena);
-    }
-    if (steps.count > 1) {
-        made.remedy.then_change = change_names[steps.items[1].change];
-        made.remedy.then_subject = subject_of(scenario, steps.items[1]);
-        made.remedy.then_to = steps.items[1].to;
-    }
-    ARRAY_FREE(steps);
-    scenario_free(&changed);
+    if (first)
+        made = describe_plan(&plan, *first, true, snapshot, arena);
+    plan_free(&plan);
     return made;
+}
+
+/* The queue's plan, with the actor's cap sized for the actor's own goal. */
+static void advise_actor(const Plan *queue_plan, size_t index, double goal_s, Snapshot *snapshot)
+{
+    Plan plan = *queue_plan;
+    ActorLoadRow *load = plan.changed.loads.items[index];
+    bool is_in_plan = plan.changed.caps[index] > load->cap;
+    plan.changed.caps[index] = load->cap;
+    Step step =
+        size_step(&plan.changed, (Step){.change = CHANGE_CAP, .load = index, .goal_s = goal_s});
+    if (goal_s != plan.changed.present->goal_s) {
+        Constraint constraint = constraint_of_actor(&plan.changed, index);
+        plan.clears_in_s = scenario_in_waves(&plan.changed, &constraint, 0);
+    }
+    if (step.to == step.from)
+        return;
+    Advice made = describe_plan(&plan, step, is_in_plan, snapshot, &snapshot->arena);
+    load->remedy = made.remedy;
+    load->advice = made.advice;
+}
+
+void advise_capped_actors(const Scenario *scenario, const Policy *policy, Snapshot *snapshot)
+{
+    Plan plan = {0};
+    for (size_t i = 0; i < scenario->loads.count; i++) {
+        const ActorLoadRow *load = scenario->loads.items[i];
+        if (limit_named(load->limit) != LIMIT_ACTOR_CAP ||
+            outlook_named(load->outlook) == OUTLOOK_UNKNOWN)
+            continue;
+        if (!plan.changed.present)
+            plan = plan_of(scenario);
+        advise_actor(&plan, i,
+                     policy_value_for(policy, &goal_seconds, load->row.queue, load->row.actor),
+                     snapshot);
+    }
+    plan_free(&plan);
 }
 
 double workers_needed(const Scenario *scenario)
 {
     const CapacityRow *present = scenario->present;
     double slots = 0;
-    for (size_t i = 0; i < scenario->flows.count; i++) {
-        const ActorLoadRow *flow = scenario->flows.items[i];
+    for (size_t i = 0; i < scenario->loads.count; i++) {
+        const ActorLoadRow *load = scenario->loads.items[i];
         Constraint constraint = constraint_of_actor(scenario, i);
         double wanted_per_s = constraint.demand / (constraint.jobs > 0 ? 1 : EASY_LOAD) +
-                              constraint.jobs / fmax(present->goal_s, flow->slot_time_s);
+                              constraint.jobs / fmax(present->goal_s, load->slot_time_s);
         /* A worker that is stopped takes its running jobs with it. */
-        double running = flow->run_time_s > present->goal_s ? flow->running : 0;
-        if (constraint.jobs > 0 || !isnan(flow->slot_time_s))
-            slots += fmin(wanted_per_s, constraint.supply) * flow->slot_time_s;
+        double running = load->run_time_s > present->goal_s ? load->running : 0;
+        if (constraint.jobs > 0 || !isnan(load->slot_time_s))
+            slots += fmin(wanted_per_s, constraint.supply) * load->slot_time_s;
         slots += running;
     }
     /* Jobs that stand still say nothing of what would carry them. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/forecast/scenario.h"
+#include "model/policy.h"
 
 /* A remedy, and the sentence that gives it. Their texts are in the arena. */
 typedef struct {
@@ -9,8 +10,10 @@ typedef struct {
     const char *advice; /* NULL if nothing need change */
 } Advice;
 
-/* It leads with the limit that is given, and with that flow's cap if it is one. */
-Advice advise(const Scenario *scenario, Limit limit, const ActorLoadRow *flow,
+/* It leads with the limit that is given, and with that load's cap if it is one. */
+Advice advise(const Scenario *scenario, Limit limit, const ActorLoadRow *load,
               const Snapshot *snapshot, Arena *arena);
+/* Gives each actor whose cap holds its jobs back its own remedy. */
+void advise_capped_actors(const Scenario *scenario, const Policy *policy, Snapshot *snapshot);
 /* As many as its arrivals and its backlog can use, under the scenario's caps. */
 double workers_needed(const Scenario *scenario);

@@ -9,23 +9,23 @@
 #define STEADY_SHARE 0.05
 #define UNKNOWN_SHARE 0.3
 
-Scenario scenario_of(const CapacityRow *present, ActorLoads flows)
+Scenario scenario_of(const CapacityRow *present, ActorLoads loads)
 {
     Scenario scenario = {.present = present,
-                         .flows = flows,
+                         .loads = loads,
                          .workers = present->workers,
                          .queue_cap = present->queue_cap,
-                         .caps = allocate(flows.count, sizeof(double))};
-    for (size_t i = 0; i < flows.count; i++)
-        scenario.caps[i] = flows.items[i]->cap;
+                         .caps = allocate(loads.count, sizeof(double))};
+    for (size_t i = 0; i < loads.count; i++)
+        scenario.caps[i] = loads.items[i]->cap;
     return scenario;
 }
 
 Scenario scenario_copy(const Scenario *scenario)
 {
     Scenario copy = *scenario;
-    copy.caps = allocate(copy.flows.count, sizeof(double));
-    for (size_t i = 0; i < copy.flows.count; i++)
+    copy.caps = allocate(copy.loads.count, sizeof(double));
+    for (size_t i = 0; i < copy.loads.count; i++)
         copy.caps[i] = scenario->caps[i];
     return copy;
 }
@@ -46,58 +46,58 @@ static double holding_of(const Scenario *scenario)
     return scenario->present->prefetches == FLAG_YES ? 2 : 1;
 }
 
-static double backlog_of(const ActorLoadRow *flow)
+static double backlog_of(const ActorLoadRow *load)
 {
-    return flow->backlog_since == INSTANT_NONE ? 0 : flow->backlog;
+    return load->backlog_since == INSTANT_NONE ? 0 : load->backlog;
 }
 
 /* How much of a cap's rate is left to a supposed fleet, when what the buffers hold is taken out. */
-static double kept_from_buffers(const Scenario *scenario, const ActorLoadRow *flow, double cap)
+static double kept_from_buffers(const Scenario *scenario, const ActorLoadRow *load, double cap)
 {
     const CapacityRow *present = scenario->present;
-    bool is_supposed = cap != flow->cap || scenario->workers != present->workers;
+    bool is_supposed = cap != load->cap || scenario->workers != present->workers;
     /* One worker's slots are the gate of the workers. */
     if (!is_supposed || present->prefetches != FLAG_YES || scenario->workers < 2)
         return 1;
-    double claimed_share = fmin(flow->slot_time_s / flow->cap_cycle_s, 1);
+    double claimed_share = fmin(load->slot_time_s / load->cap_cycle_s, 1);
     double slots = present->slots_per_worker;
     double kept = share_in_slots(cap * claimed_share, scenario->workers, slots);
     /* A cycle that was measured has today's loss in it. */
-    if (limit_named(flow->limit) == LIMIT_ACTOR_CAP)
-        kept /= share_in_slots(flow->cap * claimed_share, present->workers, slots);
+    if (limit_named(load->limit) == LIMIT_ACTOR_CAP)
+        kept /= share_in_slots(load->cap * claimed_share, present->workers, slots);
     return kept;
 }
 
 static double rate_under_cap(const Scenario *scenario, size_t index)
 {
-    const ActorLoadRow *flow = scenario->flows.items[index];
+    const ActorLoadRow *load = scenario->loads.items[index];
     double cap = scenario->caps[index];
     if (cap == 0)
         return 0;
-    bool is_as_measured = cap == flow->cap && limit_named(flow->limit) == LIMIT_ACTOR_CAP;
+    bool is_as_measured = cap == load->cap && limit_named(load->limit) == LIMIT_ACTOR_CAP;
     if (isnan(cap) || (cap >= holding_of(scenario) * slots_of(scenario) && !is_as_measured))
         return INFINITY;
-    return cap / flow->cap_cycle_s * kept_from_buffers(scenario, flow, cap);
+    return cap / load->cap_cycle_s * kept_from_buffers(scenario, load, cap);
 }
 
 Constraint constraint_of_actor(const Scenario *scenario, size_t index)
 {
-    const ActorLoadRow *flow = scenario->flows.items[index];
+    const ActorLoadRow *load = scenario->loads.items[index];
     Constraint constraint = {.limit = scenario->caps[index] == 0 ? LIMIT_PAUSED : LIMIT_ACTOR_CAP,
-                             .flow = flow,
-                             .jobs = backlog_of(flow),
+                             .load = load,
+                             .jobs = backlog_of(load),
                              .supply = rate_under_cap(scenario, index),
-                             .demand = flow->arrivals_per_s};
+                             .demand = load->arrivals_per_s};
     /* The places that a higher cap adds are taken at once. */
-    constraint.work = constraint.jobs - fmax(scenario->caps[index] - flow->cap, 0);
-    if (flow->top_rate <= constraint.supply ||
-        (isnan(constraint.supply) && !isnan(flow->top_rate))) {
-        constraint.limit = limit_named(flow->limit);
-        constraint.supply = flow->top_rate;
+    constraint.work = constraint.jobs - fmax(scenario->caps[index] - load->cap, 0);
+    if (load->top_rate <= constraint.supply ||
+        (isnan(constraint.supply) && !isnan(load->top_rate))) {
+        constraint.limit = limit_named(load->limit);
+        constraint.supply = load->top_rate;
         constraint.work = constraint.jobs;
     }
     if (isfinite(constraint.supply))
-        constraint.error = hypot(flow->arrivals_error, constraint.supply * flow->pace_error);
+        constraint.error = hypot(load->arrivals_error, constraint.supply * load->pace_error);
     constraint.later_supply = constraint.supply;
     return constraint;
 }
@@ -105,11 +105,11 @@ Constraint constraint_of_actor(const Scenario *scenario, size_t index)
 /* Long jobs that the added workers can all take. They then hold their slots past the goal. */
 static bool starts_at_once(const Scenario *scenario, size_t index)
 {
-    const ActorLoadRow *flow = scenario->flows.items[index];
+    const ActorLoadRow *load = scenario->loads.items[index];
     const CapacityRow *present = scenario->present;
     double added = (scenario->workers - present->workers) * present->slots_per_worker;
-    return flow->slot_time_s > present->goal_s && backlog_of(flow) > 0 && flow->backlog < added &&
-           !(scenario->caps[index] < flow->running + flow->backlog);
+    return load->slot_time_s > present->goal_s && backlog_of(load) > 0 && load->backlog < added &&
+           !(scenario->caps[index] < load->running + load->backlog);
 }
 
 /* The queue's jobs as slot time. Returns the share by which their pace may be off. */
@@ -117,27 +117,27 @@ static double add_slot_time(const Scenario *scenario, Constraint *constraint)
 {
     double weight = 0;
     double pace_error = 0;
-    for (size_t i = 0; i < scenario->flows.count; i++) {
-        const ActorLoadRow *flow = scenario->flows.items[i];
-        double jobs = backlog_of(flow);
+    for (size_t i = 0; i < scenario->loads.count; i++) {
+        const ActorLoadRow *load = scenario->loads.items[i];
+        double jobs = backlog_of(load);
         /* What cannot pass its own ceiling asks nothing of the workers. */
-        if (flow->top_rate == 0 || scenario->caps[i] == 0 ||
-            (jobs == 0 && isnan(flow->slot_time_s)))
+        if (load->top_rate == 0 || scenario->caps[i] == 0 ||
+            (jobs == 0 && isnan(load->slot_time_s)))
             continue;
-        double arrivals_per_s = fmin(flow->arrivals_per_s, flow->top_rate);
+        double arrivals_per_s = fmin(load->arrivals_per_s, load->top_rate);
         constraint->jobs += jobs;
         if (starts_at_once(scenario, i)) {
-            double held = fmin(flow->running,
+            double held = fmin(load->running,
                                scenario->present->workers * scenario->present->slots_per_worker) +
                           jobs;
-            constraint->demand += fmax(held, arrivals_per_s * flow->slot_time_s);
+            constraint->demand += fmax(held, arrivals_per_s * load->slot_time_s);
             continue;
         }
-        constraint->work += jobs * flow->slot_time_s;
-        constraint->demand += arrivals_per_s * flow->slot_time_s;
-        constraint->error = hypot(constraint->error, flow->arrivals_error * flow->slot_time_s);
-        weight += jobs * flow->slot_time_s;
-        pace_error = hypot(pace_error, jobs * flow->slot_time_s * flow->pace_error);
+        constraint->work += jobs * load->slot_time_s;
+        constraint->demand += arrivals_per_s * load->slot_time_s;
+        constraint->error = hypot(constraint->error, load->arrivals_error * load->slot_time_s);
+        weight += jobs * load->slot_time_s;
+        pace_error = hypot(pace_error, jobs * load->slot_time_s * load->pace_error);
     }
     return fmax(pace_error / weight, LEAST_PACE_ERROR);
 }
@@ -233,8 +233,8 @@ static bool takes_longer(const Constraint *constraint, const Constraint *other)
 Constraint binding_constraint(const Scenario *scenario)
 {
     Constraint binding = constraint_of_workers(scenario);
-    for (size_t i = 0; scenario->workers > 0 && i <= scenario->flows.count; i++) {
-        Constraint constraint = i < scenario->flows.count ? constraint_of_actor(scenario, i)
+    for (size_t i = 0; scenario->workers > 0 && i <= scenario->loads.count; i++) {
+        Constraint constraint = i < scenario->loads.count ? constraint_of_actor(scenario, i)
                                                           : constraint_of_queue_cap(scenario);
         if (takes_longer(&constraint, &binding))
             binding = constraint;
@@ -242,16 +242,24 @@ Constraint binding_constraint(const Scenario *scenario)
     return binding;
 }
 
-double scenario_in_waves(const Scenario *scenario, double seconds)
+static const ActorLoadRow *constraint_main_load(const Scenario *scenario,
+                                                const Constraint *constraint)
 {
     const ActorLoadRow *heaviest = NULL;
-    for (size_t i = 0; i < scenario->flows.count; i++) {
-        const ActorLoadRow *flow = scenario->flows.items[i];
-        double work = backlog_of(flow) * flow->slot_time_s;
+    for (size_t i = 0; !constraint->load && i < scenario->loads.count; i++) {
+        const ActorLoadRow *load = scenario->loads.items[i];
+        double work = backlog_of(load) * load->slot_time_s;
         if (!starts_at_once(scenario, i) &&
             work > (heaviest ? heaviest->backlog * heaviest->slot_time_s : 0))
-            heaviest = flow;
+            heaviest = load;
     }
+    return constraint->load ? constraint->load : heaviest;
+}
+
+double scenario_in_waves(const Scenario *scenario, const Constraint *constraint, double z_score)
+{
+    double seconds = constraint_clears_in_s(constraint, z_score);
+    const ActorLoadRow *heaviest = constraint_main_load(scenario, constraint);
     if (!heaviest || isnan(heaviest->first_free_s) || !isfinite(seconds) || seconds == 0)
         return seconds;
     double waves = seconds / heaviest->slot_time_s;
@@ -263,12 +271,12 @@ double scenario_in_waves(const Scenario *scenario, double seconds)
 double scenario_clears_in_s(const Scenario *scenario, double z_score)
 {
     Constraint binding = binding_constraint(scenario);
-    double seconds = constraint_clears_in_s(&binding, z_score);
-    for (size_t i = 0; !isnan(seconds) && i < scenario->flows.count; i++) {
+    double seconds = scenario_in_waves(scenario, &binding, z_score);
+    for (size_t i = 0; !isnan(seconds) && i < scenario->loads.count; i++) {
         Constraint constraint = constraint_of_actor(scenario, i);
-        seconds = fmax(seconds, constraint_clears_in_s(&constraint, z_score));
+        seconds = fmax(seconds, scenario_in_waves(scenario, &constraint, z_score));
     }
-    return scenario_in_waves(scenario, seconds);
+    return seconds;
 }
 
 static double headroom_of(Constraint constraint)
@@ -282,7 +290,7 @@ double scenario_headroom(const Scenario *scenario)
     if (isnan(headroom))
         return NAN;
     headroom = fmin(headroom, headroom_of(constraint_of_queue_cap(scenario)));
-    for (size_t i = 0; i < scenario->flows.count; i++)
+    for (size_t i = 0; i < scenario->loads.count; i++)
         headroom = fmin(headroom, headroom_of(constraint_of_actor(scenario, i)));
     return headroom;
 }
@@ -293,9 +301,9 @@ double scenario_departures_per_s(const Scenario *scenario)
     double slots = fmin(workers.supply, scenario->queue_cap);
     double per_s = 0;
     double wanted_slots = 0;
-    for (size_t i = 0; i < scenario->flows.count; i++) {
+    for (size_t i = 0; i < scenario->loads.count; i++) {
         Constraint constraint = constraint_of_actor(scenario, i);
-        double slot_time_s = constraint.flow->slot_time_s;
+        double slot_time_s = constraint.load->slot_time_s;
         double wanted_per_s =
             fmin(constraint.jobs > 0 ? slots / slot_time_s : constraint.demand, constraint.supply);
         per_s += wanted_per_s;

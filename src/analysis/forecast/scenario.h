@@ -14,16 +14,16 @@ typedef struct {
 
 typedef struct {
     const CapacityRow *present;
-    ActorLoads flows;
+    ActorLoads loads;
     double workers;
     double queue_cap;
-    double *caps; /* beside the flows; NAN for none */
+    double *caps; /* beside the loads; NAN for none */
 } Scenario;
 
 /* One thing that a backlog must pass. Its supply and demand are in slots, or in jobs a second. */
 typedef struct {
     Limit limit;
-    const ActorLoadRow *flow; /* NULL for the workers and the queue's cap */
+    const ActorLoadRow *load; /* NULL for the workers and the queue's cap */
     double jobs;
     double work;
     double supply;
@@ -35,7 +35,7 @@ typedef struct {
 } Constraint;
 
 /* As things are. Free it with scenario_free. */
-Scenario scenario_of(const CapacityRow *present, ActorLoads flows);
+Scenario scenario_of(const CapacityRow *present, ActorLoads loads);
 Scenario scenario_copy(const Scenario *scenario);
 void scenario_free(Scenario *scenario);
 
@@ -49,7 +49,7 @@ Constraint binding_constraint(const Scenario *scenario);
 double constraint_clears_in_s(const Constraint *constraint, double z_score);
 Outlook constraint_outlook(const Constraint *constraint);
 /* Corrects a time for long jobs, which leave in waves that start when the running ones end. */
-double scenario_in_waves(const Scenario *scenario, double seconds);
+double scenario_in_waves(const Scenario *scenario, const Constraint *constraint, double z_score);
 double scenario_clears_in_s(const Scenario *scenario, double z_score);
 double scenario_headroom(const Scenario *scenario);
 double scenario_departures_per_s(const Scenario *scenario);

@@ -40,8 +40,8 @@ static void take_out_buffer_time(WorkerLoad *worker_load)
 static bool serves_a_crowd(const ForecastInput *input, const WorkerFact *worker)
 {
     for (size_t i = 0; i < worker->queues.count; i++) {
-        const QueueLoad *load = map_find_text(&input->queues, worker->queues.items[i]);
-        if (load && load->is_crowded)
+        const QueueLoad *queue = map_find_text(&input->queues, worker->queues.items[i]);
+        if (queue && queue->is_crowded)
             return true;
     }
     return false;
@@ -94,14 +94,14 @@ static void serve_queues(ForecastInput *input, WorkerLoad *worker_load)
     for (size_t i = 0; i < worker_load->fact->queues.count; i++) {
         if (!worker_load->fact->queues.items[i])
             continue;
-        QueueLoad *load = queue_load_of(input, worker_load->fact->queues.items[i]);
-        queue_notes(input->builder, load->queue->row.key)->peak_busy_slots += peak_busy;
-        load->workers++;
-        load->slots += worker_load->slots;
-        load->jobs_held += held;
-        load->slots_are_assumed |= !is_known;
+        QueueLoad *queue = queue_load_of(input, worker_load->fact->queues.items[i]);
+        queue_notes(input->builder, queue->row->row.key)->peak_busy_slots += peak_busy;
+        queue->workers++;
+        queue->slots += worker_load->slots;
+        queue->jobs_held += held;
+        queue->slots_are_assumed |= !is_known;
         if (worker_load->fact->started_at > input->now - RECENT_SPAN)
-            ARRAY_PUSH(load->recent_starts, worker_load->fact->started_at);
+            ARRAY_PUSH(queue->recent_starts, worker_load->fact->started_at);
     }
 }
 

@@ -3,25 +3,24 @@
 
 #include <math.h>
 
-QueueLoad *queue_load_of(ForecastInput *input, const char *queue)
+QueueLoad *queue_load_of(ForecastInput *input, const char *name)
 {
-    QueueLoad *load = map_obtain_text(&input->queues, queue, sizeof *load);
-    if (!load->queue)
-        *load =
-            (QueueLoad){.queue = queue_row(input->builder, queue), .last_claim_at = INSTANT_NONE};
-    return load;
+    QueueLoad *queue = map_obtain_text(&input->queues, name, sizeof *queue);
+    if (!queue->row)
+        *queue = (QueueLoad){.row = queue_row(input->builder, name), .last_claim_at = INSTANT_NONE};
+    return queue;
 }
 
-static Workload *workload_of(ForecastInput *input, const char *queue, const ActorRow *actor,
+static Workload *workload_of(ForecastInput *input, const char *name, const ActorRow *actor,
                              bool routed)
 {
-    QueueLoad *load = queue_load_of(input, claim_queue(actor, queue, routed));
-    const void *key[] = {load, actor};
+    QueueLoad *queue = queue_load_of(input, claim_queue(actor, name, routed));
+    const void *key[] = {queue, actor};
     Workload *workload = map_obtain(&input->workloads, key, sizeof key, sizeof *workload);
     if (workload->row)
         return workload;
     bool added = false;
-    const char *const names[3] = {load->queue->row.key, actor->row.key};
+    const char *const names[3] = {queue->row->row.key, actor->row.key};
     ActorLoadRow *row =
         snapshot_obtain_joined(input->builder->snapshot, TABLE_ACTOR_LOADS, names, &added);
     row->row.queue = names[0];
@@ -29,7 +28,7 @@ static Workload *workload_of(ForecastInput *input, const char *queue, const Acto
     row->backlog = row->held_back = row->running = 0;
     row->cap = actor->max_concurrent;
     *workload = (Workload){.actor = actor, .row = row, .near_cap_since = INSTANT_NONE};
-    ARRAY_PUSH(load->workloads, workload);
+    ARRAY_PUSH(queue->workloads, workload);
     return workload;
 }
 
@@ -41,13 +40,13 @@ static bool can_run(const ForecastInput *input, const ActorRow *actor)
 
 static void add_unrunnable(ForecastInput *input, const WaitingGroup *group, const ActorRow *actor)
 {
-    QueueLoad *load = queue_load_of(input, claim_queue(actor, group->queue, group->routed));
+    QueueLoad *queue = queue_load_of(input, claim_queue(actor, group->queue, group->routed));
     if (!actor_is_paused(actor)) {
-        load->unconfigured += group->count;
+        queue->unconfigured += group->count;
         return;
     }
-    job_count_add(&load->paused, group->count, group->first_scheduled_at);
-    load->paused_actor = actor->row.key;
+    job_count_add(&queue->paused, group->count, group->first_scheduled_at);
+    queue->paused_actor = actor->row.key;
 }
 
 static void add_backlog(ForecastInput *input, Workload *workload, const WaitingGroup *group)
@@ -202,9 +201,9 @@ void forecast_input_free(ForecastInput *input)
         ARRAY_FREE(workload->spans);
     }
     EACH (const MapEntry, entry, input->queues.entries) {
-        QueueLoad *load = entry->record;
-        ARRAY_FREE(load->workloads);
-        ARRAY_FREE(load->recent_starts);
+        QueueLoad *queue = entry->record;
+        ARRAY_FREE(queue->workloads);
+        ARRAY_FREE(queue->recent_starts);
     }
     EACH (const MapEntry, entry, input->worker_loads.entries)
         ARRAY_FREE(((WorkerLoad *)entry->record)->spans);

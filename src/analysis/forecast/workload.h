@@ -61,7 +61,7 @@ typedef struct {
 } Usage;
 
 typedef struct {
-    QueueRow *queue;
+    QueueRow *row;
     ARRAY(Workload *) workloads;
     JobCount paused;
     const char *paused_actor;

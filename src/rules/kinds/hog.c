@@ -5,15 +5,15 @@
 static const Threshold hog_share = {"hog_share", 0.75, .is_share = true,
                                     .help = "the share of a queue's slots that a hog holds"};
 
-static bool is_running(const ActorLoadRow *flow)
+static bool is_running(const ActorLoadRow *load)
 {
-    return flow->running > 0;
+    return load->running > 0;
 }
 
 /* The slots that would carry its arrivals, and clear its backlog within the goal. */
-static double slots_wanted(const ActorLoadRow *flow, double goal_s)
+static double slots_wanted(const ActorLoadRow *load, double goal_s)
 {
-    return (flow->arrivals_per_s + flow->backlog / goal_s) * flow->run_time_s;
+    return (load->arrivals_per_s + load->backlog / goal_s) * load->run_time_s;
 }
 
 /* The longest to wait of those that a few slots would do for. The others just lack workers. */
@@ -22,13 +22,13 @@ static const ActorLoadRow *find_victim(const RuleContext *context, const ActorLo
 {
     const ActorLoadRow *victim = NULL;
     double spare = (1 - threshold(context, &hog_share)) * row->workers * row->slots_per_worker;
-    ActorLoads flows = queue_notes(context->builder, hog->row.queue)->flows;
-    for (size_t i = 0; i < flows.count; i++) {
-        const ActorLoadRow *flow = flows.items[i];
-        if (flow != hog && limit_named(flow->limit) == LIMIT_WORKERS &&
-            !(slots_wanted(flow, row->goal_s) > fmax(spare, 1)) &&
-            (!victim || flow->oldest_s > victim->oldest_s))
-            victim = flow;
+    ActorLoads loads = queue_notes(context->builder, hog->row.queue)->loads;
+    for (size_t i = 0; i < loads.count; i++) {
+        const ActorLoadRow *load = loads.items[i];
+        if (load != hog && limit_named(load->limit) == LIMIT_WORKERS &&
+            !(slots_wanted(load, row->goal_s) > fmax(spare, 1)) &&
+            (!victim || load->oldest_s > victim->oldest_s))
+            victim = load;
     }
     return victim;
 }
@@ -37,7 +37,7 @@ static Remedy cap_of_hog(const RuleContext *context, const ActorLoadRow *hog,
                          const Backlog *waiting)
 {
     const CapacityRow *row = waiting->capacity;
-    double left = fmax(ceil(slots_wanted(waiting->flow, row->goal_s)), 1);
+    double left = fmax(ceil(slots_wanted(waiting->load, row->goal_s)), 1);
     Remedy remedy = remedy_none();
     remedy.change = change_names[CHANGE_CAP];
     remedy.subject = hog->row.actor;
@@ -50,19 +50,20 @@ static Remedy cap_of_hog(const RuleContext *context, const ActorLoadRow *hog,
 
 static void test(const RuleContext *context)
 {
-    const ActorLoadRow *hog = largest_flow(context, is_running);
+    const ActorLoadRow *hog = largest_load(context, is_running);
     if (!hog)
         return;
-    const CapacityRow *row = backlog_of_flow(context->builder, hog).capacity;
-    const ActorLoadRow *victim = find_victim(context, hog, row);
+    const CapacityRow *row = backlog_of_load(context->builder, hog).capacity;
     /* Jobs in a worker's buffer hold no slot, and long ones are those that came before them. */
     double in_slots = row->jobs_held;
-    if (victim && !(hog->run_time_s < threshold(context, &held_seconds)))
+    if (!(hog->run_time_s < threshold(context, &held_seconds)))
         in_slots = fmin(in_slots, row->workers * row->slots_per_worker);
-    if (!victim ||
-        !(hog->running >= threshold_with_hysteresis(context, &hog_share, SEVERITY_INFO) * in_slots))
+    if (!(hog->running >= threshold_with_hysteresis(context, &hog_share, SEVERITY_INFO) * in_slots))
         return;
-    Backlog waiting = backlog_of_flow(context->builder, victim);
+    const ActorLoadRow *victim = find_victim(context, hog, row);
+    if (!victim)
+        return;
+    Backlog waiting = backlog_of_load(context->builder, victim);
     /* An actor whose own arrivals outrun the workers needs more of them, not a cap. */
     bool outruns = hog->backlog > 0 &&
                    hog->arrivals_per_s * hog->slot_time_s > row->workers * row->slots_per_worker;
@@ -72,7 +73,7 @@ static void test(const RuleContext *context)
     bool is_shut_out = !(hog->run_time_s < threshold(context, &held_seconds));
     Severity severity = backlog_severity(context, &waiting);
     Remedy remedy = cap_of_hog(context, hog, &waiting);
-    JobCount jobs = job_count_of_flow(context, hog);
+    JobCount jobs = job_count_of_load(context, hog);
     FindingDraft draft = {
         .severity = is_shut_out ? MAX(severity, SEVERITY_WARNING) : severity,
         .since = waiting.since,

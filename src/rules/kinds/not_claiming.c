@@ -8,12 +8,12 @@ static JobCount unclaimed_jobs(const RuleContext *context)
 {
     JobCount counted = {0};
     double held_s = threshold(context, &held_seconds);
-    ActorLoads flows = queue_notes(context->builder, context->queue->row.key)->flows;
-    for (size_t i = 0; i < flows.count; i++) {
-        const ActorLoadRow *flow = flows.items[i];
-        if (limit_named(flow->limit) == LIMIT_UNKNOWN &&
-            !(seconds_between(flow->last_claim_at, context->builder->now) <= held_s))
-            job_count_add(&counted, flow->backlog, flow->oldest_at);
+    ActorLoads loads = queue_notes(context->builder, context->queue->row.key)->loads;
+    for (size_t i = 0; i < loads.count; i++) {
+        const ActorLoadRow *load = loads.items[i];
+        if (limit_named(load->limit) == LIMIT_UNKNOWN &&
+            !(seconds_between(load->last_claim_at, context->builder->now) <= held_s))
+            job_count_add(&counted, load->backlog, load->oldest_at);
     }
     return counted;
 }

@@ -1,9 +1,9 @@
 #include "rules/backlog.h"
 #include "rules/kinds.h"
 
-static bool is_throttled(const ActorLoadRow *flow)
+static bool is_throttled(const ActorLoadRow *load)
 {
-    Limit limit = limit_named(flow->limit);
+    Limit limit = limit_named(load->limit);
     return limit == LIMIT_RATE_LIMIT || limit == LIMIT_RESERVATION;
 }
 
@@ -19,24 +19,24 @@ static const char *advice_on(const RuleContext *context, const Backlog *backlog,
 
 static void test(const RuleContext *context)
 {
-    const ActorLoadRow *flow = largest_flow(context, is_throttled);
-    if (!flow)
+    const ActorLoadRow *load = largest_load(context, is_throttled);
+    if (!load)
         return;
-    Backlog backlog = backlog_of_flow(context->builder, flow);
+    Backlog backlog = backlog_of_load(context->builder, load);
     if (!backlog_is_held(context, &backlog))
         return;
     Severity severity = backlog_severity(context, &backlog);
     /* Held jobs take no turns, so however fast the others go, the oldest may never. */
-    if (flow->oldest_s > threshold(context, &goal_seconds))
+    if (load->oldest_s > threshold(context, &goal_seconds))
         severity = MAX(severity, SEVERITY_WARNING);
-    JobCount jobs = job_count_of_flow(context, flow);
+    JobCount jobs = job_count_of_load(context, load);
     FindingDraft draft = {.severity = severity,
                           .since = backlog.since,
                           .action = advice_on(context, &backlog, severity),
                           .jobs = &jobs};
     bool has_age = backlog.outlook != OUTLOOK_DRAINING && backlog.outlook != OUTLOOK_GROWING;
     raise_finding(context, draft, "%s%s%s", backlog_evidence(context, &backlog),
-                  has_age ? "" : ", oldest ", has_age ? "" : format_duration(flow->oldest_s).text);
+                  has_age ? "" : ", oldest ", has_age ? "" : format_duration(load->oldest_s).text);
 }
 
 const Rule rule_rate_limited = {

@@ -1,46 +1,31 @@
-#include "analysis/forecast/remedy.h"
 #include "rules/backlog.h"
 #include "rules/kinds.h"
 
-static bool is_at_cap(const ActorLoadRow *flow)
+static bool is_at_cap(const ActorLoadRow *load)
 {
-    return limit_named(flow->limit) == LIMIT_ACTOR_CAP;
-}
-
-static Advice advise_for(const RuleContext *context, const Backlog *backlog)
-{
-    Snapshot *snapshot = context->builder->snapshot;
-    CapacityRow present = *backlog->capacity;
-    present.goal_s = threshold(context, &goal_seconds);
-    Scenario scenario =
-        scenario_of(&present, queue_notes(context->builder, present.row.key)->flows);
-    Advice made = advise(&scenario, LIMIT_ACTOR_CAP, backlog->flow, snapshot, &snapshot->arena);
-    scenario_free(&scenario);
-    return made;
+    return limit_named(load->limit) == LIMIT_ACTOR_CAP;
 }
 
 static void test(const RuleContext *context)
 {
-    const ActorLoadRow *flow = largest_flow(context, is_at_cap);
-    if (!flow)
+    const ActorLoadRow *load = largest_load(context, is_at_cap);
+    if (!load)
         return;
-    Backlog backlog = backlog_of_flow(context->builder, flow);
+    Backlog backlog = backlog_of_load(context->builder, load);
     if (!backlog_is_held(context, &backlog))
         return;
-    JobCount jobs = job_count_of_flow(context, flow);
+    JobCount jobs = job_count_of_load(context, load);
     FindingDraft draft = {.severity = backlog_severity(context, &backlog),
                           .since = backlog.since,
                           .action =
                               advice_without_remedy(&backlog, backlog_severity(context, &backlog)),
                           .jobs = &jobs};
-    Advice made = {0};
-    if (draft.severity > SEVERITY_INFO && backlog.outlook != OUTLOOK_UNKNOWN)
-        made = advise_for(context, &backlog);
-    if (made.advice)
-        draft.action = made.advice;
+    bool has_remedy = load->advice && draft.severity > SEVERITY_INFO;
+    if (has_remedy)
+        draft.action = load->advice;
     FindingRow *finding = raise_finding(context, draft, "%s", backlog_evidence(context, &backlog));
-    if (made.advice)
-        finding->remedy = made.remedy;
+    if (has_remedy)
+        finding->remedy = load->remedy;
 }
 
 const Rule rule_saturated_actor = {

@@ -10,9 +10,9 @@ static const Threshold slowdown_multiple = {
 #define AGE_MARGIN 1.5
 #define LONGEST_AGE_S 86400.0
 
-static bool waits_for_slots(const ActorLoadRow *flow)
+static bool waits_for_slots(const ActorLoadRow *load)
 {
-    Limit limit = limit_named(flow->limit);
+    Limit limit = limit_named(load->limit);
     return limit == LIMIT_WORKERS || limit == LIMIT_ACTOR_CAP || limit == LIMIT_QUEUE_CAP;
 }
 
@@ -54,19 +54,19 @@ static double run_before_backlog_s(const RuleContext *context, const Backlog *ba
 
 static void test(const RuleContext *context)
 {
-    const ActorLoadRow *flow = largest_flow(context, waits_for_slots);
-    if (!flow)
+    const ActorLoadRow *load = largest_load(context, waits_for_slots);
+    if (!load)
         return;
-    Backlog backlog = backlog_of_flow(context->builder, flow);
+    Backlog backlog = backlog_of_load(context->builder, load);
     double usual_s = run_before_backlog_s(context, &backlog);
-    double multiple = flow->median_run_s / usual_s;
+    double multiple = load->median_run_s / usual_s;
     if (!(multiple >= threshold_with_hysteresis(context, &slowdown_multiple, SEVERITY_INFO)) ||
-        flow->median_run_s - usual_s < LEAST_LOSS_S || !backlog_is_held(context, &backlog) ||
+        load->median_run_s - usual_s < LEAST_LOSS_S || !backlog_is_held(context, &backlog) ||
         !(is_the_reason(&backlog, multiple, threshold(context, &goal_seconds)) ||
           was_raised(context, SEVERITY_INFO)))
         return;
     const char *relief = backlog.capacity->advice;
-    JobCount jobs = job_count_of_flow(context, flow);
+    JobCount jobs = job_count_of_load(context, load);
     FindingDraft draft = {.severity = backlog_severity(context, &backlog),
                           .since = backlog.since,
                           .action = rule_printf(context, "find what slowed it%s%s",
@@ -75,7 +75,7 @@ static void test(const RuleContext *context)
                           .jobs = &jobs};
     FindingRow *finding =
         raise_finding(context, draft, "jobs take %s against a usual %s, %s",
-                      format_duration(flow->median_run_s).text, format_duration(usual_s).text,
+                      format_duration(load->median_run_s).text, format_duration(usual_s).text,
                       backlog_state(context, &backlog));
     finding->remedy = backlog.capacity->remedy;
 }

@@ -8,13 +8,13 @@ static const Threshold strand_p95_multiple = {
 static JobCount free_to_run(const RuleContext *context)
 {
     JobCount counted = {0};
-    ActorLoads flows = queue_notes(context->builder, context->queue->row.key)->flows;
-    for (size_t i = 0; i < flows.count; i++) {
-        const ActorLoadRow *flow = flows.items[i];
-        Limit limit = limit_named(flow->limit);
-        if (flow->backlog > flow->held_back && limit != LIMIT_ACTOR_CAP &&
+    ActorLoads loads = queue_notes(context->builder, context->queue->row.key)->loads;
+    for (size_t i = 0; i < loads.count; i++) {
+        const ActorLoadRow *load = loads.items[i];
+        Limit limit = limit_named(load->limit);
+        if (load->backlog > load->held_back && limit != LIMIT_ACTOR_CAP &&
             limit != LIMIT_RATE_LIMIT && limit != LIMIT_RESERVATION)
-            job_count_add(&counted, flow->backlog, flow->oldest_at);
+            job_count_add(&counted, load->backlog, load->oldest_at);
     }
     return counted;
 }

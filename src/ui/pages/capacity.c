@@ -51,14 +51,14 @@ static void change_cap(Board *board, int index)
     const CapacityRow *queue = chosen_queue(board);
     if (!queue)
         return;
-    const ActorLoadRow *flow = what_if_main_flow(board_snapshot(board), queue->row.queue);
+    const ActorLoadRow *load = what_if_main_load(board_snapshot(board), queue->row.queue);
     const CapacityRow *real = snapshot_find(board_snapshot(board), TABLE_CAPACITY, queue->row.key);
-    bool has_actor_cap = flow && isfinite(flow->cap);
+    bool has_actor_cap = load && isfinite(load->cap);
     if (isfinite(real->queue_cap) &&
         (limit_named(real->limit) == LIMIT_QUEUE_CAP || !has_actor_cap))
         shift(board, CHANGE_QUEUE_CAP, real->row.queue, real->queue_cap, index);
     else if (has_actor_cap)
-        shift(board, CHANGE_CAP, flow->row.actor, flow->cap, index);
+        shift(board, CHANGE_CAP, load->row.actor, load->cap, index);
     else
         board_tell(board, SEVERITY_NONE, "%s has no cap to change.", real->row.queue);
 }
