@@ -17,10 +17,7 @@ AC_PROG_RANLIB
 m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([install pkg-config, then run autoreconf again])])
 dnl libpq 14 is the first with pipelines.
 PKG_CHECK_MODULES([LIBRARIES],
-    [libpq >= 14 ncursesw termkey >= 0.20 jansson >= 2.10 inih zlib libmicrohttpd >= 0.9.71])
-CPPFLAGS="$CPPFLAGS $LIBRARIES_CFLAGS"
-AC_CHECK_DECL([ini_max_line], [],
-    [AC_MSG_ERROR([this inih has no run-time options; see doc/install.md])], [#include <ini.h>])
+    [libpq >= 14 ncursesw termkey >= 0.20 jansson >= 2.10 zlib libmicrohttpd >= 0.9.71])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([make check will need the check library])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings in the source errors])])

@@ -5,20 +5,10 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "base/format.h"
-
 #define BLANKS " \t"
 
-/* inih cuts a longer heading short without a word. */
-enum { LONGEST_HEADING = 47 };
-
-static Label trimmed(const char *text)
-{
-    Label label = label_printf("%s", text + strspn(text, BLANKS));
-    for (size_t end = strlen(label.text); end > 0 && strchr(BLANKS, label.text[end - 1]); end--)
-        label.text[end - 1] = '\0';
-    return label;
-}
+/* Release 1.1 cut a profile's name to this length, and a file may choose the profile by that. */
+enum { CUT_NAME_LENGTH = 41 };
 
 static Profile *find_profile(const Config *config, const char *name)
 {
@@ -67,32 +57,29 @@ static bool add_choice(Config *config, Choices *choices, const IniEntry *entry, 
 bool config_visit(void *context, const IniEntry *entry, Buffer *error)
 {
     Config *config = context;
-    Label section = trimmed(entry->section);
+    const char *section = entry->section;
     const char *name = entry->name;
-    const char *queue = after_word(after_word(section.text, "thresholds"), "queue");
-    const char *actor = after_word(after_word(section.text, "thresholds"), "actor");
-    const char *profile = after_word(section.text, "profile");
-    if (profile || strcasecmp(section.text, "defaults") == 0) {
+    const char *queue = after_word(after_word(section, "thresholds"), "queue");
+    const char *actor = after_word(after_word(section, "thresholds"), "actor");
+    const char *profile = after_word(section, "profile");
+    if (profile || strcasecmp(section, "defaults") == 0) {
         Choices *choices = profile ? choices_of_profile(config, profile) : &config->defaults;
         return !name || add_choice(config, choices, entry, error);
     }
-    if (strcasecmp(section.text, "mute") == 0)
+    if (strcasecmp(section, "mute") == 0)
         return !name || policy_add_mutes(config->policy, name, entry->value, error);
-    if (strcasecmp(section.text, "thresholds") == 0)
+    if (strcasecmp(section, "thresholds") == 0)
         return !name || policy_set_threshold(config->policy, name, entry->value, error);
-    if ((queue || actor) && strlen(entry->section) > LONGEST_HEADING)
-        return fail(error, "this heading is over the limit of %d bytes; shorten its pattern with *",
-                    LONGEST_HEADING);
     if (queue || actor)
         return !name ||
                policy_set_threshold_for(config->policy, queue ? TABLE_QUEUES : TABLE_ACTORS,
                                         queue ? queue : actor, name, entry->value, error);
-    if (!*section.text)
+    if (!*section)
         return fail(error, "this setting needs a heading above it, such as [defaults]");
     return fail(error,
                 "unknown section [%s]; the sections are [defaults], [profile NAME], [thresholds], "
                 "[thresholds queue PATTERN], [thresholds actor PATTERN] and [mute]",
-                section.text);
+                section);
 }
 
 bool config_read(Config *config, const char *path, Buffer *error)
@@ -125,13 +112,20 @@ static void choose_once(Profiles *chosen, const Profile *profile)
     ARRAY_PUSH(*chosen, profile);
 }
 
+static bool matches(const char *pattern, const Profile *profile)
+{
+    return fnmatch(pattern, profile->name, FNM_CASEFOLD) == 0 ||
+           (strlen(pattern) == CUT_NAME_LENGTH &&
+            strncasecmp(pattern, profile->name, CUT_NAME_LENGTH) == 0);
+}
+
 bool config_choose_profiles(const Config *config, const char *pattern, Profiles *chosen,
                             Buffer *error)
 {
     const Profile *named = find_profile(config, pattern);
     bool has_match = false;
     EACH (const Profile, profile, config->profiles) {
-        if (named ? profile == named : fnmatch(pattern, profile->name, FNM_CASEFOLD) == 0) {
+        if (named ? profile == named : matches(pattern, profile)) {
             choose_once(chosen, profile);
             has_match = true;
         }

@@ -2,42 +2,41 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <ini.h>
 #include <stdio.h>
 #include <string.h>
 
-#define BLANKS " \t"
+#define BLANKS " \t\v\f"
 #define QUOTES "\"'"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 typedef struct {
-    const char *rest;
+    Buffer section;
+    int heading_line; /* 0 once the heading has been visited */
     int line;
-    int new_heading_line;
-    int failed_line;
     IniVisitor *visit;
     void *context;
-    Buffer *error;
-} Reading;
+} Parser;
 
-/* Counts the lines, with any ending. Text pasted from a web page or a chat has no-break spaces. */
-static char *next_line(char *out, int capacity, void *stream)
+/* Returns what follows the line. Text pasted from a web page or a chat has no-break spaces. */
+static const char *read_line(Buffer *line, const char *at)
 {
-    Reading *reading = stream;
-    const char *at = reading->rest;
-    if (!*at)
-        return NULL;
-    int used = 0;
-    for (; !strchr("\r\n", *at) && used < capacity - 1; at++) {
-        bool is_no_break_space = at[0] == '\xc2' && at[1] == '\xa0';
-        out[used++] = (char)(is_no_break_space ? ' ' : *at);
+    buffer_truncate(line, 0);
+    for (; !strchr("\r\n", *at); at++) {
+        bool is_no_break_space = strncmp(at, NO_BREAK_SPACE, 2) == 0;
+        buffer_append(line, is_no_break_space ? " " : at, 1);
         at += is_no_break_space;
     }
-    out[used] = '\0';
-    reading->rest = at + (*at != '\0') + (at[0] == '\r' && at[1] == '\n');
-    reading->line++;
-    if (out[strspn(out, BLANKS "\xef\xbb\xbf")] == '[')
-        reading->new_heading_line = reading->line;
-    return out;
+    return at + (*at != '\0') + (at[0] == '\r' && at[1] == '\n');
+}
+
+static void keep_trimmed(Buffer *out, const char *start, const char *end)
+{
+    start += strspn(start, BLANKS);
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    buffer_truncate(out, 0);
+    buffer_append(out, start, (size_t)(end - start));
 }
 
 /* A # needs a blank after it, so that #ff0000 is refused as a colour and not dropped. */
@@ -46,51 +45,88 @@ static bool starts_comment(const char *at)
     return isblank((unsigned char)at[-1]) && (*at == ';' || (*at == '#' && strchr(BLANKS, at[1])));
 }
 
-/* inih knows no quotes, which people put around a value as in a shell, and which hide a comment. */
+/* People put quotes around a value as in a shell. No comment starts inside them. */
 static void keep_value(Buffer *value, const char *start)
 {
     const char *end = start;
     for (const char *at = start; *at && !starts_comment(at); at++) {
         const char *closing = strchr(QUOTES, *at) ? strchr(at + 1, *at) : NULL;
         at = closing ? closing : at;
-        if (!isblank((unsigned char)*at))
+        if (!isspace((unsigned char)*at))
             end = at + 1;
     }
     size_t quotes = end - start >= 2 && strchr(QUOTES, *start) && end[-1] == *start;
     buffer_append(value, start + quotes, (size_t)(end - start) - 2 * quotes);
 }
 
-static bool offer(Reading *reading, const IniEntry *entry)
+/* A heading may hold a pattern with brackets of its own. Returns NULL if it is not closed. */
+static const char *heading_end(const char *heading)
 {
-    if (!reading->visit(reading->context, entry, reading->error))
-        reading->failed_line = entry->line;
-    return !reading->failed_line;
+    const char *end = strchr(heading, ']');
+    if (!end || !memchr(heading, '[', (size_t)(end - heading)))
+        return end;
+    for (const char *at = end; *at && !(strchr(";#", *at) && strchr(BLANKS "]", at[-1])); at++)
+        if (*at == ']')
+            end = at;
+    return end;
 }
 
-static int on_entry(void *user, const char *section, const char *name, const char *value)
+/* A heading is visited with its first setting, so that an empty section counts for nothing. */
+static bool visit_heading(Parser *parser, Buffer *error)
 {
-    Reading *reading = user;
-    IniEntry heading = {.section = section, .line = reading->new_heading_line};
-    reading->new_heading_line = 0;
-    Buffer bare = {0};
-    keep_value(&bare, value);
-    bool valid = (!heading.line || offer(reading, &heading)) &&
-                 offer(reading, &(IniEntry){section, name, buffer_text(&bare), reading->line});
-    buffer_free(&bare);
+    IniEntry heading = {.section = buffer_text(&parser->section), .line = parser->heading_line};
+    parser->heading_line = 0;
+    if (!heading.line || parser->visit(parser->context, &heading, error))
+        return true;
+    parser->line = heading.line;
+    return false;
+}
+
+static bool visit_setting(Parser *parser, const char *line, const char *sign, Buffer *error)
+{
+    Buffer name = {0};
+    Buffer value = {0};
+    keep_trimmed(&name, line, sign);
+    keep_value(&value, sign + 1 + strspn(sign + 1, BLANKS));
+    IniEntry entry = {buffer_text(&parser->section), buffer_text(&name), buffer_text(&value),
+                      parser->line};
+    bool valid = parser->visit(parser->context, &entry, error);
+    buffer_free(&name);
+    buffer_free(&value);
     return valid;
+}
+
+static bool parse_line(Parser *parser, const char *line, Buffer *error)
+{
+    line += strspn(line, BLANKS);
+    if (!*line || strchr(";#", *line))
+        return true;
+    const char *end = *line == '[' ? heading_end(line + 1) : strpbrk(line, "=:");
+    if (!end)
+        return fail(error, "expected [section] or name = value");
+    if (*line != '[')
+        return visit_heading(parser, error) && visit_setting(parser, line, end, error);
+    keep_trimmed(&parser->section, line + 1, end);
+    parser->heading_line = parser->line;
+    return true;
 }
 
 bool ini_text_parse(const char *text, const char *origin, IniVisitor *visit, void *context,
                     Buffer *error)
 {
-    ini_allow_multiline = ini_allow_inline_comments = ini_use_stack = false;
-    ini_stop_on_first_error = true;
-    ini_initial_alloc = ini_max_line = (int)strlen(text) + 3;
-    Reading reading = {.rest = text, .visit = visit, .context = context, .error = error};
-    int line = ini_parse_stream(next_line, &reading, on_entry, &reading);
-    if (reading.failed_line)
-        return fail(error, "%s:%d: %s", origin, reading.failed_line, buffer_text(error));
-    return line == 0 || fail(error, "%s:%d: expected [section] or name = value", origin, line);
+    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        text += strlen(BYTE_ORDER_MARK);
+    Parser parser = {.visit = visit, .context = context};
+    Buffer line = {0};
+    bool valid = true;
+    while (valid && *text) {
+        text = read_line(&line, text);
+        parser.line++;
+        valid = parse_line(&parser, buffer_text(&line), error);
+    }
+    buffer_free(&line);
+    buffer_free(&parser.section);
+    return valid || fail(error, "%s:%d: %s", origin, parser.line, buffer_text(error));
 }
 
 bool ini_file_parse(const char *path, IniVisitor *visit, void *context, Buffer *error)

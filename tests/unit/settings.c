@@ -57,6 +57,35 @@ START_TEST(a_value_loses_its_comment_quotes_and_blanks)
     }
 }
 
+static bool keep_section(void *context, const IniEntry *entry, Buffer *error)
+{
+    (void)error;
+    if (!entry->name)
+        buffer_add(context, entry->section);
+    return true;
+}
+
+START_TEST(a_heading_may_hold_a_pattern_in_brackets)
+{
+    static const char *const cases[][2] = {
+        {"[thresholds queue [q]*]", "thresholds queue [q]*"},
+        {"[ q [!a][[:digit:]] ] ; see [x]", "q [!a][[:digit:]]"},
+        {"[q []a]];[x]", "q []a]"},
+        {"[profile a[b]", "profile a[b"},
+        {"[defaults] as in [x]", "defaults"},
+        {"[empty]\n[full]", "full"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Buffer read = {0};
+        Buffer text = {0};
+        buffer_printf(&text, "%s\na = 1\nb = 2", cases[i][0]);
+        ck_assert(ini_text_parse(text.bytes, "", keep_section, &read, &read));
+        buffer_free(&text);
+        ck_assert_str_eq(buffer_text(&read), cases[i][1]);
+        buffer_free(&read);
+    }
+}
+
 START_TEST(a_time_is_read_as_people_write_it)
 {
     static const char *const cases[][2] = {
@@ -184,6 +213,7 @@ UNIT_TESTS(tests)
 {
     tcase_add_test(tests, a_dsn_replaces_the_target_and_a_name_changes_its_database);
     tcase_add_test(tests, a_value_loses_its_comment_quotes_and_blanks);
+    tcase_add_test(tests, a_heading_may_hold_a_pattern_in_brackets);
     tcase_add_test(tests, a_time_is_read_as_people_write_it);
     tcase_add_test(tests, mutes_match_by_kind_and_pattern);
     tcase_add_test(tests, a_style_has_a_colour_for_each_kind_of_terminal);
