@@ -4,6 +4,7 @@
 
 #include "app/combinations.h"
 #include "app/config.h"
+#include "ledger/target_defaults.h"
 
 static bool apply_all(Settings *settings, const Choices *choices, Buffer *error)
 {
@@ -21,6 +22,7 @@ static bool apply_all(Settings *settings, const Choices *choices, Buffer *error)
                                      : fail(error, "--%s: %s", option->name, buffer_text(error));
         }
     }
+    target_end_layer(&settings->target);
     return true;
 }
 
@@ -49,15 +51,8 @@ static bool apply_environment(Settings *settings, const Choices *profile, const 
         if (!option->set(settings, option, value, error))
             return fail(error, "%s: %s", variables[i][0], buffer_text(error));
     }
+    target_end_layer(&settings->target);
     return true;
-}
-
-static bool apply_profile(Settings *settings, const Choices *profile, Buffer *error)
-{
-    /* A password from a lower layer is another server's. To libpq an empty one is none. */
-    if (last_value(profile, "host") && target_get(&settings->target, "password"))
-        target_set(&settings->target, "password", "", error);
-    return apply_all(settings, profile, error);
 }
 
 static bool add_fleet(Plan *plan, const Config *config, const Profile *profile,
@@ -67,10 +62,12 @@ static bool add_fleet(Plan *plan, const Config *config, const Profile *profile,
     Settings *settings = ARRAY_LAST(plan->fleets);
     settings->policy = plan->policy;
     settings->profile = arena_string(&settings->arena, profile->name);
-    return apply_all(settings, &config->defaults, error) &&
-           apply_environment(settings, &profile->choices, given, error) &&
-           apply_profile(settings, &profile->choices, error) && apply_all(settings, given, error) &&
-           (settings->theme || themes_load(&settings->themes, "default", error));
+    if (!apply_all(settings, &config->defaults, error) ||
+        !apply_environment(settings, &profile->choices, given, error) ||
+        !apply_all(settings, &profile->choices, error) || !apply_all(settings, given, error))
+        return false;
+    target_complete(&settings->target, settings->timeout_s);
+    return settings->theme || themes_load(&settings->themes, "default", error);
 }
 
 static bool add_fleets(Plan *plan, const Choices *given, Buffer *error)

@@ -85,7 +85,7 @@ static Trouble classify_failure(const Link *link)
 }
 
 /* "connection to server at X, port N failed: why" keeps its why first, where a screen shows it. */
-static void explain_failed_connection(Link *link, Trouble trouble)
+static void explain_failed_connection(Link *link, const Target *target, Trouble trouble)
 {
     const char *message = PQerrorMessage(link->connection);
     Buffer reasons = {0};
@@ -106,7 +106,10 @@ static void explain_failed_connection(Link *link, Trouble trouble)
         buffer_replace(&reasons, "TLS failed: %s; check sslmode and the certificates",
                        buffer_text(&reasons));
     else if (trouble == TROUBLE_NEEDS_PASSWORD && !link->password)
-        buffer_add(&reasons, "; put it in ~/.pgpass or PGPASSWORD");
+        buffer_printf(&reasons, "; %s in ~/.pgpass or PGPASSWORD",
+                      target->password_withheld
+                          ? "the password at hand is for another host or port, so put this one's"
+                          : "put it");
     link_fail(link, trouble, buffer_text(&reasons));
     buffer_free(&reasons);
 }
@@ -119,15 +122,18 @@ static void ignore_notice(void *context, const char *message)
 
 bool link_open(Link *link, const Target *target)
 {
-    Label timeout = label_printf("%d", CONNECT_TIMEOUT_S);
-    const char **keywords = allocate(target->settings.count + 5, sizeof *keywords);
-    const char **values = allocate(target->settings.count + 5, sizeof *values);
+    const char **keywords = allocate(target->settings.count + 4, sizeof *keywords);
+    const char **values = allocate(target->settings.count + 4, sizeof *values);
+    /* Only in a connection string does an empty value hide the service's and the environment's. */
+    Buffer start = {0};
+    buffer_add(&start, "fallback_application_name=taskq-top");
+    EACH (const TargetSetting, setting, target->settings)
+        if (!*setting->value)
+            buffer_printf(&start, " %s=''", setting->keyword);
     size_t count = 0;
     /* Of two settings with one keyword the later wins, and a NULL value is no setting. */
-    keywords[count] = "connect_timeout";
-    values[count++] = getenv("PGCONNECT_TIMEOUT") ? NULL : timeout.text;
-    keywords[count] = "fallback_application_name";
-    values[count++] = "taskq-top";
+    keywords[count] = "dbname";
+    values[count++] = start.bytes;
     EACH (const TargetSetting, setting, target->settings) {
         keywords[count] = setting->keyword;
         values[count++] = setting->value;
@@ -137,8 +143,9 @@ bool link_open(Link *link, const Target *target)
     keywords[count] = "password";
     values[count] = link->password;
     double started = monotonic_seconds();
-    link->connection = PQconnectdbParams(keywords, values, 0);
+    link->connection = PQconnectdbParams(keywords, values, 1);
     link->waited_s += monotonic_seconds() - started;
+    buffer_free(&start);
     free(keywords);
     free(values);
 
@@ -147,7 +154,7 @@ bool link_open(Link *link, const Target *target)
         if (PQsetnonblocking(link->connection, 1) == 0 && PQenterPipelineMode(link->connection))
             return true;
     }
-    explain_failed_connection(link, classify_failure(link));
+    explain_failed_connection(link, target, classify_failure(link));
     link_close(link);
     return false;
 }
@@ -207,11 +214,12 @@ static bool await_result(Link *link, double silence_s)
             cancel_query(link);
             return link_fail(link, TROUBLE_INTERRUPTED, "interrupted");
         }
-        if (ready == 0)
-            return link_fail(
-                link, TROUBLE_UNREACHABLE,
-                label_printf("no answer from the server for %s", format_duration(silence_s).text)
-                    .text);
+        if (ready == 0) {
+            link->trouble = TROUBLE_UNREACHABLE;
+            return fail(&link->cause,
+                        "no answer from the server for %s; it is stuck, or a pool is full",
+                        format_duration(silence_s).text);
+        }
         if (!PQconsumeInput(link->connection))
             return lose(link);
     }

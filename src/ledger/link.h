@@ -7,7 +7,7 @@
 #include "ledger/target.h"
 #include "ledger/trouble.h"
 
-enum { MAX_PARAMETERS = 14, CONNECT_TIMEOUT_S = 4 };
+enum { MAX_PARAMETERS = 14 };
 
 typedef struct {
     const char *sql;

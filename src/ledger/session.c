@@ -13,7 +13,7 @@
  * that queue behind it, wait for one statement of ours at most. */
 #define BACK_TO_SAVEPOINT "ROLLBACK TO SAVEPOINT part"
 
-/* Opening and ending a transaction do no work, so silence there means that the server is gone. */
+/* Within a transaction, control statements do no work, so silence means that the server is gone. */
 #define CONTROL_SILENCE_S 4.0
 
 /* So that statements which always time out keep the server busy a fifth of the time at most. */
@@ -160,6 +160,8 @@ static Trip plan_trip(Ledger *ledger, Batch *batch, bool after_failure, bool is_
     double silence_s = ledger->settings.timeout_s + 1;
     if (!ledger->in_transaction) {
         add_control(&trip, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", NULL);
+        /* A pooler holds the first statement back until it has a free connection. */
+        ARRAY_LAST(trip.queries)->silence_s = MAX(silence_s, CONTROL_SILENCE_S);
         add_control(&trip, prepare(ledger, "settings", &(Answer){0}),
                     arena_printf(&ledger->arena, "%.0f", ledger->settings.timeout_s * 1000));
         add_control(&trip, "SAVEPOINT part", NULL);

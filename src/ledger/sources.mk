@@ -34,6 +34,8 @@ libtaskqtop_a_SOURCES += \
 	src/ledger/statement.h \
 	src/ledger/target.c \
 	src/ledger/target.h \
+	src/ledger/target_defaults.c \
+	src/ledger/target_defaults.h \
 	src/ledger/trouble.h \
 	src/ledger/unpack.c \
 	src/ledger/unpack.h \

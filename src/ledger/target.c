@@ -25,6 +25,20 @@ static bool looks_like_a_secret(const char *keyword, const char *value)
            (strcmp(keyword, "host") == 0 && *value != '/' && *value && strchr(value + 1, '@'));
 }
 
+void target_put(Target *target, const char *keyword, const char *value)
+{
+    value = arena_string(&target->arena, value);
+    EACH (TargetSetting, setting, target->settings) {
+        if (strcmp(setting->keyword, keyword) == 0) {
+            setting->value = value;
+            return;
+        }
+    }
+    ARRAY_PUSH(target->settings, (TargetSetting){.keyword = arena_string(&target->arena, keyword),
+                                                 .value = value,
+                                                 .original = target->is_layer_open ? value : NULL});
+}
+
 bool target_set(Target *target, const char *keyword, const char *value, Buffer *error)
 {
     if (strcmp(keyword, "port") == 0 && value[strspn(value, "0123456789,")])
@@ -32,14 +46,9 @@ bool target_set(Target *target, const char *keyword, const char *value, Buffer *
     if (looks_like_a_secret(keyword, value))
         return fail(error, "the connection's %s seems to hold other settings or a password; %s",
                     keyword, ENCODE_HINT);
-    value = arena_string(&target->arena, value);
-    EACH (TargetSetting, setting, target->settings) {
-        if (strcmp(setting->keyword, keyword) == 0) {
-            setting->value = value;
-            return true;
-        }
-    }
-    ARRAY_PUSH(target->settings, (TargetSetting){arena_string(&target->arena, keyword), value});
+    /* As in libpq, an empty value is no setting. */
+    if (*value)
+        target_put(target, keyword, value);
     return true;
 }
 
@@ -72,19 +81,37 @@ bool target_apply(Target *target, const char *text, Buffer *error)
         return fail(error, "the DSN has an unknown keyword or a missing =; "
                            "put a value with spaces in single quotes");
     target->settings.count = 0;
+    target->is_layer_open = true;
     bool valid = true;
     for (const PQconninfoOption *option = options; valid && option->keyword; option++)
         valid = !option->val || target_set(target, option->keyword, option->val, error);
     PQconninfoFree(options);
+    /* Options beside a connection string complete it, unless its service does. */
+    target->is_layer_open = !target_get(target, "service");
     return valid;
+}
+
+void target_end_layer(Target *target)
+{
+    target->is_layer_open = false;
+}
+
+static TargetSetting find_setting(const Target *target, const char *keyword)
+{
+    EACH (const TargetSetting, setting, target->settings)
+        if (strcmp(setting->keyword, keyword) == 0)
+            return *setting;
+    return (TargetSetting){0};
 }
 
 const char *target_get(const Target *target, const char *keyword)
 {
-    EACH (const TargetSetting, setting, target->settings)
-        if (strcmp(setting->keyword, keyword) == 0)
-            return setting->value;
-    return NULL;
+    return find_setting(target, keyword).value;
+}
+
+const char *target_get_original(const Target *target, const char *keyword)
+{
+    return find_setting(target, keyword).original;
 }
 
 void target_free(Target *target)

@@ -12,6 +12,7 @@ database_tests += \
 	tests/db/lookups.test \
 	tests/db/masses.test \
 	tests/db/outputs.test \
+	tests/db/passwords.test \
 	tests/db/past.test \
 	tests/db/plans.test \
 	tests/db/row_sets.test \

@@ -90,3 +90,18 @@ serve_tls() {
     server_stop "$server" fast
     server_start "$server"
 }
+
+# SETTING... In transaction mode. Sets $pool, the folder of its socket.
+start_pgbouncer() {
+    pool=$server/pool
+    as_server_user mkdir "$pool"
+    afterwards rm -rf "$pool"
+    echo '"watcher" ""' >"$pool/users"
+    printf '%s\n' '[databases]' "* = host=$server" '[pgbouncer]' "unix_socket_dir = $pool" 'listen_port = 5432' \
+        'auth_type = trust' "auth_file = $pool/users" 'pool_mode = transaction' "pidfile = $pool/pid" \
+        "logfile = $pool/log" "$@" >"$pool/ini"
+    as_server_user "$(PATH=$PATH:/usr/sbin command -v pgbouncer)" --daemon --quiet "$pool/ini"
+    wait_until test -s "$pool/pid"
+    afterwards kill "$(<"$pool/pid")"
+    wait_until "$PG_BINDIR/psql" -X --host="$pool" --command='SELECT 1'
+}
