@@ -4,9 +4,13 @@ Each state lasts for as long as it is watched, so a slow machine only takes long
 """
 
 import asyncio
+import os
+import re
 import sys
 from dataclasses import dataclass
+from functools import partial
 
+import commands
 from incidents import INCIDENTS, Incident, try_incident
 from reading import read
 from stage import Jobs, staged
@@ -59,16 +63,20 @@ async def check_incident(incident: Incident) -> str | None:
     return None
 
 
-async def main() -> bool:
-    checks = {backlog.limit: check_backlog(backlog) for backlog in BACKLOGS}
+async def main(only: str) -> bool:
+    checks = {backlog.limit: partial(check_backlog, backlog) for backlog in BACKLOGS}
     checks |= {
-        each.name: check_incident(each) for each in INCIDENTS if each.name in LASTING_INCIDENTS
+        each.name: partial(check_incident, each)
+        for each in INCIDENTS
+        if each.name in LASTING_INCIDENTS
     }
-    faults = await asyncio.gather(*checks.values())
+    checks |= {f"command_{each.name}": partial(commands.check, each) for each in commands.CASES}
+    checks = {name: check for name, check in checks.items() if re.search(only, name)}
+    faults = await asyncio.gather(*(check() for check in checks.values()))
     for name, fault in zip(checks, faults, strict=True):
         print(f"FAIL: {name} {fault}" if fault else f"PASS: {name}")
-    return not any(faults)
+    return bool(checks) and not any(faults)
 
 
 if __name__ == "__main__":
-    sys.exit(0 if asyncio.run(main()) else 1)
+    sys.exit(0 if asyncio.run(main(os.environ.get("ONLY", ""))) else 1)

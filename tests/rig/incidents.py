@@ -207,6 +207,17 @@ async def failing_schedule(stage: Stage, watch: Watch) -> None:
     await watch.expect("cron_failing")
 
 
+@incident(replace(JOB, cap=1))
+async def runaway_schedule(stage: Stage, watch: Watch) -> None:
+    """The first fires are dated an hour back, as a runaway takes two windows to show."""
+    await stage.client.create_schedule("job", "* * * * * */10", static_payload={"seconds": 300})
+    await stage.ledger.wait_for("SELECT count(*) >= 2 FROM taskq.jobs")
+    await stage.ledger.pool.execute(
+        "UPDATE taskq.jobs SET created_at = created_at - '1h'::interval"
+    )
+    await watch.expect("runaway_cron")
+
+
 @incident(JOB)
 async def healthy_bursts(stage: Stage, watch: Watch) -> None:
     stage.stream(USUAL, 0.5)

@@ -49,8 +49,8 @@ EOF
 server_start "$server"
 server_psql "$server" --port="$PGPORT" <<EOF
 ALTER ROLE postgres PASSWORD '$PGPASSWORD';
-CREATE ROLE watcher LOGIN IN ROLE pg_read_all_data;
+CREATE ROLE watcher LOGIN PASSWORD '$PGPASSWORD' IN ROLE pg_read_all_data;
 EOF
 
-PGHOST=$server PATH=$build:$PATH XDG_CONFIG_HOME=$server PYTHONDONTWRITEBYTECODE=1 \
+PGHOST=$server PATH=$build:$PG_BINDIR:$PATH XDG_CONFIG_HOME=$server PYTHONDONTWRITEBYTECODE=1 \
     "$RIG_PYTHON" "$rig/$1.py" "${@:2}"

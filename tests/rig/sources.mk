@@ -2,6 +2,7 @@ test_data += \
 	tests/rig/README.md \
 	tests/rig/accuracy.py \
 	tests/rig/check.py \
+	tests/rig/commands.py \
 	tests/rig/fleets.py \
 	tests/rig/forecasts.py \
 	tests/rig/incidents.py \
@@ -10,6 +11,7 @@ test_data += \
 	tests/rig/report.py \
 	tests/rig/requirements.txt \
 	tests/rig/run.sh \
+	tests/rig/shell.py \
 	tests/rig/stage.py \
 	tests/rig/watch.py \
 	tests/rig/worker.py

@@ -15,6 +15,7 @@ from multiprocessing.process import BaseProcess
 
 import taskq
 from pydantic import BaseModel
+from taskq.exceptions import ActorConfigDriftList
 from taskq.obs import setup_logging
 from taskq.ratelimit import TokenBucket, registry
 from taskq.settings import WorkerSettings
@@ -109,8 +110,8 @@ def serve(dsn: str, hostname: str, pool: Pool, actors: list[Actor]) -> None:
     )
     try:
         worker_main(settings, actor_registry={actor.name: declare(actor) for actor in actors})
-    except ExceptionGroup as error:
-        # TaskQ 0.2.2's leader does not survive some of the staged incidents.
+    except (ExceptionGroup, ActorConfigDriftList) as error:
+        # TaskQ 0.2.2's workers do not survive some of the staged incidents.
         sys.exit(f"{hostname} of {dsn} ended with {error!r}")
 
 
