@@ -13,6 +13,7 @@ statements += \
 	sql/history/is_fire.sql \
 	sql/history/jobs_check.sql \
 	sql/history/jobs_read.sql \
+	sql/history/may_be_interrupted.sql \
 	sql/history/open_jobs.sql \
 	sql/history/packed_fire.sql \
 	sql/history/packed_jobs.sql \

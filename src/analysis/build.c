@@ -1,6 +1,7 @@
 #include "analysis/build.h"
 
 #include "analysis/steps.h"
+#include "history/wanted.h"
 
 static Parts parts_loading(const History *history, const Facts *facts, Window window)
 {
@@ -27,7 +28,8 @@ static Instant history_start(const Builder *builder)
     Instant earliest = builder->facts->older_job_at;
     EACH (const Bucket, bucket, builder->history->streams[STREAM_JOBS].buckets) {
         /* Whether an unread, older bucket has jobs is not known yet. */
-        if (bucket->detail == DETAIL_NONE)
+        if (bucket->detail == DETAIL_NONE &&
+            !wanted_only_for_baselines(builder->history, STREAM_JOBS, bucket))
             return INSTANT_NONE;
         earliest = instant_earlier(earliest, bucket->earliest);
     }
@@ -66,6 +68,7 @@ Builder build_rows(const Inputs *inputs, Window window, Lookups *lookups)
     Builder builder = {
         .facts = facts,
         .history = inputs->history,
+        .baselines = inputs->baselines,
         .policy = inputs->policy,
         .lookups = lookups,
         .snapshot = snapshot,

@@ -6,6 +6,7 @@
 typedef struct {
     const Facts *facts;
     const History *history;
+    const Baselines *baselines;
     const Policy *policy;
 
 } Inputs;

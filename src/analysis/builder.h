@@ -1,6 +1,7 @@
 /* The state that the steps and the rules share while they make one snapshot. */
 #pragma once
 
+#include "analysis/baseline.h"
 #include "analysis/queue_notes.h"
 #include "history/tally.h"
 #include "model/lookups.h"
@@ -36,6 +37,7 @@ typedef struct {
 typedef struct {
     const Facts *facts;
     const History *history;
+    const Baselines *baselines;
     const Policy *policy;
     Lookups *lookups;
     Snapshot *snapshot;

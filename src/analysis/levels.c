@@ -2,14 +2,15 @@
 
 #include <math.h>
 
+#include "analysis/changes.h"
 #include "base/format.h"
 
-/* A level takes this many steps to show. A new one at the very end may have fewer. */
+/* A level takes this many steps to show. One that has just begun may have fewer. */
 enum { STEPS_FOR_A_LEVEL = 4, STEPS_AT_THE_END = 2, CHANGES_PER_CURVE = 3, LOOK_BACK_STEPS = 15 };
 
 #define LEAST_RATIO 2.0
-/* In standard errors. Of the hundreds of splits that are tried, noise gives none this far out. */
-#define LEAST_SCORE 6.0
+/* Six standard errors. Of the hundreds of splits that are tried, noise gives none this far out. */
+#define EVIDENCE 18.0
 
 static const char *const NAMES[CURVE_COUNT] = {
     [CURVE_DUE] = "due",           [CURVE_ARRIVALS] = "arrivals", [CURVE_DEPARTURES] = "departures",
@@ -22,73 +23,17 @@ typedef struct {
     Curve curve;
 } Line;
 
-typedef struct {
-    double count;
-    double sum;
-    double squares;
-} Moments;
+/* A step's mean run time is taken to be known to a tenth, as that of a hundred jobs is. */
+enum { JOBS_PER_STEP = 100 };
 
-static bool is_duration(Curve curve)
-{
-    return curve == CURVE_P95_WAIT || curve == CURVE_RUN_TIME;
-}
-
-/* On a scale where noise is about as large at every level, and where for counts it is 1. */
-static double steadied(const Line *line, size_t step)
+static Point point_at(const Line *line, size_t step)
 {
     double value = line->track->values[line->curve][step];
-    double share =
-        timeline_step_seconds(line->timeline, step) * SECOND / (double)line->timeline->step;
-    if (isnan(value) || share < 0.5)
-        return NAN;
-    /* Nobody minds whether a wait is one millisecond or ten, and a tenth is a duration's noise. */
-    if (is_duration(line->curve))
-        return 10 * log(MAX(value, 0) + (line->curve == CURVE_P95_WAIT ? 1 : 0.01));
-    return 2 * sqrt(MAX(value, 0) / (curve_is_rate(line->curve) ? share : 1) + 0.375);
-}
-
-static void add(Moments *moments, double value, double sign)
-{
     if (isnan(value))
-        return;
-    moments->count += sign;
-    moments->sum += sign * value;
-    moments->squares += sign * value * value;
-}
-
-static double scatter(const Moments *moments)
-{
-    return moments->squares - moments->sum * moments->sum / moments->count;
-}
-
-/* Student's t, but never taking the noise to be less than chance alone gives. */
-static double score(const Moments *before, const Moments *after)
-{
-    double variance = (scatter(before) + scatter(after)) / (before->count + after->count - 2);
-    double error = sqrt(MAX(variance, 1) * (1 / before->count + 1 / after->count));
-    return fabs(after->sum / after->count - before->sum / before->count) / error;
-}
-
-/* The step that best divides [first, end) in two, or 0 if none stands out from the noise. */
-static size_t best_split(const Line *line, size_t first, size_t end)
-{
-    Moments before = {0};
-    Moments after = {0};
-    for (size_t step = first; step < end; step++)
-        add(&after, steadied(line, step), 1);
-    double least_after = end == line->timeline->count ? STEPS_AT_THE_END : STEPS_FOR_A_LEVEL;
-    double best = LEAST_SCORE;
-    size_t split = 0;
-    for (size_t step = first; step < end && after.count >= least_after; step++) {
-        double value = steadied(line, step);
-        if (!isnan(value) && before.count >= STEPS_FOR_A_LEVEL && score(&before, &after) > best) {
-            best = score(&before, &after);
-            split = step;
-        }
-        add(&before, value, 1);
-        add(&after, value, -1);
-    }
-    return split;
+        return (Point){0};
+    if (curve_is_rate(line->curve))
+        return (Point){value, timeline_step_seconds(line->timeline, step)};
+    return (Point){JOBS_PER_STEP * MAX(value, 0), JOBS_PER_STEP};
 }
 
 static double level_of(const Line *line, size_t first, size_t end)
@@ -101,22 +46,39 @@ static bool differs(double before, double after)
     return MAX(before, after) >= LEAST_RATIO * MIN(before, after) && MAX(before, after) > 0;
 }
 
-static void find_changes(const Line *line, size_t first, size_t end, size_t most, LevelChanges *out)
+static void find_changes(const Line *line, const LevelSeries *series, size_t first, size_t end,
+                         size_t most, LevelChanges *out)
 {
-    size_t split = best_split(line, first, end);
+    size_t split = best_change(series, first, end);
     if (split == 0 || out->count >= most)
         return;
     /* A neighbouring change bounds the level, or a spike would be averaged away. */
-    size_t previous = best_split(line, first, split);
-    size_t next = best_split(line, split, end);
+    size_t previous = MAX(best_change(series, first, split), first);
+    size_t next = best_change(series, split, end);
+    next = next ? next : end;
     LevelChange change = {.curve = line->curve,
                           .step = split,
-                          .before = level_of(line, MAX(previous, first), split),
-                          .after = level_of(line, split, next ? next : end)};
-    if (differs(change.before, change.after))
+                          .before = level_of(line, previous, split),
+                          .after = level_of(line, split, next)};
+    bool lasts = next - split >= STEPS_FOR_A_LEVEL || next == series->count;
+    if (split - previous >= STEPS_FOR_A_LEVEL && lasts && differs(change.before, change.after))
         out->items[out->count++] = change;
-    find_changes(line, split, end, most, out);
-    find_changes(line, first, split, most, out);
+    find_changes(line, series, split, end, most, out);
+    find_changes(line, series, first, split, most, out);
+}
+
+static void add_changes(const Line *line, LevelChanges *out)
+{
+    Point *points = allocate(line->timeline->count, sizeof *points);
+    for (size_t step = 0; step < line->timeline->count; step++)
+        points[step] = point_at(line, step);
+    LevelSeries series = {.kind = curve_is_rate(line->curve) ? SERIES_RATE : SERIES_DURATION,
+                          .points = points,
+                          .count = line->timeline->count,
+                          .evidence = EVIDENCE,
+                          .fewest_after = STEPS_AT_THE_END};
+    find_changes(line, &series, 0, series.count, out->count + CHANGES_PER_CURVE, out);
+    free(points);
 }
 
 static int compare_changes(const void *a, const void *b)
@@ -135,8 +97,7 @@ LevelChanges level_changes(const Timeline *timeline, const Track *track)
                                    CURVE_RUN_TIME};
     LevelChanges changes = {0};
     for (size_t i = 0; i < COUNT_OF(causes); i++)
-        find_changes(&(Line){.timeline = timeline, .track = track, .curve = causes[i]}, 0,
-                     timeline->count, changes.count + CHANGES_PER_CURVE, &changes);
+        add_changes(&(Line){.timeline = timeline, .track = track, .curve = causes[i]}, &changes);
     qsort(changes.items, changes.count, sizeof(LevelChange), compare_changes);
     return changes;
 }

@@ -1,4 +1,7 @@
 libtaskqtop_a_SOURCES += \
+	src/analysis/baseline.c \
+	src/analysis/baseline.h \
+	src/analysis/baseline_build.c \
 	src/analysis/build.c \
 	src/analysis/build.h \
 	src/analysis/build_actors.c \
@@ -10,6 +13,8 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/build_workers.c \
 	src/analysis/builder.c \
 	src/analysis/builder.h \
+	src/analysis/changes.c \
+	src/analysis/changes.h \
 	src/analysis/forecast/ahead.c \
 	src/analysis/forecast/ahead.h \
 	src/analysis/forecast/backlogs.c \

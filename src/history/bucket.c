@@ -41,7 +41,12 @@ static void sum_work_by_worker(Bucket *bucket)
 
 int64_t bucket_rows(const Bucket *bucket)
 {
-    return bucket->size == SIZE_COUNTED ? bucket->counted_rows : bucket->fingerprint.count;
+    return bucket->size == SIZE_COUNTED ? bucket->counted.count : bucket->fingerprint.count;
+}
+
+bool bucket_holds(const Bucket *bucket, Detail detail)
+{
+    return bucket->detail >= detail && !(bucket->detail == DETAIL_SPARSE && detail == DETAIL_FIRES);
 }
 
 bool bucket_can_cut(const Bucket *bucket, Instant at)
@@ -58,7 +63,7 @@ static size_t rows_to_keep(size_t exact_limit)
 void bucket_reduce(Bucket *bucket, Detail detail, size_t exact_limit)
 {
     bucket->detail = detail;
-    if (detail < DETAIL_SUMMARY) {
+    if (detail < DETAIL_SPARSE) {
         summary_release(bucket->summary);
         bucket->summary = NULL;
         bucket->earliest = INSTANT_NONE;
@@ -113,6 +118,7 @@ void bucket_add(Bucket *bucket, Bucket *other, size_t exact_limit, Detail detail
 void bucket_free(Bucket *bucket)
 {
     summary_release(bucket->summary);
+    ARRAY_FREE(bucket->omitted);
     ARRAY_FREE(bucket->fires);
     ARRAY_FREE(bucket->attempts);
     arena_free(&bucket->attempt_text);

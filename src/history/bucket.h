@@ -10,10 +10,11 @@ typedef enum {
     STREAM_COUNT
 } Stream;
 
-/* Each level holds what the ones before it do. */
+/* Each level holds what the ones before it do, except that a sparse bucket lacks fires. */
 typedef enum {
     DETAIL_NONE,
     DETAIL_FIRES,   /* only the cron fires: enough for the prior window */
+    DETAIL_SPARSE,  /* a summary without the busy actors: enough for baselines */
     DETAIL_SUMMARY, /* totals by series or worker */
     DETAIL_ROWS,    /* single rows too, so that a window's edge can cut through */
 } Detail;
@@ -77,7 +78,7 @@ typedef struct {
 
     bool is_planned; /* a statement about it is under way */
     Size size;
-    int64_t counted_rows; /* at SIZE_COUNTED */
+    Fingerprint counted; /* at SIZE_COUNTED */
     struct {
         int count; /* 0 unless it is being read in parts */
         int read;
@@ -85,7 +86,8 @@ typedef struct {
     } parts;
 
     Instant earliest;
-    Summary *summary; /* STREAM_JOBS */
+    Summary *summary;        /* STREAM_JOBS */
+    ARRAY(uint64_t) omitted; /* at DETAIL_SPARSE, the hashes of the actors that it leaves out */
     ARRAY(Fire) fires;
 
     ARRAY(Attempt) attempts; /* STREAM_RECENT */
@@ -100,6 +102,7 @@ Bucket bucket_unread(Instant from, Instant to);
 void bucket_count_rows(Bucket *bucket, Instant at, int64_t rows);
 /* As last counted or read. */
 int64_t bucket_rows(const Bucket *bucket);
+bool bucket_holds(const Bucket *bucket, Detail detail);
 /* Whether it can tell its jobs before the instant from the others. */
 bool bucket_can_cut(const Bucket *bucket, Instant at);
 /* Drops whatever the level does not need. */

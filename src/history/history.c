@@ -1,5 +1,8 @@
 #include "history/history.h"
 
+#include <string.h>
+
+#include "history/sampling.h"
 #include "history/wanted.h"
 
 #define FINEST_SPAN (10 * SECOND)
@@ -64,6 +67,14 @@ static void drop_memos_before(Memos *memos, uint64_t refresh)
     memos->count = kept;
 }
 
+static void forget_stream(StreamBuckets *stream)
+{
+    EACH (Bucket, bucket, stream->buckets)
+        bucket_free(bucket);
+    ARRAY_FREE(stream->buckets);
+    stream->slice_scale = 1;
+}
+
 void history_forget(History *history)
 {
     if (history->memos) {
@@ -72,12 +83,11 @@ void history_forget(History *history)
         free(history->memos);
         history->memos = NULL;
     }
-    for (int stream = 0; stream < STREAM_COUNT; stream++) {
-        EACH (Bucket, bucket, history->streams[stream].buckets)
-            bucket_free(bucket);
-        ARRAY_FREE(history->streams[stream].buckets);
-        history->streams[stream].slice_scale = 1;
-    }
+    for (Stream stream = 0; stream < STREAM_COUNT; stream++)
+        forget_stream(&history->streams[stream]);
+    map_free(&history->sampling.busy_actors);
+    history->sampling = (Sampling){0};
+    history->baseline_s = 0;
     for (Window window = 0; window < WINDOW_COUNT; window++) {
         timeline_release(history->timelines[window]);
         history->timelines[window] = NULL;
@@ -86,42 +96,49 @@ void history_forget(History *history)
     history->now = history->previous_now = INSTANT_NONE;
 }
 
-static void drop_older_than(StreamBuckets *lane, Instant reach)
+static void drop_older_than(StreamBuckets *held, Instant reach)
 {
-    while (lane->buckets.count > 0 && lane->buckets.items[0].to <= reach) {
-        bucket_free(&lane->buckets.items[0]);
-        buckets_remove(&lane->buckets, 0);
+    while (held->buckets.count > 0 && held->buckets.items[0].to <= reach) {
+        bucket_free(&held->buckets.items[0]);
+        buckets_remove(&held->buckets, 0);
     }
 }
 
 /* Replaces the open bucket by unread ones up to the present, and a new open one. */
 static void reopen(History *history, Stream stream, Instant oldest_start)
 {
-    StreamBuckets *lane = &history->streams[stream];
+    StreamBuckets *held = &history->streams[stream];
     Instant open_from = instant_floor(history->now, FINEST_SPAN);
     Instant from = stream == STREAM_RECENT ? oldest_start : open_from;
-    if (lane->buckets.count > 0) {
-        from = ARRAY_LAST(lane->buckets)->from;
-        bucket_free(ARRAY_LAST(lane->buckets));
-        lane->buckets.count--;
+    if (held->buckets.count > 0) {
+        from = ARRAY_LAST(held->buckets)->from;
+        bucket_free(ARRAY_LAST(held->buckets));
+        held->buckets.count--;
     }
     while (from < open_from) {
         int64_t span = history_span_around(history, stream, from);
         Instant to = instant_floor(from, span) + span;
-        ARRAY_PUSH(lane->buckets, bucket_unread(from, to));
+        ARRAY_PUSH(held->buckets, bucket_unread(from, to));
         from = to;
     }
-    ARRAY_PUSH(lane->buckets, bucket_unread(from, INSTANT_FUTURE));
+    ARRAY_PUSH(held->buckets, bucket_unread(from, INSTANT_FUTURE));
 }
 
 static void extend_back_to(History *history, Stream stream, Instant reach)
 {
-    StreamBuckets *lane = &history->streams[stream];
-    while (lane->buckets.items[0].from > reach) {
-        Instant to = lane->buckets.items[0].from;
+    StreamBuckets *held = &history->streams[stream];
+    while (held->buckets.items[0].from > reach) {
+        Instant to = held->buckets.items[0].from;
         Instant from = instant_floor(to - 1, history_span_around(history, stream, to - 1));
-        buckets_insert(&lane->buckets, 0, bucket_unread(from, to));
+        buckets_insert(&held->buckets, 0, bucket_unread(from, to));
     }
+}
+
+static bool omit_the_same(const Bucket *a, const Bucket *b)
+{
+    return a->omitted.count == b->omitted.count &&
+           (a->omitted.count == 0 ||
+            memcmp(a->omitted.items, b->omitted.items, a->omitted.count * sizeof(uint64_t)) == 0);
 }
 
 static bool may_merge(const History *history, Stream stream, const Bucket *older)
@@ -131,27 +148,27 @@ static bool may_merge(const History *history, Stream stream, const Bucket *older
     return older->detail == newer->detail && older->detail != DETAIL_NONE &&
            older->detail != DETAIL_ROWS && newer->to <= instant_floor(older->from, span) + span &&
            wanted_detail(history, stream, older) == older->detail &&
-           wanted_detail(history, stream, newer) == newer->detail &&
+           wanted_detail(history, stream, newer) == newer->detail && omit_the_same(older, newer) &&
            bucket_rows(older) + bucket_rows(newer) <= MAX_MERGED_ROWS;
 }
 
 static void coarsen(History *history, Stream stream)
 {
-    StreamBuckets *lane = &history->streams[stream];
-    EACH (Bucket, bucket, lane->buckets) {
+    StreamBuckets *held = &history->streams[stream];
+    EACH (Bucket, bucket, held->buckets) {
         Detail wanted = wanted_detail(history, stream, bucket);
         if (wanted < bucket->detail)
             bucket_reduce(bucket, wanted, history->exact_limit);
     }
-    for (size_t i = 0; i + 1 < lane->buckets.count;) {
-        Bucket *bucket = &lane->buckets.items[i];
+    for (size_t i = 0; i + 1 < held->buckets.count;) {
+        Bucket *bucket = &held->buckets.items[i];
         if (!may_merge(history, stream, bucket)) {
             i++;
             continue;
         }
         bucket_add(bucket, bucket + 1, history->exact_limit, bucket->detail);
         bucket->version = ++history->last_version;
-        buckets_remove(&lane->buckets, i + 1);
+        buckets_remove(&held->buckets, i + 1);
     }
 }
 
@@ -164,7 +181,7 @@ static void settle_attempt(History *history, const Attempt *attempt)
     if (!home || home->detail == DETAIL_NONE)
         return;
     bucket_count_rows(home, work->started_at, attempt->count);
-    home->counted_rows += attempt->count;
+    home->counted.count += attempt->count;
     if (home->detail < DETAIL_ROWS) {
         EACH (Work, sum, home->work) {
             if (sum->worker == work->worker) {
@@ -194,8 +211,14 @@ void history_settle(History *history)
 
 void history_advance(History *history, Instant now, const Needs *needs)
 {
-    if (history->now != INSTANT_NONE && now - history->now > window_span(needs->widest))
-        history_forget(history); /* nothing in it is inside a window any more */
+    int64_t gap = history->now == INSTANT_NONE ? 0 : now - history->now;
+    if (gap > BASELINE_SPAN)
+        history_forget(history);
+    /* Only the jobs serve baselines, and no attempt is inside a window any more. */
+    if (gap > window_span(needs->widest)) {
+        forget_stream(&history->streams[STREAM_RECENT]);
+        forget_stream(&history->streams[STREAM_BUSY]);
+    }
     history->previous_now = history->now == INSTANT_NONE ? now : history->now;
     history->now = now;
     if (!history->memos)
@@ -221,13 +244,13 @@ Instant history_watermark(const History *history)
 
 bool history_holds(const History *history, Stream stream, Instant from, Detail detail)
 {
-    const StreamBuckets *lane = &history->streams[stream];
-    if (lane->buckets.count == 0 || (stream != STREAM_RECENT && lane->buckets.items[0].from > from))
+    const StreamBuckets *held = &history->streams[stream];
+    if (held->buckets.count == 0 || (stream != STREAM_RECENT && held->buckets.items[0].from > from))
         return false;
-    EACH (const Bucket, bucket, lane->buckets) {
+    EACH (const Bucket, bucket, held->buckets) {
         bool is_cut = bucket->from < from && detail == DETAIL_SUMMARY &&
                       (stream != STREAM_JOBS || !bucket_can_cut(bucket, from));
-        if (bucket->to > from && bucket->detail < (is_cut ? DETAIL_ROWS : detail))
+        if (bucket->to > from && !bucket_holds(bucket, is_cut ? DETAIL_ROWS : detail))
             return false;
     }
     return true;
@@ -249,7 +272,9 @@ double history_progress(const History *history)
     for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
         EACH (const Bucket, bucket, history->streams[stream].buckets) {
             Detail wanted = wanted_detail(history, stream, bucket);
-            double weight = stream == STREAM_JOBS && wanted > DETAIL_FIRES ? 3 : 1;
+            if (wanted == DETAIL_NONE)
+                continue;
+            double weight = stream == STREAM_JOBS && wanted >= DETAIL_SUMMARY ? 3 : 1;
             double work = weight * seconds_between(bucket->from, MIN(bucket->to, history->now));
             total += work;
             done += bucket->detail >= wanted ? work : 0;

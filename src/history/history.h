@@ -13,6 +13,9 @@ typedef struct {
     bool prior_fires;               /* the fleet has schedules */
     bool three_spans[WINDOW_COUNT]; /* an overprovisioned queue is judged on three windows */
     int64_t compare;                /* 0, or how long before each timeline its earlier one lies */
+    bool long_baseline; /* a long job's actor has too few runs in the usual span of a baseline */
+    bool all_actors_are_busy; /* as the present shows, since the past lists no actors */
+    Instant back_to;          /* 0, or since when all jobs are wanted, whatever the windows */
     Window chosen;
     bool only_chosen; /* no other window is kept ready: the names are too many, or nobody can ask */
 } Needs;
@@ -35,14 +38,24 @@ typedef struct {
 
 typedef ARRAY(Memo) Memos;
 
+/* Which actors' baselines come from samples. sampling.h has the scheme. */
+typedef struct {
+    bool is_decided;      /* the samples have been read */
+    bool has_rare_actors; /* whose jobs must be read from the time between the samples */
+    Map busy_actors;      /* by the hash of the name; a record is the name */
+    Instant decided_at;
+} Sampling;
+
 typedef struct {
     StreamBuckets streams[STREAM_COUNT];
+    Sampling sampling;
+    double baseline_s; /* the server's time that reading for baselines alone has taken */
     Needs needs;
     Instant now;
     Instant previous_now;
     bool is_past;           /* it ends at its instant, and is never checked */
     Instant archived_until; /* no archived job that matters has been seen to finish later */
-    bool has_crashes;       /* some job ended without an error class of its own */
+    bool needs_attempts;    /* some job ended in a way that only its attempts explain */
     size_t exact_limit;
     int64_t check_everything_below; /* rows; so small a stream is checked whole at each refresh */
     uint64_t refresh;

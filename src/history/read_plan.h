@@ -9,5 +9,7 @@
 bool read_plan_next_check(const History *history, Stream stream, Slice *slice);
 bool read_plan_next_read(const History *history, Stream stream, Slice *slice);
 void read_plan_take(History *history, const Slice *slice);
-/* Whether something that is needed has been neither read nor taken. */
+/* Whether something that a window needs has been neither read nor taken. */
 bool read_plan_has_unread(const History *history, Stream stream);
+/* The same for what only the baselines need. */
+bool read_plan_lacks_baselines(const History *history);

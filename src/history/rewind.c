@@ -12,7 +12,7 @@ static const Bucket *bucket_before(const History *history, Instant to)
 static bool fits(const History *past, const Bucket *bucket, Instant to)
 {
     return bucket && bucket->to == to && !bucket->changed && bucket->detail != DETAIL_NONE &&
-           bucket->detail >= wanted_detail(past, STREAM_JOBS, bucket);
+           bucket_holds(bucket, wanted_detail(past, STREAM_JOBS, bucket));
 }
 
 static Bucket share(History *past, const Bucket *original)
@@ -23,6 +23,8 @@ static Bucket share(History *past, const Bucket *original)
     bucket.fingerprint = original->fingerprint;
     bucket.earliest = original->earliest;
     bucket.summary = summary_retain(original->summary);
+    EACH (const uint64_t, hash, original->omitted)
+        ARRAY_PUSH(bucket.omitted, *hash);
     EACH (const Fire, fire, original->fires)
         ARRAY_PUSH(bucket.fires, *fire);
     return bucket;
@@ -49,8 +51,9 @@ void history_rewind(History *past, const History *live, Instant at, const Needs 
     past->now = past->previous_now = at;
     past->is_past = true;
     past->needs = *needs;
+    past->needs.all_actors_are_busy = live->sampling.is_decided && !live->sampling.has_rare_actors;
     past->archived_until = MAX(live->archived_until, former.archived_until);
-    past->has_crashes = live->has_crashes || former.has_crashes;
+    past->needs_attempts = live->needs_attempts || former.needs_attempts;
     past->refresh = 1;
     past->memos = allocate(1, sizeof(Memos));
     past->timelines[needs->widest] = timeline_retain(live->timelines[needs->widest]);

@@ -1,5 +1,7 @@
 #include "history/slice.h"
 
+#include <string.h>
+
 #include "history/wanted.h"
 
 #define SMALLEST_SCALE 0.01
@@ -9,7 +11,8 @@ enum { PIECES = 16 };
 int64_t slice_row_limit(Stream stream, Detail detail)
 {
     static const int64_t limits[STREAM_COUNT][DETAIL_ROWS + 1] = {
-        [STREAM_JOBS] = {[DETAIL_FIRES] = 1000000, [DETAIL_ROWS] = 250000},
+        [STREAM_JOBS] =
+            {[DETAIL_FIRES] = 1000000, [DETAIL_SPARSE] = 1000000, [DETAIL_ROWS] = 250000},
         [STREAM_RECENT] = {[DETAIL_ROWS] = 80000},
         [STREAM_BUSY] = {[DETAIL_SUMMARY] = 1500000, [DETAIL_ROWS] = 300000},
     };
@@ -19,7 +22,7 @@ int64_t slice_row_limit(Stream stream, Detail detail)
 Detail slice_detail_for(const History *history, Stream stream, const Bucket *bucket)
 {
     Detail wanted = wanted_detail(history, stream, bucket);
-    if (bucket->detail >= wanted && !bucket->changed)
+    if (bucket_holds(bucket, wanted) && !bucket->changed)
         return DETAIL_NONE;
     /* Jobs come row by row in any case, so that an edge needs no statement of its own. */
     return stream == STREAM_JOBS && wanted == DETAIL_SUMMARY ? DETAIL_ROWS : wanted;
@@ -66,7 +69,8 @@ static void store_check(const History *history, Bucket *held, const Bucket *foun
     held->changed = held->detail != DETAIL_NONE &&
                     (found->fingerprint.count != held->fingerprint.count ||
                      found->fingerprint.offset_sum != held->fingerprint.offset_sum);
-    held->counted_rows = MAX(found->fingerprint.count, 0);
+    held->counted = found->fingerprint;
+    held->counted.count = MAX(held->counted.count, 0);
     held->size = SIZE_COUNTED;
     held->checked_at = history->now;
     held->is_planned = false;
@@ -85,8 +89,21 @@ static void store_part(History *history, Bucket *held, Bucket *part)
     }
 }
 
+/* It holds only some of its rows, so its fingerprint is that of the count before the read. */
+static void mark_as_sparse(const History *history, Bucket *bucket, Fingerprint counted)
+{
+    bucket->fingerprint = bucket->counted = counted;
+    bucket->omitted.count = 0;
+    EACH (const MapEntry, busy, history->sampling.busy_actors.entries) {
+        uint64_t hash = 0;
+        memcpy(&hash, busy->key, sizeof hash);
+        ARRAY_PUSH(bucket->omitted, hash);
+    }
+}
+
 static void store_read(History *history, const Slice *slice, Bucket *held, Bucket *read)
 {
+    Fingerprint counted = held->counted;
     Detail wanted = wanted_detail(history, slice->stream, read);
     bucket_reduce(read, MIN(slice->detail, wanted), history->exact_limit);
     if (slice->parts > 1) {
@@ -98,6 +115,8 @@ static void store_read(History *history, const Slice *slice, Bucket *held, Bucke
         bucket_free(held);
         *held = *read;
     }
+    if (held->detail == DETAIL_SPARSE)
+        mark_as_sparse(history, held, counted);
     held->is_planned = false;
     held->checked_refresh = history->refresh;
     held->version = ++history->last_version;
@@ -179,7 +198,9 @@ static void divide_bucket(History *history, Stream stream, size_t index)
     if (bucket->to - bucket->from > SECOND) {
         split(&lane->buckets, index);
     } else {
+        Fingerprint counted = bucket->counted;
         make_unread(bucket, SIZE_COUNTED);
+        bucket->counted = detail == DETAIL_SPARSE ? counted : (Fingerprint){0};
         bucket->parts.count = (int)(rows / most_rows) + 1;
     }
 }

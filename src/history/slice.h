@@ -13,6 +13,8 @@ typedef struct {
     int parts;
     /* Without it a window that was whole would stop being so. Such a slice is never put off. */
     bool urgent;
+    bool is_for_baselines; /* no window needs it */
+    double share;          /* of what one statement may read, as far as can be told */
 } Slice;
 
 /* A read gives up at this many rows, which keeps it short and inside work_mem. */

@@ -1,6 +1,4 @@
 libtaskqtop_a_SOURCES += \
-	src/history/read_plan.c \
-	src/history/read_plan.h \
 	src/history/bins.c \
 	src/history/bins.h \
 	src/history/bucket.c \
@@ -10,12 +8,16 @@ libtaskqtop_a_SOURCES += \
 	src/history/codec.h \
 	src/history/distribution.c \
 	src/history/distribution.h \
-	src/history/minute_counts.c \
-	src/history/minute_counts.h \
 	src/history/history.c \
 	src/history/history.h \
+	src/history/minute_counts.c \
+	src/history/minute_counts.h \
+	src/history/read_plan.c \
+	src/history/read_plan.h \
 	src/history/rewind.c \
 	src/history/rewind.h \
+	src/history/sampling.c \
+	src/history/sampling.h \
 	src/history/slice.c \
 	src/history/slice.h \
 	src/history/summary.c \

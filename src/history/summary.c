@@ -2,7 +2,12 @@
 
 #include <assert.h>
 
-enum { IS_DEFERRED = 1, IS_DIGEST = 2 };
+enum { IS_DEFERRED = 1, IS_DIGEST = 2, IS_FLOW_ROOT = 4 };
+
+static unsigned char flags_of(const Series *series)
+{
+    return (unsigned char)(series->deferred * IS_DEFERRED + series->is_flow_root * IS_FLOW_ROOT);
+}
 
 static Summary *summary_of(Draft *draft)
 {
@@ -39,7 +44,7 @@ static void put_name(Draft *draft, const char *name)
 static void put_entry(Draft *draft, const Series *series, bool is_digest)
 {
     Summary *summary = summary_of(draft);
-    put_number(&summary->entries, series->deferred * IS_DEFERRED + is_digest * IS_DIGEST);
+    put_number(&summary->entries, flags_of(series) + is_digest * IS_DIGEST);
     put_name(draft, series->error_class);
     put_name(draft, series->actor);
     put_name(draft, series->queue);
@@ -120,6 +125,7 @@ bool summary_take(const Summary *summary, Reader *in, Entry *entry)
     uint64_t flags = take_number(in);
     *entry = (Entry){.is_digest = flags & IS_DIGEST, .base = summary->base};
     entry->series.deferred = flags & IS_DEFERRED;
+    entry->series.is_flow_root = flags & IS_FLOW_ROOT;
     entry->series.error_class = take_name(summary, in);
     entry->series.actor = take_name(summary, in);
     entry->series.queue = take_name(summary, in);
@@ -146,7 +152,8 @@ void series_to_key(const Series *series, Buffer *key)
     buffer_truncate(key, 0);
     buffer_append(key, series->queue, strlen(series->queue) + 1);
     buffer_append(key, series->actor, strlen(series->actor) + 1);
-    buffer_append(key, series->error_class, strlen(series->error_class) + series->deferred);
+    buffer_append(key, series->error_class, strlen(series->error_class) + 1);
+    buffer_append(key, &(unsigned char){flags_of(series)}, 1);
 }
 
 typedef struct Piece {

@@ -13,6 +13,7 @@ typedef struct {
     const char *actor;
     const char *error_class; /* "" unless the job failed */
     bool deferred;
+    bool is_flow_root; /* stands for a workflow's whole run, and is no work */
 } Series;
 
 /* It never changes once it is made. Wherever one is taken, NULL is an empty one. */

@@ -52,6 +52,8 @@ static void add_summary(Query *query, const Summary *summary, Instant from, Inst
     Entry entry;
     Reader in = summary_read(summary);
     while (summary_take(summary, &in, &entry)) {
+        if (entry.series.is_flow_root && query->options & WITHOUT_ROOTS)
+            continue;
         Totals *totals = &group_of(query, &entry.series)->totals;
         reader_expect(&in, entry_add_to(&entry, totals, from, to, &query->measures));
     }

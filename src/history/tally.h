@@ -11,6 +11,7 @@ typedef enum {
     BY_ERROR = 1 << 3,
     WITH_WAITS = 1 << 4,
     WITH_RUNS = 1 << 5,
+    WITHOUT_ROOTS = 1 << 6, /* of workflows, which the row sets count and verdicts do not */
 } TallyOption;
 
 /* Past this many pairs of queue and actor, the smallest of each queue are summed as one actor. */

@@ -1,11 +1,34 @@
 #include "history/totals.h"
 
+#include <math.h>
+
 /* A packed job starts with one number: these flags, its outcome, and its retries. */
-enum { IS_STARTED = 1, HAS_START = 2, HAS_SCHEDULE = 4, PER_OUTCOME = 8, PER_RETRY = 64 };
+enum {
+    IS_STARTED = 1,
+    HAS_START = 2,
+    HAS_SCHEDULE = 4,
+    HAS_DETAILS = 8,
+    PER_OUTCOME = 16,
+    PER_RETRY = 128
+};
+
+/* Most jobs are due when they are created. Within this they are taken to be, which saves room. */
+#define SAME_INSTANT SECOND
 
 bool outcome_is_failure(Outcome outcome)
 {
     return outcome != OUTCOME_SUCCEEDED && outcome != OUTCOME_CANCELLED;
+}
+
+bool finish_has_id(const Finish *job)
+{
+    return outcome_is_failure(job->outcome) || job->interrupted;
+}
+
+static bool has_details(const Finish *job)
+{
+    return job->progress > 0 || job->interrupted ||
+           !(fabs(seconds_between(job->created_at, job->scheduled_at)) * SECOND < SAME_INSTANT);
 }
 
 void finish_pack(const Finish *job, Instant base, Buffer *out)
@@ -14,13 +37,17 @@ void finish_pack(const Finish *job, Instant base, Buffer *out)
     bool has_schedule = job->scheduled_at != INSTANT_NONE;
     put_number(out, (uint64_t)job->retries * PER_RETRY + (uint64_t)job->outcome * PER_OUTCOME +
                         (uint64_t)(job->started * IS_STARTED + has_start * HAS_START +
-                                   has_schedule * HAS_SCHEDULE));
+                                   has_schedule * HAS_SCHEDULE + has_details(job) * HAS_DETAILS));
     put_near(out, job->at, base);
     if (has_start)
         put_near(out, job->started_at, job->at);
     if (has_schedule)
         put_near(out, job->scheduled_at, job->at);
-    if (outcome_is_failure(job->outcome))
+    if (has_details(job)) {
+        put_near(out, job->created_at, job->at);
+        put_number(out, 2 * (uint64_t)job->progress + job->interrupted);
+    }
+    if (finish_has_id(job))
         buffer_append(out, &job->id, sizeof job->id);
 }
 
@@ -34,7 +61,14 @@ Finish finish_unpack(Reader *in, Instant base)
     job.at = take_near(in, base);
     job.started_at = head & HAS_START ? take_near(in, job.at) : INSTANT_NONE;
     job.scheduled_at = head & HAS_SCHEDULE ? take_near(in, job.at) : INSTANT_NONE;
-    if (outcome_is_failure(job.outcome))
+    job.created_at = job.scheduled_at;
+    if (head & HAS_DETAILS) {
+        job.created_at = take_near(in, job.at);
+        uint64_t details = take_number(in);
+        job.progress = (uint32_t)(details / 2);
+        job.interrupted = details % 2;
+    }
+    if (finish_has_id(&job))
         take_copy(in, &job.id, sizeof job.id);
     return job;
 }
@@ -51,30 +85,58 @@ uint64_t totals_finished(const Totals *totals)
            totals_failures(totals);
 }
 
-/* Call before counting the job. */
-static void note_latest(Totals *totals, Outcome outcome, Instant at, const Uuid *job)
+static bool has_failed_job(const Totals *totals)
 {
-    if (outcome == OUTCOME_SUCCEEDED &&
-        (totals->outcomes[OUTCOME_SUCCEEDED] == 0 || at > totals->last_succeeded_at))
+    return totals_failures(totals) + totals->interrupted > 0;
+}
+
+/* Call these two before counting the jobs. */
+static void note_success(Totals *totals, Instant at)
+{
+    if (totals->outcomes[OUTCOME_SUCCEEDED] == 0 || at > totals->last_succeeded_at)
         totals->last_succeeded_at = at;
-    if (outcome_is_failure(outcome) &&
-        (totals_failures(totals) == 0 || at > totals->last_failed_at)) {
-        totals->last_failed_at = at;
-        totals->last_failed_job = *job;
+}
+
+static void note_failures(Totals *totals, Instant first_at, Instant last_at, const Uuid *last_job)
+{
+    if (!has_failed_job(totals) || first_at < totals->first_failed_at)
+        totals->first_failed_at = first_at;
+    if (!has_failed_job(totals) || last_at > totals->last_failed_at) {
+        totals->last_failed_at = last_at;
+        totals->last_failed_job = *last_job;
     }
+}
+
+static bool measure_span(Instant from, Instant to, int64_t *span)
+{
+    return from != INSTANT_NONE && to != INSTANT_NONE && to != INSTANT_FUTURE &&
+           !__builtin_sub_overflow(to, from, span);
 }
 
 static void add_span(Distribution *spans, Instant from, Instant to, size_t exact_limit)
 {
     int64_t span = 0;
-    if (from != INSTANT_NONE && to != INSTANT_NONE && to != INSTANT_FUTURE &&
-        !__builtin_sub_overflow(to, from, &span))
+    if (measure_span(from, to, &span))
         distribution_add(spans, span, exact_limit);
+}
+
+static void add_success(Totals *totals, const Finish *job)
+{
+    note_success(totals, job->at);
+    totals->retries_to_succeed += job->retries;
+    totals->progress += job->progress;
+    int64_t life = 0;
+    if (measure_span(job->created_at, job->at, &life))
+        totals->longest_life = MAX(totals->longest_life, life);
 }
 
 void totals_add_job(Totals *totals, const Finish *job, const Measures *measures)
 {
-    note_latest(totals, job->outcome, job->at, &job->id);
+    if (job->outcome == OUTCOME_SUCCEEDED)
+        add_success(totals, job);
+    if (finish_has_id(job))
+        note_failures(totals, job->at, job->at, &job->id);
+    totals->interrupted += job->interrupted;
     totals->outcomes[job->outcome]++;
     totals->started += job->started;
     totals->retries += job->retries;
@@ -90,10 +152,16 @@ void totals_pack(const Totals *totals, Buffer *out)
         put_number(out, totals->outcomes[i]);
     put_number(out, totals->started);
     put_number(out, totals->retries);
+    put_number(out, totals->interrupted);
+    put_number(out, totals->retries_to_succeed);
+    put_number(out, totals->progress);
+    put_near(out, totals->longest_life, 0);
     put_near(out, totals->last_succeeded_at, 0);
-    put_near(out, totals->last_failed_at, 0);
-    if (totals_failures(totals) > 0)
+    if (has_failed_job(totals)) {
+        put_near(out, totals->last_failed_at, 0);
+        put_near(out, totals->first_failed_at, totals->last_failed_at);
         buffer_append(out, &totals->last_failed_job, sizeof(Uuid));
+    }
     Buffer block = {0};
     distribution_pack(&totals->waits, &block);
     put_block(out, &block);
@@ -117,14 +185,21 @@ void totals_unpack(Totals *totals, Reader *in, const Measures *measures)
         more.outcomes[i] = take_number(in);
     totals->started += take_number(in);
     totals->retries += take_number(in);
+    more.interrupted = take_number(in);
+    totals->retries_to_succeed += take_number(in);
+    totals->progress += take_number(in);
+    more.longest_life = take_near(in, 0);
+    totals->longest_life = MAX(totals->longest_life, more.longest_life);
     more.last_succeeded_at = take_near(in, 0);
-    more.last_failed_at = take_near(in, 0);
     if (more.outcomes[OUTCOME_SUCCEEDED] > 0)
-        note_latest(totals, OUTCOME_SUCCEEDED, more.last_succeeded_at, NULL);
-    if (totals_failures(&more) > 0) {
+        note_success(totals, more.last_succeeded_at);
+    if (has_failed_job(&more)) {
+        more.last_failed_at = take_near(in, 0);
+        more.first_failed_at = take_near(in, more.last_failed_at);
         take_copy(in, &more.last_failed_job, sizeof(Uuid));
-        note_latest(totals, OUTCOME_FAILED, more.last_failed_at, &more.last_failed_job);
+        note_failures(totals, more.first_failed_at, more.last_failed_at, &more.last_failed_job);
     }
+    totals->interrupted += more.interrupted;
     for (int i = 0; i < OUTCOME_COUNT; i++)
         totals->outcomes[i] += more.outcomes[i];
     unpack_if(measures->waits, &totals->waits, in, measures->exact_limit);

@@ -6,12 +6,15 @@
 
 typedef struct {
     Instant at;
-    Instant scheduled_at; /* this and started_at are none if they are null or infinite */
+    Instant created_at; /* this and the next two are none if they are null or infinite */
+    Instant scheduled_at;
     Instant started_at;
     bool started;
     Outcome outcome;
     uint32_t retries;
-    Uuid id; /* of a failure only */
+    uint32_t progress; /* its progress_seq */
+    bool interrupted;  /* cancelled by a worker's shutdown, and not by a request */
+    Uuid id;           /* only if it failed or was interrupted */
 } Finish;
 
 /* Zeroed is empty. */
@@ -20,8 +23,14 @@ typedef struct {
     uint64_t started;
     uint64_t retries;          /* attempts after the first, of jobs that were never deferred */
     Instant last_succeeded_at; /* only if some succeeded */
-    Instant last_failed_at;    /* with last_failed_job, only if some failed */
+    uint64_t interrupted;
+    Instant first_failed_at; /* this and the next two only if some failed or were interrupted */
+    Instant last_failed_at;
     Uuid last_failed_job;
+    /* These are of the jobs that succeeded. Times are in microseconds. */
+    uint64_t retries_to_succeed;
+    uint64_t progress;
+    int64_t longest_life; /* from creation to finish */
     Distribution waits;
     Distribution runs; /* from start to finish, of the jobs that succeeded */
 } Totals;
@@ -34,6 +43,7 @@ typedef struct {
 } Measures;
 
 bool outcome_is_failure(Outcome outcome);
+bool finish_has_id(const Finish *job);
 /* The base is any instant near the job's. */
 void finish_pack(const Finish *job, Instant base, Buffer *out);
 Finish finish_unpack(Reader *in, Instant base);

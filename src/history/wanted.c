@@ -1,5 +1,7 @@
 #include "history/wanted.h"
 
+#include "history/sampling.h"
+
 static int spans_needed(const History *history, Stream stream, Window window)
 {
     return stream == STREAM_JOBS && history->needs.three_spans[window] ? 3 : 1;
@@ -9,18 +11,32 @@ static Instant windows_reach(const History *history, Stream stream)
 {
     Window widest = history->needs.widest;
     Instant reach = history->now - spans_needed(history, stream, widest) * window_span(widest);
+    if (stream == STREAM_JOBS && history->needs.back_to)
+        reach = MIN(reach, history->needs.back_to);
     if (stream != STREAM_JOBS || history->is_past)
         return reach;
     Instant charted = history->now - history->needs.compare - window_span(widest);
     return MIN(reach, instant_floor(charted, timeline_step_of(widest)));
 }
 
-Instant wanted_reach(const History *history, Stream stream)
+/* The cron row set also needs the fires of the window before. */
+static Instant tables_reach(const History *history, Stream stream)
 {
     Instant reach = windows_reach(history, stream);
     if (stream == STREAM_JOBS && history->needs.prior_fires)
         reach = MIN(reach, history->now - 2 * window_span(history->needs.widest));
     return reach;
+}
+
+Instant wanted_reach(const History *history, Stream stream)
+{
+    Instant reach = tables_reach(history, stream);
+    return stream == STREAM_JOBS ? MIN(reach, sampling_reach(history)) : reach;
+}
+
+bool wanted_only_for_baselines(const History *history, Stream stream, const Bucket *bucket)
+{
+    return stream == STREAM_JOBS && bucket->to <= tables_reach(history, stream);
 }
 
 static bool needs_rows_at(Stream stream, const Bucket *bucket, Instant edge)
@@ -34,10 +50,12 @@ Detail wanted_detail(const History *history, Stream stream, const Bucket *bucket
 {
     if (stream == STREAM_RECENT)
         return DETAIL_ROWS;
-    if (bucket->to <= wanted_reach(history, stream))
-        return DETAIL_NONE; /* a piece of the oldest bucket, after it was divided */
-    if (bucket->to <= windows_reach(history, stream))
-        return DETAIL_FIRES;
+    if (bucket->to <= windows_reach(history, stream)) {
+        Detail sampled = stream == STREAM_JOBS ? sampling_detail(history, bucket) : DETAIL_NONE;
+        if (bucket->to <= tables_reach(history, stream))
+            return sampled;
+        return sampled == DETAIL_NONE ? DETAIL_FIRES : DETAIL_SUMMARY;
+    }
     Window widest = history->needs.widest;
     for (Window window = history->is_past ? widest : 0; window <= widest; window++)
         for (int spans = 1; spans <= spans_needed(history, stream, window); spans++)

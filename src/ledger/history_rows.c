@@ -44,22 +44,24 @@ void decode_jobs(Cursor *row, Filling into, Arena *arena)
         [OUTCOME_CANCELLED] = "cancelled", [OUTCOME_CRASHED] = "crashed",
         [OUTCOME_ABANDONED] = "abandoned",
     };
-    enum { STATUS, IF_DEFERRED, IF_STARTED, ERROR_CLASS, RETRIES, TRAITS };
+    enum { STATUS, IF_DEFERRED, IF_STARTED, ERROR_CLASS, RETRIES, IF_INTERRUPTED, IF_ROOT, TRAITS };
     static const char *const usual[TRAITS] = {[STATUS] = "succeeded", [IF_STARTED] = ""};
     Series series = {.queue = name_or_empty(wire_text(cursor_take(row), arena))};
     series.actor = name_or_empty(wire_text(cursor_take(row), arena));
     Texts unusual = wire_texts(cursor_take(row), arena);
     const char *const *traits = unusual.count == TRAITS ? unusual.items : usual;
+    series.is_flow_root = traits[IF_ROOT] != NULL;
     series.deferred = traits[IF_DEFERRED] != NULL;
     series.error_class = name_or_empty(traits[ERROR_CLASS]);
-    /* The archive may hold a job that is not terminal. It comes packed as a failure does. */
+    /* The archive may hold a job that is not terminal, which is only counted. */
     int outcome = text_choice(traits[STATUS], statuses, OUTCOME_COUNT);
     Finish model = {
         .outcome = outcome < 0 ? OUTCOME_FAILED : (Outcome)outcome,
         .started = traits[IF_STARTED] != NULL,
+        .interrupted = traits[IF_INTERRUPTED] != NULL,
         .retries = (uint32_t)strtoul(name_or_empty(traits[RETRIES]), NULL, 10),
     };
-    unpack_jobs(into, outcome < 0 ? NULL : &series, &model, cursor_take(row));
+    unpack_jobs(into, outcome < 0 ? NULL : &series, &model, traits != usual, cursor_take(row));
     if (outcome >= 0)
         unpack_fires(into, cursor_take(row));
 }

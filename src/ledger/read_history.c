@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/format.h"
+#include "history/sampling.h"
 #include "history/wanted.h"
 #include "ledger/fact_reading.h"
 #include "ledger/history_rows.h"
@@ -20,12 +21,18 @@ const Part part_of_stream[STREAM_COUNT] = {
     [STREAM_BUSY] = PART_BUSY,
 };
 
+Part part_of_slice(const Slice *slice)
+{
+    return slice->is_for_baselines ? PART_LOOKUPS : part_of_stream[slice->stream];
+}
+
 static const struct {
     const char *statement;
     void (*decode)(Cursor *row, Filling into, Arena *arena);
 } METHODS[STREAM_COUNT][DETAIL_ROWS + 1] = {
     [STREAM_JOBS][DETAIL_NONE] = {"jobs_check", decode_check},
     [STREAM_JOBS][DETAIL_FIRES] = {"fires_read", decode_fires},
+    [STREAM_JOBS][DETAIL_SPARSE] = {"jobs_read", decode_jobs},
     [STREAM_JOBS][DETAIL_ROWS] = {"jobs_read", decode_jobs},
     [STREAM_RECENT][DETAIL_NONE] = {"recent_check", decode_check},
     [STREAM_RECENT][DETAIL_ROWS] = {"recent_read", decode_attempts},
@@ -34,13 +41,13 @@ static const struct {
     [STREAM_BUSY][DETAIL_ROWS] = {"busy_read", decode_busy},
 };
 
-static bool has_unnamed_crash(const Summary *summary)
+static bool needs_attempts(const Summary *summary)
 {
     Entry entry;
     for (Reader in = summary_read(summary); summary_take(summary, &in, &entry);) {
         /* The jobs of one row of the statement share their outcome. */
-        if (!*entry.series.error_class &&
-            finish_unpack(&entry.body, entry.base).outcome == OUTCOME_CRASHED)
+        Finish job = finish_unpack(&entry.body, entry.base);
+        if (job.interrupted || (!*entry.series.error_class && job.outcome == OUTCOME_CRASHED))
             return true;
     }
     return false;
@@ -50,6 +57,7 @@ static void take_slice(Answer *answer, void *context)
 {
     SliceReading *reading = context;
     const Slice *slice = &reading->slice;
+    reading->seconds = answer->seconds;
     if (answer->failure) {
         fail(&reading->error, "%s", answer->reason);
         reading->result = answer->failure == FAILURE_TIMEOUT ? READING_TIMED_OUT : READING_FAILED;
@@ -65,8 +73,8 @@ static void take_slice(Answer *answer, void *context)
     int64_t rows = 0;
     for (size_t i = 0; i < slice->count; i++) {
         rows += reading->buckets[i].fingerprint.count;
-        if (!reading->names_crashes && has_unnamed_crash(reading->buckets[i].summary))
-            reading->met_unnamed_crash = true;
+        if (!reading->joins_attempts && needs_attempts(reading->buckets[i].summary))
+            reading->lacked_attempts = true;
     }
     int64_t limit = slice_row_limit(slice->stream, slice->detail);
     if (rows >= limit) {
@@ -94,6 +102,20 @@ static const char *number(Ledger *ledger, int64_t value)
     return arena_printf(&ledger->arena, "%" PRId64, value);
 }
 
+static const char *session_texts(Ledger *ledger, Texts texts)
+{
+    Buffer list = {0};
+    EACH (const char *const, text, texts) {
+        buffer_join(&list, ",", "\"");
+        for (const char *at = *text; *at; at++)
+            buffer_printf(&list, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
+        buffer_add(&list, "\"");
+    }
+    const char *array = arena_printf(&ledger->arena, "{%s}", buffer_text(&list));
+    buffer_free(&list);
+    return array;
+}
+
 void ledger_queue_slice(Ledger *ledger, const History *history, SliceReading *reading)
 {
     const Slice *slice = &reading->slice;
@@ -103,14 +125,16 @@ void ledger_queue_slice(Ledger *ledger, const History *history, SliceReading *re
     Instant to = reading->buckets[slice->count - 1].to;
     reading->skipped_archive = history->exact_limit != ALL_SAMPLES_EXACT &&
                                starts[0] - FINISH_SLACK > history->archived_until;
-    reading->names_crashes =
-        history->has_crashes && slice->stream == STREAM_JOBS && slice->detail == DETAIL_ROWS;
+    reading->joins_attempts =
+        history->needs_attempts && slice->stream == STREAM_JOBS && slice->detail >= DETAIL_SPARSE;
+    Texts omitted =
+        slice->detail == DETAIL_SPARSE ? sampling_busy_actors(history, &ledger->arena) : (Texts){0};
     const char *statement = METHODS[slice->stream][slice->detail].statement;
     session_queue(
         ledger,
         &(Question){
-            .statement = reading->names_crashes ? "crashed_jobs_read" : statement,
-            .part = part_of_stream[slice->stream],
+            .statement = reading->joins_attempts ? "crashed_jobs_read" : statement,
+            .part = part_of_slice(slice),
             /* As sql/history/slice.sql lists them. */
             .parameters = {session_instant(ledger, starts[0]),
                            session_instant(ledger, to == INSTANT_FUTURE ? to : to - 1),
@@ -122,7 +146,8 @@ void ledger_queue_slice(Ledger *ledger, const History *history, SliceReading *re
                            number(ledger, slice->detail == DETAIL_ROWS),
                            number(ledger, !reading->skipped_archive),
                            number(ledger, MAX(slice->parts, 1)), number(ledger, slice->part),
-                           number(ledger, slice->stream == STREAM_BUSY)},
+                           number(ledger, slice->stream == STREAM_BUSY),
+                           session_texts(ledger, omitted)},
             .take = take_slice,
             .context = reading,
         });
@@ -130,8 +155,8 @@ void ledger_queue_slice(Ledger *ledger, const History *history, SliceReading *re
 
 bool slice_must_be_redone(History *history, const SliceReading *reading)
 {
-    history->has_crashes |= reading->met_unnamed_crash;
-    return reading->met_unnamed_crash ||
+    history->needs_attempts |= reading->lacked_attempts;
+    return reading->lacked_attempts ||
            (reading->skipped_archive &&
             reading->buckets[0].from - FINISH_SLACK <= history->archived_until);
 }

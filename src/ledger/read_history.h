@@ -7,6 +7,7 @@
 
 /* The part that fails with each stream. */
 extern const Part part_of_stream[STREAM_COUNT];
+Part part_of_slice(const Slice *slice);
 
 typedef enum { READING_DONE, READING_TOO_LARGE, READING_TIMED_OUT, READING_FAILED } ReadingResult;
 
@@ -14,9 +15,10 @@ typedef struct {
     Slice slice;
     Bucket *buckets; /* blank at first; a check gives only their fingerprints */
     bool skipped_archive;
-    bool names_crashes;
-    bool met_unnamed_crash;
+    bool joins_attempts;
+    bool lacked_attempts;
     ReadingResult result;
+    double seconds; /* that the server took */
     Buffer error;
 } SliceReading;
 

@@ -31,7 +31,8 @@ static Instant take_finite(Wire *packed)
     return instant_is_finite(at) ? at : INSTANT_NONE;
 }
 
-void unpack_jobs(Filling into, const Series *series, const Finish *model, Wire packed)
+void unpack_jobs(Filling into, const Series *series, const Finish *model, bool has_details,
+                 Wire packed)
 {
     size_t first = into.count;
     size_t end = 0;
@@ -40,8 +41,11 @@ void unpack_jobs(Filling into, const Series *series, const Finish *model, Wire p
         job.at = wire_take_integer(&packed, 8);
         job.scheduled_at = take_finite(&packed);
         job.started_at = take_finite(&packed);
-        if (outcome_is_failure(job.outcome))
+        job.created_at = has_details ? take_finite(&packed) : job.scheduled_at;
+        if (has_details) {
+            job.progress = (uint32_t)wire_take_integer(&packed, 4);
             job.id = wire_take_uuid(&packed);
+        }
         Bucket *home = home_of(into, job.at);
         if (home)
             bucket_count_rows(home, job.at, 1);

@@ -15,8 +15,9 @@ Filling filling_begin(Bucket *buckets, size_t count);
 /* Gives each bucket its summary. */
 void filling_end(Filling into);
 
-/* Each is like the model, but for its times and id. With no series they are only counted. */
-void unpack_jobs(Filling into, const Series *series, const Finish *model, Wire packed);
+/* Each is like the model, but for its times and details. With no series they are only counted. */
+void unpack_jobs(Filling into, const Series *series, const Finish *model, bool has_details,
+                 Wire packed);
 void unpack_fires(Filling into, Wire packed);
 /* Each is like the model, but for its times and ids. */
 void unpack_attempts(Filling into, const Attempt *model, Wire packed);

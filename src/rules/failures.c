@@ -11,17 +11,6 @@
 
 enum { ATTEMPTS_PER_FIRE = 5 };
 
-double log_likelihood_ratio(double failures, double attempts, double chance)
-{
-    double successes = attempts - failures;
-    double sum = 0;
-    if (failures > 0)
-        sum += failures * log(failures / attempts / chance);
-    if (successes > 0)
-        sum += successes * log(successes / attempts / (1 - chance));
-    return sum;
-}
-
 bool is_recovering(const Attempt *const *tries, size_t count, Instant now)
 {
     if (count < 2 || (tries[count - 1]->failed && tries[count - 2]->failed))

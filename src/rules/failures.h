@@ -3,8 +3,6 @@
 
 #include "rules/rule.h"
 
-/* How strongly a share of failures speaks against a chance of failing: about -ln of its odds. */
-double log_likelihood_ratio(double failures, double attempts, double chance);
 /* Whether attempts, oldest first, have lately succeeded too often for their trouble to be going on.
  */
 bool is_recovering(const Attempt *const *tries, size_t count, Instant now);

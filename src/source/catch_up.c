@@ -3,10 +3,15 @@
 #include <math.h>
 
 #include "history/read_plan.h"
+#include "history/sampling.h"
 #include "ledger/read_history.h"
 
 /* Recent attempts go first: they show an incident, and busy times are checked against them. */
 static const Stream ORDER[STREAM_COUNT] = {STREAM_RECENT, STREAM_JOBS, STREAM_BUSY};
+
+/* For so much of the server's time, baselines are read as fast as a window is. The rest is read at
+ * the usual pace, and until then the rules say what they cannot judge. */
+#define BASELINE_BURST_S 15.0
 
 struct CatchUp {
     Ledger *ledger;
@@ -27,11 +32,19 @@ static bool is_workable(const CatchUp *work, Stream stream)
     return !errors[part_of_stream[stream]] && !ledger_trouble(work->ledger);
 }
 
+static bool is_within_burst(const CatchUp *work)
+{
+    return work->history->baseline_s < BASELINE_BURST_S;
+}
+
 /* However late it is, each refresh does one slice that could wait, so that none waits for ever. */
 static bool may_run(CatchUp *work, const Slice *slice)
 {
     if (slice->urgent)
         return true;
+    if (slice->is_for_baselines &&
+        (work->facts->errors[PART_LOOKUPS] || (isinf(work->deadline) && !is_within_burst(work))))
+        return false;
     bool may = !work->did_optional_work || ledger_server_seconds(work->ledger) < work->deadline;
     work->did_optional_work = true;
     return may;
@@ -47,16 +60,19 @@ static void queue_slice(CatchUp *work, const Slice *slice)
     ARRAY_PUSH(work->round, reading);
 }
 
-/* Past the urgent ones, a round has one slice of each sort: its size tells the next one's. */
+/* Past the urgent ones, a round has one full slice of each sort: its size tells the next one's. The
+ * samples for baselines lie apart, so several of them make up one. */
 static void plan_slices(CatchUp *work, Stream stream,
                         bool (*next)(const History *, Stream, Slice *))
 {
     Slice slice;
-    do {
-        if (!next(work->history, stream, &slice) || !may_run(work, &slice))
+    for (double share = 0; share < 1 && next(work->history, stream, &slice);) {
+        if ((share > 0 && share + slice.share > 1) || !may_run(work, &slice))
             return;
         queue_slice(work, &slice);
-    } while (slice.urgent);
+        if (!slice.urgent)
+            share += slice.is_for_baselines ? slice.share : 1;
+    }
 }
 
 static void plan_round(CatchUp *work)
@@ -77,6 +93,8 @@ static void take_slice(CatchUp *work, SliceReading *reading)
     History *history = work->history;
     const Slice *slice = &reading->slice;
     ReadingResult result = reading->result;
+    if (slice->is_for_baselines)
+        history->baseline_s += reading->seconds;
     bool is_unsound = slice_must_be_redone(history, reading) ||
                       (slice->stream == STREAM_BUSY && slice->detail == DETAIL_NONE &&
                        read_plan_has_unread(history, STREAM_RECENT));
@@ -88,7 +106,7 @@ static void take_slice(CatchUp *work, SliceReading *reading)
     bool narrowed = (result == READING_TOO_LARGE || result == READING_TIMED_OUT) &&
                     history_narrow(history, slice, result == READING_TIMED_OUT);
     if (result != READING_DONE && !(result == READING_TOO_LARGE && narrowed))
-        work->facts->errors[part_of_stream[slice->stream]] =
+        work->facts->errors[part_of_slice(slice)] =
             arena_string(&work->facts->arena, buffer_text(&reading->error));
 }
 
@@ -101,6 +119,7 @@ static void take_round(CatchUp *work)
     }
     ARRAY_FREE(work->round);
     history_settle(work->history);
+    sampling_update(work->history, work->facts);
 }
 
 /* Rereading what has changed leads to nothing more, so it can go with the commit. */
@@ -149,7 +168,8 @@ bool catch_up_finish(CatchUp *work)
         errors[PART_FIRES] = errors[PART_FINISHED];
     if (!errors[PART_BUSY])
         errors[PART_BUSY] = errors[PART_RECENT];
-    bool has_unread = false;
+    bool has_unread = is_workable(work, STREAM_JOBS) && !errors[PART_LOOKUPS] &&
+                      is_within_burst(work) && read_plan_lacks_baselines(work->history);
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
         has_unread |= is_workable(work, stream) && read_plan_has_unread(work->history, stream);
     ARRAY_FREE(work->open.jobs);

@@ -121,8 +121,12 @@ static Snapshot *judge(const PastReader *past, const Policy *policy)
     }
     facts.errors[PART_BUSY] = NULL; /* unknown, which is no failure */
     facts.errors[PART_RUNNING] = facts.errors[PART_WAITING];
-    Inputs inputs = {.facts = &facts, .history = &past->history, .policy = policy};
+    Baselines baselines = {0};
+    baselines_update(&baselines, &past->history);
+    Inputs inputs = {
+        .facts = &facts, .history = &past->history, .baselines = &baselines, .policy = policy};
     Snapshot *snapshot = judge_snapshot(&inputs, (RuleOptions){.window = past->window});
+    baselines_free(&baselines);
     limit_rows(snapshot, policy->row_limit);
     return snapshot;
 }

@@ -33,6 +33,7 @@ Watcher watcher_new(Ledger *ledger, const Policy *policy, size_t exact_limit)
 
 static void forget_what_was_read(Watcher *watcher)
 {
+    baselines_free(&watcher->baselines);
     history_forget(&watcher->history);
     lookups_free(&watcher->lookups);
     watcher->has_looked_up = false;
@@ -95,7 +96,11 @@ static void note_open_lookups(Watcher *watcher)
 static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
 {
     event_log_note_facts(&watcher->event_log, facts);
-    Inputs inputs = {.facts = facts, .history = &watcher->history, .policy = watcher->policy};
+    baselines_update(&watcher->baselines, &watcher->history);
+    Inputs inputs = {.facts = facts,
+                     .history = &watcher->history,
+                     .baselines = &watcher->baselines,
+                     .policy = watcher->policy};
     for (Window window = 0; window < WINDOW_COUNT; window++) {
         snapshot_release(watcher->snapshots[window]);
         watcher->snapshots[window] = NULL;

@@ -10,6 +10,7 @@ typedef struct {
     Ledger *ledger;
     const Policy *policy;
     History history;
+    Baselines baselines;
     Needs needs;
     bool knows_needs; /* those that depend on the present */
     EventLog event_log;

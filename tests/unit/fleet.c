@@ -182,12 +182,18 @@ Snapshot *fleet_snapshot(const Fleet *fleet, const Policy *policy, EventLog *eve
     if (event_log)
         event_log_note_facts(event_log, &facts);
     Policy standard = policy_standard();
-    Inputs inputs = {.facts = &facts, .history = &history, .policy = policy ? policy : &standard};
+    Baselines baselines = {0};
+    baselines_update(&baselines, &history);
+    Inputs inputs = {.facts = &facts,
+                     .history = &history,
+                     .baselines = &baselines,
+                     .policy = policy ? policy : &standard};
     Snapshot *snapshot = judge_snapshot(
         &inputs,
         (RuleOptions){.window = fleet->window, .event_log = event_log, .logs_changes = true});
     if (event_log)
         event_log_copy_events(event_log, snapshot);
+    baselines_free(&baselines);
     history_forget(&history);
     facts_free(&facts);
     ARRAY_FREE(jobs);

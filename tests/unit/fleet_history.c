@@ -3,6 +3,7 @@
 
 #include "history/chart.h"
 #include "history/read_plan.h"
+#include "history/sampling.h"
 
 static const Outcome OUTCOMES[] = {[SUCCEEDED] = OUTCOME_SUCCEEDED,
                                    [FAILED] = OUTCOME_FAILED,
@@ -27,6 +28,7 @@ static void add_job(Bucket *bucket, const FleetJob *job)
 {
     Draft draft = {.base = bucket->from};
     draft_add_job(&draft, &(Finish){.at = job->finished_at,
+                                    .created_at = job->scheduled_at,
                                     .scheduled_at = job->scheduled_at,
                                     .started_at = job->started_at,
                                     .started = true,
@@ -74,6 +76,9 @@ static void fill_slice(History *history, const Slice *slice, const FleetJobList 
         if (job->like->state <= RUNNING || !bucket || at >= bucket->to)
             continue;
         bucket_count_rows(bucket, at, 1);
+        if (slice->detail == DETAIL_NONE ||
+            (slice->detail == DETAIL_SPARSE && sampling_is_busy(history, job->actor)))
+            continue;
         if (slice->stream == STREAM_JOBS)
             add_job(bucket, job);
         else if (slice->stream == STREAM_RECENT)
@@ -108,8 +113,12 @@ History fleet_history(const Facts *facts, const FleetJobList *jobs, Window windo
     history_advance(&history, facts->now, &needs);
     Slice slice;
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
-        while (read_plan_next_read(&history, stream, &slice))
+        while (read_plan_next_read(&history, stream, &slice) ||
+               read_plan_next_check(&history, stream, &slice)) {
+            read_plan_take(&history, &slice);
             fill_slice(&history, &slice, jobs);
+            sampling_update(&history, facts);
+        }
     make_charts(&history, jobs);
     return history;
 }

@@ -1,6 +1,8 @@
 #include "unit.h"
 
 #include "history/read_plan.h"
+#include "history/sampling.h"
+#include "history/wanted.h"
 
 #define START (9000 * DAY + 1234567)
 
@@ -25,7 +27,8 @@ static bool is_adjacent_and_checked_in_time(const History *history, Stream strea
     Instant end = lane->buckets.items[0].from;
     EACH (const Bucket, bucket, lane->buckets) {
         int64_t allowed = bucket->to > history->now - HOUR ? 30 * SECOND : 10 * MINUTE;
-        if (bucket->from != end || history->now - bucket->checked_at > allowed)
+        bool is_wanted = wanted_detail(history, stream, bucket) != DETAIL_NONE;
+        if (bucket->from != end || (is_wanted && history->now - bucket->checked_at > allowed))
             return false;
         end = bucket->to;
     }
@@ -54,24 +57,36 @@ START_TEST(buckets_stay_adjacent_few_and_checked_as_time_passes)
     history_forget(&history);
 }
 
-START_TEST(loading_goes_newest_first_and_no_further_than_the_window)
+START_TEST(the_window_loads_newest_first_and_then_the_samples)
 {
     History history = history_new(LIVE_EXACT_SAMPLES);
     history_advance(&history, START, &(Needs){.widest = WINDOW_24H});
     const StreamBuckets *jobs = &history.streams[STREAM_JOBS];
     size_t unread = jobs->buckets.count;
-    for (Slice slice; read_plan_next_read(&history, STREAM_JOBS, &slice); unread = slice.first) {
+    Slice slice;
+    for (; read_plan_next_read(&history, STREAM_JOBS, &slice) && !slice.is_for_baselines;
+         unread = slice.first) {
         ck_assert(!history_holds(&history, STREAM_JOBS, START - DAY, DETAIL_SUMMARY));
         ck_assert_uint_eq(slice.first + slice.count, unread);
         history_store(&history, &slice, history_blanks(&history, &slice));
     }
-    ck_assert_uint_eq(unread, 0);
-    ck_assert_int_gt(jobs->buckets.items[0].to, START - DAY);
+    ck_assert(history_holds(&history, STREAM_JOBS, START - DAY, DETAIL_SUMMARY));
+    ck_assert_int_gt(jobs->buckets.items[unread].to, START - DAY);
+
+    int64_t sampled = 0;
+    while (read_plan_next_read(&history, STREAM_JOBS, &slice)) {
+        for (size_t i = slice.first; i < slice.first + slice.count; i++)
+            sampled += jobs->buckets.items[i].to - jobs->buckets.items[i].from;
+        history_store(&history, &slice, history_blanks(&history, &slice));
+    }
+    ck_assert_int_le(sampled, 2 * HOUR * BASELINE_DAYS);
+    for (Instant then = START - DAY; then >= START - BASELINE_DAYS * DAY; then -= DAY)
+        ck_assert(history_has_read(&history, then - SAMPLE_MARGIN, then + SAMPLE_MARGIN));
     history_forget(&history);
 }
 
 UNIT_TESTS(tests)
 {
     tcase_add_test(tests, buckets_stay_adjacent_few_and_checked_as_time_passes);
-    tcase_add_test(tests, loading_goes_newest_first_and_no_further_than_the_window);
+    tcase_add_test(tests, the_window_loads_newest_first_and_then_the_samples);
 }

@@ -1,0 +1,131 @@
+#include "analysis/changes.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+/* The mean of a chi-square variate, with its highest tenth left out. */
+#define TRIMMED_MEAN 0.62
+/* Fewer pairs of neighbours than this say nothing about the noise. */
+enum { FEWEST_PAIRS = 4 };
+
+static Point sum_of(Point a, Point b)
+{
+    return (Point){a.amount + b.amount, a.weight + b.weight};
+}
+
+static Point total_of(const LevelSeries *series, size_t first, size_t end)
+{
+    Point total = {0};
+    for (size_t i = first; i < end; i++)
+        if (series->points[i].weight > 0)
+            total = sum_of(total, series->points[i]);
+    return total;
+}
+
+static double x_log_share(double part, double whole)
+{
+    return part > 0 ? part * log(part / whole) : 0;
+}
+
+/* Of a Poisson, binomial or exponential model at the point's own level, less its constant terms. */
+static double log_likelihood(SeriesKind kind, Point point)
+{
+    if (kind == SERIES_DURATION)
+        return x_log_share(point.weight, fmax(point.amount, 1e-6));
+    double misses = kind == SERIES_SHARE ? point.weight - point.amount : 0;
+    return x_log_share(point.amount, point.weight) + x_log_share(misses, point.weight);
+}
+
+static double gain_of_parting(SeriesKind kind, Point older, Point newer)
+{
+    return log_likelihood(kind, older) + log_likelihood(kind, newer) -
+           log_likelihood(kind, sum_of(older, newer));
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* It is measured between neighbours, less the largest tenth, so that a change is no noise. */
+static double dispersion_of(const LevelSeries *series)
+{
+    double *deviances = allocate(series->count, sizeof *deviances);
+    size_t pairs = 0;
+    Point previous = {0};
+    for (const Point *point = series->points; point < series->points + series->count; point++) {
+        if (!(point->weight > 0))
+            continue;
+        if (previous.weight > 0 && previous.amount + point->amount > 0)
+            deviances[pairs++] = 2 * gain_of_parting(series->kind, previous, *point);
+        previous = *point;
+    }
+    qsort(deviances, pairs, sizeof *deviances, compare_numbers);
+    size_t kept = pairs - (pairs + 9) / 10;
+    double sum = 0;
+    for (size_t i = 0; i < kept; i++)
+        sum += deviances[i];
+    free(deviances);
+    double measured = pairs < FEWEST_PAIRS ? 1 : sum / (double)kept / TRIMMED_MEAN;
+    return fmax(measured, series->least_dispersion > 0 ? series->least_dispersion : 1);
+}
+
+static size_t best_split(const LevelSeries *series, size_t first, size_t end, double least_gain)
+{
+    Point total = total_of(series, first, end);
+    Point older = {0};
+    size_t split = 0;
+    for (size_t i = first; i + MAX(series->fewest_after, 1) <= end; i++) {
+        if (!(series->points[i].weight > 0))
+            continue;
+        Point newer = {total.amount - older.amount, total.weight - older.weight};
+        double gain = older.weight > 0 ? gain_of_parting(series->kind, older, newer) : 0;
+        if (gain > least_gain) {
+            least_gain = gain;
+            split = i;
+        }
+        older = sum_of(older, series->points[i]);
+    }
+    return split;
+}
+
+double series_level(const LevelSeries *series, size_t first, size_t end)
+{
+    Point total = total_of(series, first, end);
+    return total.weight > 0 ? total.amount / total.weight : NAN;
+}
+
+size_t best_change(const LevelSeries *series, size_t first, size_t end)
+{
+    return best_split(series, first, end, series->evidence * dispersion_of(series));
+}
+
+size_t latest_change(const LevelSeries *series)
+{
+    double least_gain = series->evidence * dispersion_of(series);
+    size_t first = 0;
+    for (size_t split; (split = best_split(series, first, series->count, least_gain)) > 0;)
+        first = split;
+    return first;
+}
+
+size_t lasting_rise(const LevelSeries *series, double ratio)
+{
+    size_t end = series->count;
+    double least_gain = series->evidence * dispersion_of(series);
+    double present = series_level(series, latest_change(series), end);
+    for (size_t split = best_split(series, 0, end, least_gain), next; split > 0; split = next) {
+        next = best_split(series, split, end, least_gain);
+        double level = series_level(series, split, next ? next : end);
+        if (fmin(level, present) > ratio * series_level(series, 0, split))
+            return split;
+    }
+    return 0;
+}
+
+double log_likelihood_ratio(double hits, double tries, double chance)
+{
+    return x_log_share(hits, tries * chance) + x_log_share(tries - hits, tries * (1 - chance));
+}
