@@ -17,8 +17,6 @@
 
 enum { CHANGES_FORMAT = 2 };
 
-/* But for their numbers, and as far as they could be judged. */
-bool findings_are_the_same(const Snapshot *before, const Snapshot *after);
 /* The snapshot before must be as a replay has it. False if the two are too unlike. */
 bool changes_write(Buffer *line, const Snapshot *before, const Snapshot *after);
 /* NULL if the text is damaged, or does not follow that snapshot. */

@@ -7,10 +7,6 @@
 #include "record/json_cell.h"
 #include "record/json_writer.h"
 
-/* The ids of short jobs would be most of a recording. The oldest get in, and the rest are counted.
- */
-enum { MAX_NEW_RUNNING_JOBS = 4 };
-
 typedef struct {
     const Row *before;
     const Row *after;
@@ -22,7 +18,6 @@ typedef struct {
     TableId table;
     ARRAY(RowPair) kept;
     Map kept_keys;
-    size_t left_out;
 } Comparison;
 
 static void note_position(json_t *gaps, size_t position, size_t *next)
@@ -88,17 +83,12 @@ static json_t *new_row(const Comparison *comparison, const ColumnList *columns, 
     return object;
 }
 
-static json_t *added_rows(Comparison *comparison, const ColumnList *columns)
+static json_t *added_rows(const Comparison *comparison, const ColumnList *columns)
 {
     json_t *rows = json_array();
-    EACH_ROW (const Row, row, comparison->after, comparison->table) {
-        if (map_find_text(&comparison->kept_keys, row->key))
-            continue;
-        if (comparison->table == TABLE_RUNNING && json_array_size(rows) == MAX_NEW_RUNNING_JOBS)
-            comparison->left_out++;
-        else
+    EACH_ROW (const Row, row, comparison->after, comparison->table)
+        if (!map_find_text(&comparison->kept_keys, row->key))
             json_array_append_new(rows, new_row(comparison, columns, row));
-    }
     return rows;
 }
 
@@ -161,10 +151,6 @@ static void add_table(json_t *root, const Snapshot *before, const Snapshot *afte
     if (json_object_size(change) > 1)
         json_array_append(json_object_get(root, "changes"), change);
     json_decref(change);
-    if (comparison.left_out > 0)
-        json_object_set_new(json_object_get(root, "omitted"), table_info[table].name,
-                            json_integer((json_int_t)comparison.left_out +
-                                         (json_int_t)after->tables[table].omitted));
     ARRAY_FREE(comparison.kept);
     map_free(&comparison.kept_keys);
 }
@@ -182,16 +168,6 @@ static json_t *findings_in_brief(const Snapshot *snapshot)
     return array;
 }
 
-bool findings_are_the_same(const Snapshot *before, const Snapshot *after)
-{
-    json_t *old = findings_in_brief(before);
-    json_t *new = findings_in_brief(after);
-    bool are_the_same = json_equal(old, new) && snapshot_missing(before) == snapshot_missing(after);
-    json_decref(old);
-    json_decref(new);
-    return are_the_same;
-}
-
 bool changes_write(Buffer *line, const Snapshot *before, const Snapshot *after)
 {
     if (before->window != after->window || !text_equal(before->host, after->host) ||
@@ -202,8 +178,10 @@ bool changes_write(Buffer *line, const Snapshot *before, const Snapshot *after)
                              instant_to_iso(after->taken_at).text, "step_us",
                              (json_int_t)(after->taken_at - before->taken_at), "findings",
                              findings_in_brief(after), "changes");
-    if (findings_are_the_same(before, after))
+    json_t *earlier_findings = findings_in_brief(before);
+    if (json_equal(earlier_findings, json_object_get(root, "findings")))
         json_object_del(root, "findings");
+    json_decref(earlier_findings);
     json_add_what_is_missing(root, after);
     for (TableId table = 0; table < TABLE_COUNT; table++)
         if (table_is_stored(table))

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -52,6 +53,15 @@ int64_t line_writer_size(const LineWriter *writer)
     return MAX(size, 0);
 }
 
+bool line_writer_is_in_place(const LineWriter *writer)
+{
+    struct stat named;
+    struct stat ours;
+    return fstat(writer->descriptor, &ours) == 0 && stat(writer->path, &named) == 0 &&
+           named.st_dev == ours.st_dev && named.st_ino == ours.st_ino &&
+           line_writer_size(writer) == writer->size;
+}
+
 static bool replace_tail(const LineWriter *writer, int64_t from, const Buffer *tail)
 {
     return (line_writer_size(writer) == from || ftruncate(writer->descriptor, from) == 0) &&
@@ -69,12 +79,16 @@ bool line_writer_append(LineWriter *writer, const Buffer *text, bool joins_membe
     if (writer->is_compressed)
         add_compressed(&packed, writer, text, joins_member);
     int64_t from = size - (int64_t)old_tail.size;
-    bool written = replace_tail(writer, from, writer->is_compressed ? &packed : text);
-    if (!written) {
+    const Buffer *tail = writer->is_compressed ? &packed : text;
+    writer->line_bytes = (int64_t)tail->size;
+    bool fits = writer->max_bytes == 0 || from + writer->line_bytes <= writer->max_bytes;
+    bool written = fits && replace_tail(writer, from, tail);
+    if (fits && !written) {
         fail(error, "cannot record to %s: %s", writer->path, strerror(errno));
         if (!replace_tail(writer, from, &old_tail))
             buffer_add(error, "; its last snapshot is cut short");
     }
+    writer->size = line_writer_size(writer);
     writer->has_member = written && writer->is_compressed;
     buffer_free(&old_tail);
     buffer_free(&packed);
@@ -152,6 +166,7 @@ bool line_writer_open(LineWriter *writer, const char *path, bool is_compressed, 
         fail(error, "cannot record to %s: another taskq-top is recording to it", path);
     else
         opened = line_writer_size(writer) == 0 || take_over(writer, error);
+    writer->size = line_writer_size(writer);
     if (!opened)
         line_writer_close(writer);
     return opened;

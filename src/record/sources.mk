@@ -14,6 +14,8 @@ libtaskqtop_a_SOURCES += \
 	src/record/line_reader.h \
 	src/record/line_writer.c \
 	src/record/line_writer.h \
+	src/record/record_file.c \
+	src/record/record_file.h \
 	src/record/recorder.c \
 	src/record/recorder.h \
 	src/record/recording.c \

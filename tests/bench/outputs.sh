@@ -18,9 +18,9 @@ bench_recording() {
     repack day.jsonl day.tqz
     for file in day.gz day.tqz; do
         report "A day of 20 queues and 200 workers, .${file#*.}" \
-            "$(calculate "$(wc -c <$file) / $snapshots * 43200 / 1e6" 4) MB" '' "$([ $file = day.gz ] || echo 100 MB)"
+            "$(calculate "$(wc -c <$file) / $snapshots * 43200 / 1e6" 4) MB" '' ''
     done
-    report '  snapshots that the .tqz kept' "$(zcat <day.tqz | wc -l)" "of $snapshots" ''
+    equal "$(zcat <day.tqz | wc -l)" "$snapshots"
     started=$EPOCHREALTIME
     taskq-top --replay day.tqz --once >/dev/null
     report 'Index it and seek to its end' "$(milliseconds "$EPOCHREALTIME - $started")" '' ''

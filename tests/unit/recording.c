@@ -115,9 +115,8 @@ static void assert_same_cell(const Column *column, const Row *got, const Row *wa
 
 static void assert_same_table(const Snapshot *got, const Snapshot *want, TableId table)
 {
-    ck_assert_uint_eq(got->tables[table].rows.count + got->tables[table].omitted,
-                      want->tables[table].rows.count);
-    ck_assert(table == TABLE_RUNNING || got->tables[table].omitted == 0);
+    ck_assert_uint_eq(got->tables[table].rows.count, want->tables[table].rows.count);
+    ck_assert_uint_eq(got->tables[table].omitted, 0);
     ColumnList columns = stored_columns(table);
     for (size_t place = 0; place < got->tables[table].rows.count; place++) {
         const Row *row = got->tables[table].rows.items[place];
