@@ -101,9 +101,9 @@ static bool rotate(RecordFile *file, Buffer *error)
     Arena arena = {0};
     const char *path = real_path(file, &arena);
     const char *older = arena_printf(&arena, "%s.1", path);
-    bool is_renamed = may_replace(older, error) &&
-                      (rename(path, older) == 0 ||
-                       fail(error, "cannot rename %s: %s", path, strerror(errno)));
+    bool is_renamed =
+        may_replace(older, error) &&
+        (rename(path, older) == 0 || fail(error, "cannot rename %s: %s", path, strerror(errno)));
     arena_free(&arena);
     if (!is_renamed || !reopen(file, error))
         return false;
@@ -142,10 +142,13 @@ static bool append_whole(RecordFile *file, const Buffer *line, Buffer *error)
         return true;
     if (error->size > 0)
         return false;
-    /* The advice is rounded up, so that the message stays the same from one snapshot to the next. */
+    /* The advice is rounded up, so that the message stays the same from one snapshot to the next.
+     */
     if (writer->line_bytes > writer->max_bytes)
-        return fail(error, "cannot record to %s: a snapshot is over half of --size-limit; give %.0fk or more",
-                    writer->path, exp2(ceil(log2(MAX(2 * (double)writer->line_bytes / 1000, 1)))));
+        return fail(
+            error,
+            "cannot record to %s: a snapshot is over half of --size-limit; give %.0fk or more",
+            writer->path, exp2(ceil(log2(MAX(2 * (double)writer->line_bytes / 1000, 1)))));
     return rotate(file, error) && append_line(file, line, false, error);
 }
 

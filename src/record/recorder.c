@@ -101,7 +101,8 @@ bool recorder_finish(Recorder *recorder, Buffer *error)
     recorder->is_closing = true;
     pthread_cond_broadcast(&recorder->changed);
     /* The writer signals only its end, so look now and then at how long its write has taken. */
-    while (!recorder->has_finished && monotonic_seconds() < recorder->file.writing_since + PATIENCE_S)
+    while (!recorder->has_finished &&
+           monotonic_seconds() < recorder->file.writing_since + PATIENCE_S)
         thread_wait(&recorder->changed, &recorder->mutex, monotonic_seconds() + PATIENCE_S / 4);
     bool has_finished = recorder->has_finished;
     pthread_mutex_unlock(&recorder->mutex);

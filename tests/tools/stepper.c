@@ -19,6 +19,7 @@
  *   timeline [WINDOW] the same as print, with the timeline
  *   print past        the past's
  *   print jobs        "more" or "end", and the page's ids
+ *   print busy        the seconds of the last refresh that count as the server's
  *   quit
  *
  * With --as-if-large it takes the paths that only a large ledger would.
@@ -137,6 +138,10 @@ static void print(const Stepper *stepper, const char *what, const View *view)
         EACH_ROW (const JobRow, job, stepper->answers.jobs.snapshot, TABLE_JOBS)
             printf(" %s", job->id);
         puts("");
+        return;
+    }
+    if (strcmp(what, "busy") == 0) {
+        printf("%.6f\n", stepper->watcher.busy_s);
         return;
     }
     int window = text_choice(what, window_names, WINDOW_COUNT);
