@@ -57,6 +57,27 @@ static void add_columns(Sheet *sheet, const Panel *panel)
         add_paragraph(sheet, 0, panel->caveat);
 }
 
+static void add_notes(Sheet *sheet, const Page *page)
+{
+    Map said = {0};
+    EACH_PANE (pane, page) {
+        Notes notes = {0};
+        if (pane->panel && pane->is_shown && pane->is_listed)
+            notes_about_panel(&notes, pane->listing.snapshot, pane->panel);
+        if (pane->panel && pane->panel->is_looked_up && *page->answer.lookup.text)
+            notes_add(&notes, SEVERITY_INFO, "%s", page->answer.lookup.text);
+        EACH (const Note, note, notes.list) {
+            if (!note->severity || map_find_text(&said, note->text))
+                continue;
+            map_obtain_text(&said, note->text, 1);
+            add_definition(sheet, "Note", note->text);
+        }
+        notes_free(&notes);
+    }
+    sheet->line += said.entries.count > 0;
+    map_free(&said);
+}
+
 static void add_marks(Sheet *sheet)
 {
     add_heading(sheet, "Marks");
@@ -69,8 +90,9 @@ static void add_marks(Sheet *sheet)
 
 static void add_help(Sheet *sheet, Board *board)
 {
-    add_keys(sheet, board);
     Page *page = board_listed_page(board);
+    add_notes(sheet, page);
+    add_keys(sheet, board);
     if (page->kind->about && page->kind->about->title)
         add_columns(sheet, page->kind->about);
     if (page_pane(page)->panel)

@@ -16,6 +16,7 @@ typedef struct Pane Pane;
 typedef struct {
     int least;
     int wanted;
+    int for_marked; /* that shows all its marked rows, or 0 if it has none */
 } Heights;
 
 typedef struct {

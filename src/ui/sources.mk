@@ -54,6 +54,7 @@ libtaskqtop_a_SOURCES += \
 	src/ui/widgets/header.c \
 	src/ui/widgets/letters.c \
 	src/ui/widgets/letters.h \
+	src/ui/widgets/next_steps.c \
 	src/ui/widgets/panes.c \
 	src/ui/widgets/sheet.c \
 	src/ui/widgets/sheet.h \

@@ -48,6 +48,10 @@ Health health_of(const Snapshot *snapshot, Scope scope)
     health.doubt = doubt_about(snapshot, health.scope);
     health.is_past = snapshot->is_past;
     Listing findings = listing_make(snapshot, &findings_panel, &(Selection){.scope = scope});
+    Map listed = {0};
+    EACH (const Row *const, row, findings.rows)
+        if (((const FindingRow *)*row)->muted != FLAG_YES)
+            *(Severity *)map_obtain_text(&listed, (*row)->key, sizeof(Severity)) = (*row)->severity;
     EACH (const Row *const, row, findings.rows) {
         if (((const FindingRow *)*row)->muted == FLAG_YES) {
             health.muted++;
@@ -58,8 +62,11 @@ Health health_of(const Snapshot *snapshot, Scope scope)
                               finding->row.severity == health.first->row.severity))
             health.first = finding;
         health.by_severity[(*row)->severity]++;
+        const Severity *cause = finding->cause ? map_find_text(&listed, finding->cause) : NULL;
+        health.causes[(*row)->severity] += !cause || *cause < (*row)->severity;
         health.worst = MAX(health.worst, (*row)->severity);
     }
+    map_free(&listed);
     listing_free(&findings);
     return health;
 }
@@ -67,7 +74,7 @@ Health health_of(const Snapshot *snapshot, Scope scope)
 static void describe_counts(const Health *health, Buffer *out)
 {
     for (Severity severity = SEVERITY_CRITICAL; severity > SEVERITY_NONE; severity--) {
-        size_t count = health->by_severity[severity];
+        size_t count = health->causes[severity];
         if (count > 0)
             buffer_printf(out, "%s%zu %s%s", out->size ? ", " : "", count, severity_names[severity],
                           severity == SEVERITY_WARNING && count > 1 ? "s" : "");

@@ -16,6 +16,7 @@ typedef enum {
 
 typedef struct {
     size_t by_severity[SEVERITY_COUNT]; /* not counting the muted */
+    size_t causes[SEVERITY_COUNT];      /* of those, the ones that no other among them explains */
     size_t muted;
     Severity worst;
     const FindingRow *first; /* the cause that leads the list, or NULL */
@@ -26,7 +27,8 @@ typedef struct {
 
 /* Of the findings that the scope lets through. */
 Health health_of(const Snapshot *snapshot, Scope scope);
-/* "2 critical, 1 warning, 1 muted", "no findings for queue mail", "findings unknown: ..." */
+/* It counts causes: "2 critical, 1 warning, 1 muted", "no findings for queue mail", "findings
+ * unknown: ..." */
 void health_describe(const Health *health, Buffer *out);
 /* The queue whose backlog is furthest from clearing. A pause is meant, so it does not count. May be
  * NULL. */

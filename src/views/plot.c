@@ -3,7 +3,12 @@
 #include <math.h>
 
 #include "views/forecast.h"
+#include "views/graph.h"
 #include "views/health.h"
+
+/* On a chart of two lines, a quarter of the scale is only four eighths of a line. A peak is over
+ * once the curve has stayed that far below it for a twentieth of the span, 3 minutes of an hour. */
+enum { FAR_BELOW = 4, OVER_AFTER_SHARE = 20 };
 
 size_t plot_step(const Plot *plot, int column)
 {
@@ -67,4 +72,21 @@ float *plot_values(const Plot *plot, const Timeline *timeline, Curve curve)
     if (curve == CURVE_DUE && timeline && timeline == plot->snapshot->timeline)
         add_forecast(plot, values + plot->width);
     return values;
+}
+
+float plot_present_peak(const Plot *plot, const float *values)
+{
+    int end = plot->width + plot->future;
+    float peak = graph_peak(values, (size_t)end);
+    for (;;) {
+        int first = end;
+        while (first > 0 && !(values[first - 1] * FAR_BELOW > peak))
+            first--;
+        if (first == 0 || plot->width - first <= plot->width / OVER_AFTER_SHARE)
+            return peak;
+        float since = graph_peak(values + first, (size_t)(end - first));
+        if (isnan(since) || since >= peak)
+            return peak;
+        peak = since;
+    }
 }

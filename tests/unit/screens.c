@@ -10,6 +10,7 @@
 #include "ui/actions.h"
 #include "ui/boards.h"
 #include "ui/draw.h"
+#include "views/plot.h"
 
 typedef struct {
     const char *name;
@@ -58,6 +59,8 @@ static const Scene SCENES[] = {
     {"fleets", 80, 24, .fleets = true},
     {"fleet_of_several", 80, 12, "Enter", .fleets = true},
     {"wall_of_fleets", 200, 50, .wall = true, .fleets = true},
+    {"wall_medium", 160, 45, .wall = true},
+    {"wall_narrow", 50, 24, .wall = true},
     {"wall_small", 80, 24, .wall = true},
     {"help", 80, 40, "4 ?"},
     {"other_window", 80, 8, "w"},
@@ -215,6 +218,36 @@ START_TEST(a_lone_finding_is_shown_whole)
     boards_free(boards);
 }
 
+START_TEST(a_large_wall_shows_every_marked_row)
+{
+    Boards *boards = open_boards(&(Scene){.wall = true});
+    for (int turn = 0; turn < 6; turn++) {
+        boards_tick(boards, 11.0 * turn);
+        Buffer screen = draw(boards, 160, 45);
+        const char *marked[] = {"widgets   OVERPROV", "ticker  RUNAWAY", "images    SLOW",
+                                "images    STARVED", "WARN images"};
+        for (size_t i = 0; i < COUNT_OF(marked); i++)
+            ck_assert_msg(strstr(screen.bytes, marked[i]), "turn %d lacks %s", turn, marked[i]);
+        buffer_free(&screen);
+    }
+    boards_free(boards);
+}
+
+START_TEST(a_wall_drops_the_scale_of_a_peak_that_is_over)
+{
+    float due[60];
+    Plot plot = {.width = COUNT_OF(due)};
+    for (size_t i = 0; i < COUNT_OF(due); i++)
+        due[i] = 20;
+    for (size_t i = 10; i < 20; i++)
+        due[i] = 500.0F * (float)(20 - i);
+    ck_assert_float_eq(plot_present_peak(&plot, due), 20);
+    due[58] = 3000; /* too recent to be over */
+    ck_assert_float_eq(plot_present_peak(&plot, due), 5000);
+    due[58] = 900;
+    ck_assert_float_eq(plot_present_peak(&plot, due), 1000);
+}
+
 static bool overlap(Rect a, Rect b)
 {
     return MAX(a.x, b.x) < MIN(a.x + a.width, b.x + b.width) &&
@@ -289,6 +322,8 @@ UNIT_TESTS(tests)
 {
     tcase_add_loop_test(tests, the_screen_is_as_on_file, 0, COUNT_OF(SCENES));
     tcase_add_test(tests, a_lone_finding_is_shown_whole);
+    tcase_add_test(tests, a_large_wall_shows_every_marked_row);
+    tcase_add_test(tests, a_wall_drops_the_scale_of_a_peak_that_is_over);
     tcase_add_test(slow_tests(), every_screen_is_safe_at_any_size);
     tcase_add_loop_test(slow_tests(), random_keys_leave_a_sound_screen, 0, 2);
 }

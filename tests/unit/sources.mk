@@ -63,6 +63,8 @@ test_data += \
 	tests/unit/screens/wait.txt \
 	tests/unit/screens/wall.txt \
 	tests/unit/screens/wall_disconnected.txt \
+	tests/unit/screens/wall_medium.txt \
+	tests/unit/screens/wall_narrow.txt \
 	tests/unit/screens/wall_of_fleets.txt \
 	tests/unit/screens/wall_small.txt \
 	tests/unit/screens/worker.txt \

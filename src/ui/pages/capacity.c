@@ -112,7 +112,6 @@ static void write_detail(Sheet *sheet, Board *board)
 
 static void draw_capacity(Canvas *canvas, Rect area, Board *board)
 {
-    draw_page_keys(canvas, &area, board);
     const CapacityRow *queue = chosen_queue(board);
     if (queue && area.height >= DETAIL_FROM_HEIGHT && !board->preferences.wall) {
         int rows = (int)page_pane(board_page(board))->listing.rows.count;

@@ -81,12 +81,6 @@ static void draw_finding_page(Canvas *canvas, Rect area, Board *board)
                              "This finding does not hold in this snapshot.");
         return;
     }
-    Pen pen = pen_on(canvas, rect_take_bottom(&area, 1), 0);
-    write_hint(&pen, "y", "Copy");
-    write_hint(&pen, "T", "Timeline");
-    write_hint(&pen, "J", "All jobs");
-    write_hint(&pen, "Down", "Jobs");
-    write_hint(&pen, "Enter", "Open");
     draw_panes(canvas, area, board);
 }
 

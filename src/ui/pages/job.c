@@ -132,8 +132,6 @@ static void draw_job(Canvas *canvas, Rect area, Board *board)
     }
     Pen pen = pen_on(canvas, rect_take_bottom(&area, 1), 0);
     write_hint(&pen, "r", "Read again");
-    write_hint(&pen, "m", "Error message");
-    write_hint(&pen, "y", "Copy the id");
     pen_printf(&pen, board->past.is_on ? ROLE_WARNING : ROLE_DIM, "As it was at %s",
                instant_to_clock(page->answer.lookup.snapshot->taken_at).text);
     draw_panes(canvas, area, board);

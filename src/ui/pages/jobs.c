@@ -100,7 +100,6 @@ static void draw_jobs(Canvas *canvas, Rect area, Board *board)
     pen_write(&pen, ROLE_WARNING, board->past.is_on ? "As they are now: " : "");
     pen_write(&pen, ROLE_TITLE, buffer_text(&text));
     buffer_free(&text);
-    draw_page_keys(canvas, &area, board);
     draw_panes(canvas, area, board);
 }
 

@@ -102,12 +102,6 @@ static void open_timeline(Page *page)
     page_add_timeline(page, SHOWN_ALWAYS)->has_cursor = true;
 }
 
-static void draw_timeline_page(Canvas *canvas, Rect area, Board *board)
-{
-    draw_page_keys(canvas, &area, board);
-    draw_panes(canvas, area, board);
-}
-
 static const Action ACTIONS[] = {
     {.keys = "Left Right h l",
      .shown_keys = "Left Right",
@@ -147,7 +141,7 @@ static const Action ACTIONS[] = {
 
 const PageKind timeline_page = {
     .open = open_timeline,
-    .draw = draw_timeline_page,
+    .draw = draw_panes,
     .actions = ACTIONS,
     .help =
         "Arrivals are dots where they part from the bars of the departures. The shaded end of the "

@@ -6,7 +6,7 @@
 #include "base/format.h"
 #include "ui/widgets/letters.h"
 
-enum { LARGE_LETTERS_FROM_HEIGHT = 20, MARGINS_FROM_HEIGHT = 40 };
+enum { LARGE_LETTERS_FROM_HEIGHT = 20, MARGINS_FROM_HEIGHT = 40, MOST_TEXT_LINES = 3 };
 
 typedef struct {
     const char *word;
@@ -46,8 +46,7 @@ static Banner banner_of(const Board *board)
 }
 
 /* "exports: cap 2 passes 3.9/s of 8.1/s; clears in 8m" */
-static void describe_fault(Buffer *out, const Snapshot *snapshot, const FindingRow *finding,
-                           int width)
+static void describe_fault(Buffer *out, const Snapshot *snapshot, const FindingRow *finding)
 {
     const CapacityRow *queue = snapshot_find(snapshot, TABLE_CAPACITY, finding->row.queue);
     Outlook outlook = queue ? outlook_named(queue->outlook) : OUTLOOK_CLEAR;
@@ -57,11 +56,7 @@ static void describe_fault(Buffer *out, const Snapshot *snapshot, const FindingR
     else if (outlook != OUTLOOK_CLEAR)
         when = label_printf("; %s", outlook == OUTLOOK_UNKNOWN ? "when it clears is unknown"
                                                                : "not clearing");
-    Buffer what = {0};
-    buffer_printf(&what, "%s: %s", finding->subject, finding->evidence);
-    text_fit(out, buffer_text(&what), width - (int)strlen(when.text), false);
-    buffer_add(out, when.text);
-    buffer_free(&what);
+    buffer_replace(out, "%s: %s%s", finding->subject, finding->evidence, when.text);
 }
 
 /* How large the text can be spelled; 0 if not at all. */
@@ -94,6 +89,21 @@ static void write_centred(Canvas *canvas, Rect line, Role role, const char *text
     pen_write(&pen, role, text);
 }
 
+/* A text that is too long for one line goes on in the next. */
+static void write_sentence(Canvas *canvas, Rect *area, Role role, const char *text)
+{
+    Buffer line = {0};
+    for (int left = CLAMP(canvas->height / 8, 1, MOST_TEXT_LINES); left > 0 && *text; left--) {
+        size_t length =
+            left > 1 ? text_line_length(text, MAX(area->width, 1), canvas->ascii) : strlen(text);
+        buffer_truncate(&line, 0);
+        buffer_append(&line, text, length - (text[length - 1] == ' '));
+        write_centred(canvas, rect_take_top(area, 1), role, buffer_text(&line));
+        text += length;
+    }
+    buffer_free(&line);
+}
+
 void draw_banner(Canvas *canvas, Rect *area, const Board *board)
 {
     Banner banner = banner_of(board);
@@ -114,11 +124,10 @@ void draw_banner(Canvas *canvas, Rect *area, const Board *board)
     bool is_named = board_has_siblings(board);
     buffer_replace(&text, "%s%s%s%s%s", is_named ? board->name : "", is_named ? " is " : "",
                    banner.word, banner.caption.size ? ": " : "", buffer_text(&banner.caption));
-    write_centred(canvas, rect_take_top(area, 1), banner.role, buffer_text(&text));
+    write_sentence(canvas, area, banner.role, buffer_text(&text));
     if (banner.fault) {
-        buffer_truncate(&text, 0);
-        describe_fault(&text, board_snapshot(board), banner.fault, area->width);
-        write_centred(canvas, rect_take_top(area, 1), banner.role, buffer_text(&text));
+        describe_fault(&text, board_snapshot(board), banner.fault);
+        write_sentence(canvas, area, banner.role, buffer_text(&text));
     }
     buffer_free(&headline);
     buffer_free(&text);

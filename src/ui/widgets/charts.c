@@ -24,7 +24,8 @@ static Heights measure_charts(Canvas *canvas, Board *board, const Pane *pane)
 {
     (void)board;
     (void)canvas;
-    return (Heights){1 + 3 * chart_rows(pane), 1 + CHART_HEIGHT * chart_rows(pane)};
+    return (Heights){.least = 1 + 3 * chart_rows(pane),
+                     .wanted = 1 + CHART_HEIGHT * chart_rows(pane)};
 }
 
 static void draw_histogram_axis(Pen *pen, int pitch)

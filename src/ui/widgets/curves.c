@@ -13,7 +13,8 @@ typedef struct {
     CellKind unit;
     bool is_line; /* not filled, as it is no amount of jobs */
     int weight;
-    int from_height; /* of the whole stack */
+    int from_height;   /* of the whole stack */
+    float least_scale; /* when it is scaled to the present; 0 if it never is */
 } Chart;
 
 static const Chart CHARTS[] = {
@@ -22,7 +23,8 @@ static const Chart CHARTS[] = {
      .dots = CURVE_DUE,
      .unit = CELL_COUNT,
      .weight = 4,
-     .from_height = 4},
+     .from_height = 4,
+     .least_scale = 10},
     {.title = "out",
      .bars = CURVE_DEPARTURES,
      .dots = CURVE_ARRIVALS,
@@ -34,21 +36,24 @@ static const Chart CHARTS[] = {
      .dots = CURVE_FAILURES,
      .unit = CELL_RATE,
      .weight = 2,
-     .from_height = 7},
+     .from_height = 7,
+     .least_scale = 1.0F / 60},
     {.title = "p95 wait",
      .bars = CURVE_P95_WAIT,
      .dots = CURVE_P95_WAIT,
      .unit = CELL_SECONDS,
      .is_line = true,
      .weight = 2,
-     .from_height = 11},
+     .from_height = 11,
+     .least_scale = 1},
     {.title = "run time",
      .bars = CURVE_RUN_TIME,
      .dots = CURVE_RUN_TIME,
      .unit = CELL_SECONDS,
      .is_line = true,
      .weight = 2,
-     .from_height = 9},
+     .from_height = 9,
+     .least_scale = 1},
 };
 
 /* One column of a chart, in eighths of a line. */
@@ -58,6 +63,7 @@ typedef struct {
     int earlier;
     bool is_line;
     bool is_forecast;
+    bool is_off_scale; /* and this is the top line */
     bool has_cursor;
 } Stack;
 
@@ -82,7 +88,9 @@ static void write_place(Pen *pen, Stack stack, int line)
 {
     const Canvas *canvas = pen->canvas;
     bool is_filled = stack.is_line ? line_of(stack.bar) == line : stack.bar > line * EIGHTHS;
-    if (stands_apart(stack.dot, stack.bar, line))
+    if (stack.is_off_scale)
+        pen_write(pen, ROLE_DIM, canvas_pick(canvas, "▲", "^"));
+    else if (stands_apart(stack.dot, stack.bar, line))
         pen_write(pen, ROLE_WARNING, canvas_pick(canvas, "•", "o"));
     else if (stands_apart(stack.earlier, stack.bar, line))
         pen_write(pen, ROLE_TEXT, canvas_pick(canvas, "╌", "~"));
@@ -130,6 +138,8 @@ static void draw_chart(Canvas *canvas, Rect area, const Chart *chart, const Plot
     float *before = plot_values(plot, earlier, chart->bars);
     float peak =
         fmaxf(graph_peak(bars, width), fmaxf(graph_peak(dots, width), graph_peak(before, width)));
+    if (plot->scales_to_present && chart->least_scale > 0 && peak > chart->least_scale)
+        peak = fmaxf(plot_present_peak(plot, bars), chart->least_scale);
     /* Half a line stays free, to part it from the chart above. */
     int mid_top_row = area.height * EIGHTHS - 1 - EIGHTHS / 2;
     float top = peak * (float)(area.height * EIGHTHS - 2) / (float)mid_top_row;
@@ -138,11 +148,12 @@ static void draw_chart(Canvas *canvas, Rect area, const Chart *chart, const Plot
         write_gutter(&pen, chart, peak, row, area.height);
         for (int x = 0; x < (int)width; x++)
             write_place(&pen,
-                        (Stack){.bar = graph_level(bars[x], top, area.height),
+                        (Stack){.bar = graph_level(bars[x] > top ? top : bars[x], top, area.height),
                                 .dot = graph_level(dots[x], top, area.height),
                                 .earlier = graph_level(before[x], top, area.height),
                                 .is_line = chart->is_line,
                                 .is_forecast = x >= plot->width,
+                                .is_off_scale = row == 0 && bars[x] > peak,
                                 .has_cursor = x == cursor},
                         area.height - 1 - row);
     }

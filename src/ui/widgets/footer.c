@@ -152,20 +152,6 @@ static void draw_goto(Canvas *canvas, Rect *area, const Board *board)
     draw_choices(canvas, rect_take_bottom(area, 1), board);
 }
 
-void draw_page_keys(Canvas *canvas, Rect *area, Board *board)
-{
-    bool has_room = canvas->height >= ADVICE_FROM_HEIGHT && !board->preferences.wall;
-    Pen pen = pen_on(canvas, rect_take_bottom(area, has_room), 0);
-    for (const Action *action = board_page(board)->kind->actions; action->keys; action++) {
-        const char *keys = action->shown_keys ? action->shown_keys : action->keys;
-        if (!action->hint || (int)(strlen(keys) + strlen(action->hint)) >= pen_room(&pen))
-            continue;
-        pen_write(&pen, ROLE_KEY, keys);
-        pen_printf(&pen, ROLE_DIM, " %s", action->hint);
-        pen_skip(&pen, 2);
-    }
-}
-
 void draw_footer(Canvas *canvas, Rect *area, Board *board)
 {
     if (board->mode == MODE_PASSWORD) {
@@ -186,6 +172,8 @@ void draw_footer(Canvas *canvas, Rect *area, Board *board)
         draw_replay_bar(canvas, rect_take_bottom(area, is_roomy), board);
     if (board->mode == MODE_HELP || board->mode == MODE_MESSAGE)
         return;
+    if (canvas->height >= ADVICE_FROM_HEIGHT && !is_wall)
+        draw_next_steps(canvas, rect_take_bottom(area, 1), board);
     draw_selection(canvas, area, board);
     const char *notice = buffer_text(&board->notice);
     if (*notice) {

@@ -34,7 +34,10 @@ void page_add_tables(Page *page, const Tile tiles[MAX_TILES])
     }
 }
 
-/* Beside other panes, a remark is made once. A failure is repeated wherever it costs numbers. */
+/*
+ * Beside other panes, a remark is made once. A failure is repeated wherever it costs numbers.
+ * A caveat that always holds is only in the help.
+ */
 static void gather_notes(const Page *page, Pane *pane, Map *said)
 {
     if (!pane->panel || (pane->panel->is_folded && page->subject))
@@ -46,7 +49,7 @@ static void gather_notes(const Page *page, Pane *pane, Map *said)
     notes_about_panel(&all, pane->listing.snapshot, pane->panel);
     EACH (const Note, note, all.list) {
         bool *was_said = map_obtain_text(said, note->text, sizeof *was_said);
-        if (note->severity == SEVERITY_CRITICAL || !*was_said)
+        if (note->severity == SEVERITY_CRITICAL || (note->severity && !*was_said))
             notes_add(&pane->notes, note->severity, "%s", note->text);
         *was_said = true;
     }
@@ -81,6 +84,7 @@ static Bands make_bands(Canvas *canvas, Rect area, Board *board)
         Heights heights = pane->kind->measure(canvas, board, pane);
         band->heights.least = MAX(band->heights.least, heights.least);
         band->heights.wanted = MAX(band->heights.wanted, heights.wanted);
+        band->heights.for_marked = MAX(band->heights.for_marked, heights.for_marked);
         band->has_focus |= pane == page_pane(page);
         band->leads = pane->kind->leads || (pane->panel && pane->panel->is_folded);
         band->stays_open = pane->presence == SHOWN_ON_WALL;
@@ -114,6 +118,23 @@ static bool has_room_for_titles(const Band *bands, size_t count, int total, bool
     return total >= needed;
 }
 
+/* Nobody can scroll a wall, so marked rows go before info findings, charts and healthy rows. */
+static void grow_for_marked_rows(Band *bands, const Band *end, int for_findings, int total,
+                                 int *spare)
+{
+    for (Band *band = bands; band < end; band++)
+        grow(band, band->leads ? MIN(band->heights.for_marked, for_findings) : 0, spare);
+    for (Band *band = bands; band < end; band++)
+        if (band->heights.for_marked > 0)
+            open_band(band, spare);
+    for (int height = 1; height <= total; height++)
+        for (Band *band = bands; band < end; band++)
+            if (band->height >= band->heights.least)
+                grow(band, MIN(height, band->heights.for_marked), spare);
+    for (Band *band = bands; band < end; band++)
+        open_band(band, spare);
+}
+
 static void share_heights(Band *bands, size_t count, int total, bool is_wall)
 {
     Band *end = bands + count;
@@ -125,6 +146,8 @@ static void share_heights(Band *bands, size_t count, int total, bool is_wall)
         grow(band, band->has_focus ? band->heights.least : 0, &spare);
     for (Band *band = bands; band < end; band++)
         grow(band, band->stays_open ? band->heights.least : 0, &spare);
+    if (is_wall)
+        grow_for_marked_rows(bands, end, keeps_titles ? total / 4 : total * 2 / 5, total, &spare);
     for (Band *band = bands; band < end; band++)
         grow(band, band->leads ? total * 2 / 5 : 0, &spare);
     for (Band *band = bands; band < end; band++)

@@ -60,7 +60,7 @@ static Heights measure_text(Canvas *canvas, Board *board, const Pane *pane)
 {
     Sheet measure = {canvas, {.width = pane->area.width}, 0};
     ((const TextPane *)pane->content)->write(&measure, board);
-    return (Heights){MIN(measure.line, canvas->height / 2), measure.line};
+    return (Heights){.least = MIN(measure.line, canvas->height / 2), .wanted = measure.line};
 }
 
 static void draw_text(Canvas *canvas, Board *board, Pane *pane)

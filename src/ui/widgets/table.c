@@ -39,21 +39,37 @@ static int wanted_extra_lines(const Canvas *canvas, const Pane *pane)
            count_wrapped_lines(canvas, pane, ALWAYS_TALL);
 }
 
+/* How many rows at the top need attention. An info finding does not, but the row it marks does. */
+static size_t count_marked(const Pane *pane)
+{
+    Severity least = pane->panel->table == TABLE_FINDINGS ? SEVERITY_WARNING : SEVERITY_INFO;
+    size_t count = 0;
+    while (count < pane->listing.rows.count && pane->listing.rows.items[count]->severity >= least)
+        count++;
+    return count;
+}
+
 static Heights measure_table(Canvas *canvas, Board *board, const Pane *pane)
 {
     (void)board;
     int rows = (int)pane->listing.rows.count;
     int top = 1 + (rows > 0 && !pane->panel->is_folded);
-    Heights heights = {top + 1, top + MAX(rows + wanted_extra_lines(canvas, pane), 1)};
+    Heights heights = {.least = top + 1,
+                       .wanted = top + MAX(rows + wanted_extra_lines(canvas, pane), 1)};
     /* The findings' title says by itself that there are none. */
     if (pane->panel->is_folded && pane->listing.unfiltered == 0)
-        heights = (Heights){1, 1};
+        heights = (Heights){.least = 1, .wanted = 1};
     bool has_alarm = false;
     EACH (const Note, note, pane->notes.list) {
-        heights.wanted += note_lines(canvas, note, pane->area.width);
+        if (note->severity > SEVERITY_INFO || pane->panel->is_folded)
+            heights.wanted += note_lines(canvas, note, pane->area.width);
         has_alarm |= note->severity > SEVERITY_INFO;
     }
     heights.least += has_alarm;
+    int marked = (int)count_marked(pane);
+    if (pane->panel->is_folded)
+        marked += MIN(count_losing(canvas, pane, LOSES_ACTION), MIN(marked, ALWAYS_TALL));
+    heights.for_marked = marked > 0 ? heights.least - 1 + marked : 0;
     return heights;
 }
 
@@ -84,7 +100,8 @@ static void write_title(Pen *pen, Board *board, const Pane *pane)
     buffer_free(&text);
 }
 
-static void draw_title(Canvas *canvas, Board *board, const Pane *pane, Label position)
+static void draw_title(Canvas *canvas, Board *board, const Pane *pane, Label position,
+                       bool hides_notes)
 {
     Pen pen = start_rule(canvas, pane->area);
     write_title(&pen, board, pane);
@@ -93,6 +110,8 @@ static void draw_title(Canvas *canvas, Board *board, const Pane *pane, Label pos
     if (listing->rows.count < listing->unfiltered)
         buffer_printf(&facts, "%s filtered out",
                       format_count((double)(listing->unfiltered - listing->rows.count)).text);
+    if (hides_notes && !board->preferences.wall)
+        buffer_join(&facts, ", ", "? has notes");
     if (*position.text)
         buffer_join(&facts, ", ", position.text);
     if (pane->placed.hidden > 0 && !board->preferences.wall)
@@ -105,24 +124,31 @@ static void draw_title(Canvas *canvas, Board *board, const Pane *pane, Label pos
     buffer_free(&facts);
 }
 
-/* Alarms go above the rows and remarks below them. Together they leave the rows at least half. */
-static void draw_notes(Canvas *canvas, Rect *area, const Pane *pane)
+/*
+ * Alarms go above the rows, and leave them at least half. One remark goes below them, if no row
+ * needs its lines. Returns whether some notes are left to the help.
+ */
+static bool draw_notes(Canvas *canvas, Rect *area, const Pane *pane)
 {
     bool has_rows = pane->listing.rows.count > 0;
     int rows_need =
         has_rows ? (int)pane->listing.rows.count + pane->extra_lines + !pane->panel->is_folded
                  : !pane->panel->is_folded;
     int room = MAX(area->height - rows_need, (area->height - 1) / 2);
+    int remarks = 0;
+    bool hides_notes = false;
     EACH (const Note, note, pane->notes.list) {
         bool is_alarm = note->severity > SEVERITY_INFO;
         int lines = MIN(note_lines(canvas, note, area->width), room);
-        if (!is_alarm && area->height - lines < MIN(rows_need, 6))
+        if (!is_alarm && (remarks++ > 0 || area->height - lines < rows_need)) {
+            hides_notes = true;
             continue;
+        }
         room -= lines;
         canvas_write_wrapped(canvas, (is_alarm ? rect_take_top : rect_take_bottom)(area, lines),
-                             note->severity ? role_of_severity(note->severity) : ROLE_DIM,
-                             note->text);
+                             role_of_severity(note->severity), note->text);
     }
+    return hides_notes;
 }
 
 static void draw_headings(Canvas *canvas, Rect line, const Pane *pane)
@@ -179,15 +205,19 @@ typedef struct {
     Label position;
 } Excerpt;
 
-/* A wall keeps the worst rows in sight, and pages the others under them. */
+/* A wall keeps the marked rows in sight, and pages the others under them. If the marked rows
+ * alone are too many, the worst stay and only the other marked ones take turns. */
 static Excerpt page_rows(Pane *pane, size_t visible)
 {
-    const Listing *listing = &pane->listing;
-    size_t pinned = 0;
-    while (pinned < visible / 2 && listing->rows.items[pinned]->severity > SEVERITY_INFO)
-        pinned++;
+    size_t count = pane->listing.rows.count;
+    size_t marked = count_marked(pane);
+    if (marked == visible) {
+        pane->top = 0;
+        return (Excerpt){0, label_printf("%s more", format_count((double)(count - marked)).text)};
+    }
+    size_t pinned = marked < visible ? marked : visible / 2;
     size_t each = visible - pinned;
-    size_t pages = (listing->rows.count - pinned + each - 1) / each;
+    size_t pages = ((marked < visible ? count : marked) - pinned + each - 1) / each;
     pane->top = pinned + pane->turns % pages * each;
     return (Excerpt){pinned, label_printf("page %zu of %zu", pane->turns % pages + 1, pages)};
 }
@@ -263,7 +293,7 @@ static void draw_table(Canvas *canvas, Board *board, Pane *pane)
     rect_take_top(&area, area.height != 2 || pane->panel->is_folded || listing->rows.count == 0);
     pane->extra_lines = pane->panel->is_folded ? count_extra_lines(canvas, pane, area.height) : 0;
     pane->placed = (ColumnLayout){0};
-    draw_notes(canvas, &area, pane);
+    bool hides_notes = draw_notes(canvas, &area, pane);
     if (listing->rows.count > 0 && !pane->panel->is_folded && area.height > 0) {
         pane->scroll = MIN(pane->scroll, layout_last_scroll(&pane->measured, area.width));
         pane->placed = layout_fit(&pane->measured, area.width, listing->sort, pane->scroll);
@@ -275,7 +305,7 @@ static void draw_table(Canvas *canvas, Board *board, Pane *pane)
     Excerpt excerpt = choose_rows(board, pane);
     share_extra_lines(canvas, pane, excerpt, findings);
     if (area.y > pane->area.y + (pane->placed.count > 0))
-        draw_title(canvas, board, pane, excerpt.position);
+        draw_title(canvas, board, pane, excerpt.position, hides_notes);
     const char *absence = pane->panel->is_looked_up ? answer_absence(board_page(board)) : NULL;
     if (listing->rows.count == 0 && (listing->unfiltered > 0 || !pane->panel->is_folded))
         canvas_write_wrapped(canvas, area, ROLE_DIM, absence ? absence : note_for_empty(listing));

@@ -54,7 +54,8 @@ static Plot make_plot(const Board *board, TimelineState *state, int width)
                  .actor = state->actor,
                  .lead = state->lead,
                  .first = first,
-                 .count = count};
+                 .count = count,
+                 .scales_to_present = board->preferences.wall};
     plot.future = plot_outlook(&plot) ? width / FUTURE_SHARE : 0;
     plot.width = width - plot.future;
     return plot;
@@ -160,9 +161,9 @@ static Heights measure_timeline(Canvas *canvas, Board *board, const Pane *pane)
 {
     const TimelineState *state = board_page(board)->state;
     if (!board_timeline(board))
-        return (Heights){2, 2};
+        return (Heights){.least = 2, .wanted = 2};
     int least = pane->presence == SHOWN_ON_WALL ? LEAST_HEIGHT : LEAST_HEIGHT + 2;
-    return (Heights){least, state->has_cursor ? canvas->height : WANTED_HEIGHT};
+    return (Heights){.least = least, .wanted = state->has_cursor ? canvas->height : WANTED_HEIGHT};
 }
 
 static void click_timeline(Board *board, int x)

@@ -9,8 +9,7 @@ void draw_tabs(Canvas *canvas, Rect line, Board *board);
 void draw_banner(Canvas *canvas, Rect *area, const Board *board);
 /* For a page that draws its own header. It works from the right end. */
 void write_windows(Pen *pen, Board *board);
-/* A line of hints, for the page's own actions. */
-void draw_page_keys(Canvas *canvas, Rect *area, Board *board);
+void draw_next_steps(Canvas *canvas, Rect line, Board *board);
 
 /* The way to this page, and the mark of its row, which may be NULL. */
 void draw_breadcrumb(Canvas *canvas, Rect *area, Board *board, const Row *row);
