@@ -1,33 +1,11 @@
 -- Pending and scheduled jobs, in one pass that feeds every panel. $1 is now, $2 the bounds of the
--- steps that groups part at, $3 those of all cron windows, $4 a row limit.
--- This is most of a warm refresh, so what tells groups apart is folded into as few keys as possible, and
--- the last key is null for most jobs: those with no metadata, past or identity. read_backlog.c unpacks them.
-SELECT
-queue::text, actor::text,
-8 * coalesce(width_bucket(scheduled_at, $2::timestamptz[]), -1)
-    + CASE WHEN status <> 'pending' THEN 0 WHEN scheduled_at <= $1::timestamptz THEN 2 ELSE 4 END
-    + {jobs.assignment_routed|false}::int,
-CASE WHEN pg_column_size(metadata) > 8 OR {jobs.attempt|0} > 0 OR {jobs.identity_key|NULL} IS NOT NULL
-       OR {jobs.deps_pending|0} > 0 OR {jobs.snooze_count|0} > 0 OR {jobs.rate_limit_blocked_count|0} > 0 THEN
-    int2send(CASE
-        WHEN {jobs.deps_pending|0} > 0 OR metadata ? 'hold' THEN 1
-        WHEN error_class IS NOT NULL AND (status <> 'pending' OR scheduled_at > $1) THEN 2
-        WHEN metadata->>'awaiting' LIKE 'reservation:%' THEN 5
-        WHEN metadata->>'awaiting' LIKE 'rate\_limit:%'
-             OR {jobs.rate_limit_blocked_count|0} > {jobs.snooze_count|0} THEN 4
-        WHEN {jobs.snooze_count|0} > 0 OR metadata ? 'snooze_count' THEN 3
-        WHEN {jobs.attempt|0} > 0 AND status <> 'pending' THEN 2
-        ELSE 0 END::int2)
-    || boolsend({jobs.identity_key|NULL} IS NOT NULL)
-    || boolsend({jobs.identity_key?identity_key IS NOT NULL AND (actor, identity_key) IN (
-           SELECT actor, identity_key FROM {schema}.jobs
-           WHERE status = 'running' AND identity_key IS NOT NULL)|false})
-    || int2send(width_bucket(created_at, $2)::int2) || int2send(width_bucket(created_at, $3::timestamptz[])::int2)
-    || boolsend({>fire_schedule} IS NOT NULL) || int8send(coalesce({>fire_schedule}, 0))
-    || textsend(coalesce(left(substring(metadata->>'awaiting' FROM ':(.*)'), 200), ''))
-END,
-count(*), min(scheduled_at), max(scheduled_at), min(created_at)
-FROM {schema}.jobs
-WHERE status IN ('pending', 'scheduled')
-GROUP BY 1, 2, 3, 4
-LIMIT $4
+-- steps that groups part at, $3 those of all cron windows, and $4 a row limit. After the groups come
+-- the workflow runs that cannot go on, which have no traits. $5 limits the runs that are followed.
+WITH groups (queue, actor, traits, unusual, jobs, first_scheduled_at, last_scheduled_at, first_created_at, is_step)
+AS ({>waiting_groups})
+{jobs.step_key?, {>workflow_steps}
+SELECT groups.*, released_at FROM groups LEFT JOIN released USING (queue, actor)
+UNION ALL
+SELECT queue, actor, NULL, uuid_send(id::uuid), jobs, greatest(created_at, last_finished_at), NULL, NULL, NULL, NULL
+FROM runs WHERE is_join AND has_ended IS NOT TRUE|
+SELECT *, NULL::timestamptz FROM groups WHERE $5::int > 0}

@@ -27,7 +27,8 @@ static void add_claimable(Builder *builder, const WaitingGroup *group, ActorRow 
 static void add_due(Builder *builder, const WaitingGroup *group, QueueRow *queue, ActorRow *actor)
 {
     queue->depth += group->count;
-    queue->oldest_due_at = instant_earlier(queue->oldest_due_at, group->first_scheduled_at);
+    queue->oldest_due_at =
+        instant_earlier(queue->oldest_due_at, group->first_scheduled_at - group->blocked_for);
     if (group->delay != DELAY_BLOCKED)
         add_claimable(builder, group, actor);
 }

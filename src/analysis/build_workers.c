@@ -146,6 +146,31 @@ static void count_live_workers(Builder *builder)
     map_free(&failing_hosts);
 }
 
+/* A queue runs no steps only if each of its live workers is known not to. */
+static void note_who_runs_steps(Builder *builder)
+{
+    Map may_run = {0};
+    EACH (const WorkerFact, fact, builder->facts->workers) {
+        const WorkerRow *worker = snapshot_find(builder->snapshot, TABLE_WORKERS, fact->id);
+        for (size_t i = 0; worker->live == FLAG_YES && i < fact->queues.count; i++) {
+            const char *name = fact->queues.items[i];
+            if (name && fact->runs_steps)
+                queue_row(builder, name)->runs_steps = FLAG_YES;
+            else if (name && !fact->refuses_steps)
+                map_obtain_text(&may_run, name, 1);
+        }
+    }
+    EACH (const RunningJob, job, builder->facts->running)
+        if (job->is_step && job->lease_expires_at > builder->facts->heard_at)
+            queue_row(builder, claim_queue(actor_row(builder, job->actor), job->queue, job->routed))
+                ->runs_steps = FLAG_YES;
+    EACH_ROW (QueueRow, queue, builder->snapshot, TABLE_QUEUES)
+        if (!queue->runs_steps && queue->live_workers > 0 &&
+            !map_find_text(&may_run, queue->row.key))
+            queue->runs_steps = FLAG_NO;
+    map_free(&may_run);
+}
+
 static void name_hosts_of_jobs(const Snapshot *snapshot)
 {
     EACH_ROW (RunningRow, job, snapshot, TABLE_RUNNING) {
@@ -210,6 +235,7 @@ void build_workers(Builder *builder)
     map_free(&by_hash);
     map_free(&by_id);
     count_live_workers(builder);
+    note_who_runs_steps(builder);
     name_hosts_of_jobs(builder->snapshot);
     describe_leader(builder);
 }

@@ -14,8 +14,28 @@ static void read_unusual_traits(WaitingGroup *group, Wire packed, Facts *facts)
     wire_take_integer(&packed, 4); /* the steps of its creation only tell groups apart */
     group->is_fire = wire_take_integer(&packed, 1);
     group->fire.schedule = wire_take_integer(&packed, 8);
+    group->is_step = wire_take_integer(&packed, 1);
     if (packed.size > 0 && delay_is_throttle(group->delay))
         group->bucket = wire_text(packed, &facts->arena);
+}
+
+static void read_stalled_run(Cursor *row, const WaitingGroup *names, Facts *facts)
+{
+    StalledRun run = {.queue = names->queue, .actor = names->actor, .job_id = take_id(row, facts)};
+    run.joins = wire_number(cursor_take(row));
+    run.since = wire_instant(cursor_take(row));
+    ARRAY_PUSH(facts->stalled_runs, run);
+}
+
+/* None of an actor's due steps has been due for longer than the one that was released first. */
+static void date_from_release(WaitingGroup *group, Instant released_at, Instant now)
+{
+    if (!group->is_step || group->state != WAITING_DUE || group->delay != DELAY_NONE ||
+        !instant_is_finite(group->first_scheduled_at) || !instant_is_finite(released_at))
+        return;
+    group->blocked_for = MAX(MIN(released_at, now) - group->first_scheduled_at, 0);
+    group->first_scheduled_at += group->blocked_for;
+    group->last_scheduled_at = MAX(group->last_scheduled_at, group->first_scheduled_at);
 }
 
 static void read_waiting(Cursor *row, Facts *facts)
@@ -23,7 +43,12 @@ static void read_waiting(Cursor *row, Facts *facts)
     static const WaitingState states[] = {WAITING_ARMED, WAITING_DUE, WAITING_LATER, WAITING_LATER};
     WaitingGroup group = {.queue = take_name(row, facts)};
     group.actor = take_name(row, facts);
-    uint64_t traits = (uint64_t)wire_integer(cursor_take(row));
+    Wire packed_traits = cursor_take(row);
+    if (!packed_traits.bytes) {
+        read_stalled_run(row, &group, facts);
+        return;
+    }
+    uint64_t traits = (uint64_t)wire_integer(packed_traits);
     group.routed = traits & ROUTED;
     group.state = states[(traits & STATE_BITS) / 2];
     read_unusual_traits(&group, cursor_take(row), facts);
@@ -31,6 +56,8 @@ static void read_waiting(Cursor *row, Facts *facts)
     group.first_scheduled_at = wire_instant(cursor_take(row));
     group.last_scheduled_at = wire_instant(cursor_take(row));
     group.fire.created_at = group.first_created_at = wire_instant(cursor_take(row));
+    cursor_take(row); /* is_step again, which the statement needs unpacked */
+    date_from_release(&group, wire_instant(cursor_take(row)), facts->now);
     ARRAY_PUSH(facts->waiting, group);
 }
 
@@ -77,11 +104,13 @@ static const char *step_bounds(Ledger *ledger, Instant now)
 
 void ledger_read_backlog(Ledger *ledger, Facts *facts)
 {
-    queue_facts(ledger, facts,
-                &(FactReading){.statement = "waiting",
-                               .part = PART_WAITING,
-                               .read_row = read_waiting,
-                               .parameters = {session_instant(ledger, facts->now),
-                                              step_bounds(ledger, facts->now),
-                                              cron_bounds(ledger, facts->now), FACT_ROW_LIMIT}});
+    queue_facts(
+        ledger, facts,
+        &(FactReading){.statement = "waiting",
+                       .part = PART_WAITING,
+                       .read_row = read_waiting,
+                       .parameters = {session_instant(ledger, facts->now),
+                                      step_bounds(ledger, facts->now),
+                                      cron_bounds(ledger, facts->now), FACT_ROW_LIMIT,
+                                      arena_printf(&ledger->arena, "%d", MOST_FOLLOWED_RUNS)}});
 }

@@ -23,6 +23,7 @@ static void read_running(Cursor *row, Facts *facts)
     job.cancel_requested_at = wire_instant(cursor_take(row));
     job.routed = wire_flag(cursor_take(row));
     job.is_flow_root = wire_flag(cursor_take(row));
+    job.is_step = wire_flag(cursor_take(row));
     ARRAY_PUSH(facts->running, job);
 }
 
@@ -44,6 +45,8 @@ static void read_worker(Cursor *row, Facts *facts)
     if (!text_to_number(take_name(row, facts), &worker.slots))
         worker.slots = NAN;
     worker.row_age = wire_number(cursor_take(row));
+    worker.runs_steps = wire_flag(cursor_take(row));
+    worker.refuses_steps = wire_flag(cursor_take(row));
     ARRAY_PUSH(facts->workers, worker);
 }
 

@@ -23,6 +23,7 @@ Facts facts_new(void)
 void facts_free(Facts *facts)
 {
     ARRAY_FREE(facts->waiting);
+    ARRAY_FREE(facts->stalled_runs);
     ARRAY_FREE(facts->running);
     map_free(&facts->stuck_retries);
     ARRAY_FREE(facts->workers);

@@ -54,6 +54,7 @@ typedef struct {
     bool cancelling;
     bool routed;
     bool is_flow_root; /* stands for a workflow's whole run, and is no work */
+    bool is_step;      /* of a workflow; an application may run it, with no row in workers */
     bool is_fire;
     Fire fire;
 } RunningJob;
@@ -73,7 +74,9 @@ typedef struct {
     Instant started_at;
     Instant last_seen_at;
     double slots;
-    double row_age; /* in transactions since it was written; NAN with only grants on columns */
+    double row_age;  /* in transactions since it was written; NAN with only grants on columns */
+    bool runs_steps; /* of workflows; if neither is set, its row does not say */
+    bool refuses_steps;
 } WorkerFact;
 
 typedef struct {
@@ -138,6 +141,7 @@ typedef struct {
     const char *errors[PART_COUNT];
 
     ARRAY(WaitingGroup) waiting;
+    ARRAY(StalledRun) stalled_runs;
     ARRAY(RunningJob) running;
     Map stuck_retries; /* the ids of running jobs whose attempt's number is taken */
     ARRAY(WorkerFact) workers;

@@ -12,7 +12,7 @@ typedef struct {
 /* As the row sets count them. A pending job whose time lies ahead is neither due nor armed. */
 typedef enum { WAITING_DUE, WAITING_ARMED, WAITING_LATER } WaitingState;
 
-/* What has happened to a job before, or holds it now. waiting.sql uses these numbers. */
+/* What has happened to a job before, or holds it now. waiting_groups.sql uses these numbers. */
 typedef enum {
     DELAY_NONE,
     DELAY_BLOCKED, /* a workflow's step, which no worker can claim yet */
@@ -42,10 +42,26 @@ typedef struct {
     bool routed;
     bool has_identity;
     bool identity_is_running;
+    bool is_step; /* of a workflow */
     double count;
+    /* A step that a join released is due from then, though the ledger keeps an older time. This is
+     * how much later than the ledger's its first_scheduled_at is. */
+    int64_t blocked_for;
     Instant first_scheduled_at;
     Instant last_scheduled_at;
     Instant first_created_at;
     bool is_fire;
     Fire fire; /* one of them; the others lie on the same side of each window's bounds */
 } WaitingGroup;
+
+/* A workflow's run that has not ended, with joins that no open step could release. */
+typedef struct {
+    const char *queue;
+    const char *actor;
+    const char *job_id; /* of one of the joins */
+    double joins;
+    Instant since; /* when its last step ended, or else when the joins were created */
+} StalledRun;
+
+/* Each run that is followed costs the server a search, so only an actor's oldest are. */
+enum { MOST_FOLLOWED_RUNS = 200 };

@@ -35,6 +35,7 @@
     KIND(strand)                                                                                   \
     KIND(cron_failing)                                                                             \
     KIND(failing_actor)                                                                            \
+    KIND(stuck_workflow)                                                                           \
     KIND(jobs_lost)                                                                                \
     KIND(arrivals_stopped)                                                                         \
     KIND(vacuum_blocked)                                                                           \

@@ -45,6 +45,7 @@ libtaskqtop_a_SOURCES += \
 	src/rules/kinds/strand.c \
 	src/rules/kinds/stuck_cancel.c \
 	src/rules/kinds/stuck_retry.c \
+	src/rules/kinds/stuck_workflow.c \
 	src/rules/kinds/unconfigured_actor.c \
 	src/rules/kinds/unserved.c \
 	src/rules/kinds/vacuum_blocked.c \

@@ -23,4 +23,5 @@ database_tests += \
 	tests/db/standby.test \
 	tests/db/tenants.test \
 	tests/db/timeline.test \
-	tests/db/week.test
+	tests/db/week.test \
+	tests/db/workflows.test

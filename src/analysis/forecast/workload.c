@@ -71,7 +71,9 @@ static void add_waiting(ForecastInput *input, const WaitingGroup *group)
 {
     const ActorRow *actor = actor_row(input->builder, group->actor);
     bool is_backlog = group->state == WAITING_DUE || delay_is_throttle(group->delay);
-    if (group->delay == DELAY_BLOCKED)
+    const QueueRow *queue =
+        queue_row(input->builder, claim_queue(actor, group->queue, group->routed));
+    if (group->delay == DELAY_BLOCKED || (group->is_step && queue->runs_steps == FLAG_NO))
         return;
     if (!can_run(input, actor)) {
         if (is_backlog)

@@ -30,10 +30,20 @@ static void raise_ghost(const RuleContext *context, const char *id, const Worker
                   renews_leases ? "it still renews their leases" : "it is gone");
 }
 
+/* An application may drive a workflow itself, under an id that was never a worker's. */
+static bool is_driver(const WorkerNotes *notes)
+{
+    EACH (const RunningJob *const, job, notes->running)
+        if (!(*job)->is_step)
+            return false;
+    return true;
+}
+
 static void test_once(const RuleContext *context)
 {
     EACH (const MapEntry, entry, context->builder->worker_notes.entries)
-        if (!snapshot_find(context->builder->snapshot, TABLE_WORKERS, entry->key))
+        if (!snapshot_find(context->builder->snapshot, TABLE_WORKERS, entry->key) &&
+            !is_driver(entry->record))
             raise_ghost(context, entry->key, entry->record);
 }
 

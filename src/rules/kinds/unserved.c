@@ -51,6 +51,44 @@ static void test(const RuleContext *context)
                   format_count(due->count).text, job_count_age(context, due).text);
 }
 
+/* Where the workers' rows do not say, an actor whose jobs have run of late has the benefit. */
+static bool lacks_step_worker(Builder *builder, const QueueRow *queue, const char *actor)
+{
+    return queue->live_workers > 0 &&
+           (queue->runs_steps == FLAG_NO ||
+            (queue->runs_steps == FLAG_UNKNOWN && builder_has(builder, NEEDS(RECENT)) &&
+             actor_notes(builder, actor)->recent_attempts == 0));
+}
+
+/* Young steps raise nothing, since an application that drives its own run takes them at once. */
+static void test_steps(const RuleContext *context)
+{
+    Builder *builder = context->builder;
+    Map steps_by_queue = {0};
+    EACH (const WaitingGroup, group, builder->facts->waiting) {
+        if (!group->is_step || group->state != WAITING_DUE || group->delay == DELAY_BLOCKED)
+            continue;
+        const ActorRow *actor = actor_row(builder, group->actor);
+        const QueueRow *queue = queue_row(builder, claim_queue(actor, group->queue, group->routed));
+        if (!actor_is_paused(actor) && lacks_step_worker(builder, queue, group->actor))
+            job_count_add(map_obtain_text(&steps_by_queue, queue->row.key, sizeof(JobCount)),
+                          group->count, group->first_scheduled_at);
+    }
+    EACH (const MapEntry, entry, steps_by_queue.entries) {
+        const JobCount *steps = entry->record;
+        RuleContext of_queue = *context;
+        of_queue.queue = queue_row(builder, entry->key);
+        FindingDraft draft = {.severity = SEVERITY_CRITICAL,
+                              .since = steps->oldest,
+                              .action = "start a worker with workflow execution on this queue"};
+        if (job_count_is_held(&of_queue, steps))
+            raise_finding(&of_queue, draft, "no worker runs workflows, %s due, oldest %s",
+                          format_quantity(steps->count, "step").text,
+                          job_count_age(context, steps).text);
+    }
+    map_free(&steps_by_queue);
+}
+
 static bool is_misspelling(Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
     (void)builder;
@@ -64,10 +102,13 @@ const Rule rule_unserved = {
     .subjects = TABLE_QUEUES,
     .needs = NEEDS_DISPATCH,
     .explains = {{.effect = &rule_overprovisioned, .common = SAME_FLEET, .only_if = is_misspelling},
+                 QUEUE_IS_BEHIND(SAME_QUEUE, NULL),
+                 {.effect = &rule_not_claiming, .common = SAME_QUEUE},
                  {.effect = &rule_backlog_full, .common = SAME_QUEUE},
                  {.effect = &rule_expired_lease, .common = SAME_QUEUE},
                  {.effect = &rule_saturated_actor, .common = SAME_QUEUE},
                  {.effect = &rule_runaway_cron, .common = SAME_QUEUE},
                  {.effect = &rule_cron_lag, .common = SAME_QUEUE}},
     .test = test,
+    .test_once = test_steps,
 };
