@@ -28,6 +28,7 @@ include src/app/sources.mk
 
 statements =
 include sql/backlog/sources.mk
+include sql/explore/sources.mk
 include sql/history/sources.mk
 include sql/jobs/sources.mk
 include sql/lookups/sources.mk

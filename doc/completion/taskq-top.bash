@@ -15,12 +15,13 @@ _taskq_top() {
     -w | --window) choices='1h 6h 24h 7d' ;;
     --view)
         choices='overview wait wait_by_actor balance actors provisioning drain cron workers failures
-                 events findings capacity jobs timeline fleets'
+                 events findings capacity jobs groups timeline fleets'
         ;;
     --format) choices='table json csv prometheus' ;;
     --what-if) choices='workers: cap: queue-cap:' ;;
     --where) choices='queue= actor= tenant= tag= error= host= worker= priority= status=' ;;
     --by) choices='queue actor tenant tag error host worker priority status' ;;
+    --explain) choices='failed slow late waiting' ;;
     --from | --to) ;;
     --theme) choices='default dark light high-contrast colourblind mono' ;;
     --profile) choices=$(_taskq_top_profiles) ;;

@@ -1,7 +1,7 @@
 -- Part of other statements: whether "job" passes the filter in $1, which ledger/job_where.c writes.
 -- The planner drops each line whose member is absent, so that only what was asked for costs anything.
 -- "job" needs id, queue, actor, fairness_key, tags, error_class, priority, status, started_at,
--- locked_by_worker and archived.
+-- attempt, locked_by_worker and archived.
 (($1::jsonb->>'queue' IS NULL OR job.queue = $1->>'queue')
  AND ($1->>'actor' IS NULL OR job.actor = $1->>'actor')
  AND ($1->>'tenant' IS NULL OR job.fairness_key = $1->>'tenant')

@@ -5,7 +5,7 @@ coalesce(job.locked_by_worker,
              {job_attempts_archive.attempt?{job_attempts_archive.worker_id?
                  (SELECT a.worker_id FROM {schema}.job_attempts_archive a WHERE a.job_id = job.id
                   ORDER BY a.attempt DESC LIMIT 1)|NULL}|NULL}
-         WHEN job.started_at IS NOT NULL OR job.error_class IS NOT NULL THEN
+         WHEN job.attempt > 0 OR job.started_at IS NOT NULL THEN
              {job_attempts.attempt?
                  (SELECT a.worker_id FROM {schema}.job_attempts a WHERE a.job_id = job.id
                   ORDER BY a.attempt DESC LIMIT 1)|NULL}

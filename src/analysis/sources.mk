@@ -15,6 +15,14 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/builder.h \
 	src/analysis/changes.c \
 	src/analysis/changes.h \
+	src/analysis/explore/contrast.c \
+	src/analysis/explore/contrast.h \
+	src/analysis/explore/explain.c \
+	src/analysis/explore/explain.h \
+	src/analysis/explore/groups.c \
+	src/analysis/explore/groups.h \
+	src/analysis/explore/job_sample.c \
+	src/analysis/explore/job_sample.h \
 	src/analysis/forecast/ahead.c \
 	src/analysis/forecast/ahead.h \
 	src/analysis/forecast/backlogs.c \

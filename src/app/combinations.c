@@ -2,29 +2,52 @@
 
 #include <unistd.h>
 
+#include "app/job_options.h"
+#include "views/listing.h"
+
 /* Pairs of options that cannot both be on the command line. */
 static const char *const CONFLICTS[][2] = {
-    {"record", "replay"},  {"serve", "replay"},
-    {"serve", "once"},     {"serve", "batch"},
-    {"serve", "count"},    {"serve", "check"},
-    {"serve", "format"},   {"serve", "view"},
-    {"serve", "at"},       {"serve", "job"},
-    {"serve", "search"},   {"serve", "what-if"},
-    {"serve", "password"}, {"serve", "from"},
-    {"serve", "to"},       {"serve", "where"},
-    {"serve", "by"},       {"at", "to"},
-    {"job", "from"},       {"job", "to"},
-    {"job", "where"},      {"job", "by"},
-    {"job", "at"},         {"job", "what-if"},
-    {"job", "search"},     {"password", "no-password"},
+    {"record", "replay"},
+    {"serve", "replay"},
+    {"serve", "once"},
+    {"serve", "batch"},
+    {"serve", "count"},
+    {"serve", "check"},
+    {"serve", "format"},
+    {"serve", "view"},
+    {"serve", "at"},
+    {"serve", "job"},
+    {"serve", "search"},
+    {"serve", "what-if"},
+    {"serve", "password"},
+    {"serve", "from"},
+    {"serve", "to"},
+    {"serve", "where"},
+    {"serve", "by"},
+    {"serve", "explain"},
+    {"explain", "view"},
+    {"explain", "job"},
+    {"explain", "search"},
+    {"explain", "sort"},
+    {"at", "to"},
+    {"job", "from"},
+    {"job", "to"},
+    {"job", "where"},
+    {"job", "by"},
+    {"job", "at"},
+    {"job", "what-if"},
+    {"job", "search"},
+    {"password", "no-password"},
 };
 
 static bool check_sort(const Settings *settings, Buffer *error)
 {
-    if (any_panel_sorts_by(settings->view, settings->sort))
+    const Panel *panel = settings->exploration_panel;
+    if (panel ? selection_sort_by(&(Selection){0}, panel, settings->sort)
+              : any_panel_sorts_by(settings->view, settings->sort))
         return true;
     const View *view = settings->view ? settings->view : &overview_view;
-    ColumnList columns = panel_columns(view_panel(view));
+    ColumnList columns = panel_columns(panel ? panel : view_panel(view));
     fail(error, "--sort: no such column; the %s view has", view->name);
     for (size_t i = 0; i < columns.count; i++)
         buffer_printf(error, "%s %s", i ? "," : "", columns.items[i]->id);
@@ -50,7 +73,7 @@ static bool check_printing(const Settings *settings, Buffer *error)
     bool repeats = settings->batch && settings->count != 1;
     if (settings->check && settings->format != FORMAT_TABLE)
         return fail(error, "--check has a format of its own, and takes no --format");
-    if (settings->format == FORMAT_CSV && !settings->view && !settings->job)
+    if (settings->format == FORMAT_CSV && !settings->view && !settings->job && !settings->explain)
         return fail(error, "--format csv prints one table: name it with --view");
     if (settings->format == FORMAT_PROMETHEUS && repeats)
         return fail(error,
@@ -115,7 +138,8 @@ bool settle_combination(Settings *settings, const Choices *given, bool has_sever
     bool may_be_several =
         !settings->replay && (has_several_profiles || settings_match_schemas(settings));
     return (!may_be_several || check_one_fleet(given, error)) &&
-           span_choice_check(settings->span, error) && check_jobs(settings, given, error) &&
+           settle_exploration(settings, last_value(given, "view"), error) &&
+           check_jobs(settings, given, error) &&
            (!settings_print(settings) || check_printing(settings, error)) &&
            (!last_value(given, "sort") || check_sort(settings, error));
 }

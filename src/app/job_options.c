@@ -1,6 +1,8 @@
 #include "app/job_options.h"
 
 #include "app/moment.h"
+#include "base/text.h"
+#include "views/exploration.h"
 
 bool set_from(Settings *settings, const Option *option, const char *value, Buffer *error)
 {
@@ -26,4 +28,85 @@ bool set_by(Settings *settings, const Option *option, const char *value, Buffer 
 {
     (void)option;
     return group_by_parse(&settings->by, value, error);
+}
+
+bool set_explain(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    (void)option;
+    int symptom = text_choice(value, symptom_names, SYMPTOM_COUNT);
+    if (symptom < 0)
+        return fail(error, "must be one of failed, slow, late, waiting");
+    settings->explain = SYMPTOM_BIT(symptom);
+    return true;
+}
+
+static const Panel *panel_for(Settings *settings)
+{
+    if (settings->explain)
+        return settings->format == FORMAT_TABLE ? &explanations_panel
+                                                : &exported_explanations_panel;
+    Panel *panel = arena_allocate(&settings->arena, sizeof *panel);
+    *panel = groups_panel_by(settings->by);
+    return panel;
+}
+
+static bool check_exploring(const Settings *settings, Buffer *error)
+{
+    if (settings->replay)
+        return fail(error, "a recording holds no single jobs; group or explain them without "
+                           "--replay");
+    if (settings->check || settings->batch || settings->record || settings->what_ifs.count > 0)
+        return fail(error, "groups and explanations cannot go with --check, --batch, --record or "
+                           "--what-if");
+    if (settings->format != FORMAT_PROMETHEUS)
+        return true;
+    if (settings->explain)
+        return fail(error, "explanations are printed as a table, JSON or CSV");
+    for (size_t i = 0; i < settings->by.count; i++)
+        if (settings->by.items[i] == ATTRIBUTE_TENANT || settings->by.items[i] == ATTRIBUTE_TAG)
+            return fail(error, "tenants and tags never become metric labels; choose another --by, "
+                               "or JSON or CSV");
+    return true;
+}
+
+static bool check_unused(const Settings *settings, Buffer *error)
+{
+    const View *view = settings->view;
+    bool takes_jobs = settings->explain || view == &groups_view || view == &jobs_view;
+    if (settings->by.count > 0 && (view != &groups_view || settings->explain))
+        return fail(error, "--by is for the groups view");
+    if (settings->where.count > 0 && !takes_jobs)
+        return fail(error, "--where is for jobs, groups and explanations");
+    if ((settings->span.has_from || settings->span.has_to) && !takes_jobs && view != &timeline_view)
+        return fail(error, "--from and --to are for jobs, groups, explanations and the timeline; "
+                           "--at shows the fleet as it was");
+    return true;
+}
+
+bool settle_exploration(Settings *settings, bool view_was_given, Buffer *error)
+{
+    if (!view_was_given && settings->by.count > 0)
+        settings->view = &groups_view;
+    else if (!view_was_given && settings->explain)
+        settings->view = NULL;
+    else if (!view_was_given && settings->where.count > 0)
+        settings->view = &jobs_view;
+    if (!span_choice_check(settings->span, error) || !check_unused(settings, error))
+        return false;
+    if (!settings->explain && settings->view != &groups_view)
+        return true;
+    if (settings->by.count == 0)
+        settings->by = (GroupBy){{ATTRIBUTE_TENANT}, 1};
+    if (!settings_print(settings) && !settings->explain)
+        return true;
+    Exploration *question = &settings->exploration;
+    *question = (Exploration){settings->where, settings->span, settings->window, settings->by,
+                              settings->explain};
+    job_filter_add_scope(&question->filter, settings->scope, &settings->arena);
+    if (settings->has_at) {
+        question->span.has_to = true;
+        question->span.to = settings->at;
+    }
+    settings->exploration_panel = panel_for(settings);
+    return check_exploring(settings, error);
 }

@@ -121,6 +121,8 @@ static void handle_trouble(LivePrinter *live, Progress *fleet)
 /* NULL if the present is what was asked for. */
 static const Lookup *lookup_for(const Settings *settings, const SourceState *state)
 {
+    if (settings->exploration_panel)
+        return &state->exploration;
     if (settings->job)
         return &state->job;
     if (settings->view == &jobs_view)
@@ -156,7 +158,7 @@ static int take_state(void *client, size_t index)
         fleet->is_done = settings->count > 0;
     } else if (state->trouble) {
         handle_trouble(live, fleet);
-    } else if (lookup && lookup->serial > 0) {
+    } else if (lookup && lookup->serial > 0 && !lookup->is_loading) {
         take_answer(live, fleet, lookup);
     } else if (!lookup && state->read_at > fleet->last_read_at && !state->loading) {
         fleet->last_read_at = state->read_at;
@@ -182,10 +184,14 @@ static int finish(LivePrinter *live)
 static void miss_deadline(LivePrinter *live, Progress *fleet)
 {
     const SourceState *state = &fleet->source->state;
+    const Lookup *lookup = lookup_for(fleet->source->settings, state);
+    Label share =
+        label_printf("%s of the span was read", format_percent(lookup ? lookup->progress : 0).text);
+    const char *reason = lookup && lookup->is_loading ? share.text : "the server is slow or silent";
     Buffer cause = {0};
     buffer_printf(&cause, "no whole snapshot within the deadline of %s (--deadline): %s",
                   format_duration(fleet->source->settings->deadline_s).text,
-                  state->trouble ? state->cause : "the server is slow or silent");
+                  state->trouble ? state->cause : reason);
     give_up_on(live, fleet, buffer_text(&cause));
     buffer_free(&cause);
 }
@@ -223,6 +229,9 @@ static const char *only_name(Texts patterns)
 
 static Request request_for(const Settings *settings)
 {
+    if (settings->exploration_panel)
+        return (Request){
+            .kind = REQUEST_EXPLORE, .exploration = settings->exploration, .serial = 1};
     if (settings->job)
         return (Request){.kind = REQUEST_JOB, .text = settings->job, .serial = 1};
     if (settings->view != &jobs_view)

@@ -9,14 +9,20 @@
 #include "base/files.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "export/exploration_report.h"
 #include "export/timeline_table.h"
 #include "views/fleets.h"
 
 Report report_for(const Settings *settings, const char *fleet, Snapshot *snapshot)
 {
+    Scope scope = settings->scope;
+    if (settings->exploration_panel) /* its filter has done that */
+        scope = (Scope){0};
     return (Report){.snapshot = snapshot,
                     .view = settings->view,
-                    .scope = settings->scope,
+                    .scope = scope,
+                    .panel = settings->exploration_panel,
+                    .exploration = &settings->exploration,
                     .sort = settings->sort,
                     .ascii = settings->ascii,
                     .fleet = fleet,
@@ -192,6 +198,6 @@ int printer_print_all(Printer *printer, const Report *reports, size_t count)
     }
     if (count > 1)
         reports_as_availability(&out, reports, count);
-    reports_as_prometheus(&out, reports, count);
+    (reports->panel ? groups_as_prometheus : reports_as_prometheus)(&out, reports, count);
     return write_out(printer, &out, status);
 }

@@ -29,6 +29,10 @@ static Preferences preferences_of(const Settings *settings)
         .at = settings->has_at && !settings->replay ? &settings->at : NULL,
         .job = settings->job,
         .search = settings->search,
+        .where = settings->where,
+        .span = settings->span,
+        .by = settings->by,
+        .explain = settings->explain,
         .admin_url = settings->admin_url,
         .themes = &settings->themes,
     };

@@ -3,7 +3,7 @@
 
 #include "app/http.h"
 #include "ledger/target.h"
-#include "model/job_filter.h"
+#include "model/exploration.h"
 #include "rules/policy.h"
 #include "source/request.h"
 #include "ui/theme.h"
@@ -34,6 +34,9 @@ typedef struct {
     SpanChoice span;
     JobFilter where;
     GroupBy by;
+    Symptoms explain;
+    Exploration exploration;        /* what these come to, if there is */
+    const Panel *exploration_panel; /* a panel to print it with */
     const char *job;
     const char *search;
     WhatIfs what_ifs;

@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "views/cell.h"
+#include "views/exploration.h"
 
 static void add_text(Buffer *out, const char *text)
 {
@@ -103,6 +104,8 @@ static void add_line(Buffer *out, const Report *report, const ColumnList *column
 
 static ColumnList csv_columns(const Panel *panel)
 {
+    if (panel->table == TABLE_GROUPS)
+        return group_columns(panel);
     return panel->set ? row_set_columns(panel->set) : stored_columns(panel->table);
 }
 

@@ -1,6 +1,7 @@
 /* Chooses and orders the rows that a report's JSON holds. */
 #include "export/report.h"
 
+#include "export/exploration_report.h"
 #include "export/timeline_table.h"
 #include "model/commands.h"
 #include "record/json_cell.h"
@@ -96,6 +97,10 @@ static void add_timeline(JsonDraft *draft, const Report *report)
 
 void report_as_json(Buffer *out, const Report *report)
 {
+    if (report->snapshot && report->panel) {
+        exploration_as_json(out, report);
+        return;
+    }
     JsonDraft draft = {0};
     if (!report->snapshot)
         draft.document.root = json_pack("{si ss so}", "format", JSON_FORMAT, "status", "UNKNOWN",

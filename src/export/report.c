@@ -31,6 +31,8 @@ const Panel *panel_of(RowSetId set)
 
 const Panel *report_panel(const Report *report)
 {
+    if (report->panel)
+        return report->panel;
     if (report->is_one_job)
         return &jobs_panel;
     return report->view == &timeline_view ? &timeline_panel : view_panel(report->view);
@@ -38,7 +40,8 @@ const Panel *report_panel(const Report *report)
 
 bool report_is_one_table(const Report *report)
 {
-    return report->is_one_job || report->view == &jobs_view || report->view == &fleets_view;
+    return report->is_one_job || report->panel || report->view == &jobs_view ||
+           report->view == &fleets_view;
 }
 
 bool report_has(const Report *report, RowSetId set)

@@ -1,6 +1,7 @@
 /* A snapshot, written out for people or for other programs. */
 #pragma once
 
+#include "model/exploration.h"
 #include "record/row_sets.h"
 #include "views/health.h"
 #include "views/listing.h"
@@ -13,6 +14,8 @@ typedef struct {
     const char *fleet;  /* its name, only if there are several */
     const View *view;   /* NULL for all panels */
     bool is_one_job;
+    const Panel *panel;             /* of groups or explanations, or NULL */
+    const Exploration *exploration; /* that those answer */
     Scope scope;
     const char *sort;
     Texts what_ifs; /* that its capacity supposes */

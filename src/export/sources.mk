@@ -1,6 +1,8 @@
 libtaskqtop_a_SOURCES += \
 	src/export/check_report.c \
 	src/export/csv_report.c \
+	src/export/exploration_report.c \
+	src/export/exploration_report.h \
 	src/export/exposition.c \
 	src/export/exposition.h \
 	src/export/json_report.c \

@@ -7,6 +7,7 @@
 #include "export/text_parts.h"
 #include "model/commands.h"
 #include "views/cell.h"
+#include "views/exploration.h"
 #include "views/layout.h"
 #include "views/notes.h"
 
@@ -98,6 +99,12 @@ static void add_title(Buffer *out, const Report *report)
     else
         buffer_printf(&line, "UNKNOWN: %s", report->cause);
     end_line(out, &line, report->ascii);
+    if (snapshot && report->panel) {
+        describe_exploration(&line, report->exploration);
+        buffer_add(&line, ", from ");
+        span_describe(&line, (Span){snapshot->from, snapshot->to});
+        end_line(out, &line, report->ascii);
+    }
     if (report->warning) {
         buffer_printf(&line, "NOT CURRENT: %s", report->warning);
         end_line(out, &line, report->ascii);

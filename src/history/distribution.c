@@ -33,7 +33,7 @@ static double middle_of(const Distribution *distribution, int bin)
     return bin < 0 ? -middle : middle;
 }
 
-void distribution_bin(Distribution *distribution)
+static void turn_samples_into_bins(Distribution *distribution)
 {
     EACH (const int64_t, sample, distribution->samples)
         bins_add(&distribution->bins, bin_of(distribution, *sample), 1);
@@ -57,7 +57,7 @@ void distribution_add(Distribution *distribution, int64_t sample, size_t exact_l
     }
     ARRAY_PUSH(distribution->samples, sample);
     if (distribution->samples.count > exact_limit)
-        distribution_bin(distribution);
+        turn_samples_into_bins(distribution);
 }
 
 void distribution_pack(const Distribution *distribution, Buffer *out)
@@ -79,7 +79,7 @@ void distribution_unpack(Distribution *distribution, Reader *in, size_t exact_li
         distribution_add(distribution, take_near(in, 0), exact_limit);
     uint64_t binned = bins_unpack(&distribution->bins, in, -LAST_BIN, LAST_BIN);
     if (distribution->bins.counts)
-        distribution_bin(distribution);
+        turn_samples_into_bins(distribution);
     if (binned == 0)
         return;
     int64_t min = take_near(in, 0);

@@ -23,8 +23,6 @@ typedef struct {
 } Distribution;
 
 void distribution_add(Distribution *distribution, int64_t sample, size_t exact_limit);
-/* Gives up the samples for bins. */
-void distribution_bin(Distribution *distribution);
 void distribution_pack(const Distribution *distribution, Buffer *out);
 void distribution_unpack(Distribution *distribution, Reader *in, size_t exact_limit);
 

@@ -5,6 +5,8 @@ libtaskqtop_a_SOURCES += \
 	src/ledger/history_rows.h \
 	src/ledger/job_row.c \
 	src/ledger/job_row.h \
+	src/ledger/job_scan.c \
+	src/ledger/job_scan.h \
 	src/ledger/job_where.c \
 	src/ledger/job_where.h \
 	src/ledger/ledger.c \

@@ -79,16 +79,25 @@ const char *wire_uuid_text(Wire wire, Arena *arena)
     return arena_string(arena, uuid_to_text(&uuid).text);
 }
 
-/* An array of any dimensions comes out flat, as unnest gives it. */
+Wire wire_elements(Wire array)
+{
+    size_t dimensions = (uint32_t)wire_take_integer(&array, 4);
+    take(&array, 8 + 8 * dimensions); /* flags, element type, and each dimension's size and base */
+    return array;
+}
+
+Wire wire_take_element(Wire *elements)
+{
+    int64_t size = wire_take_integer(elements, 4);
+    return size < 0 ? (Wire){0} : take(elements, (size_t)size);
+}
+
 Texts wire_texts(Wire wire, Arena *arena)
 {
-    size_t dimensions = (uint32_t)wire_take_integer(&wire, 4);
-    take(&wire, 8 + 8 * dimensions); /* flags, element type, and each dimension's size and base */
+    wire = wire_elements(wire);
     const char **items = arena_allocate(arena, wire.size / 4 * sizeof *items);
     size_t count = 0;
-    while (wire.size >= 4) {
-        int64_t size = wire_take_integer(&wire, 4);
-        items[count++] = size < 0 ? NULL : wire_text(take(&wire, (size_t)size), arena);
-    }
+    while (wire.size >= 4)
+        items[count++] = wire_text(wire_take_element(&wire), arena);
     return (Texts){items, count};
 }

@@ -12,6 +12,8 @@ typedef struct {
 int64_t wire_take_integer(Wire *wire, size_t size);
 double wire_take_float(Wire *wire);
 Uuid wire_take_uuid(Wire *wire);
+/* From what wire_elements gave, while that has a size. */
+Wire wire_take_element(Wire *elements);
 
 /* These read a whole value. A null is false, 0, NAN, INSTANT_NONE or NULL. */
 bool wire_flag(Wire wire);
@@ -23,3 +25,5 @@ uint64_t wire_interval(Wire wire);
 const char *wire_text(Wire wire, Arena *arena);
 const char *wire_uuid_text(Wire wire, Arena *arena);
 Texts wire_texts(Wire wire, Arena *arena);
+/* An array of any dimensions comes out flat, as unnest gives it. */
+Wire wire_elements(Wire array);

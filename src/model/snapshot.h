@@ -28,6 +28,8 @@ typedef enum {
     TABLE_JOB_EVENTS,
     TABLE_FLEETS,
     TABLE_TIMELINE,
+    TABLE_GROUPS,
+    TABLE_EXPLANATIONS,
     TABLE_COUNT
 } TableId;
 
@@ -42,6 +44,8 @@ typedef struct Snapshot {
     Instant taken_at;
     bool is_past; /* made from what the ledger has kept of that instant */
     Window window;
+    Instant from; /* with the next, the span of groups or explanations */
+    Instant to;
     const char *host;
     const char *database;
     const char *schema;

@@ -5,6 +5,8 @@ libtaskqtop_a_SOURCES += \
 	src/model/column.h \
 	src/model/commands.c \
 	src/model/commands.h \
+	src/model/exploration.c \
+	src/model/exploration.h \
 	src/model/facts.c \
 	src/model/facts.h \
 	src/model/fields/actor.def \
@@ -13,11 +15,13 @@ libtaskqtop_a_SOURCES += \
 	src/model/fields/capacity.def \
 	src/model/fields/error.def \
 	src/model/fields/event.def \
+	src/model/fields/explanation.def \
 	src/model/fields/failure.def \
 	src/model/fields/finding.def \
 	src/model/fields/fleet.def \
 	src/model/fields/fleets.def \
 	src/model/fields/forecast.def \
+	src/model/fields/group.def \
 	src/model/fields/job.def \
 	src/model/fields/job_event.def \
 	src/model/fields/members.h \

@@ -1,5 +1,6 @@
 /* Every table of a snapshot. Here the files of fields/ read as columns. */
 #include "model/column.h"
+#include "model/exploration.h"
 #include "model/job.h"
 
 #undef FIELD
@@ -116,6 +117,18 @@ static const Column STEPS[] = {
 };
 #undef ROW
 
+#define ROW GroupRow
+static const Column GROUPS[] = {
+#include "model/fields/group.def"
+};
+#undef ROW
+
+#define ROW ExplanationRow
+static const Column EXPLANATIONS[] = {
+#include "model/fields/explanation.def"
+};
+#undef ROW
+
 /* The size of the array is negative, and so an error, if the columns would overflow a list. */
 #define ROWS(RowType, array)                                                                       \
     .row_size = sizeof(RowType), .columns = (array),                                               \
@@ -182,5 +195,7 @@ const TableInfo table_info[TABLE_COUNT] = {
     [TABLE_FLEETS] = {.name = "fleets",
                       ROWS(FleetsRow, FLEETS),
                       .key_fields = {FIELD_ID(FleetsRow, fleet)}},
+    [TABLE_GROUPS] = {.name = "groups", ROWS(GroupRow, GROUPS)},
+    [TABLE_EXPLANATIONS] = {.name = "explanations", ROWS(ExplanationRow, EXPLANATIONS)},
     [TABLE_TIMELINE] = {.name = "timeline", ROWS(StepRow, STEPS)},
 };

@@ -123,8 +123,7 @@ static int append_chunk(const char *bytes, size_t size, void *out)
     return 0;
 }
 
-/* Frees the value. */
-static void write_value(Buffer *out, json_t *value)
+void json_write_value(Buffer *out, json_t *value)
 {
     json_dump_callback(value, append_chunk, out,
                        JSON_COMPACT | JSON_ENSURE_ASCII | JSON_ENCODE_ANY |
@@ -139,7 +138,7 @@ static void write_rows(Buffer *out, const LateRows *rows)
         if (rows->set && !row_set_takes(rows->set, rows->chosen.rows[i]))
             continue;
         buffer_add(out, written++ > 0 ? "," : "");
-        write_value(out, json_from_row(&rows->columns, rows->chosen.rows[i]));
+        json_write_value(out, json_from_row(&rows->columns, rows->chosen.rows[i]));
     }
     buffer_add(out, "]");
 }
@@ -153,7 +152,7 @@ static void write_part(Buffer *out, const Document *document, json_t *part)
         }
     }
     if (!json_is_object(part)) {
-        write_value(out, json_incref(part));
+        json_write_value(out, json_incref(part));
         return;
     }
     buffer_add(out, "{");
@@ -161,7 +160,7 @@ static void write_part(Buffer *out, const Document *document, json_t *part)
     for (void *member = json_object_iter(part); member;
          member = json_object_iter_next(part, member)) {
         buffer_add(out, written++ > 0 ? "," : "");
-        write_value(out, json_string(json_object_iter_key(member)));
+        json_write_value(out, json_string(json_object_iter_key(member)));
         buffer_add(out, ":");
         write_part(out, document, json_object_iter_value(member));
     }

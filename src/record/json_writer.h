@@ -45,3 +45,5 @@ Document snapshot_to_document(const Snapshot *snapshot, const Excerpt *excerpt);
 void document_end_line(Buffer *out, Document *document);
 /* The members "unread", "loading" and "omitted". */
 void json_add_what_is_missing(json_t *root, const Snapshot *snapshot);
+/* Appends the value, and frees it. */
+void json_write_value(Buffer *out, json_t *value);

@@ -34,7 +34,7 @@ void source_state_free(SourceState *state)
         snapshot_release(state->snapshots[window]);
         state->snapshots[window] = NULL;
     }
-    Lookup *lookups[] = {&state->past, &state->jobs, &state->job};
+    Lookup *lookups[] = {&state->past, &state->jobs, &state->job, &state->exploration};
     for (size_t i = 0; i < COUNT_OF(lookups); i++) {
         snapshot_release(lookups[i]->snapshot);
         *lookups[i] = (Lookup){0};
@@ -48,6 +48,7 @@ void source_state_copy(SourceState *to, const SourceState *from)
     snapshot_retain(from->past.snapshot);
     snapshot_retain(from->jobs.snapshot);
     snapshot_retain(from->job.snapshot);
+    snapshot_retain(from->exploration.snapshot);
     source_state_free(to);
     *to = *from;
 }

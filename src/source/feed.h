@@ -27,6 +27,8 @@ typedef struct {
     char text[STATE_TEXT]; /* why it failed, or else what the user should know of it, or empty */
     bool has_more;         /* of a page of jobs */
     JobCursor next;        /* then where the next starts; its text is in the snapshot */
+    bool is_loading;       /* a fuller answer with the same serial will follow */
+    double progress;       /* then the share that has been read */
 } Lookup;
 
 typedef struct {
@@ -44,9 +46,10 @@ typedef struct {
     char notice[STATE_TEXT]; /* a trouble that does not stop the snapshots, such as a full disk */
     Label job_id;
     char job_message[4 * STATE_TEXT];
-    Lookup past; /* a whole snapshot as of that instant */
-    Lookup jobs; /* only TABLE_JOBS, in the order of the listing */
-    Lookup job;  /* one row of TABLE_JOBS, with TABLE_ATTEMPTS and TABLE_JOB_EVENTS, oldest first */
+    Lookup past;        /* a whole snapshot as of that instant */
+    Lookup exploration; /* only TABLE_GROUPS or TABLE_EXPLANATIONS */
+    Lookup jobs;        /* only TABLE_JOBS, in the order of the listing */
+    Lookup job; /* one row of TABLE_JOBS, with TABLE_ATTEMPTS and TABLE_JOB_EVENTS, oldest first */
     unsigned schema_listings; /* rises each time that the source has updated its SchemaList */
     bool is_dropped;          /* its schema matched a pattern and is gone, which is no failure */
     bool is_replay;

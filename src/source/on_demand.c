@@ -1,17 +1,28 @@
 #include "source/on_demand.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "base/format.h"
 #include "ledger/read_job.h"
 #include "ledger/read_jobs.h"
 
+/* Even without a budget, so that a long read never holds back vacuum. */
+#define LONGEST_TRANSACTION_S 1.0
+
 static const RequestKind REQUEST_OF[ON_DEMAND_COUNT] = {
     [ON_DEMAND_MESSAGE] = REQUEST_ERROR_MESSAGE,
     [ON_DEMAND_JOB] = REQUEST_JOB,
     [ON_DEMAND_JOBS] = REQUEST_JOBS,
     [ON_DEMAND_PAST] = REQUEST_PAST,
+    [ON_DEMAND_EXPLORATION] = REQUEST_EXPLORE,
 };
+
+static void forget_exploration(OnDemandReads *on_demand)
+{
+    explorer_free(on_demand->explorer);
+    on_demand->explorer = NULL;
+}
 
 void on_demand_accept(OnDemandReads *on_demand, const Request *request)
 {
@@ -22,6 +33,11 @@ void on_demand_accept(OnDemandReads *on_demand, const Request *request)
         requests_add(&on_demand->latest[kind], request);
         on_demand->is_pending[kind] = true;
     }
+    if (request->kind == REQUEST_EXPLORE || request->kind == REQUEST_CANCEL)
+        forget_exploration(on_demand);
+    if (request->kind == REQUEST_CANCEL)
+        on_demand->is_pending[ON_DEMAND_JOBS] = on_demand->is_pending[ON_DEMAND_EXPLORATION] =
+            false;
     bool is_in_past = on_demand->latest[ON_DEMAND_PAST].list.count > 0;
     if (request->kind == REQUEST_PAST)
         past_go_to(&on_demand->past, request->at);
@@ -49,13 +65,20 @@ bool on_demand_is_pending(const OnDemandReads *on_demand)
     return first_pending(on_demand) < ON_DEMAND_COUNT;
 }
 
+bool on_demand_is_long(const OnDemandReads *on_demand)
+{
+    return first_pending(on_demand) == ON_DEMAND_EXPLORATION && on_demand->explorer;
+}
+
 /* It takes the snapshot. */
 static void answer(OnDemandReads *on_demand, OnDemandKind kind, Lookup found, const char *text,
                    SourceState *state)
 {
     const Request *request = on_demand->latest[kind].list.items;
-    on_demand->is_pending[kind] =
-        kind == ON_DEMAND_PAST && found.snapshot && on_demand->past.is_loading;
+    on_demand->is_pending[kind] = found.is_loading || (kind == ON_DEMAND_PAST && found.snapshot &&
+                                                       on_demand->past.is_loading);
+    if (kind == ON_DEMAND_EXPLORATION && !found.is_loading)
+        forget_exploration(on_demand);
     if (kind == ON_DEMAND_MESSAGE) {
         state->job_id = label_printf("%s", request->text);
         snprintf(state->job_message, sizeof state->job_message, "%s", text);
@@ -63,7 +86,8 @@ static void answer(OnDemandReads *on_demand, OnDemandKind kind, Lookup found, co
     }
     Lookup *const places[ON_DEMAND_COUNT] = {[ON_DEMAND_JOB] = &state->job,
                                              [ON_DEMAND_JOBS] = &state->jobs,
-                                             [ON_DEMAND_PAST] = &state->past};
+                                             [ON_DEMAND_PAST] = &state->past,
+                                             [ON_DEMAND_EXPLORATION] = &state->exploration};
     found.serial = request->serial;
     snprintf(found.text, sizeof found.text, "%s", text);
     snapshot_release(places[kind]->snapshot);
@@ -106,13 +130,37 @@ static Lookup run_on_demand(OnDemandReads *on_demand, OnDemandKind kind, const W
     return found;
 }
 
+/* Without a budget nobody watches it fill in, so only the whole answer has a snapshot. */
+static Lookup explore(OnDemandReads *on_demand, const Watcher *live, double budget_s, Buffer *text)
+{
+    const Request *request = on_demand->latest[ON_DEMAND_EXPLORATION].list.items;
+    if (!on_demand->explorer)
+        on_demand->explorer = explorer_new(&request->exploration, live->policy);
+    Explorer *explorer = on_demand->explorer;
+    Facts facts = facts_new();
+    bool has_read =
+        ledger_begin(live->ledger, live->now, &facts, &(Identity){0}) &&
+        explorer_read(explorer, live->ledger, &facts, MIN(budget_s, LONGEST_TRANSACTION_S), text);
+    ledger_end(live->ledger);
+    facts_free(&facts);
+    if (!has_read)
+        return (Lookup){0};
+    Lookup found = {.is_loading = !explorer_is_whole(explorer),
+                    .progress = explorer_progress(explorer)};
+    if (!found.is_loading || isfinite(budget_s))
+        found.snapshot = explorer_answer(explorer, text);
+    return found;
+}
+
 Trouble on_demand_serve(OnDemandReads *on_demand, const Watcher *live, Window window,
                         double budget_s, SourceState *state)
 {
     OnDemandKind kind = first_pending(on_demand);
     Buffer text = {0};
-    Lookup found = run_on_demand(on_demand, kind, live,
-                                 (PastRead){.window = window, .budget_s = budget_s}, &text);
+    PastRead read = {.window = window, .budget_s = budget_s};
+    Lookup found = kind == ON_DEMAND_EXPLORATION
+                       ? explore(on_demand, live, budget_s, &text)
+                       : run_on_demand(on_demand, kind, live, read, &text);
     Trouble trouble = ledger_trouble(live->ledger);
     if (trouble && kind == ON_DEMAND_PAST)
         past_forget(&on_demand->past);
@@ -138,4 +186,5 @@ void on_demand_free(OnDemandReads *on_demand)
     for (OnDemandKind kind = 0; kind < ON_DEMAND_COUNT; kind++)
         requests_free(&on_demand->latest[kind]);
     past_forget(&on_demand->past);
+    forget_exploration(on_demand);
 }

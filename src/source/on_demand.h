@@ -1,6 +1,7 @@
 /* What is read only when someone asks, each in a transaction of its own between refreshes. */
 #pragma once
 
+#include "source/explorer.h"
 #include "source/feed.h"
 #include "source/past.h"
 
@@ -9,6 +10,7 @@ typedef enum {
     ON_DEMAND_JOB,
     ON_DEMAND_JOBS,
     ON_DEMAND_PAST,
+    ON_DEMAND_EXPLORATION,
     ON_DEMAND_COUNT
 } OnDemandKind;
 
@@ -17,10 +19,13 @@ typedef struct {
     Requests latest[ON_DEMAND_COUNT]; /* of each kind, only the last request counts */
     bool is_pending[ON_DEMAND_COUNT];
     PastReader past;
+    Explorer *explorer; /* while its exploration is pending */
 } OnDemandReads;
 
 void on_demand_accept(OnDemandReads *on_demand, const Request *request);
 bool on_demand_is_pending(const OnDemandReads *on_demand);
+/* Whether the next is the rest of a long read, which should leave the server time for itself. */
+bool on_demand_is_long(const OnDemandReads *on_demand);
 /* Works on one, and puts its answer in the state. After a Trouble it stays pending. */
 Trouble on_demand_serve(OnDemandReads *on_demand, const Watcher *live, Window window,
                         double budget_s, SourceState *state);

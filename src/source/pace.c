@@ -47,3 +47,8 @@ double pace_history_budget(double requested_s)
 {
     return CLAMP(requested_s * BUSY_SHARE / 2, SHORTEST_BUDGET_S, LONGEST_BUDGET_S);
 }
+
+double pace_rest(double busy_s, double cost_s, double requested_s)
+{
+    return busy_s / (BUSY_SHARE - cost_s / pace_interval(cost_s, requested_s)) - busy_s;
+}

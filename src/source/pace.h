@@ -18,3 +18,5 @@ double pace_cost(const Pace *pace);
 double pace_interval(double cost_s, double requested_s);
 /* How long one refresh may spend on history that is not urgent. */
 double pace_history_budget(double requested_s);
+/* How long to rest after part of a long read, which gets the time that refreshes leave it. */
+double pace_rest(double busy_s, double cost_s, double requested_s);

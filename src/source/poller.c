@@ -34,6 +34,7 @@ typedef struct {
     uint64_t whole_refreshes;
     double started_at; /* of the last refresh, with or without trouble */
     double ended_at;   /* of the last work of any kind */
+    double rested_at;  /* when a long read on demand may go on */
     double recorded_at;
     double listed_at;
 } Poller;
@@ -203,7 +204,21 @@ static double next_refresh_at(const Poller *poller)
 
 static double next_on_demand_at(const Poller *poller)
 {
+    if (on_demand_is_long(&poller->on_demand) && !is_exact(poller))
+        return MAX(next_try_at(poller), poller->rested_at);
     return on_demand_is_pending(&poller->on_demand) ? next_try_at(poller) : INFINITY;
+}
+
+static Trouble read_on_demand(Poller *poller)
+{
+    const SourceOptions *source_options = &poller->source_options;
+    double started = ledger_server_seconds(poller->watcher.ledger);
+    Trouble trouble = on_demand_serve(&poller->on_demand, &poller->watcher, source_options->window,
+                                      history_budget(poller), &poller->state);
+    double busy_s = ledger_server_seconds(poller->watcher.ledger) - started;
+    poller->rested_at =
+        monotonic_seconds() + pace_rest(busy_s, load(poller).cost_s, source_options->interval_s);
+    return trouble;
 }
 
 /* If its own schema is gone, only the list tells whether any other is left to watch. */
@@ -234,9 +249,7 @@ static void work(Poller *poller)
     replace_string(&poller->password, NULL);
     Trouble trouble = list_schemas(poller);
     if (!trouble && poller->ran_on_demand_last)
-        trouble =
-            on_demand_serve(&poller->on_demand, &poller->watcher, poller->source_options.window,
-                            history_budget(poller), &poller->state);
+        trouble = read_on_demand(poller);
     else if (!trouble)
         trouble = refresh(poller);
     note_outcome(poller, trouble);

@@ -5,6 +5,7 @@ void requests_add(Requests *requests, const Request *request)
     Request copy = *request;
     copy.text = arena_string(&requests->arena, request->text);
     copy.jobs = job_query_copy(&request->jobs, &requests->arena);
+    copy.exploration.filter = job_filter_copy(request->exploration.filter, &requests->arena);
     ARRAY_PUSH(requests->list, copy);
 }
 

@@ -1,8 +1,8 @@
 /* What a reader can ask of a source. A source ignores the kinds that mean nothing to it. */
 #pragma once
 
+#include "model/exploration.h"
 #include "model/job.h"
-#include "model/span.h"
 
 typedef enum { SEEK_STEP, SEEK_SHARE, SEEK_FINDING } SeekKind;
 
@@ -28,6 +28,8 @@ typedef enum {
     REQUEST_PRESENT,       /* lets go of the past */
     REQUEST_JOBS,          /* jobs, for SourceState.jobs */
     REQUEST_JOB,           /* text, an id, for SourceState.job */
+    REQUEST_EXPLORE,       /* exploration, for SourceState.exploration */
+    REQUEST_CANCEL,        /* drops what is left to read of jobs or an exploration */
 } RequestKind;
 
 typedef struct {
@@ -38,6 +40,7 @@ typedef struct {
     Seek seek;
     Moment at;
     JobQuery jobs;
+    Exploration exploration;
     unsigned serial; /* any number, which comes back with the answer */
 } Request;
 

@@ -1,6 +1,8 @@
 libtaskqtop_a_SOURCES += \
 	src/source/catch_up.c \
 	src/source/catch_up.h \
+	src/source/explorer.c \
+	src/source/explorer.h \
 	src/source/feed.c \
 	src/source/feed.h \
 	src/source/on_demand.c \

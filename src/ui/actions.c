@@ -4,6 +4,8 @@
 
 #include "base/format.h"
 #include "export/save.h"
+#include "ui/answer.h"
+#include "ui/pages/pages.h"
 #include "ui/time_actions.h"
 
 static Pane *focused_pane(Board *board)
@@ -56,11 +58,20 @@ static void cycle_panes(Board *board, int index)
     page_shift_focus(board_listed_page(board), -step_of(index), true);
 }
 
+static void clear_selection(Preferences *preferences)
+{
+    preferences->scope = (Scope){0};
+    preferences->where = (JobFilter){0};
+    preferences->span = (SpanChoice){0};
+}
+
 static void go_back(Board *board, int index)
 {
     (void)index;
     Page *page = board_page(board);
     Preferences *preferences = &board->preferences;
+    if (answer_stop(board, page))
+        return;
     if (page->filter.size > 0)
         buffer_truncate(&page->filter, 0);
     else if (board->past.is_on)
@@ -72,7 +83,7 @@ static void go_back(Board *board, int index)
     else if (board_has_siblings(board))
         board_switch(board, board->all->list);
     else if (!preferences->wall)
-        preferences->scope = (Scope){0};
+        clear_selection(preferences);
     board_unlist(board);
 }
 
@@ -193,6 +204,18 @@ const Action actions[] = {
      .help = "go to a name or a job",
      .run = start_goto,
      .reach = REACHES_CHOSEN_FLEET},
+    {.keys = "b B",
+     .help = "group its jobs, or all",
+     .run = group_jobs,
+     .audience = FOR_LIVE,
+     .reach = REACHES_CHOSEN_FLEET,
+     .needs_cursor = true},
+    {.keys = "E",
+     .help = "explain its jobs",
+     .run = explain_jobs,
+     .audience = FOR_LIVE,
+     .reach = REACHES_CHOSEN_FLEET,
+     .needs_cursor = true},
     {.keys = "Tab Shift-Tab",
      .help = "next, previous view",
      .run = cycle_views,

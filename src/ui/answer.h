@@ -7,3 +7,5 @@
 void answer_settle(Board *board, Page *page, Request request, const Lookup *lookup);
 /* Why the answer has no rows, or NULL if it just has none. */
 const char *answer_absence(const Page *page);
+/* Stops a long read, and keeps what has come of it. False if there is none. */
+bool answer_stop(Board *board, Page *page);

@@ -74,6 +74,11 @@ void board_settle(Board *board)
     Page *page = board_page(board);
     if (page->kind->settle)
         page->kind->settle(board, page);
+    if (board->reads_long && page->answer.awaited != board->last_lookup) {
+        board_send(board, (Request){.kind = REQUEST_CANCEL});
+        board->reads_long = false;
+        board->last_lookup = 0;
+    }
 }
 
 void board_visit(Board *board, Moment moment)
@@ -194,8 +199,12 @@ bool board_has_siblings(const Board *board)
 
 Places board_places(const Board *board)
 {
-    return places_matching(buffer_text(&board->typed), board_snapshot(board),
-                           board_has_siblings(board) ? board_snapshot(board->all->list) : NULL);
+    Places places =
+        places_matching(buffer_text(&board->typed), board_snapshot(board),
+                        board_has_siblings(board) ? board_snapshot(board->all->list) : NULL);
+    if (!board->preferences.is_replay)
+        places_add_searches(&places, buffer_text(&board->typed));
+    return places;
 }
 
 void board_switch(Board *from, Board *to)

@@ -22,6 +22,10 @@ typedef struct {
     const Moment *at;   /* where to start, or NULL for the present */
     const char *job;    /* to open at once, or NULL */
     const char *search; /* for the jobs view, or NULL */
+    JobFilter where;
+    SpanChoice span;
+    GroupBy by;
+    Symptoms explain; /* to open at once */
     const char *admin_url;
     const Themes *themes;
 } Preferences;
@@ -79,6 +83,7 @@ struct Board {
     Past past;
     unsigned serials;
     unsigned last_lookup;
+    bool reads_long;   /* for that one, so the source is told if no page awaits it any more */
     double compared_s; /* how far back the span that lies behind a timeline is, or 0 */
     WhatIfs what_ifs;
     Arena what_if_names;

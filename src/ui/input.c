@@ -49,10 +49,10 @@ static void run_on_fleets(Board *board, const Action *action, int index)
 
 static void run_action(Board *board, const Key *key)
 {
-    for (size_t i = 0; i < VIEW_COUNT; i++)
+    const Action *action = find_action(board_page(board)->kind->actions, board, key);
+    for (size_t i = 0; i < VIEW_COUNT && !action; i++)
         if (text_equal(all_views[i]->key, key->name.text))
             go_to_view(go_to_chosen_fleet(board), all_views[i]);
-    const Action *action = find_action(board_page(board)->kind->actions, board, key);
     action = action ? action : find_action(actions, board, key);
     if (!action)
         return;

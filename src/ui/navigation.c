@@ -11,6 +11,7 @@ static const struct {
 } OWN_PAGES[] = {
     {.view = &capacity_view, .kind = &capacity_page},
     {.view = &jobs_view, .kind = &jobs_page, .of_row = jobs_page_of},
+    {.view = &groups_view, .kind = &groups_page},
     {.view = &timeline_view, .kind = &timeline_page, .of_row = timeline_page_of},
     {.view = &fleets_view, .kind = &fleets_page},
 };
@@ -46,6 +47,7 @@ Board *board_new(const Preferences *preferences, double now)
         buffer_add(&board->view_page->filter, preferences->search);
     if (preferences->job)
         open_job(board, preferences->job);
+    explore_from_start(board);
     if (preferences->at)
         board_visit(board, *preferences->at);
     board_settle(board);
@@ -113,6 +115,8 @@ void go_to_place(Board *board, const Place *place)
         show_view(board, place->view);
     else if (place->kind == PLACE_FLEET)
         go_to_fleet(board, place->key);
+    else if (place->kind == PLACE_TENANT || place->kind == PLACE_TAG)
+        find_value(board, place->kind == PLACE_TAG ? ATTRIBUTE_TAG : ATTRIBUTE_TENANT, place->key);
     else
         board_open_page(board, page_open(kinds[place->kind], NULL, place->key, place->name));
 }
@@ -221,7 +225,7 @@ static const char *job_with_error(Page *page, Pick pick)
 {
     if (pick.row && pick.panel->table == TABLE_JOBS)
         return pick.row->key;
-    if (pick.row && pick.panel->is_looked_up)
+    if (pick.row && page->kind == &job_page)
         return page->subject;
     const ErrorRow *error = (const ErrorRow *)pick.row;
     if (error && pick.panel->table != TABLE_ERRORS)

@@ -24,6 +24,7 @@ libtaskqtop_a_SOURCES += \
 	src/ui/page.h \
 	src/ui/pages/actor.c \
 	src/ui/pages/capacity.c \
+	src/ui/pages/explore.c \
 	src/ui/pages/finding.c \
 	src/ui/pages/fleets.c \
 	src/ui/pages/job.c \

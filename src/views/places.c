@@ -10,9 +10,14 @@ enum { MOST_PLACES = 50, SHORTEST_ID = 8 };
 
 typedef enum { MATCH_WHOLE, MATCH_START, MATCH_PART, MATCH_NONE } Match;
 
-const char *const place_kind_names[PLACE_KIND_COUNT] = {
-    [PLACE_VIEW] = "view",   [PLACE_FLEET] = "fleet",   [PLACE_QUEUE] = "queue",
-    [PLACE_ACTOR] = "actor", [PLACE_WORKER] = "worker", [PLACE_JOB] = "job"};
+const char *const place_kind_names[PLACE_KIND_COUNT] = {[PLACE_VIEW] = "view",
+                                                        [PLACE_FLEET] = "fleet",
+                                                        [PLACE_QUEUE] = "queue",
+                                                        [PLACE_ACTOR] = "actor",
+                                                        [PLACE_WORKER] = "worker",
+                                                        [PLACE_JOB] = "job",
+                                                        [PLACE_TENANT] = "among tenants",
+                                                        [PLACE_TAG] = "among tags"};
 
 typedef struct {
     Places *places;
@@ -69,6 +74,13 @@ Places places_matching(const char *text, const Snapshot *snapshot, const Snapsho
         ARRAY_PUSH(places.list, (Place){.kind = PLACE_JOB, .name = id, .key = id});
     }
     return places;
+}
+
+void places_add_searches(Places *places, const char *text)
+{
+    const char *name = arena_string(&places->arena, text);
+    for (PlaceKind kind = PLACE_TENANT; kind <= PLACE_TAG && *text; kind++)
+        ARRAY_PUSH(places->list, (Place){.kind = kind, .name = name, .key = name});
 }
 
 void places_free(Places *places)

@@ -1,4 +1,4 @@
-/* Whatever can be reached by its name: a view, a queue, an actor, a worker, a fleet or a job. */
+/* Whatever can be reached by its name: a view, queue, actor, worker, fleet, job, tenant or tag. */
 #pragma once
 
 #include "views/view.h"
@@ -10,6 +10,8 @@ typedef enum {
     PLACE_ACTOR,
     PLACE_WORKER,
     PLACE_JOB,
+    PLACE_TENANT,
+    PLACE_TAG,
     PLACE_KIND_COUNT
 } PlaceKind;
 
@@ -29,4 +31,6 @@ extern const char *const place_kind_names[PLACE_KIND_COUNT];
 
 /* Whole names first, then those that start so, then the rest. Either snapshot may be NULL. */
 Places places_matching(const char *text, const Snapshot *snapshot, const Snapshot *fleets);
+/* Only the ledger knows its tenants and tags, so any text may be one. */
+void places_add_searches(Places *places, const char *text);
 void places_free(Places *places);

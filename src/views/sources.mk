@@ -9,12 +9,15 @@ libtaskqtop_a_SOURCES += \
 	src/views/each/failures.c \
 	src/views/each/findings.c \
 	src/views/each/fleets.c \
+	src/views/each/groups.c \
 	src/views/each/jobs.c \
 	src/views/each/overview.c \
 	src/views/each/provisioning.c \
 	src/views/each/timeline.c \
 	src/views/each/wait.c \
 	src/views/each/workers.c \
+	src/views/exploration.c \
+	src/views/exploration.h \
 	src/views/fleets.h \
 	src/views/forecast.c \
 	src/views/forecast.h \

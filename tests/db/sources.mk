@@ -7,6 +7,7 @@ database_tests += \
 	tests/db/fleets.test \
 	tests/db/forecast.test \
 	tests/db/gentle.test \
+	tests/db/groups.test \
 	tests/db/incidents.test \
 	tests/db/incremental.test \
 	tests/db/jobs.test \

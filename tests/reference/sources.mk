@@ -3,6 +3,7 @@ test_data += \
 	tests/reference/compare.jq \
 	tests/reference/cron.sql \
 	tests/reference/drain.sql \
+	tests/reference/groups.sql \
 	tests/reference/imbalance.sql \
 	tests/reference/overprovisioning.sql \
 	tests/reference/prelude.sql \

@@ -3,5 +3,6 @@ screen_tests += \
 	tests/screen/demo.test \
 	tests/screen/exploring.test \
 	tests/screen/fleets.test \
+	tests/screen/groups.test \
 	tests/screen/recording.test \
 	tests/screen/terminal.test

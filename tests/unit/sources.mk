@@ -1,5 +1,6 @@
 tests_unit_unit_SOURCES += \
 	tests/unit/changes.c \
+	tests/unit/explain.c \
 	tests/unit/fleet.c \
 	tests/unit/fleet.h \
 	tests/unit/fleet_backlog.c \

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/explore/groups.h"
 #include "base/text.h"
 #include "showcase.h"
 #include "views/fleets.h"
@@ -66,9 +67,27 @@ static void check_order(Snapshot *snapshot, const Panel *panel, Selection select
     listing_free(&again);
 }
 
+static Snapshot *some_groups(void)
+{
+    static const char *const tenants[] = {"b", NULL, "a", "b", "c"};
+    Policy policy = policy_standard();
+    Groups *groups = groups_new((GroupBy){{ATTRIBUTE_TENANT}, 1}, &policy);
+    for (size_t i = 0; i < COUNT_OF(tenants); i++)
+        groups_add(groups, &(ScannedJob){.phase = i % 3,
+                                         .has_started = true,
+                                         .run = (int64_t)i,
+                                         .values[ATTRIBUTE_TENANT] = tenants[i]});
+    Snapshot *snapshot = snapshot_new();
+    groups_write(groups, true, snapshot, &(Buffer){0});
+    groups_free(groups);
+    return snapshot;
+}
+
 /* With two rows or more in the panel's table. */
 static Snapshot *snapshot_for(const Panel *panel)
 {
+    if (panel->table == TABLE_GROUPS)
+        return some_groups();
     if (panel->is_looked_up)
         return showcase_jobs(panel != &jobs_panel);
     if (panel != &fleets_panel)

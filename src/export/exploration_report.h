@@ -1,0 +1,9 @@
+/* Groups and explanations, in the formats that differ from those of a plain table. */
+#pragma once
+
+#include "export/report.h"
+
+/* One line. */
+ReportWriter exploration_as_json;
+/* The groups must not be by tenant or tag: those are users' text, and too many for labels. */
+void groups_as_prometheus(Buffer *out, const Report *reports, size_t count);
