@@ -165,6 +165,8 @@ static Facts facts_of(const Fleet *fleet, FleetJobList *jobs)
         facts.leader = (LeaderFact){facts.workers.items[0].id, ago(&facts, fleet->leader_silent)};
     for (size_t i = 0; i < COUNT_OF(fleet->jobs) && fleet->jobs[i].state; i++)
         list_jobs(&facts, &fleet->jobs[i], jobs);
+    for (size_t i = 0; i < fleet->more_job_count; i++)
+        list_jobs(&facts, &fleet->more_jobs[i], jobs);
     EACH (const FleetJob, job, *jobs)
         if (job->like->state == RUNNING)
             add_running(&facts, job);

@@ -59,6 +59,8 @@ typedef struct {
     FleetActor actors[16];
     FleetWorkers workers[12];
     FleetJobs jobs[48];
+    const FleetJobs *more_jobs; /* where that list is too short */
+    size_t more_job_count;
     FleetSchedule schedules[6];
     bool no_leader;
     double leader_silent;
