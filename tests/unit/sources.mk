@@ -1,5 +1,7 @@
 tests_unit_unit_SOURCES += \
 	tests/unit/changes.c \
+	tests/unit/dispatch.c \
+	tests/unit/dispatch.h \
 	tests/unit/explain.c \
 	tests/unit/fleet.c \
 	tests/unit/fleet.h \
@@ -14,6 +16,8 @@ tests_unit_unit_SOURCES += \
 	tests/unit/numbers.c \
 	tests/unit/objectives.c \
 	tests/unit/pace.c \
+	tests/unit/random_fleets.c \
+	tests/unit/random_fleets.h \
 	tests/unit/recording.c \
 	tests/unit/rules.c \
 	tests/unit/rules_in_time.c \
