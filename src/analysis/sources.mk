@@ -25,15 +25,17 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/explore/job_sample.h \
 	src/analysis/forecast/ahead.c \
 	src/analysis/forecast/ahead.h \
+	src/analysis/forecast/arrivals.c \
 	src/analysis/forecast/backlogs.c \
 	src/analysis/forecast/buffering.c \
 	src/analysis/forecast/buffering.h \
+	src/analysis/forecast/concurrency.c \
+	src/analysis/forecast/departures.c \
 	src/analysis/forecast/forecast.c \
 	src/analysis/forecast/forecast.h \
 	src/analysis/forecast/limits.c \
 	src/analysis/forecast/outlook.c \
 	src/analysis/forecast/outlook.h \
-	src/analysis/forecast/paces.c \
 	src/analysis/forecast/rates.c \
 	src/analysis/forecast/rates.h \
 	src/analysis/forecast/remedy.c \

@@ -83,6 +83,10 @@ void history_forget(History *history)
         free(history->memos);
         history->memos = NULL;
     }
+    if (history->slots_seen)
+        map_free(history->slots_seen);
+    free(history->slots_seen);
+    history->slots_seen = NULL;
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
         forget_stream(&history->streams[stream]);
     map_free(&history->sampling.busy_actors);
@@ -223,6 +227,8 @@ void history_advance(History *history, Instant now, const Needs *needs)
     history->now = now;
     if (!history->memos)
         history->memos = allocate(1, sizeof(Memos));
+    if (!history->slots_seen)
+        history->slots_seen = allocate(1, sizeof(Map));
     drop_memos_before(history->memos, history->refresh++);
     history->needs = *needs;
     for (Stream stream = 0; stream < STREAM_COUNT; stream++) {

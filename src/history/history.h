@@ -60,7 +60,8 @@ typedef struct {
     int64_t check_everything_below; /* rows; so small a stream is checked whole at each refresh */
     uint64_t refresh;
     uint64_t last_version;
-    Memos *memos;                      /* apart, as they change when the history is only asked */
+    Memos *memos;    /* apart, as they change when the history is only asked */
+    Map *slots_seen; /* of each live worker that was full and does not record them; may be NULL */
     Timeline *timelines[WINDOW_COUNT]; /* the latest, or NULL */
     int64_t open_jobs;                 /* how many were due or running when those were made */
 } History;

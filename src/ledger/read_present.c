@@ -47,6 +47,7 @@ static void read_worker(Cursor *row, Facts *facts)
     worker.row_age = wire_number(cursor_take(row));
     worker.runs_steps = wire_flag(cursor_take(row));
     worker.refuses_steps = wire_flag(cursor_take(row));
+    worker.only_polls = wire_flag(cursor_take(row));
     ARRAY_PUSH(facts->workers, worker);
 }
 

@@ -77,6 +77,7 @@ typedef struct {
     double row_age;  /* in transactions since it was written; NAN with only grants on columns */
     bool runs_steps; /* of workflows; if neither is set, its row does not say */
     bool refuses_steps;
+    bool only_polls; /* no enqueue wakes it */
 } WorkerFact;
 
 typedef struct {

@@ -16,6 +16,8 @@ Backlog backlog_of_queue(Builder *builder, const char *queue)
                      .clears_in_s = row->clears_in_s,
                      .arrivals_per_s = row->arrivals_per_s,
                      .departures_per_s = row->departures_per_s,
+                     .is_supposed = row->is_supposed == FLAG_YES,
+                     .after_change = row->after_change,
                      .since = row->backlog_since,
                      .last_claim_at = queue_notes(builder, queue)->last_claim_at};
 }
@@ -29,6 +31,8 @@ Backlog backlog_of_load(Builder *builder, const ActorLoadRow *load)
     backlog.oldest_s = load->oldest_s;
     backlog.arrivals_per_s = load->arrivals_per_s;
     backlog.departures_per_s = load->departures_per_s;
+    backlog.is_supposed = load->is_supposed == FLAG_YES;
+    backlog.after_change = load->after_change;
     backlog.since = load->backlog_since;
     backlog.last_claim_at = load->last_claim_at;
     if (load->outlook && backlog.limit != LIMIT_WORKERS) {
@@ -78,8 +82,11 @@ static double goal_for(const RuleContext *context, const Backlog *backlog, Sever
 Severity backlog_severity(const RuleContext *context, const Backlog *backlog)
 {
     double goal_s = goal_for(context, backlog, SEVERITY_WARNING);
+    /* A change that is not measured yet ends no finding: the measured rates must do as well. */
+    double spare_per_s = backlog->departures_per_s - backlog->arrivals_per_s;
+    bool is_unproven = backlog->is_supposed && !(backlog->jobs <= spare_per_s * goal_s);
     if (backlog->outlook == OUTLOOK_DRAINING)
-        return backlog->clears_in_s > goal_s ? SEVERITY_WARNING : SEVERITY_INFO;
+        return backlog->clears_in_s > goal_s || is_unproven ? SEVERITY_WARNING : SEVERITY_INFO;
     if (backlog->outlook == OUTLOOK_UNKNOWN) {
         double unclaimed_s = seconds_between(backlog->last_claim_at, context->builder->now);
         return fmax(backlog->oldest_s, unclaimed_s) > goal_s ? SEVERITY_WARNING : SEVERITY_INFO;
@@ -109,10 +116,13 @@ static Instant growing_since(const Builder *builder, const Backlog *backlog)
 
 const char *backlog_state(const RuleContext *context, const Backlog *backlog)
 {
-    double held = backlog->load ? backlog->load->held_back : backlog->capacity->held_back;
-    const char *jobs = held > backlog->jobs / 2
-                           ? rule_printf(context, "%s held", format_count(held).text)
+    double throttled = backlog->load ? backlog->load->held_back : backlog->capacity->held_back;
+    const char *jobs = throttled > backlog->jobs / 2
+                           ? rule_printf(context, "%s throttled", format_count(throttled).text)
                            : rule_printf(context, "%s due", format_count(backlog->jobs).text);
+    if (backlog->outlook == OUTLOOK_DRAINING && backlog->is_supposed)
+        return rule_printf(context, "%s, clears in %s if the change works", jobs,
+                           format_duration(backlog->clears_in_s).text);
     if (backlog->outlook == OUTLOOK_DRAINING)
         return rule_printf(context, "%s, clears in %s", jobs,
                            format_duration(backlog->clears_in_s).text);
@@ -126,6 +136,7 @@ const char *backlog_state(const RuleContext *context, const Backlog *backlog)
                        format_duration(backlog->oldest_s).text);
 }
 
+/* NULL if no limit is known. */
 static const char *limit_in_words(const RuleContext *context, const Backlog *backlog)
 {
     const CapacityRow *row = backlog->capacity;
@@ -133,24 +144,38 @@ static const char *limit_in_words(const RuleContext *context, const Backlog *bac
     const char *bucket = load ? load->bucket : row->limit_subject;
     switch (backlog->limit) {
     case LIMIT_WORKERS:
-        return rule_printf(context, "%s %s", format_quantity(row->workers, "full worker").text,
-                           row->workers == 1 ? "passes" : "pass");
+        return rule_printf(context, "%s", format_quantity(row->workers, "full worker").text);
     case LIMIT_ACTOR_CAP:
-        return load ? rule_printf(context, "cap %s passes", format_count(load->cap).text)
-                    : rule_printf(context, "%s's %s passes", row->limit_subject, row->limit_text);
+        return load ? rule_printf(context, "its cap of %s", format_count(load->cap).text)
+                    : rule_printf(context, "%s's %s", row->limit_subject, row->limit_text);
     case LIMIT_QUEUE_CAP:
-        return rule_printf(context, "queue cap %s passes", format_count(row->queue_cap).text);
+        return rule_printf(context, "the queue's cap of %s", format_count(row->queue_cap).text);
     case LIMIT_RATE_LIMIT:
-        return rule_printf(context, "rate limit%s%s passes", bucket ? " " : "",
-                           bucket ? bucket : "");
+        return bucket ? rule_printf(context, "rate limit %s", bucket) : "a rate limit";
     case LIMIT_RESERVATION:
-        return rule_printf(context, "reservation%s%s passes", bucket ? " " : "",
-                           bucket ? bucket : "");
+        return bucket ? rule_printf(context, "reservation %s", bucket) : "a reservation";
     case LIMIT_IDENTITY:
-        return "one job of an identity at a time passes";
+        return "one job at a time for each identity";
     default:
-        return isnan(row->workers) ? "it passes" : "with slots free it passes";
+        return NULL;
     }
+}
+
+static const char *output_in_words(const RuleContext *context, const Backlog *backlog, Label rate)
+{
+    const char *limit = limit_in_words(context, backlog);
+    const CapacityRow *row = backlog->capacity;
+    if (isnan(backlog->departures_per_s))
+        return limit ? rule_printf(context, "limited by %s", limit) : "none has finished yet";
+    if (backlog->is_supposed)
+        return rule_printf(context, "%s finished before the change", rate.text);
+    if (!limit)
+        return rule_printf(context, "%s finish%s", rate.text,
+                           row->workers > 0 ? " with slots free" : "");
+    if (backlog->limit == LIMIT_WORKERS)
+        return rule_printf(context, "%s finish%s %s", limit, row->workers == 1 ? "es" : "",
+                           rate.text);
+    return rule_printf(context, "%s lets %s finish", limit, rate.text);
 }
 
 static bool is_the_limit_of(const CapacityRow *queue, const ActorLoadRow *load)
@@ -160,7 +185,7 @@ static bool is_the_limit_of(const CapacityRow *queue, const ActorLoadRow *load)
             (load->bucket && text_equal(queue->limit_subject, load->bucket)));
 }
 
-/* An actor's cap passes only that actor's jobs, so its neighbours' rates are left out. */
+/* An actor's cap limits only that actor's jobs, so its neighbours' rates are left out. */
 static Backlog under_its_limit(Builder *builder, Backlog backlog)
 {
     const CapacityRow *row = backlog.capacity;
@@ -177,12 +202,12 @@ const char *backlog_evidence(const RuleContext *context, const Backlog *backlog)
     Backlog limited = under_its_limit(context->builder, *backlog);
     double out = limited.departures_per_s;
     double in = backlog->outlook == OUTLOOK_DRAINING ? 0 : limited.arrivals_per_s;
-    const char *rates = isnan(out) ? "an unknown rate"
-                                   : rule_printf(context, "%s", format_rate_beside(out, in).text);
-    if (!isnan(out) && in > 0)
-        rates = rule_printf(context, "%s of %s", rates, format_rate_beside(in, out).text);
-    return rule_printf(context, "%s %s, %s", limit_in_words(context, backlog), rates,
-                       backlog_state(context, backlog));
+    const char *text = output_in_words(context, &limited, format_rate_beside(out, in));
+    if (in > 0)
+        text = rule_printf(context, "%s arrive, %s", format_rate_beside(in, out).text, text);
+    text = rule_printf(context, "%s, %s", text, backlog_state(context, backlog));
+    return backlog->after_change ? rule_printf(context, "%s; %s", text, backlog->after_change)
+                                 : text;
 }
 
 const char *advice_without_remedy(const Backlog *backlog, Severity severity)
@@ -198,6 +223,8 @@ const char *advice_without_remedy(const Backlog *backlog, Severity severity)
     };
     if (severity == SEVERITY_INFO && backlog->outlook == OUTLOOK_DRAINING)
         return "nothing to do: that is within its goal";
+    if (backlog->is_supposed && backlog->outlook == OUTLOOK_DRAINING)
+        return "wait: it is too soon to measure what the change did";
     if (isnan(backlog->capacity->workers))
         return "the ledger does not keep what limited it then";
     return advice[backlog->limit] ? advice[backlog->limit] : "look at dispatch and priority";

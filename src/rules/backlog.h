@@ -16,6 +16,8 @@ typedef struct {
     double clears_in_s;
     double arrivals_per_s;
     double departures_per_s;
+    bool is_supposed;         /* its outlook counts on a change that is not measured yet */
+    const char *after_change; /* what came of the last change of workers or caps, or NULL */
     Instant since;
     Instant last_claim_at;
 } Backlog;
@@ -33,7 +35,7 @@ bool backlog_is_held(const RuleContext *context, const Backlog *backlog);
 Severity backlog_severity(const RuleContext *context, const Backlog *backlog);
 /* "2,100 due, growing for 9m" */
 const char *backlog_state(const RuleContext *context, const Backlog *backlog);
-/* "cap 2 passes 3.9/s of 8.1/s, 2,100 due, growing for 9m" */
+/* "8.1/s arrive, its cap of 2 lets 3.9/s finish, 2,100 due, growing for 9m" */
 const char *backlog_evidence(const RuleContext *context, const Backlog *backlog);
 const char *advice_without_remedy(const Backlog *backlog, Severity severity);
 /* With that evidence, and the queue's remedy or what else can be done. */

@@ -97,7 +97,8 @@ static void arrive(Sim *sim, SimActor *actor)
         actor->arrived++;
     for (SimWorker *worker = sim->workers; worker < sim->workers + sim->worker_count; worker++)
         if (isfinite(worker->claims_at))
-            worker->claims_at = fmin(worker->claims_at, sim->now + sim_uniform(sim, 0, ROUND_TRIP_S));
+            worker->claims_at =
+                fmin(worker->claims_at, sim->now + sim_uniform(sim, 0, ROUND_TRIP_S));
 }
 
 /* Returns false if nothing more happens before that time. */

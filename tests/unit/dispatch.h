@@ -34,7 +34,8 @@ typedef struct {
     SimJob *jobs[2 * MAX_SIM_SLOTS]; /* those in a slot first, and then the buffer in its order */
 } SimWorker;
 
-/* Every worker serves the queues q and r. A copy can be run on without changing the original's past. */
+/* Every worker serves the queues q and r. A copy can be run on without changing the original's
+ * past. */
 typedef struct {
     bool is_old;
     double now;

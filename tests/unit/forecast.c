@@ -1,56 +1,14 @@
-/* Rates on seeded series, remedies on seeded queues, and the backlog rules at their thresholds. */
+/* Remedies on seeded queues, and the backlog rules at their thresholds. */
 #include "unit.h"
 
 #include <math.h>
 
 #include "analysis/forecast/buffering.h"
-#include "analysis/forecast/rates.h"
 #include "analysis/forecast/remedy.h"
 #include "analysis/what_if.h"
 #include "fleet.h"
 
 static unsigned short seed[3];
-
-static void add_random_events(Counts *counts, double per_s, double from_s, double to_s)
-{
-    double age_s = from_s;
-    while ((age_s -= log(1 - erand48(seed)) / per_s) < to_s)
-        counts_add(counts, age_s, 1);
-}
-
-/* Of 200 series, how many give a rate within that share of the present one. */
-static int count_near(double per_s, double earlier_per_s, double bulk, double share)
-{
-    int near = 0;
-    seed[0] = seed[1] = seed[2] = 1;
-    for (int i = 0; i < 200; i++) {
-        Counts counts = {.steps = MAX_RATE_STEPS, .step_s = 5};
-        add_random_events(&counts, per_s, 0, 40);
-        add_random_events(&counts, earlier_per_s, 40, 300);
-        counts_add(&counts, 300 * erand48(seed), bulk);
-        near += fabs(rate_of_arrivals(&counts).per_s / per_s - 1) < share;
-    }
-    return near;
-}
-
-/* Each share is three standard errors of the events that the rate can rest on. */
-START_TEST(a_rate_follows_a_change_and_ignores_a_bulk)
-{
-    ck_assert_int_ge(count_near(3, 3, 0, 0.1), 190);
-    ck_assert_int_ge(count_near(3, 3, 5000, 0.1), 180);
-    ck_assert_int_ge(count_near(9, 3, 0, 0.16), 190);
-    ck_assert_int_ge(count_near(3, 9, 0, 0.28), 190);
-}
-END_TEST
-
-START_TEST(a_bulk_that_keeps_coming_back_is_a_rate)
-{
-    Counts counts = {.steps = MAX_RATE_STEPS, .step_s = 5};
-    for (int age_s = 12; age_s < 300; age_s += 60)
-        counts_add(&counts, age_s, 600);
-    ck_assert_double_eq_tol(rate_of_arrivals(&counts).per_s, 10, 1);
-}
-END_TEST
 
 START_TEST(a_remedy_meets_the_goal_and_one_less_does_not)
 {
@@ -262,8 +220,6 @@ END_TEST
 
 UNIT_TESTS(tests)
 {
-    tcase_add_test(tests, a_rate_follows_a_change_and_ignores_a_bulk);
-    tcase_add_test(tests, a_bulk_that_keeps_coming_back_is_a_rate);
     tcase_add_loop_test(tests, buffers_waste_what_a_simulation_wastes, 0, 30);
     tcase_add_test(tests, a_cap_is_raised_for_what_the_buffers_hold);
     tcase_add_loop_test(tests, a_remedy_meets_the_goal_and_one_less_does_not, 0, 100);

@@ -2,7 +2,8 @@
 
 #include "base/text.h"
 
-/* What is drawn for a fleet. Its trouble begins after a calm, and it is read some time into that. */
+/* What is drawn for a fleet. Its trouble begins after a calm, and it is read some time into that.
+ */
 typedef struct {
     int workers;
     int slots;
@@ -97,11 +98,13 @@ static void make_change(Sim *sim, const Shape *shape)
 typedef ARRAY(double) Samples;
 
 typedef struct {
-    Samples timed, errors, in_range, widths, false_draining, limit_named, worked, wasted, run_errors;
+    Samples timed, errors, in_range, widths, false_draining, limit_named, worked, wasted, no_gain,
+        run_errors;
 } Results;
 
 /* The jobs that are in a slot keep their ends, and the others get new ones, so runs do not mix. */
-static double clears_after(const Sim *present, const Shape *shape, const Remedy *remedy, double share)
+static double clears_after(const Sim *present, const Shape *shape, const Remedy *remedy,
+                           double share)
 {
     Sim sim = *present;
     const char *changes[] = {remedy->change, remedy->then_change};
@@ -126,25 +129,34 @@ static void score_time(Results *results, const CapacityRow *said, double true_s)
     if (isnan(said->clears_in_s))
         return;
     ARRAY_PUSH(results->errors, fabs(log(fmax(said->clears_in_s, 1) / true_s)));
-    ARRAY_PUSH(results->in_range, true_s >= said->clears_in_low_s && !(true_s > said->clears_in_high_s));
-    ARRAY_PUSH(results->widths, fmin(log(said->clears_in_high_s / said->clears_in_low_s), INFINITY));
+    ARRAY_PUSH(results->in_range,
+               true_s >= said->clears_in_low_s && !(true_s > said->clears_in_high_s));
+    ARRAY_PUSH(results->widths,
+               fmin(log(said->clears_in_high_s / said->clears_in_low_s), INFINITY));
 }
 
-static void score_measures(Results *results, const Sim *sim, const Shape *shape, const Snapshot *snapshot)
+static void score_measures(Results *results, const Sim *sim, const Shape *shape,
+                           const Snapshot *snapshot)
 {
     const CapacityRow *said = snapshot_find(snapshot, TABLE_CAPACITY, "q");
+    bool no_gain = false;
+    EACH_ROW (const ActorLoadRow, load, snapshot, TABLE_ACTOR_LOADS)
+        no_gain |= load->best_concurrency > 0;
+    ARRAY_PUSH(results->no_gain, no_gain);
     double caps = 0;
     for (int i = 0; i < sim->actor_count; i++)
         caps += sim->actors[i].cap;
     if (caps == 0 || (sim->actor_count == 1 && caps < sim->worker_count * shape->slots))
-        ARRAY_PUSH(results->limit_named, text_equal(said->limit, caps > 0 ? "actor_cap" : "workers"));
+        ARRAY_PUSH(results->limit_named,
+                   text_equal(said->limit, caps > 0 ? "actor_cap" : "workers"));
     if (sim->actor_count == 1 && shape->change != OTHER_RUN_TIME && !isnan(said->run_time_s))
         ARRAY_PUSH(results->run_errors, fabs(log(said->run_time_s / shape->run_s)));
 }
 
 static void score_fleet(Results *results, int seed)
 {
-    Sim sim = {.is_old = seed % 2, .seed = {0x330e, (unsigned short)seed, (unsigned short)(seed * 40503U)}};
+    Sim sim = {.is_old = seed % 2,
+               .seed = {0x330e, (unsigned short)seed, (unsigned short)(seed * 40503U)}};
     sim.actor_count = (int)log_uniform(&sim, 1, 4);
     Shape shape = draw_shape(&sim);
     for (int i = 0; i < sim.actor_count; i++)
@@ -162,8 +174,10 @@ static void score_fleet(Results *results, int seed)
         score_measures(results, &sim, &shape, snapshot);
     }
     if (said->remedy.change) {
-        ARRAY_PUSH(results->worked, clears_after(&sim, &shape, &said->remedy, 1) <= 1.25 * shape.goal_s);
-        ARRAY_PUSH(results->wasted, clears_after(&sim, &shape, &said->remedy, 2.0 / 3) <= shape.goal_s);
+        ARRAY_PUSH(results->worked,
+                   clears_after(&sim, &shape, &said->remedy, 1) <= 1.25 * shape.goal_s);
+        ARRAY_PUSH(results->wasted,
+                   clears_after(&sim, &shape, &said->remedy, 2.0 / 3) <= shape.goal_s);
     }
     snapshot_release(snapshot);
     sim_free(&sim);
@@ -204,9 +218,11 @@ ForecastScore score_random_fleets(int first_seed, int count)
                            .limit_named = mean_of(results.limit_named),
                            .remedy_worked = mean_of(results.worked),
                            .remedy_wasted = mean_of(results.wasted),
+                           .false_no_gain = mean_of(results.no_gain),
                            .run_time_error = quantile_of(results.run_errors, 0.9)};
-    Samples all[] = {results.timed,  results.errors, results.in_range, results.widths, results.false_draining,
-                     results.limit_named, results.worked, results.wasted, results.run_errors};
+    Samples all[] = {results.timed,          results.errors,      results.in_range, results.widths,
+                     results.false_draining, results.limit_named, results.worked,   results.wasted,
+                     results.no_gain,        results.run_errors};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         free(all[i].items);
     return score;

@@ -14,6 +14,7 @@ typedef struct {
     double limit_named;    /* of those that only workers, or only one cap, could be limiting */
     double remedy_worked;  /* it cleared within a quarter over its goal */
     double remedy_wasted;  /* a third less of it would have met the goal */
+    double false_no_gain;  /* more jobs at once were said not to help, which here they always do */
     double run_time_error; /* the ninth decile */
 } ForecastScore;
 

@@ -1,4 +1,5 @@
 tests_unit_unit_SOURCES += \
+	tests/unit/arrivals.c \
 	tests/unit/changes.c \
 	tests/unit/dispatch.c \
 	tests/unit/dispatch.h \
@@ -29,7 +30,8 @@ tests_unit_unit_SOURCES += \
 	tests/unit/summaries.c \
 	tests/unit/tables.c \
 	tests/unit/text.c \
-	tests/unit/unit.h
+	tests/unit/unit.h \
+	tests/unit/workers_needed.c
 
 test_data += \
 	tests/unit/screens/actor.txt \

@@ -49,7 +49,7 @@ static void start_future(Future *future, const Scenario *scenario)
     for (size_t i = 0; i < count; i++) {
         ActorLoadRow *load = future->pointers[i] = &future->rows[i];
         *load = *scenario->loads.items[i];
-        load->backlog = load->arrivals_error = 0;
+        load->backlog = load->arrivals_error = load->next_batch_s = 0;
         load->backlog_since = 0;
         load->first_free_s = NAN;
     }
@@ -60,7 +60,7 @@ static void start_future(Future *future, const Scenario *scenario)
 }
 
 /* Returns whether the backlog cleared in that time. */
-static bool let_pass(Future *future, double seconds)
+static bool advance(Future *future, double seconds)
 {
     double left = 1 - seconds / scenario_clears_in_s(&future->scenario, 0);
     left = left > 0 ? left : 0;
@@ -74,11 +74,11 @@ static void add_group(Future *future, const Armed *armed, Instant *clock, Overlo
 {
     const WaitingGroup *group = armed->group;
     Instant start = MAX(*clock, group->first_scheduled_at);
-    if (let_pass(future, seconds_between(*clock, start)) || wave->jobs == 0)
+    if (advance(future, seconds_between(*clock, start)) || wave->jobs == 0)
         *wave = (Overload){.at = start};
     future->rows[armed->load].backlog += group->count;
     wave->jobs += group->count;
-    let_pass(future, seconds_between(start, group->last_scheduled_at));
+    advance(future, seconds_between(start, group->last_scheduled_at));
     *clock = group->last_scheduled_at;
 }
 

@@ -8,7 +8,7 @@
 
 #define RATE_PARTS (NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(RECENT))
 #define FORECAST_PARTS (RATE_PARTS | NEEDS(WORKERS) | NEEDS(ACTORS))
-/* A net rate within this share of the load is noise. */
+/* A net rate within this share of the arrivals is noise. */
 #define STEADY_SHARE 0.1
 
 static void add_load(CapacityRow *row, const Workload *workload, double *run_weight)
@@ -18,6 +18,7 @@ static void add_load(CapacityRow *row, const Workload *workload, double *run_wei
     row->held_back += load->held_back;
     row->arrivals_per_s += load->arrivals_per_s;
     row->departures_per_s += fmax(load->departures_per_s, 0);
+    row->is_supposed = flag_of(row->is_supposed == FLAG_YES || load->is_supposed == FLAG_YES);
     row->oldest_s = fmax(row->oldest_s, load->oldest_s);
     row->backlog_since = instant_earlier(row->backlog_since, load->backlog_since);
     if (load->backlog > 0 || load->departures_per_s > 0)
@@ -55,31 +56,61 @@ static void measure_row(Builder *builder, CapacityRow *row, const QueueLoad *que
             row->departures_per_s = NAN;
     if (isnan(row->basis_s) && builder_has(builder, RATE_PARTS))
         row->basis_s = seconds_between(0, RECENT_SPAN);
-    row->workers = builder_zero(builder, NEEDS(WORKERS)) + queue->workers;
+    row->workers = builder_zero(builder, NEEDS(WORKERS)) + (double)queue->workers.count;
     row->goal_s =
         policy_value_for(builder->policy, &goal_seconds, row->row.queue, main_actor(queue));
 }
 
-/* A workload's long jobs hold their slots as another queue's would, unless it has a backlog too. */
-static void describe_workers(CapacityRow *row, const QueueLoad *queue, const ForecastInput *input)
+/* A job cannot move, so a worker with a long one is wholly in use. Any leader needs a worker too.
+ */
+static double workers_in_use(const QueueLoad *queue)
 {
-    double stated =
-        floor(policy_value_for(input->builder->policy, &worker_slots, row->row.queue, NULL));
-    double of_a_first = stated >= 1 ? stated : DEFAULT_SLOTS;
-    row->slots_per_worker = queue->workers > 0 ? queue->slots / queue->workers : of_a_first;
-    row->slots_are_assumed = flag_of(queue->workers > 0 ? queue->slots_are_assumed : stated < 1);
-    row->prefetches = flag_of(input->prefetches);
+    double workers = 0;
+    EACH (WorkerLoad *const, worker, queue->workers)
+        workers +=
+            (*worker)->has_long_job ? 1 : fmin((*worker)->running / (*worker)->proven_slots, 1);
+    bool has_work = queue->awaits_leader;
+    EACH (Workload *const, workload, queue->workloads)
+        has_work |= (*workload)->row->running + (*workload)->row->backlog > 0;
+    /* Shares that add up to a whole number may come out a hair over it. */
+    return fmax(ceil((float)workers), has_work);
+}
+
+static void describe_workers(CapacityRow *row, const QueueLoad *queue, const Policy *policy)
+{
+    double stated = floor(policy_value_for(policy, &worker_slots, row->row.queue, NULL));
+    bool is_assumed = row->workers == 0 && stated < 1;
+    double proven = 0;
+    row->jobs_held = 0;
+    EACH (WorkerLoad *const, worker, queue->workers) {
+        row->jobs_held += (*worker)->running;
+        proven += (*worker)->proven_slots;
+        is_assumed |= (*worker)->slots_are_assumed;
+    }
+    row->slots_per_worker = stated >= 1 ? stated : DEFAULT_SLOTS;
+    row->proven_slots = fmax(stated, 1);
+    if (row->workers > 0) {
+        row->slots_per_worker = queue->slots / row->workers;
+        row->proven_slots = proven / row->workers;
+    }
+    row->slots_are_assumed = flag_of(is_assumed);
+    row->workers_in_use = workers_in_use(queue);
+    row->prefetches = flag_of(queue->prefetches);
     row->queue_cap = queue->row->queue_cap;
-    row->jobs_held = queue->jobs_held;
+}
+
+/* A workload's long jobs take their slots as another queue's would, unless it has a backlog too. */
+static void describe_other_work(CapacityRow *row, const QueueLoad *queue)
+{
     row->others_slots = fmax(queue->all.slots - queue->own.slots, 0);
     row->others_load = fmax(queue->all.load - queue->own.load, 0);
     row->others_work_s = fmax(queue->all.work_s - queue->own.work_s, 0);
     EACH (Workload *const, item, queue->workloads) {
         const Workload *workload = *item;
         double carried = fmax(workload->row->arrivals_per_s * workload->row->slot_time_s, 0);
-        if (!workload->is_backlogged && workload->lingering > carried) {
-            row->others_slots += workload->lingering - carried;
-            row->others_work_s += workload->lingering_s * (1 - carried / workload->lingering);
+        if (!workload->is_backlogged && workload->long_jobs > carried) {
+            row->others_slots += workload->long_jobs - carried;
+            row->others_work_s += workload->long_jobs_s * (1 - carried / workload->long_jobs);
         }
     }
 }
@@ -87,10 +118,9 @@ static void describe_workers(CapacityRow *row, const QueueLoad *queue, const For
 /* Jobs that can never run are no backlog, but a queue that has only those is not clear. */
 static void note_unrunnable(CapacityRow *row, const QueueLoad *queue)
 {
-    if (outlook_named(row->outlook) != OUTLOOK_CLEAR ||
-        queue->paused.count + queue->unconfigured == 0)
+    if (outlook_named(row->outlook) != OUTLOOK_CLEAR || queue->paused + queue->unconfigured == 0)
         return;
-    bool is_paused = queue->paused.count >= queue->unconfigured;
+    bool is_paused = queue->paused >= queue->unconfigured;
     row->outlook = row->no_clearing_reason = outlook_names[OUTLOOK_STUCK];
     row->limit = limit_names[is_paused ? LIMIT_PAUSED : LIMIT_UNKNOWN];
     row->limit_text = is_paused ? NULL : "no config";
@@ -101,9 +131,12 @@ static const char *caveat_of(const CapacityRow *row)
 {
     if (outlook_named(row->outlook) == OUTLOOK_UNKNOWN)
         return "too few of its jobs have ended to tell";
+    if (row->is_supposed == FLAG_YES)
+        return "its workers or its cap have just changed, and the new rate is not measured yet";
     if (row->slots_are_assumed == FLAG_YES && row->workers_needed > 0)
-        return "its workers' slots are not recorded, so they are taken to be 8, unless "
-               "worker_slots is set";
+        return "its workers' slots are not recorded: the remedy takes them to be 8, and the "
+               "workers "
+               "needed count only those seen in use, unless worker_slots is set";
     return NULL;
 }
 
@@ -157,9 +190,9 @@ static void forecast_row(Builder *builder, CapacityRow *row, const QueueLoad *qu
     }
     notes->loads = (ActorLoads){loads, count};
     Scenario scenario = scenario_of(row, notes->loads);
-    outlook_fill(row, &scenario, builder->snapshot, &builder->snapshot->arena);
     judge_loads(&scenario);
-    advise_capped_actors(&scenario, builder->policy, builder->snapshot);
+    advise_actors(&scenario, builder->policy, builder->snapshot);
+    outlook_fill(row, &scenario, builder->snapshot, &builder->snapshot->arena);
     note_unrunnable(row, queue);
     row->caveat = caveat_of(row);
     if (queue->row->scheduled_depth > 0)
@@ -222,9 +255,13 @@ const ActorLoadRow *actor_load(const Builder *builder, const char *queue, const 
 void build_forecast(Builder *builder)
 {
     ForecastInput input = forecast_input_gather(builder);
-    measure_backlogs(&input);
+    EACH (const MapEntry, entry, input.queues.entries) {
+        measure_arrivals(&input, entry->record);
+        measure_backlogs(&input, entry->record);
+    }
     measure_slots(&input);
-    measure_paces(&input);
+    EACH (const MapEntry, entry, input.queues.entries)
+        measure_departures(&input, entry->record);
     measure_limits(&input);
     FleetRow *fleet = fleet_row(builder);
     fleet->held_back = builder_zero(builder, NEEDS(WAITING));
@@ -238,7 +275,9 @@ void build_forecast(Builder *builder)
         measure_row(builder, row, queue);
         queue_notes(builder, named->key)->last_claim_at = queue->last_claim_at;
         if (builder_has(builder, FORECAST_PARTS)) {
-            describe_workers(row, queue, &input);
+            describe_workers(row, queue, builder->policy);
+            describe_other_work(row, queue);
+            compare_concurrency(&input, queue, row);
             forecast_row(builder, row, queue);
         } else {
             forecast_from_rates(row, builder);

@@ -1,4 +1,4 @@
-/* What holds each backlog back, and the ceilings that follow from what was measured under it. */
+/* What limits each backlog, and the highest rate that the limit was measured to allow. */
 #include "analysis/forecast/workload.h"
 
 #include <math.h>
@@ -12,6 +12,8 @@
 #define LONGEST_REFILL_S 60.0
 /* TaskQ 0.2.2 looks at a full buffer every 0.1 s, and then claims one job for each slot. */
 #define PREFETCH_SLOT_TIME_S 0.05
+/* A round trip to the database. */
+#define CLAIM_S 0.01
 
 static void add_usage(Usage *sum, const Usage *more, double share)
 {
@@ -31,8 +33,8 @@ static Usage usage_of(const Workload *workload)
         .overdue = workload->overdue,
         .load = fmin(row->arrivals_per_s * slot_time_s, workload->slots_in_use),
         .work_s =
-            workload->lingering_s + (workload->is_backlogged ? row->backlog * slot_time_s : 0),
-        .departures_per_s = isnan(row->departures_per_s) ? 0 : row->departures_per_s,
+            workload->long_jobs_s + (workload->is_backlogged ? row->backlog * slot_time_s : 0),
+        .departures_per_s = fmax(workload->pace_per_s, 0),
     };
 }
 
@@ -70,7 +72,7 @@ static bool reaches_queue_cap(const QueueLoad *queue)
 {
     double peak = 0;
     EACH (Workload *const, workload, queue->workloads)
-        peak += (*workload)->peak_held;
+        peak += (*workload)->peak_claimed;
     return peak >= queue->row->queue_cap && queue->row->queue_cap < queue->slots;
 }
 
@@ -78,10 +80,10 @@ static Limit limit_of(const ForecastInput *input, const QueueLoad *queue, Worklo
 {
     ActorLoadRow *row = workload->row;
     double most = row->backlog / 2;
-    if (queue->workers == 0)
+    if (queue->workers.count == 0)
         return LIMIT_NO_WORKER;
     if (row->held_back > most)
-        return workload->holder == DELAY_RESERVATION ? LIMIT_RESERVATION : LIMIT_RATE_LIMIT;
+        return workload->throttle == DELAY_RESERVATION ? LIMIT_RESERVATION : LIMIT_RATE_LIMIT;
     if (workload->reaches_cap && !(queue->is_full && row->cap >= queue->slots))
         return LIMIT_ACTOR_CAP;
     if (reaches_queue_cap(queue))
@@ -95,68 +97,66 @@ static Limit limit_of(const ForecastInput *input, const QueueLoad *queue, Worklo
     }
     if (queue->is_full)
         return LIMIT_WORKERS;
-    return workload->keyed > most ? LIMIT_IDENTITY : LIMIT_UNKNOWN;
+    return workload->with_identity > most ? LIMIT_IDENTITY : LIMIT_UNKNOWN;
 }
 
-/* A job's end wakes no worker, so its place under the cap stays empty until an enqueue or a poll.
+/*
+ * A job's end wakes a new worker, but not an old one. There its place under the cap stays empty
+ * until an enqueue or a poll.
  */
-static double cycle_with_waking(double held_s, double wake_gap_s)
+static double likely_cycle_s(const QueueLoad *queue, double slot_time_s, double wake_gap_s)
 {
-    return fmax(wake_gap_s, held_s + wake_gap_s / 2);
-}
-
-static double likely_cycle(const Workload *workload, double wake_gap_s)
-{
-    const ActorLoadRow *row = workload->row;
-    double cycle_s = cycle_with_waking(row->run_time_s, wake_gap_s);
-    /* It keeps up with what it is seen to pass, and has not met the cap in doing so. */
-    double passed_per_s = 1.25 * fmax(row->departures_per_s, 0);
-    return fmax(fmin(cycle_s, row->cap / passed_per_s), row->run_time_s);
+    if (!queue->prefetches)
+        return slot_time_s + CLAIM_S;
+    if (queue->only_polls)
+        wake_gap_s = POLL_WITHOUT_NOTIFY_S;
+    return slot_time_s + fmax(wake_gap_s - slot_time_s, wake_gap_s / 2);
 }
 
 /* Jobs that show no sign of ending hold every slot that the limit allows. */
-static bool is_jammed(const QueueLoad *queue, Limit limit)
+static bool is_stuck(const QueueLoad *queue, Limit limit)
 {
     if (limit == LIMIT_QUEUE_CAP)
         return queue->own.overdue >= queue->row->queue_cap;
     return limit == LIMIT_WORKERS && queue->all.overdue > queue->slots - 0.5;
 }
 
-static void set_ceiling(const ForecastInput *input, const QueueLoad *queue, Workload *workload,
-                        Limit limit, double wake_gap_s)
+static void set_top_rate(const QueueLoad *queue, Workload *workload, Limit limit, double wake_gap_s)
 {
     ActorLoadRow *row = workload->row;
     row->limit = limit_names[limit];
-    row->cap_cycle_s = likely_cycle(workload, wake_gap_s);
-    if (input->prefetches && limit != LIMIT_WORKERS && row->slot_time_s < PREFETCH_SLOT_TIME_S)
+    row->cap_cycle_s = likely_cycle_s(queue, row->slot_time_s, wake_gap_s);
+    if (queue->prefetches && limit != LIMIT_WORKERS && row->slot_time_s < PREFETCH_SLOT_TIME_S)
         row->slot_time_s = PREFETCH_SLOT_TIME_S;
-    bool is_new = seconds_between(row->backlog_since, input->now) < 3 * POLL_S;
-    if (limit == LIMIT_ACTOR_CAP && workload->cycle_is_guessed && !isnan(row->run_time_s))
-        row->departures_per_s = row->cap / cycle_with_waking(row->slot_time_s, wake_gap_s);
-    if (is_jammed(queue, limit))
-        row->departures_per_s = 0;
-    else if (limit == LIMIT_NONE || limit == LIMIT_NO_WORKER || limit == LIMIT_WORKERS ||
-             limit == LIMIT_QUEUE_CAP)
+    if (limit == LIMIT_ACTOR_CAP && workload->pace_is_inferred && workload->overdue == 0)
+        workload->pace_per_s = row->cap / row->cap_cycle_s;
+    if (is_stuck(queue, limit))
+        workload->pace_per_s = row->departures_per_s = 0;
+    /* That none has ended yet is no rate, while some job is on its way. */
+    if (row->departures_per_s == 0 && workload->pace_per_s != 0)
+        row->departures_per_s = NAN;
+    if (!is_stuck(queue, limit) && (limit == LIMIT_NONE || limit == LIMIT_NO_WORKER ||
+                                    limit == LIMIT_WORKERS || limit == LIMIT_QUEUE_CAP))
         return;
-    if (isnan(row->departures_per_s) || (row->departures_per_s == 0 && is_new))
+    if (isnan(workload->pace_per_s) || (workload->pace_per_s == 0 && row->oldest_s < 3 * POLL_S))
         row->slot_time_s = NAN;
-    else if (limit == LIMIT_ACTOR_CAP && row->departures_per_s > 0)
-        row->cap_cycle_s = row->cap / row->departures_per_s;
+    else if (limit == LIMIT_ACTOR_CAP && workload->pace_per_s > 0)
+        row->cap_cycle_s = row->cap / workload->pace_per_s;
     else if (limit == LIMIT_UNKNOWN && row->is_passed_over == FLAG_YES)
         row->top_rate = 0;
     else
-        row->top_rate = row->departures_per_s;
+        row->top_rate = workload->pace_per_s;
 }
 
 /* Under a limit on slots, the gaps between jobs are part of their cost. */
-static void charge_gaps(QueueLoad *queue, double stretch)
+static void add_gaps(QueueLoad *queue, double factor)
 {
-    if (!isfinite(stretch))
+    if (!isfinite(factor))
         return;
     EACH (Workload *const, workload, queue->workloads)
-        (*workload)->row->slot_time_s *= stretch;
-    add_usage(&queue->all, &queue->all, stretch - 1);
-    add_usage(&queue->own, &queue->own, stretch - 1);
+        (*workload)->row->slot_time_s *= factor;
+    add_usage(&queue->all, &queue->all, factor - 1);
+    add_usage(&queue->own, &queue->own, factor - 1);
 }
 
 static void limit_queue(const ForecastInput *input, QueueLoad *queue, double wake_gap_s)
@@ -168,18 +168,18 @@ static void limit_queue(const ForecastInput *input, QueueLoad *queue, double wak
                                   fmin(2 / queue->all.departures_per_s, LONGEST_REFILL_S);
     bool is_mostly_busy = queue->all.slots >= FULL_SHARE * queue->slots && is_refilled;
     queue->is_full =
-        queue->workers > 0 && (free_slots < 0.5 || is_mostly_busy || gap_s <= REFILL_S);
+        queue->workers.count > 0 && (free_slots < 0.5 || is_mostly_busy || gap_s <= REFILL_S);
     bool binds[LIMIT_COUNT] = {0};
     EACH (Workload *const, item, queue->workloads) {
         Workload *workload = *item;
         Limit limit = workload->is_backlogged ? limit_of(input, queue, workload) : LIMIT_NONE;
-        set_ceiling(input, queue, workload, limit, wake_gap_s);
+        set_top_rate(queue, workload, limit, wake_gap_s);
         binds[limit] = true;
     }
     if (binds[LIMIT_WORKERS])
-        charge_gaps(queue, queue->slots / queue->all.slots);
+        add_gaps(queue, queue->slots / queue->all.slots);
     else if (binds[LIMIT_QUEUE_CAP])
-        charge_gaps(queue, queue->row->queue_cap / queue->own.slots);
+        add_gaps(queue, queue->row->queue_cap / queue->own.slots);
 }
 
 void measure_limits(ForecastInput *input)
@@ -195,7 +195,7 @@ void measure_limits(ForecastInput *input)
     }
     EACH (const MapEntry, entry, input->worker_loads.entries)
         share_worker(input, entry->record);
-    /* An enqueue to any queue wakes every worker. */
+    /* An enqueue to any queue wakes every old worker. */
     double wake_gap_s = fmin(POLL_S, 1 / arrivals_per_s);
     EACH (const MapEntry, entry, input->queues.entries)
         limit_queue(input, entry->record, wake_gap_s);

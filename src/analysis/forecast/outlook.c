@@ -98,13 +98,18 @@ static void add_remedy(CapacityRow *row, const Scenario *scenario, Constraint co
     Advice made = {.remedy = remedy_none()};
     bool misses_goal = outlook != OUTLOOK_CLEAR && outlook != OUTLOOK_UNKNOWN &&
                        !(row->clears_in_s <= row->goal_s);
-    if (misses_goal && can_be_lifted(constraint.limit))
+    const ActorLoadRow *largest = constraint.load ? constraint.load : largest_backlog(scenario);
+    if (!row->what_if && largest)
+        row->after_change = largest->after_change;
+    if (misses_goal && !row->what_if && largest && largest->best_concurrency > 0)
+        made = (Advice){largest->remedy, largest->advice};
+    else if (misses_goal && can_be_lifted(constraint.limit))
         made = advise(scenario, constraint.limit, constraint.load, snapshot, arena);
     row->remedy = made.remedy;
     row->advice = made.advice;
     /* The remedy has some slack, and two numbers for one need would only raise doubt. */
     if (text_equal(made.remedy.change, change_names[CHANGE_WORKERS]) && !made.remedy.then_change &&
-        !isnan(row->workers_needed))
+        row->slots_are_assumed != FLAG_YES && !isnan(row->workers_needed))
         row->workers_needed = made.remedy.to;
 }
 
@@ -127,6 +132,6 @@ void outlook_fill(CapacityRow *row, const Scenario *scenario, const Snapshot *sn
     name_limit(row, scenario, constraint, arena);
     time_clearing(row, scenario, constraint);
     row->headroom = scenario_headroom(scenario);
-    row->workers_needed = workers_needed(scenario);
+    row->workers_needed = workers_needed(scenario, outlook);
     add_remedy(row, scenario, constraint, snapshot, arena);
 }

@@ -1,9 +1,9 @@
 /* The present rate of something that was counted in equal steps. Counts come newest first. */
 #pragma once
 
-#include "base/memory.h"
+#include "model/waiting.h"
 
-enum { MAX_RATE_STEPS = 60 };
+enum { MAX_RATE_STEPS = FINE_STEPS };
 
 typedef struct {
     double counts[MAX_RATE_STEPS];
@@ -18,14 +18,12 @@ typedef struct {
     double basis_s;
 } Rate;
 
+Counts counts_of_recent_span(void);
 /* Ignores an age that is outside the steps. */
 void counts_add(Counts *counts, double age_s, double count);
+double counts_sum(const Counts *counts, size_t steps);
 /* Variance over mean within the newest steps: 1 for events at random, and 0 for clockwork. */
 double counts_dispersion(const Counts *counts, size_t steps);
 /* How many of the newest steps have passed since the level last changed. */
-size_t counts_regime(const Counts *counts, double least_dispersion);
-
-/* Since the level last changed. */
-Rate rate_of_regime(const Counts *counts);
-/* The same, except that a bulk is no rate unless it keeps coming back. */
-Rate rate_of_arrivals(const Counts *counts);
+size_t steps_at_present_level(const Counts *counts, double least_dispersion);
+Rate present_rate(const Counts *counts);

@@ -119,7 +119,7 @@ static void describe_step(Buffer *out, const Scenario *scenario, Step step)
         buffer_printf(out, "raise the queue's cap from %s to %s", from.text, to.text);
 }
 
-/* A cap that holds jobs back also hides how many slots the workers have. */
+/* A cap that limits jobs also hides how many slots the workers have. */
 static void describe_enough_workers(Buffer *out, const Scenario *changed, Step first)
 {
     buffer_add(out, "; more workers will not help");
@@ -201,12 +201,36 @@ static void advise_actor(const Plan *queue_plan, size_t index, double goal_s, Sn
     load->advice = made.advice;
 }
 
-void advise_capped_actors(const Scenario *scenario, const Policy *policy, Snapshot *snapshot)
+static Advice advise_best_concurrency(const ActorLoadRow *load, const CapacityRow *queue,
+                                      const Snapshot *snapshot, Arena *arena)
+{
+    Advice made = {.remedy = remedy_none()};
+    if (load->runs_too_many != FLAG_YES) {
+        made.advice = "find what its jobs wait for: more workers or a higher cap did not help";
+        return made;
+    }
+    made.remedy.change = change_names[CHANGE_CAP];
+    made.remedy.subject = load->row.actor;
+    made.remedy.from = load->cap;
+    made.remedy.to = load->best_concurrency;
+    remedy_add_command(&made.remedy, CHANGE_CAP, queue, snapshot, arena);
+    made.advice = arena_printf(arena, "cap %s at %s, which did best; more workers will not help",
+                               load->row.actor, format_count(load->best_concurrency).text);
+    return made;
+}
+
+void advise_actors(const Scenario *scenario, const Policy *policy, Snapshot *snapshot)
 {
     Plan plan = {0};
     for (size_t i = 0; i < scenario->loads.count; i++) {
-        const ActorLoadRow *load = scenario->loads.items[i];
-        if (limit_named(load->limit) != LIMIT_ACTOR_CAP ||
+        ActorLoadRow *load = scenario->loads.items[i];
+        if (load->best_concurrency > 0) {
+            Advice made =
+                advise_best_concurrency(load, scenario->present, snapshot, &snapshot->arena);
+            load->remedy = made.remedy;
+            load->advice = made.advice;
+        }
+        if (load->advice || limit_named(load->limit) != LIMIT_ACTOR_CAP ||
             outlook_named(load->outlook) == OUTLOOK_UNKNOWN)
             continue;
         if (!plan.changed.present)
@@ -218,26 +242,34 @@ void advise_capped_actors(const Scenario *scenario, const Policy *policy, Snapsh
     plan_free(&plan);
 }
 
-double workers_needed(const Scenario *scenario)
+static double slots_needed(const Scenario *scenario, size_t index)
+{
+    const ActorLoadRow *load = scenario->loads.items[index];
+    double goal_s = scenario->present->goal_s;
+    Constraint constraint = constraint_of_actor(scenario, index);
+    if (constraint.jobs == 0 && isnan(load->slot_time_s))
+        return 0;
+    double wanted_per_s = constraint.demand / (constraint.jobs > 0 ? 1 : EASY_LOAD) +
+                          constraint.jobs / fmax(goal_s, load->slot_time_s);
+    double slots = fmin(wanted_per_s, constraint.supply) * load->slot_time_s;
+    /* Jobs that outlast the goal free no slot within it. */
+    if (load->run_time_s > goal_s)
+        slots += load->running;
+    return slots > load->best_concurrency ? load->best_concurrency : slots;
+}
+
+double workers_needed(const Scenario *scenario, Outlook outlook)
 {
     const CapacityRow *present = scenario->present;
     double slots = 0;
-    for (size_t i = 0; i < scenario->loads.count; i++) {
-        const ActorLoadRow *load = scenario->loads.items[i];
-        Constraint constraint = constraint_of_actor(scenario, i);
-        double wanted_per_s = constraint.demand / (constraint.jobs > 0 ? 1 : EASY_LOAD) +
-                              constraint.jobs / fmax(present->goal_s, load->slot_time_s);
-        /* A worker that is stopped takes its running jobs with it. */
-        double running = load->run_time_s > present->goal_s ? load->running : 0;
-        if (constraint.jobs > 0 || !isnan(load->slot_time_s))
-            slots += fmin(wanted_per_s, constraint.supply) * load->slot_time_s;
-        slots += running;
-    }
-    /* Jobs that stand still say nothing of what would carry them. */
-    if (slots == 0 && outlook_named(present->outlook) != OUTLOOK_CLEAR)
-        return NAN;
-    if (slots == 0 || isnan(slots))
-        return slots;
-    slots = fmin(slots, scenario->queue_cap) + present->others_load;
-    return ceil(slots / present->slots_per_worker);
+    for (size_t i = 0; i < scenario->loads.count; i++)
+        slots += slots_needed(scenario, i);
+    /* Jobs that stand still say nothing of what would carry them, except that it is not nobody. */
+    if (isnan(slots) || (slots == 0 && outlook != OUTLOOK_CLEAR))
+        return present->workers == 0 ? 1 : NAN;
+    if (slots > 0)
+        slots = fmin(slots, scenario->queue_cap) + present->others_load;
+    /* An earlier recording has no proven slots. */
+    double each = fmin(present->proven_slots, present->slots_per_worker);
+    return fmax(ceil(slots / each), present->workers_in_use);
 }

@@ -13,7 +13,10 @@ typedef struct {
 /* It leads with the limit that is given, and with that load's cap if it is one. */
 Advice advise(const Scenario *scenario, Limit limit, const ActorLoadRow *load,
               const Snapshot *snapshot, Arena *arena);
-/* Gives each actor whose cap holds its jobs back its own remedy. */
-void advise_capped_actors(const Scenario *scenario, const Policy *policy, Snapshot *snapshot);
-/* As many as its arrivals and its backlog can use, under the scenario's caps. */
-double workers_needed(const Scenario *scenario);
+/* Gives a load its own remedy if its cap limits it, or if more of its jobs at once did not help. */
+void advise_actors(const Scenario *scenario, const Policy *policy, Snapshot *snapshot);
+/*
+ * As many as its arrivals and its backlog can use under the scenario's caps, and never fewer than
+ * are in use. An autoscaler obeys it, so it counts only the slots that the ledger proves.
+ */
+double workers_needed(const Scenario *scenario, Outlook outlook);

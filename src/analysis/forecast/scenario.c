@@ -4,9 +4,11 @@
 
 #include "analysis/forecast/buffering.h"
 
+/* What no sample shows: the machines, and the jobs still to come. */
 #define LEAST_PACE_ERROR 0.03
-/* Shares of the supply: a difference under the first is noise, an error over the second is fog. */
+/* Supply and demand that differ by less than this share of the supply are level. */
 #define STEADY_SHARE 0.05
+/* Above this relative error, the outlook is unknown. */
 #define UNKNOWN_SHARE 0.3
 
 Scenario scenario_of(const CapacityRow *present, ActorLoads loads)
@@ -40,8 +42,8 @@ static double slots_of(const Scenario *scenario)
     return scenario->workers * scenario->present->slots_per_worker;
 }
 
-/* How many jobs a slot holds as claimed. */
-static double holding_of(const Scenario *scenario)
+/* An old worker claims a second job for each slot, into its buffer. */
+static double claims_per_slot(const Scenario *scenario)
 {
     return scenario->present->prefetches == FLAG_YES ? 2 : 1;
 }
@@ -56,7 +58,7 @@ static double kept_from_buffers(const Scenario *scenario, const ActorLoadRow *lo
 {
     const CapacityRow *present = scenario->present;
     bool is_supposed = cap != load->cap || scenario->workers != present->workers;
-    /* One worker's slots are the gate of the workers. */
+    /* With one worker, the constraint of its slots covers this. */
     if (!is_supposed || present->prefetches != FLAG_YES || scenario->workers < 2)
         return 1;
     double claimed_share = fmin(load->slot_time_s / load->cap_cycle_s, 1);
@@ -75,9 +77,17 @@ static double rate_under_cap(const Scenario *scenario, size_t index)
     if (cap == 0)
         return 0;
     bool is_as_measured = cap == load->cap && limit_named(load->limit) == LIMIT_ACTOR_CAP;
-    if (isnan(cap) || (cap >= holding_of(scenario) * slots_of(scenario) && !is_as_measured))
+    if (isnan(cap) || (cap >= claims_per_slot(scenario) * slots_of(scenario) && !is_as_measured))
         return INFINITY;
     return cap / load->cap_cycle_s * kept_from_buffers(scenario, load, cap);
+}
+
+static void add_batches(Constraint *constraint, const ActorLoadRow *load, double weight)
+{
+    if (!(load->batches_per_s > 0))
+        return;
+    constraint->batch_demand += load->batches_per_s * weight;
+    constraint->batch_head_start += load->batches_per_s * weight * load->next_batch_s;
 }
 
 Constraint constraint_of_actor(const Scenario *scenario, size_t index)
@@ -88,6 +98,7 @@ Constraint constraint_of_actor(const Scenario *scenario, size_t index)
                              .jobs = backlog_of(load),
                              .supply = rate_under_cap(scenario, index),
                              .demand = load->arrivals_per_s};
+    add_batches(&constraint, load, 1);
     /* The places that a higher cap adds are taken at once. */
     constraint.work = constraint.jobs - fmax(scenario->caps[index] - load->cap, 0);
     if (load->top_rate <= constraint.supply ||
@@ -97,19 +108,10 @@ Constraint constraint_of_actor(const Scenario *scenario, size_t index)
         constraint.work = constraint.jobs;
     }
     if (isfinite(constraint.supply))
-        constraint.error = hypot(load->arrivals_error, constraint.supply * load->pace_error);
+        constraint.error = hypot(load->arrivals_error,
+                                 constraint.supply * hypot(load->pace_error, LEAST_PACE_ERROR));
     constraint.later_supply = constraint.supply;
     return constraint;
-}
-
-/* Long jobs that the added workers can all take. They then hold their slots past the goal. */
-static bool starts_at_once(const Scenario *scenario, size_t index)
-{
-    const ActorLoadRow *load = scenario->loads.items[index];
-    const CapacityRow *present = scenario->present;
-    double added = (scenario->workers - present->workers) * present->slots_per_worker;
-    return load->slot_time_s > present->goal_s && backlog_of(load) > 0 && load->backlog < added &&
-           !(scenario->caps[index] < load->running + load->backlog);
 }
 
 /* The queue's jobs as slot time. Returns the share by which their pace may be off. */
@@ -120,26 +122,21 @@ static double add_slot_time(const Scenario *scenario, Constraint *constraint)
     for (size_t i = 0; i < scenario->loads.count; i++) {
         const ActorLoadRow *load = scenario->loads.items[i];
         double jobs = backlog_of(load);
-        /* What cannot pass its own ceiling asks nothing of the workers. */
+        /* Jobs that their own limit has stopped ask nothing of the workers. */
         if (load->top_rate == 0 || scenario->caps[i] == 0 ||
             (jobs == 0 && isnan(load->slot_time_s)))
             continue;
         double arrivals_per_s = fmin(load->arrivals_per_s, load->top_rate);
         constraint->jobs += jobs;
-        if (starts_at_once(scenario, i)) {
-            double held = fmin(load->running,
-                               scenario->present->workers * scenario->present->slots_per_worker) +
-                          jobs;
-            constraint->demand += fmax(held, arrivals_per_s * load->slot_time_s);
-            continue;
-        }
         constraint->work += jobs * load->slot_time_s;
         constraint->demand += arrivals_per_s * load->slot_time_s;
+        if (isnan(load->top_rate))
+            add_batches(constraint, load, load->slot_time_s);
         constraint->error = hypot(constraint->error, load->arrivals_error * load->slot_time_s);
         weight += jobs * load->slot_time_s;
         pace_error = hypot(pace_error, jobs * load->slot_time_s * load->pace_error);
     }
-    return fmax(pace_error / weight, LEAST_PACE_ERROR);
+    return hypot(fmax(pace_error / weight, 0), LEAST_PACE_ERROR);
 }
 
 static Constraint constraint_of_slots(const Scenario *scenario, Limit limit, double slots,
@@ -162,7 +159,7 @@ Constraint constraint_of_workers(const Scenario *scenario)
     double added = (scenario->workers - present->workers) * present->slots_per_worker;
     Constraint constraint = constraint_of_slots(
         scenario, scenario->workers > 0 ? LIMIT_WORKERS : LIMIT_NO_WORKER,
-        fmax(slots - present->others_slots * kept, 0), added * holding_of(scenario));
+        fmax(slots - present->others_slots * kept, 0), added * claims_per_slot(scenario));
     constraint.later_supply = fmax(slots - present->others_load * kept, constraint.supply);
     constraint.other_work = present->others_work_s * kept;
     return constraint;
@@ -176,6 +173,16 @@ Constraint constraint_of_queue_cap(const Scenario *scenario)
                                scenario->queue_cap - scenario->present->queue_cap);
 }
 
+/* No batch comes before the next one, so a backlog clears sooner than their mean rate would let it.
+ */
+static double seconds_for(const Constraint *constraint, double work, double spare)
+{
+    if (spare <= 0)
+        return INFINITY;
+    return fmax(work / (spare + constraint->batch_demand),
+                (work - constraint->batch_head_start) / spare);
+}
+
 double constraint_clears_in_s(const Constraint *constraint, double z_score)
 {
     if (constraint->jobs == 0)
@@ -186,11 +193,9 @@ double constraint_clears_in_s(const Constraint *constraint, double z_score)
     double work = fmax(constraint->work, 0);
     if (isnan(constraint->work + constraint->supply + demand))
         return NAN;
-    if (constraint->later_supply <= demand)
-        return INFINITY;
-    double together_s = (work + constraint->other_work) / (constraint->later_supply - demand);
-    return constraint->supply > demand ? fmin(work / (constraint->supply - demand), together_s)
-                                       : together_s;
+    return fmin(
+        seconds_for(constraint, work, constraint->supply - demand),
+        seconds_for(constraint, work + constraint->other_work, constraint->later_supply - demand));
 }
 
 Outlook constraint_outlook(const Constraint *constraint)
@@ -249,8 +254,7 @@ static const ActorLoadRow *constraint_main_load(const Scenario *scenario,
     for (size_t i = 0; !constraint->load && i < scenario->loads.count; i++) {
         const ActorLoadRow *load = scenario->loads.items[i];
         double work = backlog_of(load) * load->slot_time_s;
-        if (!starts_at_once(scenario, i) &&
-            work > (heaviest ? heaviest->backlog * heaviest->slot_time_s : 0))
+        if (work > (heaviest ? heaviest->backlog * heaviest->slot_time_s : 0))
             heaviest = load;
     }
     return constraint->load ? constraint->load : heaviest;

@@ -20,7 +20,7 @@ typedef struct {
     double *caps; /* beside the loads; NAN for none */
 } Scenario;
 
-/* One thing that a backlog must pass. Its supply and demand are in slots, or in jobs a second. */
+/* One thing that limits a backlog. Its supply and demand are in slots, or in jobs a second. */
 typedef struct {
     Limit limit;
     const ActorLoadRow *load; /* NULL for the workers and the queue's cap */
@@ -32,6 +32,9 @@ typedef struct {
     /* More supply comes when other work on the same workers has cleared. */
     double later_supply;
     double other_work;
+    /* The part of the demand that comes in batches, and what it would bring until the next one. */
+    double batch_demand;
+    double batch_head_start;
 } Constraint;
 
 /* As things are. Free it with scenario_free. */
@@ -45,7 +48,7 @@ Constraint constraint_of_actor(const Scenario *scenario, size_t index);
 /* The one that takes longest. */
 Constraint binding_constraint(const Scenario *scenario);
 
-/* Infinite if it never does, and NAN if unknown. Doubt is in standard errors, on the slow side. */
+/* Infinite if it never does, and NAN if unknown. The z-score moves it to the slow side. */
 double constraint_clears_in_s(const Constraint *constraint, double z_score);
 Outlook constraint_outlook(const Constraint *constraint);
 /* Corrects a time for long jobs, which leave in waves that start when the running ones end. */

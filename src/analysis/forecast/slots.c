@@ -1,37 +1,36 @@
 /*
- * How many jobs each worker runs at once. TaskQ 0.2.2 does not record it, and holds twice as many
+ * How many jobs each worker runs at once. TaskQ 0.2.2 does not record it, and shows twice as many
  * as running, so there it is inferred, and so is the moment at which each job really began.
  */
 #include "analysis/forecast/workload.h"
 
 #include <math.h>
 
+#include "model/release.h"
+
 static int compare_claims(const void *a, const void *b)
 {
-    Instant left = (*(Span *const *)a)->claimed_at;
-    Instant right = (*(Span *const *)b)->claimed_at;
-    return (left > right) - (left < right);
+    return compare_instants(&(*(JobTimes *const *)a)->claimed_at,
+                            &(*(JobTimes *const *)b)->claimed_at);
 }
 
 static int compare_ends(const void *a, const void *b)
 {
-    Instant left = (*(Span *const *)a)->ended_at;
-    Instant right = (*(Span *const *)b)->ended_at;
-    return (left > right) - (left < right);
+    return compare_instants(&(*(JobTimes *const *)a)->ended_at, &(*(JobTimes *const *)b)->ended_at);
 }
 
 /* The buffer is first in, first out: with k slots, the nth job begins when the (n-k)th ends. */
-static void take_out_buffer_time(WorkerLoad *worker_load)
+static void take_out_buffer_time(WorkerLoad *worker)
 {
-    size_t count = worker_load->spans.count;
-    size_t slots = (size_t)fmin(worker_load->slots, (double)count);
-    Span **by_end = allocate(count, sizeof(Span *));
+    size_t count = worker->spans.count;
+    size_t slots = (size_t)fmin(worker->slots, (double)count);
+    JobTimes **by_end = allocate(count, sizeof(JobTimes *));
     for (size_t i = 0; i < count; i++)
-        by_end[i] = worker_load->spans.items[i];
-    qsort(by_end, count, sizeof(Span *), compare_ends);
-    qsort(worker_load->spans.items, count, sizeof(Span *), compare_claims);
+        by_end[i] = worker->spans.items[i];
+    qsort(by_end, count, sizeof(JobTimes *), compare_ends);
+    qsort(worker->spans.items, count, sizeof(JobTimes *), compare_claims);
     for (size_t i = slots; i < count; i++) {
-        Span *span = worker_load->spans.items[i];
+        JobTimes *span = worker->spans.items[i];
         span->began_at = CLAMP(by_end[i - slots]->ended_at, span->claimed_at, span->ended_at);
     }
     free(by_end);
@@ -47,31 +46,22 @@ static bool serves_a_crowd(const ForecastInput *input, const WorkerFact *worker)
     return false;
 }
 
-static double held_now(const WorkerLoad *worker_load)
+/*
+ * A full worker has claimed twice its slots, and none ever claims more. A worker's slots never
+ * change, so those of one that is full now are remembered for as long as it lives.
+ */
+static void infer_slots(const ForecastInput *input, WorkerLoad *worker, Map *seen)
 {
-    double held = 0;
-    EACH (Span *const, span, worker_load->spans)
-        held += (*span)->ended_at == INSTANT_FUTURE;
-    return held;
-}
-
-/* Returns false if they had to be assumed. */
-static bool find_slots(const ForecastInput *input, WorkerLoad *worker_load, double held)
-{
-    worker_load->slots = slots_of_worker(input->builder->policy, worker_load->fact);
-    if (worker_load->slots >= 1)
-        return true;
-    double holding = input->prefetches ? 2 : 1;
-    /* One that holds nothing now is not full, whatever waits. */
-    if (held > 0 && serves_a_crowd(input, worker_load->fact)) {
-        double peak =
-            most_held_at_once(worker_load->spans.items, worker_load->spans.count, INSTANT_PAST);
-        worker_load->slots = floor(peak / holding);
-        if (worker_load->slots >= 1)
-            return true;
-    }
-    worker_load->slots = fmax(DEFAULT_SLOTS, ceil(held / holding));
-    return false;
+    const Map *seen_before = input->builder->history->slots_seen;
+    const double *before = seen_before ? map_find_text(seen_before, worker->fact->id) : NULL;
+    double peak = most_claimed_at_once(worker->spans.items, worker->spans.count, INSTANT_PAST);
+    worker->proven_slots = fmax(floor(peak / 2), before ? *before : 1);
+    /* One that has nothing now is not full, whatever waits. */
+    bool was_full = peak >= 2 && worker->running > 0 && serves_a_crowd(input, worker->fact);
+    worker->slots_are_assumed = !was_full && !before;
+    worker->slots = fmax(worker->proven_slots, worker->slots_are_assumed ? DEFAULT_SLOTS : 1);
+    if (before || (was_full && worker->running == 2 * worker->slots))
+        *(double *)map_obtain_text(seen, worker->fact->id, sizeof(double)) = worker->slots;
 }
 
 static double peak_busy_slots(const ForecastInput *input, const WorkerFact *fact)
@@ -83,26 +73,45 @@ static double peak_busy_slots(const ForecastInput *input, const WorkerFact *fact
     return peak;
 }
 
-static void serve_queues(ForecastInput *input, WorkerLoad *worker_load)
+static void measure_worker(ForecastInput *input, WorkerLoad *worker, Map *seen)
 {
-    double peak_busy = peak_busy_slots(input, worker_load->fact);
-    double held = held_now(worker_load);
-    bool is_known = find_slots(input, worker_load, held);
-    if (input->prefetches && (is_known || held > worker_load->slots) &&
-        worker_load->spans.count > 0)
-        take_out_buffer_time(worker_load);
-    for (size_t i = 0; i < worker_load->fact->queues.count; i++) {
-        if (!worker_load->fact->queues.items[i])
+    EACH (JobTimes *const, span, worker->spans)
+        worker->running += (*span)->ended_at == INSTANT_FUTURE;
+    worker->slots = worker->proven_slots = slots_of_worker(input->builder->policy, worker->fact);
+    if (isnan(worker->slots))
+        infer_slots(input, worker, seen);
+    if (worker_is_old(worker->fact) && worker->spans.count > 0 &&
+        (!worker->slots_are_assumed || worker->running > worker->slots))
+        take_out_buffer_time(worker);
+    double peak_busy = peak_busy_slots(input, worker->fact);
+    EACH (const char *const, name, worker->fact->queues) {
+        if (!*name)
             continue;
-        QueueLoad *queue = queue_load_of(input, worker_load->fact->queues.items[i]);
-        queue_notes(input->builder, queue->row->row.key)->peak_busy_slots += peak_busy;
-        queue->workers++;
-        queue->slots += worker_load->slots;
-        queue->jobs_held += held;
-        queue->slots_are_assumed |= !is_known;
-        if (worker_load->fact->started_at > input->now - RECENT_SPAN)
-            ARRAY_PUSH(queue->recent_starts, worker_load->fact->started_at);
+        QueueLoad *queue = queue_load_of(input, *name);
+        queue_notes(input->builder, *name)->peak_busy_slots += peak_busy;
+        ARRAY_PUSH(queue->workers, worker);
+        queue->slots += worker->slots;
+        queue->prefetches |= worker_is_old(worker->fact);
+        queue->only_polls |= worker->fact->only_polls;
     }
+}
+
+/* Takes the map. A refresh that could not read the workers forgets nothing. */
+static void remember_slots(const Builder *builder, Map seen)
+{
+    Map *remembered = builder->history->slots_seen;
+    if (remembered && builder_has(builder, NEEDS(WORKERS))) {
+        map_free(remembered);
+        *remembered = seen;
+    } else {
+        map_free(&seen);
+    }
+}
+
+static int compare_starts(const void *a, const void *b)
+{
+    return compare_instants(&(*(WorkerLoad *const *)a)->fact->started_at,
+                            &(*(WorkerLoad *const *)b)->fact->started_at);
 }
 
 void measure_slots(ForecastInput *input)
@@ -111,18 +120,26 @@ void measure_slots(ForecastInput *input)
         const WorkerRow *row = snapshot_find(input->builder->snapshot, TABLE_WORKERS, fact->id);
         if (row->live != FLAG_YES || row->stillborn == FLAG_YES)
             continue;
-        WorkerLoad *worker_load =
-            map_obtain(&input->worker_loads, &fact->hash, sizeof fact->hash, sizeof *worker_load);
-        worker_load->fact = fact;
+        WorkerLoad *worker =
+            map_obtain(&input->worker_loads, &fact->hash, sizeof fact->hash, sizeof *worker);
+        worker->fact = fact;
     }
     EACH (const MapEntry, entry, input->workloads.entries) {
-        EACH (Span, span, ((Workload *)entry->record)->spans) {
-            WorkerLoad *worker_load =
-                map_find(&input->worker_loads, &span->worker, sizeof span->worker);
-            if (worker_load)
-                ARRAY_PUSH(worker_load->spans, span);
+        EACH (JobTimes, span, ((Workload *)entry->record)->spans) {
+            WorkerLoad *worker = map_find(&input->worker_loads, &span->worker, sizeof span->worker);
+            if (worker)
+                ARRAY_PUSH(worker->spans, span);
         }
     }
+    Map seen = {0};
     EACH (const MapEntry, entry, input->worker_loads.entries)
-        serve_queues(input, entry->record);
+        measure_worker(input, entry->record, &seen);
+    remember_slots(input->builder, seen);
+    EACH (const MapEntry, entry, input->queues.entries) {
+        QueueLoad *queue = entry->record;
+        if (queue->workers.count > 0)
+            qsort(queue->workers.items, queue->workers.count, sizeof(WorkerLoad *), compare_starts);
+        else
+            queue->prefetches = input->builder->facts->source.is_old_release;
+    }
 }

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "base/text.h"
+
 QueueLoad *queue_load_of(ForecastInput *input, const char *name)
 {
     QueueLoad *queue = map_obtain_text(&input->queues, name, sizeof *queue);
@@ -27,7 +29,10 @@ static Workload *workload_of(ForecastInput *input, const char *name, const Actor
     row->row.actor = names[1];
     row->backlog = row->held_back = row->running = 0;
     row->cap = actor->max_concurrent;
-    *workload = (Workload){.actor = actor, .row = row, .near_cap_since = INSTANT_NONE};
+    *workload = (Workload){.actor = actor,
+                           .row = row,
+                           .arrivals = counts_of_recent_span(),
+                           .near_cap_since = INSTANT_NONE};
     ARRAY_PUSH(queue->workloads, workload);
     return workload;
 }
@@ -45,24 +50,30 @@ static void add_unrunnable(ForecastInput *input, const WaitingGroup *group, cons
         queue->unconfigured += group->count;
         return;
     }
-    job_count_add(&queue->paused, group->count, group->first_scheduled_at);
+    queue->paused += group->count;
     queue->paused_actor = actor->row.key;
 }
 
+/* Each turn of a throttled job rewrites the time at which it is due, so it counts from its
+ * creation. */
 static void add_backlog(ForecastInput *input, Workload *workload, const WaitingGroup *group)
 {
-    ARRAY_PUSH(workload->backlog, group);
+    bool is_throttled = delay_is_throttle(group->delay);
     workload->row->backlog += group->count;
     workload->due += group->state == WAITING_DUE ? group->count : 0;
-    workload->keyed += group->has_identity ? group->count : 0;
+    workload->with_identity += group->has_identity ? group->count : 0;
     workload->awaiting_identity += group->identity_is_running ? group->count : 0;
-    if (!delay_is_throttle(group->delay)) {
-        job_count_add(&workload->waiting, group->count, group->first_scheduled_at);
+    if (!is_throttled) {
+        job_count_add(&workload->backlog, group->count, group->first_scheduled_at);
+        counts_add(&workload->arrivals, seconds_between(group->last_scheduled_at, input->now),
+                   group->count);
         return;
     }
-    job_count_add(&workload->waiting, group->count, group->first_created_at);
+    job_count_add(&workload->backlog, group->count, group->first_created_at);
+    counts_add(&workload->arrivals, seconds_between(group->first_created_at, input->now),
+               group->count);
     workload->row->held_back += group->count;
-    workload->holder = group->delay;
+    workload->throttle = group->delay;
     if (!workload->row->bucket)
         workload->row->bucket = builder_keep(input->builder, group->bucket);
 }
@@ -81,24 +92,34 @@ static void add_waiting(ForecastInput *input, const WaitingGroup *group)
         return;
     }
     Workload *workload = workload_of(input, group->queue, actor, group->routed);
-    if (is_backlog) {
+    bool is_armed = group->state == WAITING_ARMED && instant_is_finite(group->first_scheduled_at);
+    if (is_armed && group->first_scheduled_at <= input->now)
+        queue_load_of(input, workload->row->row.queue)->awaits_leader = true;
+    if (is_backlog)
         add_backlog(input, workload, group);
-    } else if (group->delay == DELAY_NONE && instant_is_finite(group->first_scheduled_at)) {
+    else if (group->delay == DELAY_NONE && instant_is_finite(group->first_scheduled_at))
         ARRAY_PUSH(workload->armed, group);
-        workload->armed_soon += group->first_scheduled_at < input->now + DAY ? group->count : 0;
-    }
+}
+
+static void add_schedule(ForecastInput *input, const ScheduleFact *schedule)
+{
+    const ActorRow *actor = snapshot_find(input->builder->snapshot, TABLE_ACTORS, schedule->actor);
+    if (schedule->enabled && seconds_between(schedule->next_fire_at, input->now) >= 0 && actor &&
+        actor_is_configured(actor))
+        queue_load_of(input, actor->row.queue)->awaits_leader = true;
 }
 
 /* A retry has moved the job's time past this attempt, whose own wait is then lost. */
-static Span span_of(Instant created_at, Instant scheduled_at, Instant claimed_at)
+static void add_span(const ForecastInput *input, Workload *workload, JobTimes span,
+                     Instant created_at)
 {
-    bool waited = instant_is_finite(scheduled_at) && scheduled_at < claimed_at;
-    return (Span){.created_at = created_at,
-                  .due_at = waited ? scheduled_at : claimed_at,
-                  .claimed_at = claimed_at,
-                  .began_at = claimed_at,
-                  .ended_at = INSTANT_FUTURE,
-                  .is_try = true};
+    if (workload->row->held_back > 0)
+        span.due_at = created_at;
+    if (!instant_is_finite(span.due_at) || span.due_at > span.claimed_at)
+        span.due_at = span.claimed_at;
+    span.began_at = span.claimed_at;
+    counts_add(&workload->arrivals, seconds_between(span.due_at, input->now), span.is_try);
+    ARRAY_PUSH(workload->spans, span);
 }
 
 static void add_running(ForecastInput *input, const RunningJob *job, const Map *hashes)
@@ -108,39 +129,50 @@ static void add_running(ForecastInput *input, const RunningJob *job, const Map *
     const int64_t *hash = map_find_text(hashes, job->worker_id);
     Workload *workload =
         workload_of(input, job->queue, actor_row(input->builder, job->actor), job->routed);
-    Span span = span_of(job->created_at, job->scheduled_at, MIN(job->started_at, input->now));
-    span.worker = hash ? *hash : 0;
-    ARRAY_PUSH(workload->spans, span);
+    JobTimes span = {.due_at = job->scheduled_at,
+                     .claimed_at = MIN(job->started_at, input->now),
+                     .ended_at = INSTANT_FUTURE,
+                     .worker = hash ? *hash : 0,
+                     .is_try = true};
+    add_span(input, workload, span, job->created_at);
     workload->row->running++;
 }
 
 static void add_attempt(ForecastInput *input, const Attempt *attempt)
 {
     const ActorRow *actor = snapshot_find(input->builder->snapshot, TABLE_ACTORS, attempt->actor);
-    /* A sweep and a reclaim end attempts too, but say nothing of how fast the workers go. */
-    if (!actor || !attempt->queue || attempt->count > 1 || attempt->ending == ENDED_CRASHED ||
-        attempt->finished_at < input->now - RECENT_SPAN || attempt->finished_at > input->now ||
-        !instant_is_finite(attempt->work.started_at))
+    if (!actor || !attempt->queue || attempt->finished_at < input->now - RECENT_SPAN ||
+        attempt->finished_at > input->now || !instant_is_finite(attempt->work.started_at))
         return;
-    Span span = span_of(attempt->created_at, attempt->scheduled_at,
-                        MIN(attempt->work.started_at, attempt->finished_at));
+    Workload *workload = workload_of(input, attempt->queue, actor, attempt->routed);
+    /* A job that expired had arrived, but never took a slot. */
+    bool has_expired =
+        !attempt->work.worker && text_equal(attempt->error_class, "DeadlineExceeded");
+    if (has_expired)
+        counts_add(&workload->arrivals, seconds_between(attempt->scheduled_at, input->now),
+                   attempt->count);
+    /* A sweep and a reclaim end attempts too, but say nothing of how fast the workers go. */
+    if (has_expired || attempt->count > 1 || attempt->ending == ENDED_CRASHED)
+        return;
+    JobTimes span = {.due_at = attempt->scheduled_at,
+                     .claimed_at = MIN(attempt->work.started_at, attempt->finished_at),
+                     .worker = attempt->work.worker,
+                     .is_try = attempt->ending != ENDED_DENIED,
+                     .succeeded = attempt->ending == ENDED_SUCCEEDED};
     /* TaskQ 0.2.2 backdates the end of a transactional actor's job. */
     span.ended_at = CLAMP(span.claimed_at + attempt->work.busy_ms * (SECOND / 1000),
                           attempt->finished_at, input->now);
-    span.worker = attempt->work.worker;
-    span.is_try = attempt->ending != ENDED_DENIED;
-    span.succeeded = attempt->ending == ENDED_SUCCEEDED;
-    Workload *workload = workload_of(input, attempt->queue, actor, attempt->routed);
-    ARRAY_PUSH(workload->spans, span);
+    add_span(input, workload, span, attempt->created_at);
 }
 
 ForecastInput forecast_input_gather(Builder *builder)
 {
     const Facts *facts = builder->facts;
-    ForecastInput input = {
-        .builder = builder, .now = builder->now, .prefetches = facts->source.is_old_release};
+    ForecastInput input = {.builder = builder, .now = builder->now};
     EACH (const WaitingGroup, group, facts->waiting)
         add_waiting(&input, group);
+    EACH (const ScheduleFact, schedule, facts->schedules)
+        add_schedule(&input, schedule);
     Map hashes = {0};
     EACH (const WorkerFact, worker, facts->workers)
         *(int64_t *)map_obtain_text(&hashes, worker->id, sizeof worker->hash) = worker->hash;
@@ -159,7 +191,7 @@ typedef struct {
 } Peak;
 
 /* The first of the highest since an instant, or else the first that is enough. */
-static Peak find_peak(Span *const *spans, size_t count, Instant since, double enough)
+static Peak find_peak(JobTimes *const *spans, size_t count, Instant since, double enough)
 {
     Instant *claims = allocate(2 * count, sizeof *claims);
     Instant *ends = claims + count;
@@ -183,29 +215,34 @@ static Peak find_peak(Span *const *spans, size_t count, Instant since, double en
     return peak;
 }
 
-double most_held_at_once(Span *const *spans, size_t count, Instant since)
+double most_claimed_at_once(JobTimes *const *spans, size_t count, Instant since)
 {
     return find_peak(spans, count, since, INFINITY).jobs;
 }
 
-Instant first_holding(Span *const *spans, size_t count, double jobs)
+Instant first_claimed_at_once(JobTimes *const *spans, size_t count, double jobs)
 {
     Peak peak = find_peak(spans, count, INSTANT_PAST, jobs);
     return peak.jobs >= jobs ? peak.at : INSTANT_NONE;
+}
+
+double charted_value(const Timeline *hour, const ActorLoadRow *load, Curve curve, size_t step)
+{
+    return fmin(timeline_track(hour, load->row.queue, NULL)->values[curve][step],
+                timeline_track(hour, NULL, load->row.actor)->values[curve][step]);
 }
 
 void forecast_input_free(ForecastInput *input)
 {
     EACH (const MapEntry, entry, input->workloads.entries) {
         Workload *workload = entry->record;
-        ARRAY_FREE(workload->backlog);
         ARRAY_FREE(workload->armed);
         ARRAY_FREE(workload->spans);
     }
     EACH (const MapEntry, entry, input->queues.entries) {
         QueueLoad *queue = entry->record;
         ARRAY_FREE(queue->workloads);
-        ARRAY_FREE(queue->recent_starts);
+        ARRAY_FREE(queue->workers);
     }
     EACH (const MapEntry, entry, input->worker_loads.entries)
         ARRAY_FREE(((WorkerLoad *)entry->record)->spans);

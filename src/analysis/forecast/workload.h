@@ -5,49 +5,53 @@
 #pragma once
 
 #include "analysis/builder.h"
+#include "analysis/forecast/rates.h"
 
-/* After an empty claim a worker sleeps this long, unless an enqueue wakes it. */
+/* TaskQ's defaults. After an empty claim a worker sleeps for a poll, unless something wakes it. */
 #define POLL_S 5.0
+#define POLL_WITHOUT_NOTIFY_S 1.0
 #define DEFAULT_SLOTS 8.0
-/* With a free slot, a due job is claimed within this. */
-#define PROMPT_S (POLL_S + 1)
+/* A worker that is stopped gives its jobs this long to end. */
+#define SHUTDOWN_GRACE_S 30.0
+/* With a free slot, a due job is claimed within a poll and a round trip. */
+#define CLAIM_WITHIN_S (POLL_S + 1)
 
 /* A recent attempt, or a running job. */
 typedef struct {
-    Instant created_at;
     Instant due_at;
     Instant claimed_at;
-    Instant began_at; /* later than the claim if it lay in a worker's buffer */
+    Instant began_at; /* later than the claim if it waited in a worker's buffer */
     Instant ended_at; /* the future while it runs */
     int64_t worker;
     bool is_try; /* and no denial */
     bool succeeded;
-} Span;
+} JobTimes;
 
 typedef struct {
     const ActorRow *actor;
     ActorLoadRow *row;
-    ARRAY(const WaitingGroup *) backlog; /* due, or held back */
     ARRAY(const WaitingGroup *) armed;
-    ARRAY(Span) spans;
-    JobCount waiting; /* that backlog */
+    ARRAY(JobTimes) spans;
+    Counts arrivals;
+    JobCount backlog; /* due, or throttled */
     double due;
-    double armed_soon; /* within a day */
-    Delay holder;      /* of the jobs that are held back */
-    double keyed;      /* due jobs with an identity */
+    Delay throttle;
+    double with_identity;
     double awaiting_identity;
 
     bool is_backlogged; /* by more than what the next claim takes */
     bool had_long_waits;
-    double peak_held;
+    double peak_claimed;
     bool reaches_cap;
     Instant near_cap_since; /* if it does; a raised cap is first met then */
-    bool cycle_is_guessed;  /* no place under the cap has been seen used twice */
     double basis_s;
+    double pace_per_s; /* the departures that the forecast counts on, measured or supposed */
+    bool pace_is_inferred;
     double slots_in_use;
-    double overdue;   /* jobs on live workers that are far past their usual time */
-    double lingering; /* running jobs that should go on for long, and their time left */
-    double lingering_s;
+    double overdue; /* jobs on live workers that are far past their usual time */
+    double
+        long_jobs; /* running jobs that should outlast a worker's shutdown, and their time left */
+    double long_jobs_s;
     double success_share;
 } Workload;
 
@@ -61,49 +65,57 @@ typedef struct {
 } Usage;
 
 typedef struct {
+    const WorkerFact *fact;
+    ARRAY(JobTimes *) spans;
+    double slots;
+    double proven_slots; /* it has at least these */
+    bool slots_are_assumed;
+    double running; /* with its buffer */
+    bool has_long_job;
+} WorkerLoad;
+
+typedef struct {
     QueueRow *row;
     ARRAY(Workload *) workloads;
-    JobCount paused;
+    ARRAY(WorkerLoad *) workers; /* the live ones, oldest first */
+    double paused;
     const char *paused_actor;
     double unconfigured;
+    bool awaits_leader; /* an armed job or a fire is past its time */
 
     bool is_crowded; /* its jobs have waited for a slot, so its workers were full */
-    double workers;
     double slots;
-    double jobs_held;
-    ARRAY(Instant) recent_starts; /* of its workers */
+    bool prefetches; /* some of its workers are of TaskQ 0.2.2, or the first one would be */
+    bool only_polls;
     Instant last_claim_at;
-    bool slots_are_assumed;
     Usage own;
     Usage all; /* on its workers, with the other queues that they serve */
     bool is_full;
 } QueueLoad;
 
 typedef struct {
-    const WorkerFact *fact;
-    ARRAY(Span *) spans;
-    double slots;
-} WorkerLoad;
-
-typedef struct {
     Builder *builder;
     Instant now;
-    bool prefetches;
     Map workloads;    /* by queue and actor */
     Map queues;       /* a QueueLoad by name */
     Map worker_loads; /* the live workers, by hash */
 } ForecastInput;
 
-/* The steps, in the order that they run. */
+/* The steps, in the order that they run. Those that take a queue run for each. */
 ForecastInput forecast_input_gather(Builder *builder);
-void measure_backlogs(ForecastInput *input);
+void measure_arrivals(const ForecastInput *input, QueueLoad *queue);
+void measure_backlogs(const ForecastInput *input, QueueLoad *queue);
 void measure_slots(ForecastInput *input);
-void measure_paces(ForecastInput *input);
+void measure_departures(const ForecastInput *input, QueueLoad *queue);
 void measure_limits(ForecastInput *input);
+void compare_concurrency(const ForecastInput *input, const QueueLoad *queue,
+                         const CapacityRow *row);
 void forecast_input_free(ForecastInput *input);
 
 QueueLoad *queue_load_of(ForecastInput *input, const char *queue);
-/* The most of these spans that were held at once since an instant. */
-double most_held_at_once(Span *const *spans, size_t count, Instant since);
-/* When so many of them were first held at once, or none. */
-Instant first_holding(Span *const *spans, size_t count, double jobs);
+/* The most of these spans that were claimed at once since an instant. */
+double most_claimed_at_once(JobTimes *const *spans, size_t count, Instant since);
+/* When so many of them were first claimed at once, or none. */
+Instant first_claimed_at_once(JobTimes *const *spans, size_t count, double jobs);
+/* A curve of the last hour at one step. No track is of both names, so it is the lesser of two. */
+double charted_value(const Timeline *hour, const ActorLoadRow *load, Curve curve, size_t step);

@@ -6,9 +6,6 @@ static const Threshold slowdown_multiple = {
 
 /* A busy worker's event loop alone adds about this much. */
 #define LEAST_LOSS_S 0.1
-/* A backlog's age is told from its growth, which is a difference of two noisy rates. */
-#define AGE_MARGIN 1.5
-#define LONGEST_AGE_S 86400.0
 
 static bool waits_for_slots(const ActorLoadRow *load)
 {
@@ -24,41 +21,13 @@ static bool is_the_reason(const Backlog *backlog, double multiple, double goal_s
     return spare_per_s > 0 && (fell_behind || backlog->jobs / spare_per_s <= goal_s);
 }
 
-/* The last hour's runs are no measure of the usual if the backlog is older than they are. */
-static double run_before_backlog_s(const RuleContext *context, const Backlog *backlog)
-{
-    Builder *builder = context->builder;
-    const Discovery *yesterday = standing_lookup(builder, LOOKUP_HABITS);
-    const Habit *habit =
-        yesterday ? map_find_text(&yesterday->habits, context->subject->key) : NULL;
-    if (backlog->since > builder->now - HOUR + USUAL_SPAN ||
-        (habit && habit->successes >= ENOUGH_RUNS))
-        return context->actor->usual_run_s;
-    double age_s = seconds_between(backlog->since, builder->now);
-    if (backlog->outlook == OUTLOOK_GROWING)
-        age_s = fmax(age_s,
-                     ratio_of(backlog->jobs, backlog->arrivals_per_s - backlog->departures_per_s));
-    const Discovery *earlier = look_up(
-        builder,
-        &(Inquiry){.kind = LOOKUP_SUCCESSES_BEFORE_BACKLOG,
-                   .actor = context->subject->key,
-                   .at = builder->now - (int64_t)(fmin(AGE_MARGIN * age_s, LONGEST_AGE_S) * SECOND),
-                   .span = 7 * DAY,
-                   .fresh_after = builder->now - 10 * MINUTE});
-    Distribution runs = earlier ? runs_of_clues(earlier) : (Distribution){0};
-    double usual_s = runs.count >= ENOUGH_RUNS ? distribution_percentile(&runs, 0.5)
-                                               : context->actor->usual_run_s;
-    distribution_free(&runs);
-    return usual_s;
-}
-
 static void test(const RuleContext *context)
 {
     const ActorLoadRow *load = largest_load(context, waits_for_slots);
     if (!load)
         return;
     Backlog backlog = backlog_of_load(context->builder, load);
-    double usual_s = run_before_backlog_s(context, &backlog);
+    double usual_s = baseline_of_actor(context->builder->baselines, load->row.actor)->median_run_s;
     double multiple = load->median_run_s / usual_s;
     if (!(multiple >= threshold_with_hysteresis(context, &slowdown_multiple, SEVERITY_INFO)) ||
         load->median_run_s - usual_s < LEAST_LOSS_S || !backlog_is_held(context, &backlog) ||
@@ -78,6 +47,11 @@ static void test(const RuleContext *context)
                       format_duration(load->median_run_s).text, format_duration(usual_s).text,
                       backlog_state(context, &backlog));
     finding->remedy = backlog.capacity->remedy;
+    if (load->best_concurrency > 0) {
+        finding->evidence = rule_printf(context, "%s: %s", load->after_change, finding->evidence);
+        finding->action = load->advice;
+        finding->remedy = load->remedy;
+    }
 }
 
 const Rule rule_slowdown = {
