@@ -49,6 +49,11 @@ bool bucket_holds(const Bucket *bucket, Detail detail)
     return bucket->detail >= detail && !(bucket->detail == DETAIL_SPARSE && detail == DETAIL_FIRES);
 }
 
+bool bucket_serves_windows(const Bucket *bucket, size_t exact_limit)
+{
+    return !bucket->is_unverified && !(bucket->is_approximate && exact_limit == ALL_SAMPLES_EXACT);
+}
+
 bool bucket_can_cut(const Bucket *bucket, Instant at)
 {
     const Summary *jobs = bucket->summary;
@@ -100,6 +105,8 @@ void bucket_add(Bucket *bucket, Bucket *other, size_t exact_limit, Detail detail
     bucket->size = SIZE_GUESSED;
     bucket->to = other->to;
     bucket->changed |= other->changed;
+    bucket->is_unverified |= other->is_unverified;
+    bucket->is_approximate |= other->is_approximate;
     bucket->checked_at = MIN(bucket->checked_at, other->checked_at);
     bucket->earliest = instant_earlier(bucket->earliest, other->earliest);
     size_t most_rows = detail == DETAIL_ROWS ? SIZE_MAX : rows_to_keep(exact_limit);

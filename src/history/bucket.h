@@ -76,6 +76,10 @@ typedef struct {
     uint64_t version;
     Fingerprint fingerprint;
 
+    bool is_unverified;     /* it is from the cache, and has not been checked since */
+    bool is_approximate;    /* it may hold histograms, which --once takes only for baselines */
+    Detail detail_if_sound; /* of an unverified one that counts as unread until its check */
+
     bool is_planned; /* a statement about it is under way */
     Size size;
     Fingerprint counted; /* at SIZE_COUNTED */
@@ -103,6 +107,8 @@ void bucket_count_rows(Bucket *bucket, Instant at, int64_t rows);
 /* As last counted or read. */
 int64_t bucket_rows(const Bucket *bucket);
 bool bucket_holds(const Bucket *bucket, Detail detail);
+/* Whether it can be taken as it is for a window, and not only for baselines. */
+bool bucket_serves_windows(const Bucket *bucket, size_t exact_limit);
 /* Whether it can tell its jobs before the instant from the others. */
 bool bucket_can_cut(const Bucket *bucket, Instant at);
 /* Drops whatever the level does not need. */

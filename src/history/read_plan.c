@@ -108,7 +108,7 @@ static double density_after(const History *history, const StreamBuckets *lane, s
 
 static double likely_rows(const History *history, const Bucket *bucket, double density)
 {
-    if (bucket->size == SIZE_COUNTED || bucket->detail != DETAIL_NONE)
+    if (bucket->size == SIZE_COUNTED || bucket->detail != DETAIL_NONE || bucket->is_unverified)
         return (double)bucket_rows(bucket);
     return density * seconds_in(history, bucket);
 }

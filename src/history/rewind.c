@@ -12,13 +12,17 @@ static const Bucket *bucket_before(const History *history, Instant to)
 static bool fits(const History *past, const Bucket *bucket, Instant to)
 {
     return bucket && bucket->to == to && !bucket->changed && bucket->detail != DETAIL_NONE &&
-           bucket_holds(bucket, wanted_detail(past, STREAM_JOBS, bucket));
+           bucket_holds(bucket, wanted_detail(past, STREAM_JOBS, bucket)) &&
+           (bucket_serves_windows(bucket, past->exact_limit) ||
+            wanted_only_for_baselines(past, STREAM_JOBS, bucket));
 }
 
 static Bucket share(History *past, const Bucket *original)
 {
     Bucket bucket = bucket_unread(original->from, original->to);
     bucket.detail = original->detail;
+    bucket.is_unverified = original->is_unverified;
+    bucket.is_approximate = original->is_approximate;
     bucket.version = ++past->last_version;
     bucket.fingerprint = original->fingerprint;
     bucket.earliest = original->earliest;
@@ -68,7 +72,8 @@ void history_rewind(History *past, const History *live, Instant at, const Needs 
 
 static bool may_hold_open_jobs(const Bucket *bucket, Instant at)
 {
-    if (bucket->detail < DETAIL_SUMMARY || bucket->changed || bucket->to == INSTANT_FUTURE)
+    if (bucket->detail < DETAIL_SUMMARY || bucket->changed || bucket->is_unverified ||
+        bucket->to == INSTANT_FUTURE)
         return true;
     return bucket->summary && bucket->summary->first_opened_at <= at;
 }

@@ -64,11 +64,27 @@ static void leave_out_recent_attempts(const History *history, Bucket *found, siz
     }
 }
 
-static void store_check(const History *history, Bucket *held, const Bucket *found)
+static void make_unread(Bucket *bucket, Size size)
 {
+    bucket_free(bucket);
+    *bucket = bucket_unread(bucket->from, bucket->to);
+    bucket->size = size;
+}
+
+static void store_check(History *history, Bucket *held, const Bucket *found)
+{
+    if (held->detail_if_sound != DETAIL_NONE) {
+        held->detail = held->detail_if_sound;
+        held->detail_if_sound = DETAIL_NONE;
+        held->version = ++history->last_version;
+    }
     held->changed = held->detail != DETAIL_NONE &&
                     (found->fingerprint.count != held->fingerprint.count ||
                      found->fingerprint.offset_sum != held->fingerprint.offset_sum);
+    /* What the cache had may be days out of date, so it does not stand in until the read. */
+    if (held->changed && held->is_unverified)
+        make_unread(held, SIZE_COUNTED);
+    held->is_unverified = false;
     held->counted = found->fingerprint;
     held->counted.count = MAX(held->counted.count, 0);
     held->size = SIZE_COUNTED;
@@ -105,7 +121,10 @@ static void store_read(History *history, const Slice *slice, Bucket *held, Bucke
 {
     Fingerprint counted = held->counted;
     Detail wanted = wanted_detail(history, slice->stream, read);
-    bucket_reduce(read, MIN(slice->detail, wanted), history->exact_limit);
+    /* Baselines are then the same whether or not they came from the cache. */
+    read->is_approximate = slice->is_for_baselines && !history->is_past;
+    bucket_reduce(read, MIN(slice->detail, wanted),
+                  read->is_approximate ? LIVE_EXACT_SAMPLES : history->exact_limit);
     if (slice->parts > 1) {
         store_part(history, held, read);
     } else {
@@ -136,13 +155,6 @@ void history_store(History *history, const Slice *slice, Bucket *filled)
     free(filled);
     if (slice->detail != DETAIL_NONE && !slice->urgent)
         lane->slice_scale = MIN(lane->slice_scale * 1.25, 1);
-}
-
-static void make_unread(Bucket *bucket, Size size)
-{
-    bucket_free(bucket);
-    *bucket = bucket_unread(bucket->from, bucket->to);
-    bucket->size = size;
 }
 
 bool history_narrow(History *history, const Slice *slice, bool timed_out)

@@ -20,6 +20,8 @@ libtaskqtop_a_SOURCES += \
 	src/history/sampling.h \
 	src/history/slice.c \
 	src/history/slice.h \
+	src/history/stored.c \
+	src/history/stored.h \
 	src/history/summary.c \
 	src/history/summary.h \
 	src/history/tally.c \

@@ -272,6 +272,19 @@ Texts ledger_find_schemas(Ledger *ledger, const char *pattern, Arena *arena)
     return search.found;
 }
 
+/* Clones of a database share its identity, and no role may be shown what only another may read. */
+static uint64_t hash_access(const Ledger *ledger, const Identity *identity)
+{
+    const PGconn *connection = ledger->link->connection;
+    const char *texts[] = {PQhost(connection), PQport(connection),      PQdb(connection),
+                           PQuser(connection), ledger->settings.schema, ledger->layout.readable};
+    uint64_t hash = identity->database + identity->columns;
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (texts[i])
+            hash = hash_bytes(hash, texts[i], strlen(texts[i]) + 1);
+    return hash;
+}
+
 bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *identity)
 {
     Link *link = ledger->link;
@@ -288,6 +301,7 @@ bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *
     identity->database += (uint64_t)link->system_identifier;
     identity->columns = (uint64_t)column_exists(&ledger->layout, "jobs.snooze_count") * 2 +
                         column_exists(&ledger->layout, "jobs_archive.snooze_count");
+    identity->access = hash_access(ledger, identity);
     return !link->trouble;
 }
 

@@ -40,6 +40,7 @@ void ledger_set_schema(Ledger *ledger, const char *schema);
 typedef struct {
     uint64_t database; /* differs for another database, and after its tables were replaced */
     uint64_t columns;
+    uint64_t access; /* a hash of those, the address, the role and the columns that it may read */
 } Identity;
 
 /* Connects if need be, and sets the facts' instants and source. A standby's is no earlier than

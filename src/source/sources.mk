@@ -1,4 +1,8 @@
 libtaskqtop_a_SOURCES += \
+	src/source/cache.c \
+	src/source/cache.h \
+	src/source/cache_folder.c \
+	src/source/cache_folder.h \
 	src/source/catch_up.c \
 	src/source/catch_up.h \
 	src/source/explorer.c \

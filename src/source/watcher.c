@@ -35,6 +35,7 @@ static void forget_what_was_read(Watcher *watcher)
 {
     baselines_free(&watcher->baselines);
     history_forget(&watcher->history);
+    cache_start_over(&watcher->cache);
     lookups_free(&watcher->lookups);
     watcher->has_looked_up = false;
 }
@@ -42,6 +43,7 @@ static void forget_what_was_read(Watcher *watcher)
 void watcher_forget(Watcher *watcher)
 {
     forget_what_was_read(watcher);
+    watcher->cache.only_writes = true;
     watcher->needs = (Needs){0};
     watcher->knows_needs = false;
     ledger_end_rests(watcher->ledger);
@@ -160,6 +162,7 @@ static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
         learn_needs(watcher, facts);
     }
     history_advance(&watcher->history, facts->now, &watcher->needs);
+    cache_restore(&watcher->cache, watcher->identity.access, &watcher->history);
     CatchUp *work = NULL;
     if (!refresh->present_only)
         work = catch_up_begin(ledger, &watcher->history, history_budget(watcher, refresh), facts);
@@ -189,6 +192,7 @@ Trouble watcher_refresh(Watcher *watcher, const Refresh *refresh)
         watcher->busy_s = MAX(busy_s, 0);
         watcher->present_s = MIN(ledger_facts_seconds(watcher->ledger), watcher->busy_s);
         make_snapshots(watcher, &facts, refresh->window);
+        cache_save_if_due(&watcher->cache, &watcher->history, watcher->loading);
     }
     facts_free(&facts);
     return trouble;
@@ -211,6 +215,7 @@ void watcher_free(Watcher *watcher)
 {
     for (Window window = 0; window < WINDOW_COUNT; window++)
         snapshot_release(watcher->snapshots[window]);
+    cache_save_at_exit(&watcher->cache, &watcher->history);
     forget_what_was_read(watcher);
     event_log_free(&watcher->event_log);
     ledger_free(watcher->ledger);

@@ -5,11 +5,13 @@
 #include "ledger/ledger.h"
 #include "model/lookups.h"
 #include "rules/event_log.h"
+#include "source/cache.h"
 
 typedef struct {
     Ledger *ledger;
     const Policy *policy;
     History history;
+    Cache cache;
     Baselines baselines;
     Needs needs;
     bool knows_needs; /* those that depend on the present */

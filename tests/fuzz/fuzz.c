@@ -9,9 +9,11 @@
 #include "base/files.h"
 #include "base/format.h"
 #include "export/report.h"
+#include "history/stored.h"
 #include "ledger/unpack.h"
 #include "record/line_writer.h"
 #include "record/recording.h"
+#include "source/cache.h"
 #include "ui/actions.h"
 #include "ui/draw.h"
 
@@ -151,6 +153,30 @@ static void fuzz_recording(const Buffer *input)
     close(file);
 }
 
+/* A checksum would stop nearly every input, so it is also read as one bucket that had passed it. */
+static void fuzz_cache(const Buffer *input)
+{
+    History history = history_new(LIVE_EXACT_SAMPLES);
+    history_advance(&history, 2 * DAY, &(Needs){.widest = WINDOW_1H});
+    FILE *file = fdopen(file_holding(input), "rb");
+    cache_read(file, 0, &history);
+    fclose(file);
+    Stream stream = STREAM_JOBS;
+    Bucket bucket;
+    if (stored_unpack(&(Reader){.bytes = input->bytes, .size = input->size}, &stream, &bucket))
+        stored_offer(&history, stream, &bucket);
+    else
+        bucket_free(&bucket);
+    history_advance(&history, 3 * DAY, &history.needs);
+    stored_distrust(&history);
+    file = tmpfile();
+    cache_write(file, 0, &history);
+    rewind(file);
+    assert(cache_read(file, 0, &history));
+    fclose(file);
+    history_forget(&history);
+}
+
 static void fuzz_keys(const Buffer *input)
 {
     int file = file_holding(input);
@@ -164,11 +190,11 @@ static void fuzz_keys(const Buffer *input)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    static const char *const names[] = {"text", "config",   "theme",     "dsn", "time",
-                                        "wire", "snapshot", "recording", "keys"};
-    static void (*const targets[])(const Buffer *) = {fuzz_text,     fuzz_config,    fuzz_theme,
-                                                      fuzz_dsn,      fuzz_time,      fuzz_wire,
-                                                      fuzz_snapshot, fuzz_recording, fuzz_keys};
+    static const char *const names[] = {"text", "config",   "theme",     "dsn",  "time",
+                                        "wire", "snapshot", "recording", "keys", "cache"};
+    static void (*const targets[])(const Buffer *) = {
+        fuzz_text, fuzz_config,   fuzz_theme,     fuzz_dsn,  fuzz_time,
+        fuzz_wire, fuzz_snapshot, fuzz_recording, fuzz_keys, fuzz_cache};
     static int chosen = -1;
     if (chosen < 0) {
         text_start();
