@@ -11,7 +11,7 @@ taskq_top_CFLAGS = $(strict_flags)
 
 noinst_LIBRARIES = libtaskqtop.a
 libtaskqtop_a_CFLAGS = $(strict_flags)
-nodist_libtaskqtop_a_SOURCES = embedded_files.c
+nodist_libtaskqtop_a_SOURCES = embedded_files.c source_checksum.c
 libtaskqtop_a_SOURCES =
 include src/base/sources.mk
 include src/model/sources.mk
@@ -44,6 +44,11 @@ dist_themes_DATA = \
 embedded_files.c: src/base/embed.sh $(statements) $(dist_themes_DATA)
 	$(AM_V_GEN)$(SHELL) $(srcdir)/src/base/embed.sh $(srcdir) $(statements) $(dist_themes_DATA) \
 		> $@.new && mv $@.new $@
+
+# The cache is keyed to this, so that no build reads what another has packed.
+source_checksum.c: $(libtaskqtop_a_SOURCES) $(statements)
+	$(AM_V_GEN)sum=$$(cd $(srcdir) && cat $(libtaskqtop_a_SOURCES) $(statements) | cksum) && \
+		echo "const char source_checksum[] = \"$$sum\";" > $@
 
 demodir = $(pkgdatadir)/demo
 dist_demo_DATA = src/demo/server.sh
@@ -116,6 +121,6 @@ soak:
 clean-local:
 	rm -rf fuzz
 
-CLEANFILES = embedded_files.c taskq-top-demo taskq-top.service $(EXTRA_PROGRAMS)
+CLEANFILES = embedded_files.c source_checksum.c taskq-top-demo taskq-top.service $(EXTRA_PROGRAMS)
 EXTRA_DIST = bootstrap src/base/embed.sh src/demo/taskq-top-demo.in $(statements) $(test_scripts) \
 	$(test_data) doc/picture.sh doc/serving/taskq-top.service.in

@@ -197,6 +197,7 @@ static const Option OPTIONS[] = {
     {.name = "deadline",
      SECONDS(deadline_s, 0.1),
      .help = "give up printing a snapshot after this (120)"},
+    {.name = "no-cache", SWITCH(no_cache), .help = "neither read nor write the cache of history"},
     {.name = "serve",
      .argument = "[HOST:]PORT",
      .set = set_serve,

@@ -20,6 +20,7 @@ typedef struct {
     const char *schema; /* or a pattern */
     double timeout_s;
     double deadline_s;
+    bool no_cache;
     Policy policy; /* it borrows the lists of the plan's */
 
     Window window;

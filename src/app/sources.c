@@ -67,6 +67,7 @@ void sources_add_live(Sources *sources, const Plan *plan, Recorder *recorder)
             .policy = &settings->policy,
             .recorder = recorder,
             .exact_limit = exact ? ALL_SAMPLES_EXACT : LIVE_EXACT_SAMPLES,
+            .uses_cache = !settings->no_cache,
             .may_prompt = may_prompt(settings),
             .asks_password = settings->ask_password,
             .keeps_trying = sources->has_several_profiles && !exact,

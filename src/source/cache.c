@@ -6,6 +6,9 @@
 #include "history/stored.h"
 #include "source/cache_folder.h"
 
+/* The build makes it from all the sources, so that another build's packing is never read. */
+extern const char source_checksum[];
+
 /* A killed process loses at most this much reading. */
 #define SAVE_PERIOD_S 600.0
 #define SAVE_PERIOD_WHILE_LOADING_S 30.0
@@ -125,6 +128,7 @@ static bool reaches_further(const Needs *needs, const Needs *before)
 
 void cache_restore(Cache *cache, uint64_t key, History *history)
 {
+    key = hash_bytes(key, source_checksum, strlen(source_checksum));
     bool is_wanted = !cache->has_key || reaches_further(&history->needs, &cache->restored_for);
     cache->is_mixed |= cache->has_key && key != cache->key;
     if (!cache->has_key)

@@ -315,6 +315,7 @@ static Poller *poller_new(Feed *feed, const PollerSettings *settings)
     ledger.shared_link = settings->connection ? shared_connection_link(settings->connection) : NULL;
     poller->watcher = watcher_new(ledger_new(&ledger, feed_stop_descriptor(feed)), settings->policy,
                                   settings->exact_limit);
+    poller->watcher.cache.is_on = settings->uses_cache;
     if (settings->asks_password && settings->may_prompt) {
         poller->state.trouble = TROUBLE_NEEDS_PASSWORD;
         poller->state.password_asks++;

@@ -15,6 +15,7 @@ typedef struct {
     const Policy *policy;
     Recorder *recorder; /* or NULL */
     size_t exact_limit; /* with ALL_SAMPLES_EXACT it reads a window in one go, and only once */
+    bool uses_cache;
     bool may_prompt;    /* someone can be asked for a password */
     bool asks_password; /* before the first connection, whether or not the server wants one */
     bool keeps_trying;  /* not even on a refusal at start-up */

@@ -1,4 +1,5 @@
 test_data += \
+	tests/bench/cache.sh \
 	tests/bench/fleet.sql \
 	tests/bench/history.sh \
 	tests/bench/on_demand.sh \

@@ -1,5 +1,6 @@
 database_tests += \
 	tests/db/backlog.test \
+	tests/db/cache.test \
 	tests/db/commands.test \
 	tests/db/connecting.test \
 	tests/db/faults.test \

@@ -18,7 +18,7 @@ export LSAN_OPTIONS=suppressions=$work/leaks:print_suppressions=0
 export UBSAN_OPTIONS=log_path=$work/sanitizer:halt_on_error=1:print_stacktrace=1
 export TASKQTOP_BIN=$build/taskq-top
 export TASKQTOP_DEMO_SQL=$top/sql/demo TASKQTOP_DEMO_SERVER=$top/src/demo/server.sh
-unset XDG_CONFIG_HOME LC_ALL LC_CTYPE NO_COLOR TMUX COLUMNS LINES
+unset XDG_CACHE_HOME XDG_CONFIG_HOME LC_ALL LC_CTYPE NO_COLOR TMUX COLUMNS LINES
 
 # Registers a command to run when the present test ends or, outside a test, when the file does.
 afterwards() {
