@@ -25,6 +25,9 @@ include src/views/sources.mk
 include src/export/sources.mk
 include src/ui/sources.mk
 include src/app/sources.mk
+if SERVE
+libtaskqtop_a_SOURCES += src/app/http.c
+endif
 
 statements =
 include sql/backlog/sources.mk
@@ -102,25 +105,29 @@ include tests/rig/sources.mk
 include tests/screen/sources.mk
 include tests/unit/sources.mk
 test_scripts = $(database_tests) $(screen_tests) tests/cli/layers.test tests/cli/options.test
-TESTS = $(test_scripts) tests/unit/unit
+TESTS = tests/unit/unit $(test_scripts)
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/.aux/tap-driver.sh --comments
 TEST_LOG_DRIVER = $(LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export TASKQTOP_BUILD='$(abs_builddir)' UBSAN_OPTIONS=halt_on_error=1;
 
-.PHONY: accuracy bench fuzz soak
+.PHONY: accuracy bench deb fuzz soak
 # ONLY is a pattern for the names of fleets and incidents, and SEEDS a list.
 SEEDS = 1 2 3
 accuracy: all
 	$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/rig/run.sh accuracy --only='$(ONLY)' --seeds $(SEEDS)
 bench: all tests/tools/stepper tests/tools/probe tests/tools/repack
 	$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/bench/run.sh
+deb: dist-gzip
+	$(srcdir)/src/package/deb.sh $(distdir).tar.gz $(VERSION) $(DEB_CONFIGURE_FLAGS)
 fuzz:
 	$(srcdir)/tests/fuzz/run.sh
 soak:
 	REFRESHES=100002 $(MAKE) $(AM_MAKEFLAGS) check TESTS=tests/db/soak.test
+installcheck-local:
+	$(bindir)/taskq-top-demo --format json | jq -e '.status == "CRITICAL" and .errors == {}'
 clean-local:
 	rm -rf fuzz
 
 CLEANFILES = embedded_files.c source_checksum.c taskq-top-demo taskq-top.service $(EXTRA_PROGRAMS)
-EXTRA_DIST = bootstrap src/base/embed.sh src/demo/taskq-top-demo.in $(statements) $(test_scripts) \
-	$(test_data) doc/picture.sh doc/serving/taskq-top.service.in
+EXTRA_DIST = bootstrap src/base/embed.sh src/demo/taskq-top-demo.in src/package/deb.sh \
+	$(statements) $(test_scripts) $(test_data) doc/picture.sh doc/serving/taskq-top.service.in

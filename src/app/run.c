@@ -39,8 +39,10 @@ void run_finish(const Settings *settings)
 
 static int consume(const Settings *settings, Sources *sources, Buffer *error)
 {
+#ifndef WITHOUT_SERVE
     if (settings->serve.port)
         return serve(settings, sources, error);
+#endif
     return (settings_print(settings) ? print_live : show_dashboard)(settings, sources, error);
 }
 

@@ -168,5 +168,10 @@ bool add_what_if(Settings *settings, const Option *option, const char *value, Bu
 
 bool set_serve(Settings *settings, const Option *option, const char *value, Buffer *error)
 {
+#ifdef WITHOUT_SERVE
+    (void)settings, (void)option, (void)value;
+    return fail(error, "this build leaves it out; configure again without --disable-serve");
+#else
     return http_parse_address(value, field_of(settings, option), &settings->arena, error);
+#endif
 }

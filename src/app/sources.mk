@@ -5,7 +5,6 @@ libtaskqtop_a_SOURCES += \
 	src/app/config.h \
 	src/app/gather.c \
 	src/app/gather.h \
-	src/app/http.c \
 	src/app/http.h \
 	src/app/job_options.c \
 	src/app/job_options.h \
