@@ -69,16 +69,20 @@ static void finish_drain(Builder *builder, QueueRow *queue, const QueueNotes *no
 
 static void finish_trends(Builder *builder, QueueRow *queue)
 {
-    const Timeline *timeline = builder->history->timelines[builder->snapshot->window];
+    Window window = builder->snapshot->window;
+    const Timeline *timeline = builder->history->timelines[window];
     if (!timeline)
         return;
     const Track *track = timeline_track(timeline, queue->row.key, NULL);
     Arena *arena = &builder->snapshot->arena;
-    queue->depth_trend = timeline_trend(timeline, track, CURVE_DUE, builder->now, arena);
+    /* In a wide window, a backlog can come and go within one step. */
+    Curve due = window == WINDOW_1H ? CURVE_DUE : CURVE_PEAK_DUE;
+    queue->depth_trend = timeline_trend(timeline, track, due, window, builder->now, arena);
     queue->throughput_trend =
-        timeline_trend(timeline, track, CURVE_DEPARTURES, builder->now, arena);
-    queue->failure_trend = timeline_trend(timeline, track, CURVE_FAILURES, builder->now, arena);
-    queue->p95_trend = timeline_trend(timeline, track, CURVE_P95_WAIT, builder->now, arena);
+        timeline_trend(timeline, track, CURVE_DEPARTURES, window, builder->now, arena);
+    queue->failure_trend =
+        timeline_trend(timeline, track, CURVE_FAILURES, window, builder->now, arena);
+    queue->p95_trend = timeline_trend(timeline, track, CURVE_P95_WAIT, window, builder->now, arena);
 }
 
 void finish_queues(Builder *builder)

@@ -11,8 +11,9 @@ const Panel timeline_panel = {
     .title = "Timeline",
     .table = TABLE_TIMELINE,
     .needs = NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(FINISHED),
-    .fields = {SHOW(row.queue, 0), SHOW(at, 0), SHOW(seconds, 0), SHOW(due, 0), SHOW(arrivals, 0),
-               SHOW(departures, 0), SHOW(failures, 0), SHOW(p95_wait_s, 0), SHOW(run_time_s, 0)},
+    .fields = {SHOW(row.queue, 0), SHOW(at, 0), SHOW(seconds, 0), SHOW(due, 0), SHOW(peak_due, 0),
+               SHOW(arrivals, 0), SHOW(departures, 0), SHOW(done, 0), SHOW(failures, 0),
+               SHOW(cancelled, 0), SHOW(expired, 0), SHOW(p95_wait_s, 0), SHOW(run_time_s, 0)},
     .sort = FIELD_QUEUE,
     .caveat = "Retries and snoozes rewrite a job's times, so DUE and IN are exact only for jobs "
               "that ran once.",
@@ -37,8 +38,12 @@ static void add_steps(Snapshot *snapshot, const Timeline *timeline, const char *
         row->seconds = timeline_step_seconds(timeline, step);
         row->due = track->values[CURVE_DUE][step];
         row->arrivals = track->values[CURVE_ARRIVALS][step];
-        row->departures = track->values[CURVE_DEPARTURES][step];
-        row->failures = track->values[CURVE_FAILURES][step];
+        row->peak_due = track->values[CURVE_PEAK_DUE][step];
+        row->done = track->values[CURVE_DEPARTURES][step];
+        row->cancelled = track->values[CURVE_CANCELLED][step];
+        row->expired = track->values[CURVE_EXPIRED][step];
+        row->departures = row->done + row->cancelled + row->expired;
+        row->failures = track->values[CURVE_FAILURES][step] + row->expired;
         row->p95_wait_s = plain(track->values[CURVE_P95_WAIT][step]);
         row->run_time_s = plain(track->values[CURVE_RUN_TIME][step]);
     }

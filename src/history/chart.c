@@ -2,14 +2,20 @@
 
 #include <math.h>
 
+#include "base/text.h"
+
 /* A timeline is kept a second for each so many of these. Open jobs cost the server. */
 enum { OPEN_JOBS_PER_SECOND = 1000, FINISHED_JOBS_PER_SECOND = 20 * 1000, TRACKS_PER_SECOND = 200 };
 enum { LONGEST_KEEP_S = 60 };
 
-/* A track in the making. Until the end, CURVE_DUE holds each step's change. */
+/* The due jobs are counted this many times in a step, which is each second of the shortest. */
+enum { SAMPLES_PER_STEP = 60 };
+
+/* A track in the making. */
 typedef struct {
     Track *track;
-    Totals step; /* the waits and runs of the step being added up */
+    Totals step;         /* the waits and runs of the step being added up */
+    float **due_changes; /* of each step, by the sample that first shows them; NULL for none */
 } Sum;
 
 typedef struct {
@@ -19,12 +25,16 @@ typedef struct {
     Map queues; /* a Sum by name */
     Map actors;
     ARRAY(Sum *) in_step;
+    Arena arena;
 } Chart;
 
 enum { SUMS_PER_JOB = 3 };
 
-static void allocate_track(Timeline *timeline, Track *track)
+static void start_sum(Chart *chart, Sum *sum, Track *track)
 {
+    Timeline *timeline = chart->timeline;
+    sum->track = track;
+    sum->due_changes = arena_allocate(&chart->arena, timeline->count * sizeof(float *));
     for (Curve curve = 0; curve < CURVE_COUNT; curve++) {
         track->values[curve] = arena_allocate(&timeline->arena, timeline->count * sizeof(float));
         for (size_t step = 0; curve >= CURVE_P95_WAIT && step < timeline->count; step++)
@@ -35,10 +45,8 @@ static void allocate_track(Timeline *timeline, Track *track)
 static Sum *sum_named(Chart *chart, Map *sums, Map *tracks, const char *name)
 {
     Sum *sum = map_obtain_text(sums, name, sizeof *sum);
-    if (!sum->track) {
-        sum->track = map_obtain_text(tracks, name, sizeof(Track));
-        allocate_track(chart->timeline, sum->track);
-    }
+    if (!sum->track)
+        start_sum(chart, sum, map_obtain_text(tracks, name, sizeof(Track)));
     return sum;
 }
 
@@ -49,33 +57,90 @@ static void find_sums(Chart *chart, const char *queue, const char *actor, Sum *s
     sums[2] = sum_named(chart, &chart->actors, &chart->timeline->actors, actor);
 }
 
-static void add_event(const Chart *chart, Sum *const *sums, JobEvent event, Instant at, float count)
+/* The first sample that shows what happened at an instant. */
+static int64_t sample_at(const Timeline *timeline, Instant at)
 {
-    static const Curve curves[JOB_EVENT_COUNT] = {[JOB_EVENT_ARRIVED] = CURVE_ARRIVALS,
-                                                  [JOB_EVENT_FINISHED] = CURVE_DEPARTURES,
-                                                  [JOB_EVENT_FAILED] = CURVE_FAILURES};
-    if (at == INSTANT_NONE || at > chart->timeline->end)
+    return (MAX(at, timeline->start + 1) - 1 - timeline->start) /
+           (timeline->step / SAMPLES_PER_STEP);
+}
+
+static void change_due(Chart *chart, Sum *const *sums, Instant at, float change)
+{
+    if (at > chart->timeline->end)
         return;
-    size_t step = timeline_step_at(chart->timeline, at);
+    int64_t sample = sample_at(chart->timeline, at);
     for (int i = 0; i < SUMS_PER_JOB; i++) {
-        float *const *values = sums[i]->track->values;
-        if (event == JOB_EVENT_ARRIVED || event == JOB_EVENT_LEFT)
-            values[CURVE_DUE][step] += event == JOB_EVENT_ARRIVED ? count : -count;
-        if (event != JOB_EVENT_LEFT && at > chart->timeline->start)
-            values[curves[event]][step] += count;
+        float **changes = &sums[i]->due_changes[sample / SAMPLES_PER_STEP];
+        if (!*changes)
+            *changes = arena_allocate(&chart->arena, SAMPLES_PER_STEP * sizeof(float));
+        (*changes)[sample % SAMPLES_PER_STEP] += change;
     }
 }
 
+static void add_count(const Chart *chart, Sum *const *sums, Curve curve, Instant at, float count)
+{
+    if (at <= chart->timeline->start || at > chart->timeline->end)
+        return;
+    size_t step = timeline_step_at(chart->timeline, at);
+    for (int i = 0; i < SUMS_PER_JOB; i++)
+        sums[i]->track->values[curve][step] += count;
+}
+
+/* An event of how jobs ended. Each counts as a departure, until a later event says otherwise. */
+static void add_ending(const Chart *chart, Sum *const *sums, JobEvent event, bool has_expired,
+                       Instant at, float count)
+{
+    if (event == JOB_EVENT_FINISHED) {
+        add_count(chart, sums, CURVE_DEPARTURES, at, count);
+    } else if (event == JOB_EVENT_FAILED && !has_expired) {
+        add_count(chart, sums, CURVE_FAILURES, at, count);
+    } else {
+        add_count(chart, sums, CURVE_DEPARTURES, at, -count);
+        add_count(chart, sums, event == JOB_EVENT_FAILED ? CURVE_EXPIRED : CURVE_CANCELLED, at,
+                  count);
+    }
+}
+
+/* Most jobs come and go between two samples, and leave no trace among the due ones. */
+static void add_wait(Chart *chart, Sum *const *sums, Instant due_at, Instant left_at, float count)
+{
+    const Timeline *timeline = chart->timeline;
+    add_count(chart, sums, CURVE_ARRIVALS, due_at, count);
+    if (left_at <= timeline->end && sample_at(timeline, due_at) == sample_at(timeline, left_at))
+        return;
+    change_due(chart, sums, due_at, count);
+    change_due(chart, sums, left_at, -count);
+}
+
+static void add_job(Chart *chart, Sum *const *sums, const Finish *job, bool has_expired)
+{
+    Instant events[JOB_EVENT_COUNT];
+    job_events_of(job, events);
+    if (events[JOB_EVENT_ARRIVED] != INSTANT_NONE)
+        add_wait(chart, sums, events[JOB_EVENT_ARRIVED], events[JOB_EVENT_LEFT], 1);
+    for (JobEvent event = JOB_EVENT_FINISHED; event < JOB_EVENT_COUNT; event++)
+        if (events[event] != INSTANT_NONE)
+            add_ending(chart, sums, event, has_expired, events[event], 1);
+}
+
 /* Digests count to the end of a minute, which for the last one is after the timeline's. */
-static void add_flow(const Chart *chart, Sum *const *sums, const MinuteCounts *minutes)
+static void add_minutes(Chart *chart, Sum *const *sums, const MinuteCounts *minutes,
+                        bool has_expired)
 {
     Instant end = chart->timeline->end;
     for (JobEvent event = 0; event < JOB_EVENT_COUNT; event++) {
         const Bins *bins = &minutes->minutes[event];
         for (int i = 0; i < bins->size; i++) {
-            Instant at = (bins->first + i) * MINUTE;
-            if (bins->counts[i] > 0 && at - MINUTE < end)
-                add_event(chart, sums, event, MIN(at, end), (float)bins->counts[i]);
+            Instant at = MIN((bins->first + i) * MINUTE, end);
+            float count = (float)bins->counts[i];
+            if (bins->counts[i] == 0 || (bins->first + i - 1) * MINUTE >= end)
+                continue;
+            if (event == JOB_EVENT_ARRIVED)
+                add_wait(chart, sums, at, INSTANT_FUTURE, count);
+            else if (event == JOB_EVENT_LEFT)
+                change_due(chart, sums, at, -count);
+            else
+                add_ending(chart, sums, event, has_expired, at, count);
         }
     }
 }
@@ -92,12 +157,13 @@ static void add_entry(Chart *chart, const Entry *entry, bool is_in_a_step)
     find_sums(chart, entry->series.queue, entry->series.actor, sums);
     Measures measures = {
         .waits = !entry->series.deferred, .runs = true, .exact_limit = chart->exact_limit};
+    bool has_expired = text_equal(entry->series.error_class, "DeadlineExceeded");
     Reader in = entry->body;
     if (entry->is_digest) {
         MinuteCounts minutes = {0};
         totals_unpack(&(Totals){0}, &in, &(Measures){0});
         minute_counts_unpack(&minutes, &in, entry->base);
-        add_flow(chart, sums, &minutes);
+        add_minutes(chart, sums, &minutes, has_expired);
         minute_counts_free(&minutes);
         for (int i = 0; is_in_a_step && i < SUMS_PER_JOB; i++) {
             enter_step(chart, sums[i]);
@@ -106,10 +172,7 @@ static void add_entry(Chart *chart, const Entry *entry, bool is_in_a_step)
     }
     while (in.size > 0) {
         Finish job = finish_unpack(&in, entry->base);
-        Instant events[JOB_EVENT_COUNT];
-        job_events_of(&job, events);
-        for (JobEvent event = 0; event < JOB_EVENT_COUNT; event++)
-            add_event(chart, sums, event, events[event], 1);
+        add_job(chart, sums, &job, has_expired);
         for (int i = 0; is_in_a_step && job.at <= chart->timeline->end && i < SUMS_PER_JOB; i++) {
             enter_step(chart, sums[i]);
             totals_add_job(&sums[i]->step, &job, &measures);
@@ -156,60 +219,77 @@ static Instant add_finished(Chart *chart, const Buckets *buckets)
             continue;
         Entry entry;
         for (Reader in = summary_read(summary); summary_take(summary, &in, &entry);)
-            add_entry(chart, &entry, bucket->from <= timeline->end);
+            if (!entry.series.is_flow_root)
+                add_entry(chart, &entry, bucket->from <= timeline->end);
     }
     close_steps(chart, first, end);
     return known_from;
 }
 
-static void add_open(Chart *chart, const OpenJobList *open)
+/* The ledger gives a group's first and last times, so its jobs are spread evenly between them. */
+static void add_open(Chart *chart, const OpenJobs *jobs)
 {
-    EACH (const OpenJobs, jobs, *open) {
-        Sum *sums[SUMS_PER_JOB];
-        find_sums(chart, jobs->queue, jobs->actor, sums);
-        add_event(chart, sums, JOB_EVENT_ARRIVED, jobs->due_at, (float)jobs->count);
-        if (jobs->started_at != INSTANT_NONE)
-            add_event(chart, sums, JOB_EVENT_LEFT, MAX(jobs->started_at, jobs->due_at),
-                      (float)jobs->count);
+    Sum *sums[SUMS_PER_JOB];
+    find_sums(chart, jobs->queue, jobs->actor, sums);
+    Instant first = MAX(jobs->due_at, chart->timeline->start);
+    int64_t spread = MAX(jobs->last_due_at, first) - first;
+    int64_t parts = MIN(jobs->count, SAMPLES_PER_STEP);
+    for (int64_t part = 0; part < parts; part++) {
+        Instant due_at = first + spread * part / MAX(parts - 1, 1);
+        int64_t count = (jobs->count + part) / parts;
+        add_wait(chart, sums, due_at,
+                 jobs->started_at == INSTANT_NONE ? INSTANT_FUTURE : MAX(jobs->started_at, due_at),
+                 (float)count);
     }
 }
 
-static void finish_track(const Timeline *timeline, Track *track, Instant known_from, bool has_open)
+static void finish_due(const Timeline *timeline, const Sum *sum)
 {
     double due = 0;
     for (size_t step = 0; step < timeline->count; step++) {
-        due += track->values[CURVE_DUE][step];
-        track->values[CURVE_DUE][step] = (float)due;
-        if (!has_open)
-            track->values[CURVE_DUE][step] = track->values[CURVE_ARRIVALS][step] = NAN;
-        if (timeline->start + (int64_t)step * timeline->step >= known_from)
-            continue;
-        for (Curve curve = 0; curve < CURVE_COUNT; curve++)
-            track->values[curve][step] = NAN;
+        const float *changes = sum->due_changes[step];
+        double peak = changes ? 0 : due;
+        for (int sample = 0; changes && sample < SAMPLES_PER_STEP; sample++) {
+            due += changes[sample];
+            peak = MAX(peak, due);
+        }
+        sum->track->values[CURVE_DUE][step] = (float)due;
+        sum->track->values[CURVE_PEAK_DUE][step] = (float)peak;
     }
 }
 
-static Timeline *make_timeline(const History *history, Window window, Instant end,
-                               const OpenJobList *open)
+static void finish_track(const Timeline *timeline, const Sum *sum, Instant known_from,
+                         bool has_open)
 {
-    Timeline *timeline = timeline_new(window, end);
-    allocate_track(timeline, &timeline->fleet);
-    allocate_track(timeline, &timeline->idle);
-    Chart chart = {
-        .timeline = timeline, .exact_limit = history->exact_limit, .fleet.track = &timeline->fleet};
+    finish_due(timeline, sum);
+    for (size_t step = 0; step < timeline->count; step++) {
+        bool is_read = timeline->start + (int64_t)step * timeline->step >= known_from;
+        for (Curve curve = 0; curve < CURVE_COUNT; curve++)
+            if (!is_read || (!has_open && curve <= CURVE_ARRIVALS))
+                sum->track->values[curve][step] = NAN;
+    }
+}
+
+Timeline *chart_fill(const History *history, Timeline *timeline, const OpenJobList *open)
+{
+    Chart chart = {.timeline = timeline, .exact_limit = history->exact_limit};
+    Sum idle = {0};
+    start_sum(&chart, &chart.fleet, &timeline->fleet);
+    start_sum(&chart, &idle, &timeline->idle);
     Instant known_from = add_finished(&chart, &history->streams[STREAM_JOBS].buckets);
-    if (open)
-        add_open(&chart, open);
+    for (size_t i = 0; open && i < open->count; i++)
+        add_open(&chart, &open->items[i]);
     timeline->is_partial = known_from > timeline->start;
-    finish_track(timeline, &timeline->fleet, known_from, open);
-    finish_track(timeline, &timeline->idle, known_from, open);
-    EACH (const MapEntry, entry, timeline->queues.entries)
+    finish_track(timeline, &chart.fleet, known_from, open);
+    finish_track(timeline, &idle, known_from, open);
+    EACH (const MapEntry, entry, chart.queues.entries)
         finish_track(timeline, entry->record, known_from, open);
-    EACH (const MapEntry, entry, timeline->actors.entries)
+    EACH (const MapEntry, entry, chart.actors.entries)
         finish_track(timeline, entry->record, known_from, open);
     map_free(&chart.queues);
     map_free(&chart.actors);
     ARRAY_FREE(chart.in_step);
+    arena_free(&chart.arena);
     return timeline;
 }
 
@@ -296,10 +376,10 @@ void charts_make(History *history, const OpenJobList *open)
         }
         if (!is_missing(history, window) && !is_old(history, window))
             continue;
-        Timeline *timeline = make_timeline(history, window, history->now, open);
+        Timeline *timeline = chart_fill(history, timeline_new(window, history->now), open);
         if (history->needs.compare)
-            timeline->earlier =
-                make_timeline(history, window, history->now - history->needs.compare, open);
+            timeline->earlier = chart_fill(
+                history, timeline_new(window, history->now - history->needs.compare), open);
         timeline_release(history->timelines[window]);
         history->timelines[window] = timeline;
     }

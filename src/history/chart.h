@@ -3,11 +3,12 @@
 
 #include "history/history.h"
 
-/* Due or running jobs that are alike. Each time is somewhere in the right step of any timeline. */
+/* Due or running jobs that are alike. They came due in one step of any timeline. */
 typedef struct {
     const char *queue;
     const char *actor;
     Instant due_at;
+    Instant last_due_at;
     Instant started_at; /* none unless they are running */
     int64_t count;
 } OpenJobs;
@@ -21,3 +22,5 @@ bool charts_are_due(const History *history);
 Instants charts_bounds(const History *history);
 /* Makes those that are due. The open jobs are as of the history's instant, or NULL if unknown. */
 void charts_make(History *history, const OpenJobList *open);
+/* Gives a new timeline its tracks, and returns it. The open jobs are as for charts_make. */
+Timeline *chart_fill(const History *history, Timeline *timeline, const OpenJobList *open);

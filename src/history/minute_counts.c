@@ -11,6 +11,7 @@ void job_events_of(const Finish *job, Instant events[JOB_EVENT_COUNT])
     events[JOB_EVENT_LEFT] = became_due ? MAX(left_at, job->scheduled_at) : INSTANT_NONE;
     events[JOB_EVENT_FINISHED] = job->at;
     events[JOB_EVENT_FAILED] = outcome_is_failure(job->outcome) ? job->at : INSTANT_NONE;
+    events[JOB_EVENT_CANCELLED] = job->outcome == OUTCOME_CANCELLED ? job->at : INSTANT_NONE;
 }
 
 static int minute_of(Instant at)

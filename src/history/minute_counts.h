@@ -7,7 +7,8 @@ typedef enum {
     JOB_EVENT_ARRIVED,
     JOB_EVENT_LEFT,
     JOB_EVENT_FINISHED,
-    JOB_EVENT_FAILED,
+    JOB_EVENT_FAILED,    /* as well as finished */
+    JOB_EVENT_CANCELLED, /* likewise */
     JOB_EVENT_COUNT
 } JobEvent;
 

@@ -142,6 +142,8 @@ void totals_add_job(Totals *totals, const Finish *job, const Measures *measures)
     totals->retries += job->retries;
     if (measures->waits)
         add_span(&totals->waits, job->scheduled_at, job->started_at, measures->exact_limit);
+    if (measures->waits && job->started_at == INSTANT_NONE)
+        add_span(&totals->unstarted_waits, job->scheduled_at, job->at, measures->exact_limit);
     if (measures->runs && job->outcome == OUTCOME_SUCCEEDED)
         add_span(&totals->runs, job->started_at, job->at, measures->exact_limit);
 }
@@ -164,6 +166,8 @@ void totals_pack(const Totals *totals, Buffer *out)
     }
     Buffer block = {0};
     distribution_pack(&totals->waits, &block);
+    put_block(out, &block);
+    distribution_pack(&totals->unstarted_waits, &block);
     put_block(out, &block);
     distribution_pack(&totals->runs, &block);
     put_block(out, &block);
@@ -203,11 +207,13 @@ void totals_unpack(Totals *totals, Reader *in, const Measures *measures)
     for (int i = 0; i < OUTCOME_COUNT; i++)
         totals->outcomes[i] += more.outcomes[i];
     unpack_if(measures->waits, &totals->waits, in, measures->exact_limit);
+    unpack_if(measures->waits, &totals->unstarted_waits, in, measures->exact_limit);
     unpack_if(measures->runs, &totals->runs, in, measures->exact_limit);
 }
 
 void totals_free(Totals *totals)
 {
     distribution_free(&totals->waits);
+    distribution_free(&totals->unstarted_waits);
     distribution_free(&totals->runs);
 }

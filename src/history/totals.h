@@ -32,7 +32,8 @@ typedef struct {
     uint64_t progress;
     int64_t longest_life; /* from creation to finish */
     Distribution waits;
-    Distribution runs; /* from start to finish, of the jobs that succeeded */
+    Distribution unstarted_waits; /* from due to ended, of the jobs that never started */
+    Distribution runs;            /* from start to finish, of the jobs that succeeded */
 } Totals;
 
 /* Which distributions to add up. They are most of the cost. */

@@ -2,25 +2,38 @@
 
 #include <math.h>
 
+int64_t timeline_step_of_span(int64_t span)
+{
+    static const struct {
+        int64_t up_to;
+        int64_t step;
+    } tiers[] = {
+        {3 * HOUR, MINUTE}, {12 * HOUR, 5 * MINUTE}, {2 * DAY, 15 * MINUTE}, {8 * DAY, HOUR}};
+    for (size_t i = 0; i < COUNT_OF(tiers); i++)
+        if (span <= tiers[i].up_to)
+            return tiers[i].step;
+    return 4 * HOUR;
+}
+
 int64_t timeline_step_of(Window window)
 {
-    static const int64_t steps[WINDOW_COUNT] = {[WINDOW_1H] = MINUTE,
-                                                [WINDOW_6H] = 5 * MINUTE,
-                                                [WINDOW_24H] = 15 * MINUTE,
-                                                [WINDOW_7D] = HOUR};
-    return steps[window];
+    return timeline_step_of_span(window_span(window));
+}
+
+Timeline *timeline_between(Instant from, Instant end)
+{
+    Timeline *timeline = allocate(1, sizeof *timeline);
+    atomic_init(&timeline->references, 1);
+    timeline->step = timeline_step_of_span(end - from);
+    timeline->start = instant_floor(from, timeline->step);
+    timeline->end = end;
+    timeline->count = (size_t)((end - timeline->start + timeline->step - 1) / timeline->step);
+    return timeline;
 }
 
 Timeline *timeline_new(Window window, Instant end)
 {
-    Timeline *timeline = allocate(1, sizeof *timeline);
-    atomic_init(&timeline->references, 1);
-    timeline->window = window;
-    timeline->step = timeline_step_of(window);
-    timeline->start = instant_floor(end - window_span(window), timeline->step);
-    timeline->end = end;
-    timeline->count = (size_t)((end - timeline->start + timeline->step - 1) / timeline->step);
-    return timeline;
+    return timeline_between(end - window_span(window), end);
 }
 
 Timeline *timeline_retain(Timeline *timeline)
@@ -69,7 +82,7 @@ size_t timeline_step_at(const Timeline *timeline, Instant at)
 
 bool curve_is_rate(Curve curve)
 {
-    return curve == CURVE_ARRIVALS || curve == CURVE_DEPARTURES || curve == CURVE_FAILURES;
+    return curve >= CURVE_ARRIVALS && curve <= CURVE_EXPIRED;
 }
 
 double timeline_level(const Timeline *timeline, const Track *track, Curve curve, size_t first,
@@ -77,23 +90,27 @@ double timeline_level(const Timeline *timeline, const Track *track, Curve curve,
 {
     double sum = 0;
     double weight = 0;
+    double highest = NAN;
     for (size_t step = first; step < MIN(end, timeline->count); step++) {
         if (isnan(track->values[curve][step]))
             continue;
+        highest = fmax(highest, track->values[curve][step]);
         sum += track->values[curve][step];
         weight += curve_is_rate(curve) ? timeline_step_seconds(timeline, step) : 1;
     }
+    if (curve == CURVE_PEAK_DUE)
+        return highest;
     return weight > 0 ? sum / weight : NAN;
 }
 
-Trend timeline_trend(const Timeline *timeline, const Track *track, Curve curve, Instant now,
-                     Arena *arena)
+Trend timeline_trend(const Timeline *timeline, const Track *track, Curve curve, Window window,
+                     Instant now, Arena *arena)
 {
-    size_t count = window_slot_count(timeline->window);
-    size_t steps = (size_t)(window_slot_span(timeline->window) / timeline->step);
+    size_t count = window_slot_count(window);
+    size_t steps = (size_t)(window_slot_span(window) / timeline->step);
     /* A rate over the first few seconds of a step would be noise. */
     Instant until = MIN(now, timeline->end);
-    if (curve != CURVE_DUE)
+    if (curve != CURVE_DUE && curve != CURVE_PEAK_DUE)
         until = instant_floor(until, MINUTE);
     size_t end = until > timeline->start ? timeline_step_at(timeline, until) + 1 : 0;
     float *values = arena_allocate(arena, count * sizeof *values);

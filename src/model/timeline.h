@@ -1,5 +1,5 @@
 /*
- * A window of the past in equal steps, for the fleet and for each queue and actor. It never changes
+ * A span of the past in equal steps, for the fleet and for each queue and actor. It never changes
  * once it is made, and the snapshots of several refreshes may share it.
  */
 #pragma once
@@ -11,9 +11,12 @@
 
 typedef enum {
     CURVE_DUE,        /* jobs, at the step's end */
+    CURVE_PEAK_DUE,   /* the most at one time in it */
     CURVE_ARRIVALS,   /* jobs that became due in the step */
-    CURVE_DEPARTURES, /* jobs that finished in it */
+    CURVE_DEPARTURES, /* jobs that ran to an end in it, which is the work done */
     CURVE_FAILURES,   /* of those, the failed, crashed and abandoned */
+    CURVE_CANCELLED,  /* jobs that were cancelled in it, and are no departures */
+    CURVE_EXPIRED,    /* likewise for those whose deadline passed */
     CURVE_P95_WAIT,   /* seconds, of the jobs that finished in it and were never deferred */
     CURVE_RUN_TIME,   /* mean seconds, of the jobs that succeeded in it */
     CURVE_COUNT
@@ -26,8 +29,7 @@ typedef struct {
 
 typedef struct Timeline {
     atomic_int references;
-    Window window;
-    Instant start; /* of the first step, at or just before the window's */
+    Instant start; /* of the first step, at or just before the span's */
     Instant end;   /* when it was made, up to a minute ago; this cuts the last step short */
     int64_t step;
     size_t count;
@@ -42,7 +44,10 @@ typedef struct Timeline {
 
 /* 1, 5, 15 or 60 minutes: a whole number of history buckets at any age within the window. */
 int64_t timeline_step_of(Window window);
-/* It has no tracks yet. */
+/* From a minute to 4 hours, so that a span has at most about 200. */
+int64_t timeline_step_of_span(int64_t span);
+/* These have no tracks yet. */
+Timeline *timeline_between(Instant from, Instant end);
 Timeline *timeline_new(Window window, Instant end);
 /* Both accept NULL. */
 Timeline *timeline_retain(Timeline *timeline);
@@ -57,9 +62,9 @@ double timeline_step_seconds(const Timeline *timeline, size_t step);
 size_t timeline_step_at(const Timeline *timeline, Instant at);
 /* Whether the curve counts events, so that its level is per second. */
 bool curve_is_rate(Curve curve);
-/* The mean level over steps [first, end), of those that are known. NAN if none is. */
+/* The mean level of the known steps of [first, end), or the highest of peaks. NAN if none is. */
 double timeline_level(const Timeline *timeline, const Track *track, Curve curve, size_t first,
                       size_t end);
 /* Levels for a sparkline of the window that ends at an instant, in the arena. */
-Trend timeline_trend(const Timeline *timeline, const Track *track, Curve curve, Instant now,
-                     Arena *arena);
+Trend timeline_trend(const Timeline *timeline, const Track *track, Curve curve, Window window,
+                     Instant now, Arena *arena);

@@ -69,7 +69,7 @@ float *plot_values(const Plot *plot, const Timeline *timeline, Curve curve)
         bool is_known = track && i < plot->width && end <= timeline->count;
         values[i] = is_known ? (float)timeline_level(timeline, track, curve, first, end) : NAN;
     }
-    if (curve == CURVE_DUE && timeline && timeline == plot->snapshot->timeline)
+    if (curve == CURVE_PEAK_DUE && timeline && timeline == plot->snapshot->timeline)
         add_forecast(plot, values + plot->width);
     return values;
 }

@@ -50,6 +50,7 @@ static const Scene SCENES[] = {
     {"timeline", 80, 24, "T T"},
     {"timeline_ascii", 80, 24, ": e x p o r t s Enter T N", .ascii = true},
     {"timeline_zoomed", 80, 24, ": m a i l Enter T H z z"},
+    {"timeline_of_finding", 80, 24, "9 / e x p o r t Enter T"},
     {"timeline_wide", 200, 50, ": i m a Enter T h h"},
     {"actor", 80, 24, ": c h a r g e Enter"},
     {"goto", 80, 12, ": i Tab"},

@@ -65,6 +65,7 @@ test_data += \
 	tests/unit/screens/stale.txt \
 	tests/unit/screens/timeline.txt \
 	tests/unit/screens/timeline_ascii.txt \
+	tests/unit/screens/timeline_of_finding.txt \
 	tests/unit/screens/timeline_wide.txt \
 	tests/unit/screens/timeline_zoomed.txt \
 	tests/unit/screens/wait.txt \

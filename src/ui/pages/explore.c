@@ -215,7 +215,7 @@ static void aim_at_answer(Target *target, const Board *board, const Page *page, 
 /* The step under a cursor that was moved, or else what a zoom shows, or else the window. */
 static void aim_at_timeline(Target *target, const Board *board, const TimelineState *state)
 {
-    const Timeline *timeline = board_timeline(board);
+    const Timeline *timeline = board_timeline(board, state);
     narrow_to_row(&target->filter, board_present(board), TABLE_TIMELINE,
                   &(Row){.queue = state->queue, .actor = state->actor}, &target->arena);
     if (state->cursor == INSTANT_NONE && state->zoom == 0)
@@ -241,7 +241,7 @@ static bool aim(Target *target, Board *board)
     }
     if (is_exploring(page))
         aim_at_answer(target, board, page, pick.row);
-    else if (page->kind == &timeline_page && board_timeline(board))
+    else if (page->kind == &timeline_page && board_timeline(board, page->state))
         aim_at_timeline(target, board, page->state);
     else if (pick.row && pick.panel->table != TABLE_EVENTS)
         narrow_to_row(&target->filter, page->snapshot, pick.panel->table, pick.row, &target->arena);

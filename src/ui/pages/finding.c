@@ -104,7 +104,7 @@ Page finding_page_of(const FindingRow *finding)
     buffer_printf(&title, "%s %s", finding->kind, finding->subject);
     Page page = page_open(&finding_page, NULL, finding->row.key, buffer_text(&title));
     buffer_free(&title);
-    timeline_follow(&page, &finding->row);
+    timeline_follow(&page, TABLE_FINDINGS, &finding->row);
     TimelineState *timeline = page.state;
     const Rule *rule = rule_named(finding->kind);
     if (rule && rule->marks_failures)

@@ -8,7 +8,8 @@ enum { LEAPS_IN_SPAN = 6 };
 /* NULL while there is nothing to move over. */
 static TimelineState *state_of(Board *board)
 {
-    return board_timeline(board) ? board_page(board)->state : NULL;
+    TimelineState *state = board_page(board)->state;
+    return board_timeline(board, state) ? state : NULL;
 }
 
 static void move_by(Board *board, double steps)
@@ -41,7 +42,7 @@ static void move_to_mark(Board *board, int index)
         return;
     int direction = -step_of(index);
     double nearest = INFINITY;
-    Marks marks = marks_of(board_present(board), state->queue, state->actor);
+    Marks marks = marks_of(board_charted(board, state), state->queue, state->actor);
     EACH (const Mark, mark, marks) {
         double distance =
             ((double)mark->step - (double)timeline_cursor_step(board, state)) * direction;
@@ -60,7 +61,9 @@ static void zoom(Board *board, int index)
     TimelineState *state = state_of(board);
     if (!state)
         return;
-    if (state->zoom == 0 && step_of(index) > 0)
+    if (state->zoom == 0 && step_of(index) > 0 && state->window < board_window(board))
+        state->window = WINDOW_COUNT;
+    else if (state->zoom == 0 && step_of(index) > 0)
         board_tell(board, SEVERITY_NONE, "This is the whole window. w chooses a wider one.");
     state->zoom = CLAMP(state->zoom - step_of(index), 0, 8);
     state->start = INSTANT_NONE;
@@ -83,7 +86,7 @@ static void visit(Board *board, int index)
     TimelineState *state = state_of(board);
     if (!state)
         return;
-    const Timeline *timeline = board_timeline(board);
+    const Timeline *timeline = board_timeline(board, state);
     size_t step = timeline_cursor_step(board, state);
     if (step + 1 < timeline->count)
         board_visit(board, (Moment){MOMENT_INSTANT, timeline_step_end(timeline, step)});
@@ -144,7 +147,9 @@ const PageKind timeline_page = {
     .draw = draw_panes,
     .actions = ACTIONS,
     .help =
-        "Arrivals are dots where they part from the bars of the departures. The shaded end of the "
+        "Due is the most in each step. Out is the jobs that ran to an end; cancelled and expired "
+        "ones have their own charts. Arrivals are dots where they part from the bars of the "
+        "departures. The shaded end of the "
         "due chart is the forecast. Failed counts jobs that failed for good. Wait and run time are "
         "of the jobs that finished in a step. A retry or a snooze rewrites a job's times, so only "
         "its last wait is here. T on a row opens its timeline, and T again the fleet's.",
@@ -154,6 +159,6 @@ Page timeline_page_of(const Snapshot *snapshot, Pick pick)
 {
     (void)snapshot;
     Page page = page_open(&timeline_page, NULL, pick.row->key, timeline_view.title);
-    timeline_follow(&page, pick.row);
+    timeline_follow(&page, pick.panel->table, pick.row);
     return page;
 }

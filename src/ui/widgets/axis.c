@@ -11,7 +11,7 @@ Label axis_time(const Timeline *timeline, Instant at)
 {
     Label date = instant_to_date(at);
     const char *day = date.text + strlen("2026-");
-    bool spans_days = window_span(timeline->window) > DAY;
+    bool spans_days = timeline->end - timeline->start > DAY + timeline->step;
     return label_printf("%.*s", spans_days ? (int)strlen("03-01 03:05") : (int)strlen("03:05"),
                         spans_days ? day : day + strlen("03-01 "));
 }
@@ -20,7 +20,7 @@ static int64_t tick_span(const Plot *plot)
 {
     static const int64_t spans[] = {MINUTE,      2 * MINUTE, 5 * MINUTE, 10 * MINUTE, 15 * MINUTE,
                                     30 * MINUTE, HOUR,       2 * HOUR,   3 * HOUR,    6 * HOUR,
-                                    12 * HOUR,   DAY,        2 * DAY};
+                                    12 * HOUR,   DAY,        2 * DAY,    4 * DAY,     7 * DAY};
     size_t i = 0;
     while (i + 1 < COUNT_OF(spans) &&
            spans[i] < plot_instant(plot, LEAST_TICK_COLUMNS) - plot_instant(plot, 0))

@@ -15,12 +15,13 @@ typedef struct {
     int weight;
     int from_height;   /* of the whole stack */
     float least_scale; /* when it is scaled to the present; 0 if it never is */
+    bool only_if_any;  /* of its jobs are on the plot */
 } Chart;
 
 static const Chart CHARTS[] = {
     {.title = "due",
-     .bars = CURVE_DUE,
-     .dots = CURVE_DUE,
+     .bars = CURVE_PEAK_DUE,
+     .dots = CURVE_PEAK_DUE,
      .unit = CELL_COUNT,
      .weight = 4,
      .from_height = 4,
@@ -38,6 +39,20 @@ static const Chart CHARTS[] = {
      .weight = 2,
      .from_height = 7,
      .least_scale = 1.0F / 60},
+    {.title = "expired",
+     .bars = CURVE_EXPIRED,
+     .dots = CURVE_EXPIRED,
+     .unit = CELL_RATE,
+     .weight = 2,
+     .from_height = 8,
+     .only_if_any = true},
+    {.title = "cancelled",
+     .bars = CURVE_CANCELLED,
+     .dots = CURVE_CANCELLED,
+     .unit = CELL_RATE,
+     .weight = 2,
+     .from_height = 10,
+     .only_if_any = true},
     {.title = "p95 wait",
      .bars = CURVE_P95_WAIT,
      .dots = CURVE_P95_WAIT,
@@ -164,6 +179,11 @@ static void draw_chart(Canvas *canvas, Rect area, const Chart *chart, const Plot
 
 static bool is_shown(const Chart *chart, const Plot *plot, int height)
 {
+    const Timeline *timeline = plot->snapshot->timeline;
+    if (chart->only_if_any &&
+        !(timeline_level(timeline, timeline_track(timeline, plot->queue, plot->actor), chart->bars,
+                         plot->first, plot->first + plot->count) > 0))
+        return false;
     return chart->bars == plot->lead || height >= chart->from_height;
 }
 
@@ -187,15 +207,26 @@ void write_readout(Pen *pen, const Plot *plot, const Timeline *timeline, size_t 
     static const struct {
         const char *title;
         CellKind unit;
+        bool only_if_any;
     } READOUTS[CURVE_COUNT] = {
-        [CURVE_DUE] = {"due", CELL_COUNT},         [CURVE_ARRIVALS] = {"in", CELL_RATE},
-        [CURVE_DEPARTURES] = {"out", CELL_RATE},   [CURVE_FAILURES] = {"failed", CELL_RATE},
-        [CURVE_P95_WAIT] = {"wait", CELL_SECONDS}, [CURVE_RUN_TIME] = {"run", CELL_SECONDS},
+        [CURVE_DUE] = {.title = "due", CELL_COUNT},
+        [CURVE_PEAK_DUE] = {.title = "peak", CELL_COUNT},
+        [CURVE_ARRIVALS] = {.title = "in", CELL_RATE},
+        [CURVE_DEPARTURES] = {.title = "out", CELL_RATE},
+        [CURVE_FAILURES] = {.title = "failed", CELL_RATE},
+        [CURVE_CANCELLED] = {.title = "cancelled", CELL_RATE, true},
+        [CURVE_EXPIRED] = {.title = "expired", CELL_RATE, true},
+        [CURVE_P95_WAIT] = {.title = "wait", CELL_SECONDS},
+        [CURVE_RUN_TIME] = {.title = "run", CELL_SECONDS},
     };
     const Track *track = timeline_track(timeline, plot->queue, plot->actor);
     for (Curve curve = 0; curve < CURVE_COUNT && step < timeline->count; curve++) {
-        Label value = cell_format_number(READOUTS[curve].unit,
-                                         timeline_level(timeline, track, curve, step, step + 1));
+        double level = timeline_level(timeline, track, curve, step, step + 1);
+        /* One job on its way to a worker is no peak. */
+        bool is_flat = curve == CURVE_PEAK_DUE && !(level > track->values[CURVE_DUE][step] + 1);
+        if (is_flat || (READOUTS[curve].only_if_any && !(level > 0)))
+            continue;
+        Label value = cell_format_number(READOUTS[curve].unit, level);
         if (canvas_measure(pen->canvas, READOUTS[curve].title) + 1 +
                 canvas_measure(pen->canvas, value.text) >
             pen_room(pen))
