@@ -6,7 +6,9 @@ WITH tables AS (
       AND c.relname IN ({>table_names})
 ),
 columns AS (
-    SELECT ' ' || string_agg(name, ' ') FILTER (WHERE granted) || ' ' AS readable,
+    -- The release goes by the columns that exist, whether or not they are granted.
+    SELECT ' ' || string_agg(name, ' ') FILTER (WHERE granted)
+               || CASE WHEN bool_or(name = 'jobs.snooze_count') THEN ' ' ELSE ' release.old ' END AS readable,
            ' ' || string_agg(name, ' ') FILTER (WHERE NOT granted) || ' ' AS withheld
     FROM (SELECT t.relname || '.' || a.attname AS name,
                  t.granted OR has_column_privilege(t.oid, a.attnum, 'SELECT') AS granted

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "analysis/infer_fires.h"
+
 #define FIRE_PARTS (NEEDS(FIRES) | NEEDS(WAITING) | NEEDS(RUNNING))
 
 typedef struct {
@@ -29,65 +31,96 @@ static ScheduleRow *add_schedule(Builder *builder, const ScheduleFact *fact)
     row->consecutive_failures = fact->consecutive_failures;
     row->fires_window = row->cleared_window = builder_zero(builder, FIRE_PARTS);
     row->fires_prior = row->cleared_prior = row->fires_window;
-    row->outstanding = builder_zero(builder, NEEDS(WAITING) | NEEDS(RUNNING));
+    row->inferred = FLAG_NO;
+    row->outstanding = row->running = builder_zero(builder, NEEDS(WAITING) | NEEDS(RUNNING));
+    row->failed_job_id = builder_keep(builder, fact->failed_job.id);
+    if (fact->failed_job.id)
+        row->failed_at = fact->failed_job.finished_at;
+    row->failed_with = builder_keep(builder, fact->failed_job.error_class);
     return row;
 }
 
-static void add_fires(Builder *builder, const Map *sums, const Fire *fire, double count,
-                      bool cleared)
+static Instant prior_window_start(const Builder *builder)
 {
-    ScheduleSum *sum = map_find(sums, &fire->schedule, sizeof fire->schedule);
-    if (!sum)
-        return;
-    ScheduleRow *row = sum->row;
-    sum->has_stamped_job = true;
+    return builder->window_start - window_span(builder->snapshot->window);
+}
+
+static void count_fires(Builder *builder, ScheduleRow *row, FireCandidate job, double count)
+{
+    Instant created_at = job.fire.created_at;
+    bool cleared = job.stage == FIRE_CLEARED;
     if (!cleared) {
         row->outstanding += count;
+        row->running += job.stage == FIRE_RUNNING ? count : 0;
         job_count_add(map_obtain_text(&builder->oldest_open_fires, row->row.key, sizeof(JobCount)),
-                      count, fire->created_at);
+                      count, created_at);
     }
-    Instant prior_start = builder->window_start - window_span(builder->snapshot->window);
-    if (fire->created_at >= builder->now || fire->created_at < prior_start)
+    if (created_at >= builder->now || created_at < prior_window_start(builder))
         return;
-    bool current = fire->created_at >= builder->window_start;
+    bool current = created_at >= builder->window_start;
     *(current ? &row->fires_window : &row->fires_prior) += count;
     *(current ? &row->cleared_window : &row->cleared_prior) += cleared ? count : 0;
 }
 
-static void add_all_fires(Builder *builder, const Map *sums)
+/* Returns whether the job bears the stamp of a schedule. */
+static bool add_stamped(Builder *builder, const Map *sums, FireCandidate job, double count)
 {
-    EACH (const WaitingGroup, group, builder->facts->waiting)
+    ScheduleSum *sum = map_find(sums, &job.fire.schedule, sizeof job.fire.schedule);
+    if (!sum)
+        return false;
+    sum->has_stamped_job = true;
+    count_fires(builder, sum->row, job, count);
+    return true;
+}
+
+/* Leaves the finished jobs that may be fires of TaskQ 0.2.2 among the candidates. */
+static void add_stamped_fires(Builder *builder, const Map *sums, FireCandidates *candidates)
+{
+    const Facts *facts = builder->facts;
+    EACH (const WaitingGroup, group, facts->waiting)
         if (group->is_fire)
-            add_fires(builder, sums, &group->fire, group->count, false);
-    EACH (const RunningJob, job, builder->facts->running)
+            add_stamped(builder, sums, (FireCandidate){group->fire, FIRE_WAITING}, group->count);
+    EACH (const RunningJob, job, facts->running)
         if (job->is_fire)
-            add_fires(builder, sums, &job->fire, 1, false);
-    EACH (const Fire, fire, builder->facts->undated_fires)
-        add_fires(builder, sums, fire, 1, true);
-    Instant prior_start = builder->window_start - window_span(builder->snapshot->window);
+            add_stamped(builder, sums, (FireCandidate){job->fire, FIRE_RUNNING}, 1);
+    EACH (const Fire, fire, facts->undated_fires)
+        add_stamped(builder, sums, (FireCandidate){*fire, FIRE_CLEARED}, 1);
+    Instant prior_start = prior_window_start(builder);
     EACH (const Bucket, bucket, builder->history->streams[STREAM_JOBS].buckets) {
         if (bucket->to <= prior_start)
             continue;
-        EACH (const Fire, fire, bucket->fires)
-            add_fires(builder, sums, fire, 1, true);
+        EACH (const Fire, fire, bucket->fires) {
+            FireCandidate job = {*fire, FIRE_CLEARED};
+            if (!add_stamped(builder, sums, job, 1) && facts->source.is_old_release &&
+                fire->created_at >= prior_start)
+                ARRAY_PUSH(*candidates, job);
+        }
     }
 }
 
-/* Its last fire should be among the jobs that we hold, unless the ledger stamps none. */
-static bool is_untracked(const Builder *builder, const ScheduleSum *sum)
+/* Returns whether they can be trusted. The last fire should be among them, unless it is old. */
+static bool add_inferred(Builder *builder, ScheduleRow *row, const InferredFires *inferred)
 {
-    Instant fired_at = sum->row->last_fired_at;
-    Instant prior_start = builder->window_start - window_span(builder->snapshot->window);
-    return !sum->has_stamped_job && fired_at != INSTANT_NONE &&
-           (fired_at >= prior_start || builder->facts->source.is_old_release);
+    bool has_last = row->last_fired_at < prior_window_start(builder);
+    EACH (const FireCandidate, job, inferred->fires)
+        has_last |= seconds_between(job->fire.created_at, row->last_fired_at) < LONGEST_DELAY_S;
+    if (inferred->is_ambiguous || !has_last || !builder_has(builder, FIRE_PARTS)) {
+        row->fires_window = row->cleared_window = row->fires_prior = row->cleared_prior = NAN;
+        row->outstanding = row->running = NAN;
+        return false;
+    }
+    row->inferred = FLAG_YES;
+    EACH (const FireCandidate, job, inferred->fires)
+        count_fires(builder, row, *job, 1);
+    return true;
 }
 
 static const char *verdict_of(const ScheduleRow *row)
 {
-    if (row->runaway_trending == FLAG_UNKNOWN)
-        return NULL;
     if (row->tracked == FLAG_NO)
         return "not tracked";
+    if (row->runaway_trending == FLAG_UNKNOWN)
+        return NULL;
     if (row->enabled == FLAG_NO)
         return "disabled";
     if (row->runaway_trending == FLAG_YES)
@@ -97,23 +130,41 @@ static const char *verdict_of(const ScheduleRow *row)
     return row->outstanding > 0 ? "open fires" : "cleared";
 }
 
+/* The inferred fires are NULL where the ledger stamps them. */
+static void finish_schedule(Builder *builder, const ScheduleSum *sum, const InferredFires *inferred)
+{
+    ScheduleRow *row = sum->row;
+    bool is_tracked = sum->has_stamped_job || row->last_fired_at == INSTANT_NONE;
+    if (!is_tracked && inferred)
+        is_tracked = add_inferred(builder, row, inferred);
+    else if (!is_tracked)
+        is_tracked = row->last_fired_at < prior_window_start(builder);
+    if (builder_has(builder, FIRE_PARTS))
+        row->tracked = flag_of(is_tracked);
+    if (!isnan(row->fires_window))
+        row->runaway_trending = flag_of(row->fires_window > row->cleared_window &&
+                                        row->fires_prior > row->cleared_prior);
+    row->verdict = verdict_of(row);
+}
+
 void build_schedules(Builder *builder)
 {
+    const Facts *facts = builder->facts;
     Map sums = {0};
-    EACH (const ScheduleFact, fact, builder->facts->schedules) {
+    EACH (const ScheduleFact, fact, facts->schedules) {
         ScheduleSum *sum = map_obtain(&sums, &fact->hash, sizeof fact->hash, sizeof *sum);
         sum->row = add_schedule(builder, fact);
     }
-    add_all_fires(builder, &sums);
-    EACH (const MapEntry, entry, sums.entries) {
-        const ScheduleSum *sum = entry->record;
-        ScheduleRow *row = sum->row;
-        if (builder_has(builder, FIRE_PARTS)) {
-            row->runaway_trending = flag_of(row->fires_window > row->cleared_window &&
-                                            row->fires_prior > row->cleared_prior);
-            row->tracked = flag_of(!is_untracked(builder, sum));
-        }
-        row->verdict = verdict_of(row);
-    }
+    FireCandidates candidates = {0};
+    EACH (const FireCandidate, job, facts->open_fire_candidates)
+        ARRAY_PUSH(candidates, *job);
+    add_stamped_fires(builder, &sums, &candidates);
+    InferredFires *inferred = facts->source.is_old_release ? infer_fires(facts, &candidates) : NULL;
+    for (size_t i = 0; i < facts->schedules.count; i++)
+        finish_schedule(builder, map_find(&sums, &facts->schedules.items[i].hash, sizeof(int64_t)),
+                        inferred ? &inferred[i] : NULL);
+    if (inferred)
+        inferred_fires_free(inferred, facts);
+    ARRAY_FREE(candidates);
     map_free(&sums);
 }

@@ -15,6 +15,8 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/builder.h \
 	src/analysis/changes.c \
 	src/analysis/changes.h \
+	src/analysis/cron_times.c \
+	src/analysis/cron_times.h \
 	src/analysis/explore/contrast.c \
 	src/analysis/explore/contrast.h \
 	src/analysis/explore/explain.c \
@@ -45,6 +47,8 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/forecast/slots.c \
 	src/analysis/forecast/workload.c \
 	src/analysis/forecast/workload.h \
+	src/analysis/infer_fires.c \
+	src/analysis/infer_fires.h \
 	src/analysis/job_count.h \
 	src/analysis/levels.c \
 	src/analysis/levels.h \

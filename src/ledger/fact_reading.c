@@ -24,6 +24,8 @@ static void keep_rows(Answer *answer, void *context)
         facts->errors[to->reading.part] = arena_string(&facts->arena, reason);
     while (!reason && cursor_next_row(&answer->rows))
         to->reading.read_row(&answer->rows, facts);
+    if (!reason && to->reading.then)
+        to->reading.then(to->ledger);
 }
 
 void queue_facts(Ledger *ledger, Facts *facts, const FactReading *reading)

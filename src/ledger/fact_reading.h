@@ -8,6 +8,7 @@ typedef struct {
     Part part; /* whose error it sets if it fails, unless PART_NONE */
     void (*read_row)(Cursor *row, Facts *facts);
     const char *parameters[MAX_PARAMETERS];
+    void (*then)(Ledger *ledger); /* once its rows are read; or NULL */
 } FactReading;
 
 /* The parameter for a statement's LIMIT. A reading that reaches it fails, rather than mislead. */

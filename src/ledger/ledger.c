@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "ledger/locks.h"
+#include "ledger/read_last_fires.h"
 
 /* For so long, one ledger's failure to connect stands for all that share the link. */
 #define SHARED_FAILURE_S 2.0
@@ -28,6 +29,7 @@ void ledger_free(Ledger *ledger)
     if (!ledger->settings.shared_link)
         link_free(ledger->link);
     ledger_end_rests(ledger);
+    last_fires_free(ledger->last_fires);
     arena_free(&ledger->arena);
     free(ledger);
 }
@@ -137,6 +139,8 @@ static const char *describe_host(const Ledger *ledger, Arena *arena)
     const char *port = PQport(ledger->link->connection);
     bool usual_port = !*port || strcmp(port, "5432") == 0;
     host = wire_text((Wire){host, strlen(host)}, arena);
+    if (strchr(host, ':'))
+        host = arena_printf(arena, "[%s]", host);
     return usual_port ? host : arena_printf(arena, "%s:%s", host, port);
 }
 
@@ -297,6 +301,7 @@ bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *
         &(Opening){
             .ledger = ledger, .previous_now = previous_now, .facts = facts, .identity = identity},
         is_new);
+    facts->source.is_old_release = layout_is_old_release(&ledger->layout);
     facts->source.counts_deferrals = layout_has(&ledger->layout, "jobs.snooze_count");
     identity->database += (uint64_t)link->system_identifier;
     identity->columns = (uint64_t)column_exists(&ledger->layout, "jobs.snooze_count") * 2 +

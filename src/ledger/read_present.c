@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "ledger/fact_reading.h"
+#include "ledger/read_last_fires.h"
 
 static void read_running(Cursor *row, Facts *facts)
 {
@@ -113,14 +114,14 @@ static void read_older_job(Cursor *row, Facts *facts)
 
 void ledger_read_present(Ledger *ledger, Window widest, Facts *facts)
 {
-    facts->source.is_old_release = layout_is_old_release(&ledger->layout);
     const char *start = session_instant(ledger, facts->now - window_span(widest));
     const FactReading readings[] = {
         {"running", PART_RUNNING, read_running, .parameters = {FACT_ROW_LIMIT}},
         {"workers", PART_WORKERS, read_worker, .parameters = {FACT_ROW_LIMIT}},
         {"actors", PART_ACTORS, read_actor, .parameters = {FACT_ROW_LIMIT}},
         {"queue_caps", PART_QUEUES, read_queue_cap, .parameters = {FACT_ROW_LIMIT}},
-        {"schedules", PART_SCHEDULES, read_schedule, .parameters = {FACT_ROW_LIMIT}},
+        {"schedules", PART_SCHEDULES, read_schedule, .parameters = {FACT_ROW_LIMIT},
+         .then = note_last_fires},
         {"leader", PART_LEADER, read_leader, .parameters = {FACT_ROW_LIMIT}},
         {"full_buckets", PART_NONE, read_full_bucket, .parameters = {FACT_ROW_LIMIT}},
         {"stuck_retries", PART_RECENT, read_stuck_retry, .parameters = {FACT_ROW_LIMIT}},
@@ -129,4 +130,5 @@ void ledger_read_present(Ledger *ledger, Window widest, Facts *facts)
     };
     for (size_t i = 0; i < COUNT_OF(readings); i++)
         queue_facts(ledger, facts, &readings[i]);
+    read_last_fires(ledger);
 }

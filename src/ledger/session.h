@@ -48,6 +48,8 @@ typedef struct {
 
 typedef ARRAY(Queued) Batch;
 
+typedef struct LastFires LastFires;
+
 struct Ledger {
     LedgerSettings settings;
     int interrupt;
@@ -63,6 +65,7 @@ struct Ledger {
     bool in_transaction;
     unsigned locks_met; /* in this transaction */
     bool is_locked[PART_NONE + 1];
+    LastFires *last_fires; /* NULL until the present is first read */
     Batch queued;
     Buffer withheld; /* as in a Statement, for all of this transaction's */
     Arena arena;     /* lasts for one transaction */

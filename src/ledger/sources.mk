@@ -23,12 +23,16 @@ libtaskqtop_a_SOURCES += \
 	src/ledger/read_job.h \
 	src/ledger/read_jobs.c \
 	src/ledger/read_jobs.h \
+	src/ledger/read_last_fires.c \
+	src/ledger/read_last_fires.h \
 	src/ledger/read_lookups.c \
 	src/ledger/read_lookups.h \
 	src/ledger/read_past.c \
 	src/ledger/read_past.h \
 	src/ledger/read_present.c \
 	src/ledger/read_present.h \
+	src/ledger/read_unstamped_fires.c \
+	src/ledger/read_unstamped_fires.h \
 	src/ledger/session.c \
 	src/ledger/session.h \
 	src/ledger/shared_link.h \

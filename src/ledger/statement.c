@@ -24,8 +24,7 @@ bool layout_withholds(const Layout *layout, const char *table_and_column)
 
 bool layout_is_old_release(const Layout *layout)
 {
-    return !layout_has(layout, "jobs.snooze_count") &&
-           !layout_withholds(layout, "jobs.snooze_count");
+    return layout_has(layout, "release.old");
 }
 
 /* The length of a quoted text, a comment, a whole placeholder, or else one character. */

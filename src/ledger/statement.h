@@ -5,6 +5,7 @@
  *   {>name}                    another file
  *   {table.column|fallback}    the column, or the fallback if it is absent or not granted
  *   {table.column?then|else}   one text or the other; both may hold placeholders
+ *   {release.old?then|else}    by whether the ledger is that of TaskQ 0.2.2
  *   {table.column}             the column, without which the statement cannot run
  */
 #pragma once

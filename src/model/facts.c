@@ -32,5 +32,8 @@ void facts_free(Facts *facts)
     ARRAY_FREE(facts->schedules);
     ARRAY_FREE(facts->full_buckets);
     ARRAY_FREE(facts->undated_fires);
+    map_free(&facts->fire_keys);
+    ARRAY_FREE(facts->open_fire_candidates);
+    map_free(&facts->crowded_cron_actors);
     arena_free(&facts->arena);
 }

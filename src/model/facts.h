@@ -94,6 +94,12 @@ typedef struct {
 } QueueFact;
 
 typedef struct {
+    const char *id; /* NULL if there is none */
+    Instant finished_at;
+    const char *error_class;
+} FireJob;
+
+typedef struct {
     const char *id;
     int64_t hash;
     const char *actor;
@@ -106,7 +112,23 @@ typedef struct {
     Instant next_fire_at;
     Instant last_fired_at;
     double consecutive_failures;
+    FireJob failed_job; /* of its latest fire to have ended, if that failed */
 } ScheduleFact;
+
+typedef enum { FIRE_WAITING, FIRE_RUNNING, FIRE_CLEARED } FireStage;
+
+/* A job that TaskQ 0.2.2 may have fired. Its "schedule" is the hash of a FireKey. */
+typedef struct {
+    Fire fire;
+    FireStage stage;
+} FireCandidate;
+
+typedef ARRAY(FireCandidate) FireCandidates;
+
+typedef struct {
+    int64_t hash;           /* of a schedule's actor and identity key */
+    int64_t utc_offsets[2]; /* of its zone, now and before any change of the clocks */
+} FireKey;
 
 /* A reservation bucket with no free slot. */
 typedef struct {
@@ -152,7 +174,11 @@ typedef struct {
     ARRAY(FullBucket) full_buckets; /* none, too, if the role may not read them */
     LeaderFact leader;
     ARRAY(Fire) undated_fires; /* terminal, without a finished_at */
-    Instant older_job_at;      /* some job that finished before the widest window, or none */
+    /* These three are read only on TaskQ 0.2.2. */
+    Map fire_keys; /* a FireKey by schedule id */
+    FireCandidates open_fire_candidates;
+    Map crowded_cron_actors; /* with too many unfinished jobs to look through */
+    Instant older_job_at;    /* some job that finished before the widest window, or none */
     Arena arena;
 } Facts;
 

@@ -19,6 +19,7 @@ database_tests += \
 	tests/db/past.test \
 	tests/db/plans.test \
 	tests/db/row_sets.test \
+	tests/db/schedules.test \
 	tests/db/serving.test \
 	tests/db/simulator.test \
 	tests/db/soak.test \

@@ -18,7 +18,14 @@ from watch import LOOK_EVERY_S
 from worker import Actor, Pool
 
 PATIENCE_S = 240
-LASTING_INCIDENTS = {"all_killed", "hang", "outage", "snooze_loop", "max_pending"}
+LASTING_INCIDENTS = {
+    "all_killed",
+    "hang",
+    "outage",
+    "snooze_loop",
+    "max_pending",
+    "runaway_schedule",
+}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 tests_unit_unit_SOURCES += \
 	tests/unit/arrivals.c \
 	tests/unit/changes.c \
+	tests/unit/cron_times.c \
 	tests/unit/dispatch.c \
 	tests/unit/dispatch.h \
 	tests/unit/explain.c \

@@ -4,11 +4,22 @@
 
 #define ROW ScheduleRow
 
+static bool has_inferred_fires(const Snapshot *snapshot)
+{
+    EACH_ROW (const ScheduleRow, schedule, snapshot, TABLE_SCHEDULES)
+        if (schedule->inferred == FLAG_YES)
+            return true;
+    return false;
+}
+
 static void add_notes(Notes *notes, const Snapshot *snapshot)
 {
+    if (has_inferred_fires(snapshot))
+        notes_add(notes, SEVERITY_INFO,
+                  "On TaskQ 0.2.2, fires are inferred from actor, identity key and time.");
     if (has_untracked_schedule(snapshot))
         notes_add(notes, SEVERITY_INFO,
-                  "Not tracked is not healthy: it fired, but no job carries its cron stamp.");
+                  "Not tracked is not healthy: it fired, but its jobs cannot be told from others.");
 }
 
 const Panel cron_panel = {
