@@ -21,6 +21,8 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/explore/contrast.h \
 	src/analysis/explore/explain.c \
 	src/analysis/explore/explain.h \
+	src/analysis/explore/flood.c \
+	src/analysis/explore/flood.h \
 	src/analysis/explore/groups.c \
 	src/analysis/explore/groups.h \
 	src/analysis/explore/job_sample.c \

@@ -53,7 +53,8 @@ JobScan job_scan_new(const ScanOptions *options)
     Instant last = options->reaches_present ? span.to : span.to - 1;
     ARRAY_PUSH(scan.ranges, (ScanRange){false, span.from, last, FIRST_SLICE_WIDTH, 1, 0});
     if (options->reaches_present)
-        ARRAY_PUSH(scan.ranges, (ScanRange){true, INSTANT_PAST, last, WIDEST_SLICE, 1, 0});
+        ARRAY_PUSH(scan.ranges, (ScanRange){true, INSTANT_PAST, last, WIDEST_SLICE,
+                                            MAX(options->thinning, 1), 0});
     return scan;
 }
 
@@ -156,24 +157,30 @@ static void visit_jobs(const JobScan *scan, Cursor *row)
     arena_free(&arena);
 }
 
+static void add_range(JobScan *scan, ScanRange range, Instant first, Instant last)
+{
+    range.first = first;
+    range.last = last;
+    ARRAY_PUSH(scan->ranges, range);
+}
+
 /* The middle job of an overfull slice is likely to be in whatever mass of jobs filled it. */
 static void divide_range(JobScan *scan, Instant earliest, Instant middle, Instant latest)
 {
     ScanRange range = scan->ranges.items[--scan->ranges.count];
     if (range.first == range.last) {
-        for (int i = 0; i < PARTS_PER_SPLIT; i++)
-            ARRAY_PUSH(scan->ranges,
-                       (ScanRange){range.is_open, range.first, range.last, 1,
-                                   range.parts * PARTS_PER_SPLIT, range.part + i * range.parts});
+        int parts = range.parts;
+        for (range.parts *= PARTS_PER_SPLIT; range.part < range.parts; range.part += parts)
+            ARRAY_PUSH(scan->ranges, range);
         return;
     }
     double half = ((double)latest - (double)earliest) / 2;
-    int64_t width = (int64_t)CLAMP(half, (double)SECOND, (double)DAY);
+    range.slice_width = (int64_t)CLAMP(half, (double)SECOND, (double)DAY);
     if (middle > range.first)
-        ARRAY_PUSH(scan->ranges, (ScanRange){range.is_open, range.first, middle - 1, width, 1, 0});
-    ARRAY_PUSH(scan->ranges, (ScanRange){range.is_open, middle, middle, 1, 1, 0});
+        add_range(scan, range, range.first, middle - 1);
+    add_range(scan, range, middle, middle);
     if (middle < range.last)
-        ARRAY_PUSH(scan->ranges, (ScanRange){range.is_open, middle + 1, range.last, width, 1, 0});
+        add_range(scan, range, middle + 1, range.last);
 }
 
 static void pass_slice(const Slice *slice, double jobs, double seconds)

@@ -12,6 +12,7 @@ typedef struct {
     Span span;
     bool reaches_present; /* so it also takes the due and running jobs */
     bool takes_retries;   /* and then the jobs that wait to be retried after an error */
+    int thinning;         /* if above 1, it takes only one in so many of those */
     Attributes attributes;
     JobVisitor *visit;
     void *context;

@@ -146,17 +146,18 @@ Command command_set_cap(const Snapshot *snapshot, const char *actor, double cap,
     return run_sql(snapshot, sql, &actor, trap, arena);
 }
 
-Command command_lower_priority(const Snapshot *snapshot, const char *queue, const char *tenant,
-                               Arena *arena)
+#define LOWER_PRIORITY(is_chosen)                                                                  \
+    "UPDATE @jobs SET priority = least(priority, (SELECT least(min(priority), 0) - 1 "             \
+    "FROM @jobs WHERE queue = $1 AND status = 'pending' AND (" is_chosen ") IS NOT TRUE)) "        \
+    "WHERE queue = $1 AND status = 'pending' AND " is_chosen
+
+Command command_lower_priority(const Snapshot *snapshot, const char *queue, Attribute attribute,
+                               const char *value, Arena *arena)
 {
-    return run_sql(
-        snapshot,
-        "UPDATE @jobs SET priority = least(priority, (SELECT least(min(priority), 0) - 1 "
-        "FROM @jobs WHERE queue = $1 AND status = 'pending' "
-        "AND fairness_key IS DISTINCT FROM $2)) "
-        "WHERE queue = $1 AND status = 'pending' AND fairness_key = $2",
-        (const char *const[]){queue, tenant},
-        "jobs that the tenant enqueues later keep their usual priority", arena);
+    const char *sql = attribute == ATTRIBUTE_TAG ? LOWER_PRIORITY("$2 = ANY (tags)")
+                                                 : LOWER_PRIORITY("fairness_key = $2");
+    return run_sql(snapshot, sql, (const char *const[]){queue, value},
+                   "such jobs that are enqueued later keep their usual priority", arena);
 }
 
 Command command_free_jobs(const Snapshot *snapshot, Arena *arena)

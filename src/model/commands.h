@@ -6,6 +6,7 @@
 #pragma once
 
 #include "model/job.h"
+#include "model/job_filter.h"
 #include "model/snapshot.h"
 
 typedef struct {
@@ -17,9 +18,9 @@ Command command_retry(const Snapshot *snapshot, const char *job_id, Arena *arena
 Command command_cancel(const Snapshot *snapshot, const char *job_id, Arena *arena);
 /* A cap of 0 pauses the actor. */
 Command command_set_cap(const Snapshot *snapshot, const char *actor, double cap, Arena *arena);
-/* Puts the tenant's pending jobs of that queue behind all others. A tenant is a fairness_key. */
-Command command_lower_priority(const Snapshot *snapshot, const char *queue, const char *tenant,
-                               Arena *arena);
+/* Puts a tenant's or a tag's pending jobs of that queue behind all others. */
+Command command_lower_priority(const Snapshot *snapshot, const char *queue, Attribute attribute,
+                               const char *value, Arena *arena);
 /* Lets the leader reclaim the running jobs of workers that have no row. */
 Command command_free_jobs(const Snapshot *snapshot, Arena *arena);
 /* Queues again every running job whose attempt's number is taken. */

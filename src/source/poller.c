@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/format.h"
+#include "source/breakdowns.h"
 #include "source/on_demand.h"
 #include "source/pace.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     SharedConnection *connection;
     Watcher watcher;
     OnDemandReads on_demand;
+    Breakdowns breakdowns;
     Pace pace;
     SourceOptions source_options;
     SourceState state;
@@ -141,6 +143,20 @@ static void note_outcome(Poller *poller, Trouble trouble)
         state->is_dropped = trouble == TROUBLE_NO_LEDGER;
 }
 
+/* The snapshots are not published yet. The reading counts as part of the refresh. */
+static void add_breakdowns(Poller *poller, const Refresh *request)
+{
+    Watcher *watcher = &poller->watcher;
+    double started = ledger_server_seconds(watcher->ledger);
+    for (size_t i = 0; i < WINDOW_COUNT; i++) {
+        Snapshot *snapshot = watcher->snapshots[(request->window + i) % WINDOW_COUNT];
+        if (snapshot)
+            breakdowns_apply(&poller->breakdowns, snapshot, watcher->ledger, watcher->policy,
+                             i == 0 && !request->present_only ? request->history_budget_s : 0);
+    }
+    watcher->busy_s += ledger_server_seconds(watcher->ledger) - started;
+}
+
 static Trouble refresh(Poller *poller)
 {
     Refresh request = {
@@ -152,9 +168,11 @@ static Trouble refresh(Poller *poller)
     poller->state.loading |= !poller->watcher.snapshots[request.window];
     poller->started_at = monotonic_seconds();
     Trouble trouble = watcher_refresh(&poller->watcher, &request);
-    if (!trouble)
-        note_refresh(poller);
-    return trouble;
+    if (trouble)
+        return trouble;
+    add_breakdowns(poller, &request);
+    note_refresh(poller);
+    return TROUBLE_NONE;
 }
 
 static void accept_request(Poller *poller, const Request *request)
@@ -163,6 +181,7 @@ static void accept_request(Poller *poller, const Request *request)
     poller->state.loading |= request->kind == REQUEST_COMPARE;
     if (request->kind == REQUEST_REREAD) {
         watcher_forget(&poller->watcher);
+        breakdowns_free(&poller->breakdowns);
         poller->state.loading = true;
     } else if (request->kind == REQUEST_PASSWORD) {
         replace_string(&poller->password, request->text);
@@ -330,6 +349,7 @@ static void poller_free(Poller *poller)
     memset(poller->state.snapshots, 0, sizeof poller->state.snapshots); /* the watcher's */
     source_state_free(&poller->state);
     on_demand_free(&poller->on_demand);
+    breakdowns_free(&poller->breakdowns);
     watcher_free(&poller->watcher);
     shared_connection_add_load(poller->connection,
                                (Load){.pollers = -1, .cost_s = -pace_cost(&poller->pace)});

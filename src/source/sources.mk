@@ -1,4 +1,6 @@
 libtaskqtop_a_SOURCES += \
+	src/source/breakdowns.c \
+	src/source/breakdowns.h \
 	src/source/cache.c \
 	src/source/cache.h \
 	src/source/cache_folder.c \

@@ -1,5 +1,6 @@
 test_data += \
 	tests/bench/cache.sh \
+	tests/bench/exploring.sh \
 	tests/bench/fleet.sql \
 	tests/bench/history.sh \
 	tests/bench/on_demand.sh \

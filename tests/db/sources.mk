@@ -6,6 +6,7 @@ database_tests += \
 	tests/db/faults.test \
 	tests/db/findings.test \
 	tests/db/fleets.test \
+	tests/db/floods.test \
 	tests/db/forecast.test \
 	tests/db/gentle.test \
 	tests/db/groups.test \
