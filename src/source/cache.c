@@ -58,7 +58,9 @@ void cache_write(FILE *file, uint64_t key, const History *history)
 {
     Buffer block = {0};
     put_number(&block, key);
-    put_near(&block, history->archived_until, 0);
+    /* --once never asks where the archive ends, and a check that leaves it out would be wasted. */
+    bool knows_archive = history->exact_limit != ALL_SAMPLES_EXACT;
+    put_near(&block, knows_archive ? history->archived_until : INSTANT_FUTURE, 0);
     put_number(&block, history->needs_attempts);
     bool has_room = write_block(file, key, &block);
     for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
@@ -96,7 +98,7 @@ bool cache_read(FILE *file, uint64_t key, History *history)
     bool is_ours = read_block(file, key, &bytes, &head) && take_number(&head) == key;
     if (is_ours) {
         /* Both only make the statements look in more places. */
-        history->archived_until = MAX(history->archived_until, take_near(&head, 0));
+        history->archived_until = instant_later(history->archived_until, take_near(&head, 0));
         history->needs_attempts |= take_number(&head) != 0;
         read_buckets(file, key, history);
         history_advance(history, history->now, &history->needs);

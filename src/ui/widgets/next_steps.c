@@ -61,6 +61,16 @@ static bool has_jobs(const Board *board, const Page *page, Pick pick)
     return is_live(board) && !pick.panel->is_looked_up && pick.panel->table != TABLE_FLEETS;
 }
 
+static bool can_explore(const Board *board, const Page *page, Pick pick)
+{
+    return has_jobs(board, page, pick) && (pick.row->queue || pick.row->actor);
+}
+
+static bool can_explain(const Board *board, const Page *page, Pick pick)
+{
+    return can_explore(board, page, pick) && pick.row->severity > SEVERITY_INFO;
+}
+
 static bool has_backlog(const Board *board, const Page *page, Pick pick)
 {
     (void)board;
@@ -82,8 +92,10 @@ static const Step STEPS[] = {
     {.key = "y", .hint = "Copy the command", .suits = has_command},
     {.key = "m", .hint = "Error message", .suits = has_error},
     {.key = "y", .hint = "Copy the id", .suits = is_job},
-    {.key = "c", .hint = "When it clears", .suits = has_backlog},
+    {.key = "c", .hint = "Forecast", .suits = has_backlog},
     {.key = "J", .hint = "Jobs", .suits = has_jobs},
+    {.key = "b", .hint = "Group", .suits = can_explore},
+    {.key = "E", .hint = "Explain", .suits = can_explain},
     {.key = "T", .hint = "Timeline", .suits = has_jobs},
     {.key = "a", .hint = "By queue or actor", .suits = has_twin},
 };
@@ -97,6 +109,14 @@ static void write_step(Pen *pen, const char *keys, const char *hint)
     pen_skip(pen, 2);
 }
 
+static bool page_has_key(const Page *page, const char *key)
+{
+    for (const Action *action = page->kind->actions; action && action->keys; action++)
+        if (text_equal(action->keys, key))
+            return true;
+    return false;
+}
+
 void draw_next_steps(Canvas *canvas, Rect line, Board *board)
 {
     Page *page = board_listed_page(board);
@@ -106,7 +126,7 @@ void draw_next_steps(Canvas *canvas, Rect line, Board *board)
             write_step(&pen, action->shown_keys ? action->shown_keys : action->keys, action->hint);
     Pick pick = page_pick(page);
     for (const Step *step = STEPS; pick.row && step < STEPS + COUNT_OF(STEPS); step++)
-        if (step->suits(board, page, pick))
+        if (!page_has_key(page, step->key) && step->suits(board, page, pick))
             write_step(&pen, step->key, step->hint);
     if (!page->kind->actions)
         write_step(&pen, ":", "Go to a name");
