@@ -80,7 +80,8 @@ static void fuzz_wire(const Buffer *input)
     Bucket buckets[] = {bucket_unread(0, HOUR), bucket_unread(HOUR, INSTANT_FUTURE)};
     Filling into = filling_begin(buckets, COUNT_OF(buckets));
     unpack_jobs(into, &(Series){.queue = "q", .actor = "a", .error_class = ""},
-                &(Finish){.outcome = input->size % 2 ? OUTCOME_FAILED : OUTCOME_SUCCEEDED}, input->size % 3 == 0, wire);
+                &(Finish){.outcome = input->size % 2 ? OUTCOME_FAILED : OUTCOME_SUCCEEDED},
+                input->size % 3 == 0, wire);
     unpack_fires(into, wire);
     unpack_attempts(into, &(Attempt){.queue = "q"}, wire);
     unpack_work(buckets, wire);
