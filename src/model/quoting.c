@@ -34,7 +34,7 @@ static void quote_with_escapes(Buffer *out, const char *text)
 {
     buffer_add(out, "$'");
     for (; *text; text++) {
-        if (strchr(PLAIN " ", *text))
+        if (strchr(PLAIN, *text))
             buffer_append(out, text, 1);
         else
             buffer_printf(out, "\\%03o", (unsigned char)*text);
@@ -58,9 +58,9 @@ void quote_in_shell(Buffer *out, const char *text)
 
 void quote_in_sql(Buffer *out, const char *text)
 {
-    buffer_add(out, has_only(text, PLAIN " ") ? "'" : "E'");
+    buffer_add(out, has_only(text, PLAIN) ? "'" : "E'");
     while (*text) {
-        if (strchr(PLAIN " ", *text)) {
+        if (strchr(PLAIN, *text)) {
             buffer_append(out, text++, 1);
             continue;
         }

@@ -1,9 +1,11 @@
 #include "record/json_snapshot.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/format.h"
 #include "base/text.h"
+#include "model/commands.h"
 #include "record/changes.h"
 #include "record/json_cell.h"
 #include "record/row_sets.h"
@@ -106,6 +108,30 @@ static void read_tables(Snapshot *snapshot, const json_t *root)
                       0);
 }
 
+static void renew_command(Snapshot *snapshot, Remedy *remedy, const char *queue)
+{
+    int change = text_choice(remedy->change, change_names, CHANGE_COUNT);
+    const CapacityRow *row = snapshot_find(snapshot, TABLE_CAPACITY, queue);
+    if (remedy->command && remedy->subject && change >= 0)
+        remedy_add_command(remedy, (Change)change,
+                           row ? row : &(CapacityRow){.slots_per_worker = NAN}, snapshot,
+                           &snapshot->arena);
+}
+
+/* A release that recorded no is_old_release recorded commands that go to the shell's database. */
+static void renew_commands(Snapshot *snapshot)
+{
+    if (snapshot_fleet(snapshot)->is_old_release != FLAG_UNKNOWN)
+        return;
+    EACH_ROW (CapacityRow, queue, snapshot, TABLE_CAPACITY)
+        renew_command(snapshot, &queue->remedy, queue->row.key);
+    EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
+        renew_command(snapshot, &finding->remedy, finding->row.queue);
+        finding->command = finding->remedy.command;
+        finding->trap = finding->remedy.trap;
+    }
+}
+
 void snapshot_fill_gaps(Snapshot *snapshot)
 {
     snapshot_obtain(snapshot, TABLE_FLEET, "", &(bool){false});
@@ -118,6 +144,7 @@ void snapshot_fill_gaps(Snapshot *snapshot)
         fill_in(&finding->evidence);
         fill_in(&finding->action);
     }
+    renew_commands(snapshot);
 }
 
 /* One is a string, and several are an array. */

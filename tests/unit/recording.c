@@ -80,6 +80,9 @@ static Snapshot *random_successor(const Snapshot *before)
     for (TableId table = 0; table < TABLE_COUNT; table++)
         for (size_t count = table_is_stored(table) ? 1 + random_below(12) : 0; count > 0; count--)
             add_row(snapshot, before, table);
+    /* Without it, the reader would take this for an earlier release's and make its commands anew.
+     */
+    ((FleetRow *)snapshot->tables[TABLE_FLEET].rows.items[0])->is_old_release = FLAG_NO;
     return snapshot;
 }
 

@@ -42,7 +42,7 @@ static void write_finding(Sheet *sheet, Board *board)
     add_change(sheet, page->snapshot, finding);
     add_remark(sheet, "Evidence", ROLE_TEXT, finding->evidence);
     add_remark(sheet, "Do", ROLE_TITLE, finding->action);
-    add_remark(sheet, "Command", ROLE_KEY, finding->command);
+    add_command(sheet, "Command", finding->command);
     add_remark(sheet, "Beware", ROLE_WARNING, finding->trap);
     Buffer text = {0};
     const CapacityRow *queue = snapshot_find(page->snapshot, TABLE_CAPACITY, finding->row.queue);

@@ -32,6 +32,24 @@ void add_remark(Sheet *sheet, const char *term, Role role, const char *text)
     add_wrapped(sheet, REMARK_WIDTH, role, text);
 }
 
+void add_command(Sheet *sheet, const char *term, const char *command)
+{
+    if (!command)
+        return;
+    Pen pen = pen_on(sheet->canvas, sheet->area, sheet->line);
+    pen_write(&pen, ROLE_DIM, term);
+    for (int indent = REMARK_WIDTH; *command;) {
+        int room = MAX(sheet->area.width - indent - 2, 1);
+        size_t length = text_line_length(command, room, sheet->canvas->ascii);
+        pen = pen_on(sheet->canvas, sheet->area, sheet->line++);
+        pen_skip(&pen, indent);
+        pen_printf(&pen, ROLE_KEY, "%.*s%s", (int)length, command, command[length] ? "\\" : "");
+        command += length;
+        /* An indent would divide a word that goes on. */
+        indent = command[-1] == ' ' ? REMARK_WIDTH : 0;
+    }
+}
+
 void add_definition(Sheet *sheet, const char *term, const char *text)
 {
     Pen pen = pen_on(sheet->canvas, sheet->area, sheet->line);

@@ -23,5 +23,7 @@ bool draw_sheet(Canvas *canvas, Rect area, Board *board, SheetWriter *write, int
 void add_paragraph(Sheet *sheet, int indent, const char *text);
 /* It adds nothing for a NULL text. */
 void add_remark(Sheet *sheet, const char *term, Role role, const char *text);
+/* The same for a shell's command, in lines that stay one command if they are copied together. */
+void add_command(Sheet *sheet, const char *term, const char *command);
 void add_definition(Sheet *sheet, const char *term, const char *text);
 void add_heading(Sheet *sheet, const char *text);
