@@ -5,7 +5,7 @@ WITH live AS MATERIALIZED (
     WHERE id BETWEEN $1::uuid AND $2::uuid LIMIT 2
 )
 SELECT {>job_outputs}, last_heartbeat_at, lock_expires_at, schedule_to_close, date_part('epoch', start_to_close),
-       cancel_phase, cancel_requested_at, identity_key, fairness_key, trace_id, progress_seq,
+       cancel_phase, cancel_requested_at, identity_key, trace_id, progress_seq,
        snooze_count, rate_limit_blocked_count, deps_pending, step_key
 FROM (SELECT * FROM live
       UNION ALL

@@ -6,7 +6,6 @@
 {jobs_archive.cancel_phase?{jobs.cancel_phase|NULL}|NULL}::int8 AS cancel_phase,
 {jobs_archive.cancel_requested_at?{jobs.cancel_requested_at|NULL}|NULL}::timestamptz AS cancel_requested_at,
 {jobs_archive.identity_key?{jobs.identity_key|NULL}|NULL}::text AS identity_key,
-{jobs_archive.fairness_key?{jobs.fairness_key|NULL}|NULL}::text AS fairness_key,
 {jobs_archive.trace_id?{jobs.trace_id|NULL}|NULL}::text AS trace_id,
 {jobs_archive.progress_seq?{jobs.progress_seq|NULL}|NULL}::int8 AS progress_seq,
 {jobs_archive.snooze_count?{jobs.snooze_count|NULL}|NULL}::int8 AS snooze_count,

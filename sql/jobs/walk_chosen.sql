@@ -1,13 +1,12 @@
--- The jobs with the ids $14, by falling id, which for TaskQ's ids is newest first.
-WITH {>job_filter},
-live AS MATERIALIZED (SELECT {>job_columns}, false AS archived FROM {schema}.jobs WHERE id = ANY ($14)),
+-- The jobs with the ids $13. Without a rank they go by falling id, which for TaskQ's ids is newest first.
+WITH {>walk_parameters},
+live AS MATERIALIZED (SELECT {>job_columns}, false AS archived FROM {schema}.jobs WHERE id = ANY ($13)),
 walk AS (
     SELECT *
     FROM (SELECT * FROM live
           UNION ALL
           SELECT {>job_columns}, true FROM {schema}.jobs_archive
-          WHERE id = ANY ($14) AND (SELECT count(*) FROM live) < cardinality($14)) AS job
-    WHERE id < $10
-    ORDER BY id DESC
+          WHERE id = ANY ($13) AND (SELECT count(*) FROM live) < cardinality($13)) AS job
+    WHERE coalesce(finished_at, $7) BETWEEN $14 AND $9
 )
-{>job_page}
+{>walk_ranked}

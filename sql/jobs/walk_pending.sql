@@ -1,11 +1,9 @@
--- Pending jobs, in the order of the index that workers claim from.
-WITH {>job_filter},
-walk AS (
-    SELECT *
-    FROM (SELECT {>job_columns}, false AS archived FROM {schema}.jobs
-          WHERE status = 'pending' AND ($3 = '' OR queue = $3) AND ($4 = '' OR actor = $4) AND queue >= $11
-            AND attempt >= $2) AS job
-    WHERE (queue, -coalesce(priority::int, 0), coalesce(scheduled_at, 'infinity'), id) > ($11, -$12, $9, $10)
-    ORDER BY queue, priority DESC, scheduled_at, id
-)
-{>job_page}
+-- Pending jobs, in the order of the index that workers claim from. At worst it reads them all, as each
+-- refresh does. The limit lies right above the sort, so jobs that came due together are not all kept.
+WITH {>walk_parameters}
+SELECT 0::float8, {>job_outputs}
+FROM (SELECT *
+      FROM (SELECT {>job_columns}, false AS archived FROM {schema}.jobs WHERE status = 'pending' AND queue >= $11) AS job
+      WHERE {>walk_match}
+        AND (queue, -coalesce(priority::int, 0), coalesce(scheduled_at, 'infinity'), id) > ($11, -$12, $9, $10)
+      ORDER BY queue, priority DESC, scheduled_at, id LIMIT 101) AS job

@@ -52,6 +52,8 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/infer_fires.c \
 	src/analysis/infer_fires.h \
 	src/analysis/job_count.h \
+	src/analysis/job_wait.c \
+	src/analysis/job_wait.h \
 	src/analysis/levels.c \
 	src/analysis/levels.h \
 	src/analysis/queue_notes.h \

@@ -3,9 +3,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/job_wait.h"
 #include "app/printer.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "views/job_query.h"
 
 /* How far one fleet has come. */
 typedef struct {
@@ -16,7 +18,8 @@ typedef struct {
     double waiting_since;
     char *last_complaint;
     bool is_done;
-    Snapshot *snapshot; /* what it ended with, or else */
+    bool awaits_forecast; /* for a job that waits */
+    Snapshot *snapshot;   /* what it ended with, or else */
     char *cause;
 } Progress;
 
@@ -136,12 +139,30 @@ static void take_answer(LivePrinter *live, Progress *fleet, const Lookup *lookup
         give_up_on(live, fleet, lookup->text);
         return;
     }
-    deliver(live, fleet, lookup->snapshot);
+    const Settings *settings = fleet->source->settings;
+    Snapshot *snapshot =
+        job_wait_explain(lookup->snapshot, fleet->source->state.snapshots[settings->window]);
+    deliver(live, fleet, snapshot);
+    snapshot_release(snapshot);
     if (!live->printer.settings->check)
         complain_once(live, fleet, lookup->text, "");
     if (lookup->has_more)
         complain_once(live, fleet, "this is only the first page of jobs",
-                      "; narrow it with --queue, --actor or --search");
+                      "; narrow it with --where, --queue, --actor or --search");
+    if (lookup->is_loading)
+        complain_once(live, fleet, "the deadline has passed", "; raise --deadline, or give --from");
+}
+
+/* Only a job that waits needs the fleet's snapshot, so only then is that read. */
+static bool has_all_for(Progress *fleet, const Lookup *lookup)
+{
+    const SourceState *state = &fleet->source->state;
+    if (!job_wait_needs_forecast(lookup->snapshot))
+        return !lookup->is_loading;
+    if (!fleet->awaits_forecast)
+        feed_send(fleet->source->feed, &(Request){.kind = REQUEST_RESUME});
+    fleet->awaits_forecast = true;
+    return state->refreshes > 0 && !state->loading;
 }
 
 static int take_state(void *client, size_t index)
@@ -158,7 +179,7 @@ static int take_state(void *client, size_t index)
         fleet->is_done = settings->count > 0;
     } else if (state->trouble) {
         handle_trouble(live, fleet);
-    } else if (lookup && lookup->serial > 0 && !lookup->is_loading) {
+    } else if (lookup && lookup->serial > 0 && has_all_for(fleet, lookup)) {
         take_answer(live, fleet, lookup);
     } else if (!lookup && state->read_at > fleet->last_read_at && !state->loading) {
         fleet->last_read_at = state->read_at;
@@ -185,6 +206,10 @@ static void miss_deadline(LivePrinter *live, Progress *fleet)
 {
     const SourceState *state = &fleet->source->state;
     const Lookup *lookup = lookup_for(fleet->source->settings, state);
+    if (lookup && lookup->snapshot && (lookup == &state->jobs || lookup == &state->job)) {
+        take_answer(live, fleet, lookup);
+        return;
+    }
     Label share =
         label_printf("%s of the span was read", format_percent(lookup ? lookup->progress : 0).text);
     const char *reason = lookup && lookup->is_loading ? share.text : "the server is slow or silent";
@@ -221,13 +246,21 @@ static int wake(void *client, bool reader_is_gone)
     return reader_is_gone ? EXIT_SUCCESS : GO_ON;
 }
 
-/* The ledger can narrow the search to one name. Patterns apply to the page that it gives. */
-static const char *only_name(Texts patterns)
+static JobQuery job_query_for(const Settings *settings, Arena *arena)
 {
-    return patterns.count == 1 && !strpbrk(patterns.items[0], "*?[") ? patterns.items[0] : NULL;
+    JobQuery query = {.filter = settings->where,
+                      .search = settings->search,
+                      .span = settings->span,
+                      .window = settings->window};
+    job_filter_add_scope(&query.filter, settings->scope, arena);
+    Selection selection = {0};
+    selection_sort_by(&selection, &jobs_panel, settings->sort);
+    job_query_sort_by(&query, selection.sort, selection.inverted);
+    query.is_exhaustive = query.search || query.filter.count > 0;
+    return query;
 }
 
-static Request request_for(const Settings *settings)
+static Request request_for(const Settings *settings, Arena *arena)
 {
     if (settings->exploration_panel)
         return (Request){
@@ -236,10 +269,7 @@ static Request request_for(const Settings *settings)
         return (Request){.kind = REQUEST_JOB, .text = settings->job, .serial = 1};
     if (settings->view != &jobs_view)
         return (Request){.kind = REQUEST_PAST, .at = settings->at, .serial = 1};
-    JobQuery query = {.queue = only_name(settings->scope.queues),
-                      .actor = only_name(settings->scope.actors),
-                      .search = settings->search};
-    return (Request){.kind = REQUEST_JOBS, .jobs = query, .serial = 1};
+    return (Request){.kind = REQUEST_JOBS, .jobs = job_query_for(settings, arena), .serial = 1};
 }
 
 static void start(void *client, const FleetSource *source)
@@ -253,9 +283,11 @@ static void start(void *client, const FleetSource *source)
                                     .paused = looks_up,
                                     .last_refresh = 1};
     feed_start(source->feed, &source_options);
-    Request request = request_for(settings);
+    Arena arena = {0};
+    Request request = request_for(settings, &arena);
     if (looks_up)
         feed_send(source->feed, &request);
+    arena_free(&arena);
 }
 
 int print_live(const Settings *settings, Sources *sources, Buffer *error)

@@ -82,6 +82,8 @@ static json_t *one_table(JsonDraft *draft, const Report *report)
         json_object_set_new(root, "job", job_object(report->snapshot));
     else
         json_object_set_new(root, table_info[panel->table].name, panel_array(draft, report, panel));
+    if (report->view == &jobs_view && !report->is_one_job)
+        json_object_set_new(root, "unfinished", json_boolean(report_failure(report)));
     return root;
 }
 

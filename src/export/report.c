@@ -63,7 +63,8 @@ const char *report_failure(const Report *report)
     if (!report->snapshot)
         return report->cause;
     if (report_is_one_table(report))
-        return NULL;
+        return report->view == &jobs_view && report->snapshot->loading ? "the search is unfinished"
+                                                                       : NULL;
     if (report->view == &timeline_view)
         return why_missing(report->snapshot, timeline_panel.needs);
     const char *reason = NULL;

@@ -8,6 +8,7 @@
 #include "model/commands.h"
 #include "views/cell.h"
 #include "views/exploration.h"
+#include "views/job_query.h"
 #include "views/layout.h"
 #include "views/notes.h"
 
@@ -54,6 +55,23 @@ static void add_command(Buffer *out, const char *title, Command command)
         buffer_printf(out, "%-11s%s\n", "Beware", command.trap);
 }
 
+static void add_wait(Buffer *out, const Report *report, const JobRow *job)
+{
+    if (!job->why_waiting)
+        return;
+    Buffer line = {0};
+    buffer_printf(&line, "%-11s%s", "Why", job->why_waiting);
+    end_line(out, &line, report->ascii);
+    if (!isnan(job->jobs_ahead)) {
+        buffer_printf(&line, "%-11s", "Ahead");
+        describe_jobs_ahead(&line, job);
+        end_line(out, &line, report->ascii);
+    }
+    buffer_printf(&line, "%-11s", "Starts");
+    describe_job_start(&line, job, report->snapshot->taken_at);
+    end_line(out, &line, report->ascii);
+}
+
 static void add_job(Buffer *out, const Report *report)
 {
     ColumnList columns = stored_columns(TABLE_JOBS);
@@ -72,6 +90,7 @@ static void add_job(Buffer *out, const Report *report)
                       (CellStyle){.now = report->snapshot->taken_at, .ascii = report->ascii});
             end_line(out, &line, report->ascii);
         }
+        add_wait(out, report, (const JobRow *)job);
         Arena arena = {0};
         JobCommands commands = commands_for_job(report->snapshot, (const JobRow *)job, &arena);
         add_command(out, "Retry", commands.retry);
@@ -162,6 +181,8 @@ void report_as_text(Buffer *out, const Report *report)
         add_job(out, report);
     } else if (report_is_one_table(report)) {
         add_panel(out, report, report_panel(report));
+        if (report_failure(report))
+            buffer_printf(out, "UNKNOWN: %s\n", report_failure(report));
     } else {
         add_health(out, report);
         add_tables(out, report);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/column.h"
 
 Snapshot *job_snapshot_new(const Ledger *ledger)
 {
@@ -26,7 +27,7 @@ static void time_job(JobRow *job, Instant now)
     }
 }
 
-void job_row_take(JobRow *job, Cursor *row, Snapshot *snapshot)
+static void take_columns(JobRow *job, Cursor *row, Snapshot *snapshot)
 {
     Arena *arena = &snapshot->arena;
     job->id = wire_uuid_text(cursor_take(row), arena);
@@ -45,6 +46,7 @@ void job_row_take(JobRow *job, Cursor *row, Snapshot *snapshot)
     job->worker_id = wire_uuid_text(cursor_take(row), arena);
     job->worker = wire_text(cursor_take(row), arena);
     job->tags = wire_texts(cursor_take(row), arena);
+    job->fairness_key = wire_text(cursor_take(row), arena);
     job->awaiting = wire_text(cursor_take(row), arena);
     job->schedule_id = wire_text(cursor_take(row), arena);
     time_job(job, snapshot->taken_at);
@@ -56,8 +58,25 @@ JobRow *job_row_add(Cursor *row, Snapshot *snapshot)
     bool added = false;
     JobRow *job = snapshot_obtain(snapshot, TABLE_JOBS,
                                   wire_uuid_text(cursor_take(&ahead), &snapshot->arena), &added);
-    job_row_take(job, row, snapshot);
+    take_columns(job, row, snapshot);
     return job;
+}
+
+void job_row_copy(const JobRow *job, Snapshot *snapshot)
+{
+    Arena *arena = &snapshot->arena;
+    bool added = false;
+    JobRow *copy = snapshot_obtain(snapshot, TABLE_JOBS, job->id, &added);
+    const char *key = copy->row.key;
+    *copy = *job;
+    copy->row.key = key;
+    const TableInfo *table = &table_info[TABLE_JOBS];
+    for (const Column *column = table->columns; column < table->columns + table->count; column++) {
+        if (column_storage(column) == STORED_TEXT)
+            *(const char **)((char *)copy + column->offset) =
+                arena_string(arena, FIELD_OF(const char *, column, &job->row));
+    }
+    copy->tags = texts_copy(job->tags, arena);
 }
 
 IdRange job_id_range(Ledger *ledger, Label digits)

@@ -12,10 +12,10 @@ enum { SHORTEST_ID = 8 };
 
 /* Empty, but for where and when it was read. */
 Snapshot *job_snapshot_new(const Ledger *ledger);
-/* The texts go in the snapshot. What the ledger cannot tell is left as it was. */
-void job_row_take(JobRow *job, Cursor *row, Snapshot *snapshot);
-/* The same, as a row of the snapshot. */
+/* What the ledger cannot tell is left unknown. */
 JobRow *job_row_add(Cursor *row, Snapshot *snapshot);
+/* With its texts, so that the original may go. */
+void job_row_copy(const JobRow *job, Snapshot *snapshot);
 
 /* The lowest and the highest id that start with the digits. */
 typedef struct {

@@ -1,8 +1,10 @@
 #include "ledger/read_job.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/format.h"
+#include "base/text.h"
 #include "ledger/job_row.h"
 
 /* Between the clocks of an enqueuing host and of the database. */
@@ -44,7 +46,6 @@ static void take_job(Answer *answer, void *context)
     job->cancel_phase = wire_number(cursor_take(row));
     job->cancel_requested_at = wire_instant(cursor_take(row));
     job->identity_key = wire_text(cursor_take(row), arena);
-    job->fairness_key = wire_text(cursor_take(row), arena);
     job->trace_id = wire_text(cursor_take(row), arena);
     job->progress_seq = wire_number(cursor_take(row));
     job->snooze_count = wire_number(cursor_take(row));
@@ -99,6 +100,40 @@ static void take_events(Answer *answer, void *context)
     }
 }
 
+static ActorJobs take_actor_jobs(Cursor *row, Arena *arena)
+{
+    ActorJobs jobs = {.actor = wire_text(cursor_take(row), arena)};
+    jobs.due = wire_number(cursor_take(row));
+    jobs.earlier = wire_number(cursor_take(row));
+    return jobs;
+}
+
+static void take_place(Answer *answer, void *context)
+{
+    const JobReader *reader = context;
+    Arena *arena = &reader->snapshot->arena;
+    Cursor *row = &answer->rows;
+    JobPlace *place = arena_allocate(arena, sizeof *place);
+    *place = (JobPlace){.queue = reader->job->row.queue, .own = {.due = NAN, .earlier = NAN}};
+    reader->job->place = place;
+    if (answer->failure)
+        note_gaps(reader, answer, "place in its queue");
+    if (!cursor_next_row(row))
+        return;
+    place->own = take_actor_jobs(row, arena);
+    place->newer = wire_number(cursor_take(row));
+    place->overtaking = wire_number(cursor_take(row));
+    place->same_identity = wire_number(cursor_take(row));
+    place->queue = wire_text(cursor_take(row), arena);
+    place->is_on_hold = wire_flag(cursor_take(row));
+    place->blocking_reason = wire_text(cursor_take(row), arena);
+    place->identity_holder = wire_uuid_text(cursor_take(row), arena);
+    ActorJobs *others = arena_allocate(arena, (size_t)PQntuples(row->result) * sizeof *others);
+    place->others.items = others;
+    while (cursor_next_row(row))
+        others[place->others.count++] = take_actor_jobs(row, arena);
+}
+
 /* When a UUIDv7 was made. None for another kind of id, or a time that cannot be. */
 static Instant time_of_id(Label digits, Instant now)
 {
@@ -142,6 +177,14 @@ static void read_history_of(JobReader *reader)
                                    session_instant(ledger, from), session_instant(ledger, to)},
                     .take = take_attempts,
                     .context = reader});
+    if (text_equal(job->status, "pending") || text_equal(job->status, "scheduled"))
+        session_queue(
+            ledger,
+            &(Question){.statement = "job_place",
+                        .part = PART_NONE,
+                        .parameters = {job->id, session_instant(ledger, ledger->facts->now)},
+                        .take = take_place,
+                        .context = reader});
     session_queue(ledger, &(Question){.statement = "job_events",
                                       .part = PART_NONE,
                                       .parameters = {job->id, most},

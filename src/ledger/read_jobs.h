@@ -5,9 +5,17 @@
 #include "model/job.h"
 #include "model/snapshot.h"
 
+typedef struct {
+    Snapshot *snapshot; /* NULL if it failed. It is marked as loading if it is no answer yet */
+    bool is_loading;    /* the search goes on in another transaction */
+    bool has_more;
+    JobCursor next; /* where it goes on, or else where the next page starts; its text is in the
+                       snapshot */
+} JobPage;
+
 /*
- * NULL if it fails, with why in the text, which may else hold a note. A search that finds little
- * stops after a while, so a page can be short, or empty, and still have more after it.
+ * Searches for a while, and goes on from an earlier page that was still loading unless that is
+ * NULL. The text gets why it failed, or else how far an unfinished search has come.
  */
-Snapshot *ledger_read_jobs(Ledger *ledger, const JobQuery *query, JobCursor *next, bool *has_more,
-                           Buffer *text);
+JobPage ledger_read_jobs(Ledger *ledger, const JobQuery *query, const JobPage *earlier,
+                         Buffer *text);

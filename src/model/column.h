@@ -45,8 +45,9 @@ typedef enum {
     STORED_TREND
 } Storage;
 
-/* How far a narrow screen may cut a text. Part of an id cannot be pasted into a query. */
-typedef enum { FIT_NAME, FIT_SENTENCE, FIT_ID, FIT_WHOLE } Fit;
+/* How far a narrow screen may cut a text. Part of an id cannot be pasted into a query, but a
+ * search takes the start of a job's. */
+typedef enum { FIT_NAME, FIT_SENTENCE, FIT_ID, FIT_JOB_ID, FIT_WHOLE } Fit;
 
 typedef struct {
     const char *id; /* also its name in JSON and CSV */

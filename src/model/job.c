@@ -13,19 +13,36 @@ const char *const job_state_names[JOB_STATE_COUNT] = {
     [JOBS_ALL] = "all",
 };
 
+JobState job_query_state(const JobQuery *query)
+{
+    bool wants_all = query->order != JOBS_BY_STATE ||
+                     job_filter_attributes(query->filter) & ATTRIBUTE_BIT(ATTRIBUTE_STATUS);
+    return query->state == JOBS_OPEN_OR_FAILED && wants_all ? JOBS_ALL : query->state;
+}
+
+bool job_query_has_span(const JobQuery *query)
+{
+    return query->order != JOBS_BY_STATE || query->span.has_from || query->span.has_to;
+}
+
+Texts texts_copy(Texts texts, Arena *arena)
+{
+    if (texts.count == 0)
+        return (Texts){.items = texts.items ? arena_allocate(arena, sizeof *texts.items) : NULL};
+    const char **items = arena_allocate(arena, texts.count * sizeof *items);
+    for (size_t i = 0; i < texts.count; i++)
+        items[i] = arena_string(arena, texts.items[i]);
+    return (Texts){items, texts.count};
+}
+
 JobQuery job_query_copy(const JobQuery *query, Arena *arena)
 {
     JobQuery copy = *query;
-    const char **texts[] = {&copy.queue,       &copy.actor,  &copy.worker_id,
-                            &copy.error_class, &copy.search, &copy.after.queue};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        *texts[i] = arena_string(arena, *texts[i]);
-    if (query->ids.count == 0)
-        return copy;
-    const char **ids = arena_allocate(arena, query->ids.count * sizeof *ids);
-    for (size_t i = 0; i < query->ids.count; i++)
-        ids[i] = arena_string(arena, query->ids.items[i]);
-    copy.ids.items = ids;
+    copy.filter = job_filter_copy(query->filter, arena);
+    copy.claimed_from = arena_string(arena, query->claimed_from);
+    copy.search = arena_string(arena, query->search);
+    copy.ids = texts_copy(query->ids, arena);
+    copy.after.queue = arena_string(arena, query->after.queue);
     return copy;
 }
 

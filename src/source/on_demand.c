@@ -5,7 +5,6 @@
 
 #include "base/format.h"
 #include "ledger/read_job.h"
-#include "ledger/read_jobs.h"
 
 /* Even without a budget, so that a long read never holds back vacuum. */
 #define LONGEST_TRANSACTION_S 1.0
@@ -24,6 +23,12 @@ static void forget_exploration(OnDemandReads *on_demand)
     on_demand->explorer = NULL;
 }
 
+static void forget_search(OnDemandReads *on_demand)
+{
+    snapshot_release(on_demand->search.snapshot);
+    on_demand->search = (JobPage){0};
+}
+
 void on_demand_accept(OnDemandReads *on_demand, const Request *request)
 {
     for (OnDemandKind kind = 0; kind < ON_DEMAND_COUNT; kind++) {
@@ -35,6 +40,8 @@ void on_demand_accept(OnDemandReads *on_demand, const Request *request)
     }
     if (request->kind == REQUEST_EXPLORE || request->kind == REQUEST_CANCEL)
         forget_exploration(on_demand);
+    if (request->kind == REQUEST_JOBS || request->kind == REQUEST_CANCEL)
+        forget_search(on_demand);
     if (request->kind == REQUEST_CANCEL)
         on_demand->is_pending[ON_DEMAND_JOBS] = on_demand->is_pending[ON_DEMAND_EXPLORATION] =
             false;
@@ -67,7 +74,9 @@ bool on_demand_is_pending(const OnDemandReads *on_demand)
 
 bool on_demand_is_long(const OnDemandReads *on_demand)
 {
-    return first_pending(on_demand) == ON_DEMAND_EXPLORATION && on_demand->explorer;
+    OnDemandKind kind = first_pending(on_demand);
+    return (kind == ON_DEMAND_EXPLORATION && on_demand->explorer) ||
+           (kind == ON_DEMAND_JOBS && on_demand->search.is_loading);
 }
 
 /* It takes the snapshot. */
@@ -94,23 +103,37 @@ static void answer(OnDemandReads *on_demand, OnDemandKind kind, Lookup found, co
     *places[kind] = found;
 }
 
-static Lookup read_of_jobs(Ledger *ledger, OnDemandKind kind, const Request *request, Buffer *text)
+static Lookup search_jobs(OnDemandReads *on_demand, Ledger *ledger, const JobQuery *query,
+                          Buffer *text)
 {
-    Lookup found = {0};
-    if (kind == ON_DEMAND_MESSAGE)
-        ledger_read_error_message(ledger, request->text, text);
-    else if (kind == ON_DEMAND_JOB)
-        found.snapshot = ledger_read_job(ledger, request->text, text);
-    else
-        found.snapshot =
-            ledger_read_jobs(ledger, &request->jobs, &found.next, &found.has_more, text);
-    return found;
+    JobPage *earlier = &on_demand->search;
+    JobPage page = ledger_read_jobs(ledger, query, earlier->is_loading ? earlier : NULL, text);
+    forget_search(on_demand);
+    if (page.is_loading) {
+        on_demand->search = page;
+        snapshot_retain(page.snapshot);
+    }
+    return (Lookup){.snapshot = page.snapshot,
+                    .has_more = page.has_more,
+                    .next = page.next,
+                    .is_loading = page.is_loading};
+}
+
+static Lookup read_of_jobs(OnDemandReads *on_demand, Ledger *ledger, OnDemandKind kind,
+                           Buffer *text)
+{
+    const Request *request = on_demand->latest[kind].list.items;
+    if (kind == ON_DEMAND_JOBS)
+        return search_jobs(on_demand, ledger, &request->jobs, text);
+    if (kind == ON_DEMAND_JOB)
+        return (Lookup){.snapshot = ledger_read_job(ledger, request->text, text)};
+    ledger_read_error_message(ledger, request->text, text);
+    return (Lookup){0};
 }
 
 static Lookup run_on_demand(OnDemandReads *on_demand, OnDemandKind kind, const Watcher *live,
                             PastRead read, Buffer *text)
 {
-    const Request *request = on_demand->latest[kind].list.items;
     Lookup found = {0};
     Facts facts = facts_new();
     Identity identity = {0};
@@ -120,7 +143,7 @@ static Lookup run_on_demand(OnDemandReads *on_demand, OnDemandKind kind, const W
         found.snapshot = past_read(&on_demand->past, live, &facts, read, text);
     } else {
         if (is_open)
-            found = read_of_jobs(live->ledger, kind, request, text);
+            found = read_of_jobs(on_demand, live->ledger, kind, text);
         ledger_end(live->ledger);
     }
     if (found.snapshot && facts.source.missing_grants)
@@ -186,5 +209,6 @@ void on_demand_free(OnDemandReads *on_demand)
     for (OnDemandKind kind = 0; kind < ON_DEMAND_COUNT; kind++)
         requests_free(&on_demand->latest[kind]);
     past_forget(&on_demand->past);
+    forget_search(on_demand);
     forget_exploration(on_demand);
 }

@@ -1,6 +1,7 @@
 /* What is read only when someone asks, each in a transaction of its own between refreshes. */
 #pragma once
 
+#include "ledger/read_jobs.h"
 #include "source/explorer.h"
 #include "source/feed.h"
 #include "source/past.h"
@@ -20,6 +21,7 @@ typedef struct {
     bool is_pending[ON_DEMAND_COUNT];
     PastReader past;
     Explorer *explorer; /* while its exploration is pending */
+    JobPage search;     /* what has been found so far, while the search for a page goes on */
 } OnDemandReads;
 
 void on_demand_accept(OnDemandReads *on_demand, const Request *request);

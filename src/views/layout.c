@@ -11,6 +11,7 @@ enum {
     USUAL_NAME = 14,
     USUAL_SENTENCE = 44,
     SHORTEST_NAME = 6,
+    SHORT_JOB_ID = 14, /* the millisecond of a UUIDv7, and the mark of a cut */
     GIVES_WAY_TO_GAPS = 6,
     BLANK_ORDER = 100
 };
@@ -93,7 +94,7 @@ static int least_width(const Column *column, int width)
 {
     if (column->kind != CELL_TEXT && column->kind != CELL_LIST)
         return width;
-    if (column->fit == FIT_WHOLE || column->fit == FIT_ID)
+    if (column->fit != FIT_NAME && column->fit != FIT_SENTENCE)
         return width;
     return MIN(width, column->fit == FIT_SENTENCE ? USUAL_SENTENCE : USUAL_NAME);
 }
@@ -233,11 +234,25 @@ static void scroll_by(ColumnLayout *layout, size_t scroll)
         layout->items[i].least_width = MIN(layout->items[i].width, USUAL_SENTENCE);
 }
 
+/* A job's id gives way before any column that is of more than little use. */
+static void shorten_job_id(ColumnLayout *layout, int width, const Column *sort)
+{
+    PlacedColumn *id = layout->items;
+    if (layout->count == 0 || id->column->fit != FIT_JOB_ID)
+        return;
+    while (least_total(layout) > width && drop_least_useful(layout, sort, GIVES_WAY_TO_GAPS))
+        continue;
+    if (least_total(layout) > width)
+        id->width = id->least_width = MIN(id->width, SHORT_JOB_ID);
+}
+
 ColumnLayout layout_fit(const ColumnLayout *measured, int width, const Column *sort, size_t scroll)
 {
     ColumnLayout layout = *measured;
     if (scroll > 0)
         scroll_by(&layout, scroll);
+    else
+        shorten_job_id(&layout, width, sort);
     while (scroll == 0 && least_total(&layout) > width &&
            (drop_least_useful(&layout, sort, 1) || squeeze(&layout)))
         continue;

@@ -12,6 +12,7 @@ database_tests += \
 	tests/db/groups.test \
 	tests/db/incidents.test \
 	tests/db/incremental.test \
+	tests/db/job_wait.test \
 	tests/db/jobs.test \
 	tests/db/lookups.test \
 	tests/db/masses.test \

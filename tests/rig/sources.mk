@@ -13,5 +13,6 @@ test_data += \
 	tests/rig/run.sh \
 	tests/rig/shell.py \
 	tests/rig/stage.py \
+	tests/rig/starts.py \
 	tests/rig/watch.py \
 	tests/rig/worker.py

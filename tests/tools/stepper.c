@@ -11,7 +11,7 @@
  *   glance QUERY      one step that reads only the present, as the first does on screen
  *   forget            what the key r does
  *   past QUERY        goes to the instant that the query returns. Answers likewise
- *   jobs STATE [queue=Q] [actor=A] [worker=ID] [error=CLASS] [search=TEXT]
+ *   jobs STATE [NAME=PATTERN...] [search=TEXT] [SORT]
  *                     reads the first page, with - for each space in the state. Answers likewise
  *   more              reads the next page
  *   job ID            reads one job
@@ -36,6 +36,7 @@
 #include "source/pace.h"
 #include "source/watcher.h"
 #include "ui/draw.h"
+#include "views/job_query.h"
 
 typedef struct {
     Watcher watcher;
@@ -110,15 +111,22 @@ static void list_jobs(Stepper *stepper, char *words)
     for (char *dash; (dash = strchr(state, '-'));)
         *dash = ' ';
     JobQuery query = {.state = (JobState)text_choice(state, job_state_names, JOB_STATE_COUNT)};
-    static const char *const names[] = {"queue", "actor", "worker", "error", "search"};
-    const char **values[] = {&query.queue, &query.actor, &query.worker_id, &query.error_class,
-                             &query.search};
-    for (char *name; (name = strtok(NULL, "="));) {
-        int choice = text_choice(name, names, COUNT_OF(names));
-        assert(choice >= 0 && choice < (int)COUNT_OF(values));
-        *values[choice] = strtok(NULL, " ");
+    Arena arena = {0};
+    Buffer error = {0};
+    for (char *word; (word = strtok(NULL, " "));) {
+        Selection selection = {0};
+        if (strncmp(word, "search=", strlen("search=")) == 0)
+            query.search = strchr(word, '=') + 1;
+        else if (selection_sort_by(&selection, &jobs_panel, word))
+            job_query_sort_by(&query, selection.sort, selection.inverted);
+        else
+            stepper->failures += !job_filter_parse(&query.filter, word, &arena, &error);
     }
+    query.window = stepper->window;
+    query.is_exhaustive = query.search || query.filter.count > 0;
     run_on_demand(stepper, &(Request){.kind = REQUEST_JOBS, .jobs = query}, &stepper->answers.jobs);
+    buffer_free(&error);
+    arena_free(&arena);
 }
 
 static void list_more_jobs(Stepper *stepper)

@@ -7,8 +7,6 @@
 #include "base/text.h"
 #include "model/commands.h"
 
-/* 1.64 for 9 in 10, times the root of 2, since the time ahead is as random as the time measured. */
-#define RANGE_Z_SCORE 2.3
 #define ROUND_TRIP_S 1.0
 
 static const ActorLoadRow *largest_backlog(const Scenario *scenario)

@@ -65,11 +65,13 @@ static void settle_finding(Board *board, Page *page)
 {
     const Snapshot *snapshot = board_snapshot(board);
     const Row *finding = snapshot ? snapshot_find(snapshot, TABLE_FINDINGS, page->subject) : NULL;
-    if (finding)
-        answer_settle(board, page,
-                      (Request){.kind = REQUEST_JOBS,
-                                .jobs = jobs_of_row(snapshot, &findings_panel, finding)},
-                      &board->latest.jobs);
+    if (!finding)
+        return;
+    Arena arena = {0};
+    JobQuery query = jobs_of_row(snapshot, &findings_panel, finding, &arena);
+    query.window = board->source_options.window;
+    answer_settle(board, page, (Request){.kind = REQUEST_JOBS, .jobs = query}, &board->latest.jobs);
+    arena_free(&arena);
 }
 
 static void draw_finding_page(Canvas *canvas, Rect area, Board *board)

@@ -1,6 +1,7 @@
 /* One job: its times and deadlines, its attempts and events, and how to act on it. */
 #include <string.h>
 
+#include "analysis/job_wait.h"
 #include "base/format.h"
 #include "model/commands.h"
 #include "ui/answer.h"
@@ -90,10 +91,26 @@ static void add_facts(Sheet *sheet, const Row *job, CellStyle style)
     buffer_free(&value);
 }
 
+static void add_wait(Sheet *sheet, const JobRow *job, Instant now)
+{
+    add_remark(sheet, "Why", ROLE_TITLE,
+               job->place ? "The forecast is still loading." : job->why_waiting);
+    if (!job->why_waiting)
+        return;
+    Buffer text = {0};
+    describe_jobs_ahead(&text, job);
+    add_remark(sheet, "Ahead", ROLE_TEXT, text.bytes);
+    buffer_free(&text);
+    describe_job_start(&text, job, now);
+    add_remark(sheet, "Starts", ROLE_TEXT, text.bytes);
+    buffer_free(&text);
+}
+
 static void write_job(Sheet *sheet, Board *board)
 {
     const Page *page = board_page(board);
     const JobRow *job = (const JobRow *)page_subject(page);
+    add_wait(sheet, job, page->answer.lookup.snapshot->taken_at);
     add_facts(sheet, &job->row,
               (CellStyle){page->answer.lookup.snapshot->taken_at, sheet->canvas->ascii});
     Buffer text = {0};
@@ -113,7 +130,15 @@ static void settle_job(Board *board, Page *page)
 {
     answer_settle(board, page, (Request){.kind = REQUEST_JOB, .text = page->subject},
                   &board->latest.job);
-    const Snapshot *answer = page->answer.lookup.snapshot;
+    Snapshot *answer = page->answer.lookup.snapshot;
+    const Snapshot *fleet = board->latest.snapshots[board->source_options.window];
+    /* Once only, since a later forecast would not fit the place that was read. */
+    if (job_wait_needs_forecast(answer) && fleet && !(fleet->loading & NEEDS(RECENT))) {
+        page_unlist(page);
+        page->answer.lookup.snapshot = job_wait_explain(answer, fleet);
+        snapshot_release(answer);
+        answer = page->answer.lookup.snapshot;
+    }
     /* It may have been asked for by the start of its id. */
     if (answer && answer->tables[TABLE_JOBS].rows.count > 0) {
         replace_string(&page->subject, answer->tables[TABLE_JOBS].rows.items[0]->key);

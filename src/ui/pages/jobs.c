@@ -60,26 +60,37 @@ static void turn_page(Board *board, int index)
     ask_again(page);
 }
 
-/* A plain name can go to the source. A pattern only hides rows of the page that comes back. */
-static const char *only_name(Texts patterns)
+/* The page's own query, within the command line's scope and span. */
+static JobQuery whole_query(const Board *board, const Page *page, Arena *arena)
 {
-    return patterns.count == 1 && !strpbrk(patterns.items[0], "*?[") ? patterns.items[0] : NULL;
+    JobQuery query = ((const Browsing *)page->state)->query;
+    if (page->view) {
+        job_filter_add_scope(&query.filter, board->preferences.scope, arena);
+        job_filter_add_all(&query.filter, board->preferences.where, arena);
+        query.span = board->preferences.span;
+    }
+    query.is_exhaustive = query.search || (page->view && query.filter.count > 0);
+    return query;
 }
 
 static void settle_jobs(Board *board, Page *page)
 {
-    Browsing *browsing = page->state;
+    JobQuery *query = &((Browsing *)page->state)->query;
+    JobQuery before = *query;
     const char *search = page->filter.size > 0 ? page->filter.bytes : NULL;
-    if (board->mode != MODE_FILTER && !text_equal(search, browsing->query.search)) {
-        browsing->query.search = arena_string(&page->arena, search);
+    if (board->mode != MODE_FILTER && !text_equal(search, query->search))
+        query->search = arena_string(&page->arena, search);
+    job_query_sort_by(query, page_pane(page)->sort, page_pane(page)->inverted);
+    query->window = board->source_options.window;
+    if (query->search != before.search || query->order != before.order ||
+        query->shortest_first != before.shortest_first ||
+        (query->window != before.window && job_query_has_span(query)))
         start_over(page);
-    }
-    if (page->view) {
-        browsing->query.queue = only_name(board->preferences.scope.queues);
-        browsing->query.actor = only_name(board->preferences.scope.actors);
-    }
-    answer_settle(board, page, (Request){.kind = REQUEST_JOBS, .jobs = browsing->query},
+    Arena arena = {0};
+    answer_settle(board, page,
+                  (Request){.kind = REQUEST_JOBS, .jobs = whole_query(board, page, &arena)},
                   &board->latest.jobs);
+    arena_free(&arena);
 }
 
 static void draw_jobs(Canvas *canvas, Rect area, Board *board)
@@ -89,7 +100,10 @@ static void draw_jobs(Canvas *canvas, Rect area, Board *board)
     if (!page->view)
         draw_breadcrumb(canvas, &area, board, NULL);
     Buffer text = {0};
-    describe_job_query(&text, &browsing->query, page->snapshot);
+    Arena arena = {0};
+    JobQuery query = whole_query(board, page, &arena);
+    describe_job_query(&text, &query, page->snapshot);
+    arena_free(&arena);
     Pen pen = pen_on(canvas, rect_take_top(&area, 1), 0);
     if (page_pane(board_page(board))->listing.unfiltered > 0)
         pen_write_last(&pen, ROLE_DIM,
@@ -141,14 +155,26 @@ const PageKind jobs_page = {
     .actions = ACTIONS,
     .searches = true,
     .help = "Jobs are read when asked for, and r reads them again. A search takes an id or its "
-            "first 8 digits, an actor, a tag or an error class; start it with actor:, tag: or "
-            "error: to say which. J again lists the whole fleet's."};
+            "first 8 digits, an actor, a tag, a tenant or an error class; start it with actor:, "
+            "tag:, tenant: or error: to say which. A sort by WAIT or RUN covers the whole window. "
+            "J again lists the whole fleet's."};
+
+Page jobs_page_for(const JobQuery *query, const char *subject)
+{
+    static const FieldId sorts[] = {[JOBS_BY_STATE] = NO_FIELD,
+                                    [JOBS_BY_WAIT] = FIELD_ID(JobRow, wait_s),
+                                    [JOBS_BY_RUN] = FIELD_ID(JobRow, run_s)};
+    Page page = page_open(&jobs_page, NULL, subject, jobs_view.title);
+    ((Browsing *)page.state)->query = job_query_copy(query, &page.arena);
+    page_pane(&page)->sort = column_at(TABLE_JOBS, sorts[query->order]);
+    return page;
+}
 
 Page jobs_page_of(const Snapshot *snapshot, Pick pick)
 {
-    Page page = page_open(&jobs_page, NULL, pick.row->key, jobs_view.title);
-    Browsing *browsing = page.state;
-    JobQuery query = jobs_of_row(snapshot, pick.panel, pick.row);
-    browsing->query = job_query_copy(&query, &page.arena);
+    Arena arena = {0};
+    JobQuery query = jobs_of_row(snapshot, pick.panel, pick.row, &arena);
+    Page page = jobs_page_for(&query, pick.row->key);
+    arena_free(&arena);
     return page;
 }

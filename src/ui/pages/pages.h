@@ -13,6 +13,8 @@ void open_tables(Page *page);
 
 /* Each is narrowed to what a row is about. */
 Page finding_page_of(const FindingRow *finding);
+/* The subject tells it from other lists of jobs. */
+Page jobs_page_for(const JobQuery *query, const char *subject);
 Page jobs_page_of(const Snapshot *snapshot, Pick pick);
 Page timeline_page_of(const Snapshot *snapshot, Pick pick);
 

@@ -9,6 +9,11 @@ static void offer_keys(Buffer *advice, const Row *row, bool is_live)
                                                                  : "");
 }
 
+static const char *explain_empty(const Snapshot *snapshot)
+{
+    return snapshot->loading ? "None so far." : NULL;
+}
+
 #define ROW JobRow
 
 const Panel jobs_panel = {
@@ -16,10 +21,11 @@ const Panel jobs_panel = {
     .table = TABLE_JOBS,
     .is_looked_up = true,
     .fields = {SHOW(id, 0), SHOW(row.actor, 0), SHOW(row.queue, 6), SHOW(status, 0),
-               SHOW(attempt, 3), SHOW(max_attempts, 9), SHOW(wait_s, 2), SHOW(run_s, 1),
-               SHOW(error_class, 2), SHOW(worker, 4), SHOW(scheduled_at, 7), SHOW(created_at, 8),
-               SHOW(finished_at, 5), SHOW(tags, 10)},
+               SHOW(fairness_key, 3), SHOW(priority, 4), SHOW(attempt, 5), SHOW(max_attempts, 10),
+               SHOW(wait_s, 1), SHOW(run_s, 1), SHOW(error_class, 2), SHOW(worker, 6),
+               SHOW(scheduled_at, 8), SHOW(created_at, 9), SHOW(finished_at, 7), SHOW(tags, 11)},
     .when_empty = "No such job.",
+    .explain_empty = explain_empty,
     .advise = offer_keys,
 };
 
