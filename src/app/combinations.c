@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "base/text.h"
+
 #include "app/job_options.h"
 #include "views/listing.h"
 
@@ -134,6 +136,9 @@ bool settle_combination(Settings *settings, const Choices *given, bool has_sever
         return fail(error, "--batch and --count cannot go with --once or --check");
     if (last_value(given, "size-limit") && !settings->record)
         return fail(error, "--size-limit is for --record");
+    /* Titles change between releases, which must not keep a configuration from opening. */
+    if (settings->sort && !last_value(given, "sort") && !any_panel_sorts_by(NULL, settings->sort))
+        complain("the configured sort names no column, so the usual order is kept");
     imply(settings, given);
     bool may_be_several =
         !settings->replay && (has_several_profiles || settings_match_schemas(settings));

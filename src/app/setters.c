@@ -103,13 +103,6 @@ bool set_theme(Settings *settings, const Option *option, const char *value, Buff
            themes_load(&settings->themes, settings->theme, error);
 }
 
-bool set_sort(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    if (any_panel_sorts_by(NULL, value))
-        return set_text(settings, option, value, error);
-    return fail(error, "no such column; give a title from the screen, or a name from the JSON");
-}
-
 static bool choose(const char *value, const char *const *names, size_t count, int *index,
                    Buffer *error)
 {

@@ -44,6 +44,9 @@ Board *boards_add(Boards *boards, const char *name, const Preferences *preferenc
     ARRAY_PUSH(boards->fleets, fleet);
     if (boards->fleets.count <= 2)
         boards->current = wants_list || boards->fleets.count > 1 ? boards->list : fleet;
+    if (own.sort && !any_panel_sorts_by(NULL, own.sort))
+        board_tell(boards->current, SEVERITY_WARNING,
+                   "The configured sort names no column, so the usual order is kept.");
     boards->relist_at = 0;
     return fleet;
 }
