@@ -119,7 +119,7 @@ async def main(only: str, seed: str) -> bool:
     for fleet, starts in zip(fleets, results, strict=True):
         print(describe(fleet.name, starts))
         for start in starts:
-            if not start.is_within:
+            if not start.is_within or os.environ.get("VERBOSE"):
                 print(f"    {start}")
     everything = [start for starts in results for start in starts]
     print(describe("all", everything))
