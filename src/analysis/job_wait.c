@@ -205,11 +205,13 @@ static Estimate estimate_in_order(const Wait *wait, bool by_turns, double *jobs_
     }
     Scenario scenario = scenario_of(wait->queue, (ActorLoads){items, loads.count});
     double likely_s = seconds_to_start(&scenario, own, 0);
-    /* Jobs that end at random free n slots in a time whose standard deviation is 1/sqrt(n) of it. */
+    /* Jobs that end at random free n slots in a time whose standard deviation is 1/sqrt(n) of it.
+     */
     double chance_s = likely_s / sqrt(*jobs_ahead + 1);
     double sooner_s = likely_s - seconds_to_start(&scenario, own, -RANGE_Z_SCORE);
     double later_s = seconds_to_start(&scenario, own, RANGE_Z_SCORE) - likely_s;
-    Estimate estimate = {likely_s - fmax(sooner_s, chance_s), likely_s, likely_s + fmax(later_s, chance_s)};
+    Estimate estimate = {likely_s - fmax(sooner_s, chance_s), likely_s,
+                         likely_s + fmax(later_s, chance_s)};
     scenario_free(&scenario);
     free(items);
     ARRAY_FREE(loads);
@@ -226,7 +228,8 @@ static Estimate estimate_in_line(Wait *wait)
         job->jobs_ahead_by_age = by_age;
     Estimate estimate = age;
     if (wait->queue->departures_per_s * CLAIM_GAP_S > wait->queue->workers)
-        estimate = (Estimate){fmin(turns.low_s, age.low_s), turns.likely_s, fmax(turns.high_s, age.high_s)};
+        estimate = (Estimate){fmin(turns.low_s, age.low_s), turns.likely_s,
+                              fmax(turns.high_s, age.high_s)};
     /* Under a cap, jobs are claimed in batches, one for each cycle of its places. */
     double cycle_s =
         limit_named(wait->load->limit) == LIMIT_ACTOR_CAP ? wait->load->cap_cycle_s : 0;

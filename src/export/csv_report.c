@@ -69,6 +69,7 @@ static FieldId last_before_instant(const Panel *panel)
         [TABLE_FAILURES] = FIELD_ID(FailureRow, outcomes[OUTCOME_ABANDONED]),
         [TABLE_FINDINGS] = FIELD_STATE,
         [TABLE_EVENTS] = FIELD_QUEUE,
+        [TABLE_JOBS] = FIELD_ID(JobRow, schedule_id),
         [TABLE_TIMELINE] = FIELD_ID(StepRow, run_time_s),
     };
     return panel->set && panel->set->contract ? NO_FIELD : released[panel->table];

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: run.sh accuracy|check [OPTIONS]
+# Usage: run.sh accuracy|check|starts [OPTIONS]
 # Runs that program of the rig on a private PostgreSQL. RIG_PYTHON names a Python that has
 # requirements.txt; without it, one is installed in the build folder, with micromamba.
 # With KEEP=1 the server stays, and holds copies of each ledger as taskq-top saw it.
