@@ -152,6 +152,18 @@ async def raise_a_cap(stage: Stage, shell: Shell) -> None:
     await stage.ledger.wait_for("SELECT count(*) > 2 FROM taskq.jobs WHERE status = 'running'")
 
 
+@case(JOB)
+async def put_a_tenant_behind(stage: Stage, shell: Shell) -> None:
+    for _ in range(4):
+        await stage.bulk(Jobs("job", 4), 1000, "acme")
+    for tenant in "globex", "initech", "umbrella":
+        await stage.bulk(Jobs("job", 1), 10, tenant)
+    await shell.run((await first_line(stage, "priority"))["command"])
+    await stage.ledger.wait_for(
+        "SELECT bool_and(status = 'succeeded') FROM taskq.jobs WHERE fairness_key <> 'acme'"
+    )
+
+
 @case(Actor("job", "other"))
 async def start_a_worker(stage: Stage, shell: Shell) -> None:
     job = await enqueue(stage, Work())

@@ -62,10 +62,10 @@ class Stage:
             "UPDATE taskq.actor_config SET max_concurrent = $2 WHERE actor = $1", actor, cap
         )
 
-    async def bulk(self, jobs: Jobs, size: int) -> None:
+    async def bulk(self, jobs: Jobs, size: int, tenant: str | None = None) -> None:
         declared = self.declared[jobs.actor]
         items = [
-            taskq.EnqueueItem(actor_ref=declared, payload=jobs.draw(self.dice)) for _ in range(size)
+            taskq.EnqueueItem(actor_ref=declared, payload=jobs.draw(self.dice), fairness_key=tenant) for _ in range(size)
         ]
         await self.client.enqueue_batch(items)
 
