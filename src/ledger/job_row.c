@@ -9,7 +9,6 @@ Snapshot *job_snapshot_new(const Ledger *ledger)
 {
     Snapshot *snapshot = snapshot_new();
     snapshot->taken_at = ledger->facts->now;
-    ledger->facts->source.is_old_release = layout_is_old_release(&ledger->layout);
     snapshot_set_source(snapshot, &ledger->facts->source);
     return snapshot;
 }

@@ -301,7 +301,7 @@ bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *
         &(Opening){
             .ledger = ledger, .previous_now = previous_now, .facts = facts, .identity = identity},
         is_new);
-    facts->source.is_old_release = layout_is_old_release(&ledger->layout);
+    facts->source.is_old_release = layout_has(&ledger->layout, "release.old");
     facts->source.counts_deferrals = layout_has(&ledger->layout, "jobs.snooze_count");
     identity->database += (uint64_t)link->system_identifier;
     identity->columns = (uint64_t)column_exists(&ledger->layout, "jobs.snooze_count") * 2 +

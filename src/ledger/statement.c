@@ -22,11 +22,6 @@ bool layout_withholds(const Layout *layout, const char *table_and_column)
     return is_listed(layout->withheld, table_and_column);
 }
 
-bool layout_is_old_release(const Layout *layout)
-{
-    return layout_has(layout, "release.old");
-}
-
 /* The length of a quoted text, a comment, a whole placeholder, or else one character. */
 static size_t token_length(const char *text)
 {

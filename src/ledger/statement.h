@@ -28,7 +28,5 @@ typedef struct {
 
 bool layout_has(const Layout *layout, const char *table_and_column);
 bool layout_withholds(const Layout *layout, const char *table_and_column);
-/* Whether the columns that exist, granted or not, are those of TaskQ 0.2.2. */
-bool layout_is_old_release(const Layout *layout);
 void statement_expand(Statement *out, const char *text, const Layout *layout);
 void statement_free(Statement *statement);

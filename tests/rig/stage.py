@@ -65,7 +65,8 @@ class Stage:
     async def bulk(self, jobs: Jobs, size: int, tenant: str | None = None) -> None:
         declared = self.declared[jobs.actor]
         items = [
-            taskq.EnqueueItem(actor_ref=declared, payload=jobs.draw(self.dice), fairness_key=tenant) for _ in range(size)
+            taskq.EnqueueItem(actor_ref=declared, payload=jobs.draw(self.dice), fairness_key=tenant)
+            for _ in range(size)
         ]
         await self.client.enqueue_batch(items)
 

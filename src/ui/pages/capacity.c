@@ -105,7 +105,7 @@ static void write_detail(Sheet *sheet, Board *board)
     }
     buffer_free(&text);
     add_remark(sheet, "Do", ROLE_TITLE, queue->advice);
-    add_remark(sheet, "Command", ROLE_KEY, queue->remedy.command);
+    add_command(sheet, "Command", queue->remedy.command);
     add_remark(sheet, "Beware", ROLE_WARNING, queue->remedy.trap);
     add_remark(sheet, "Caveat", ROLE_DIM, queue->caveat);
 }

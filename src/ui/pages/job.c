@@ -118,9 +118,9 @@ static void write_job(Sheet *sheet, Board *board)
     add_remark(sheet, "Admin", ROLE_KEY, buffer_text(&text));
     Arena arena = {0};
     JobCommands commands = commands_for_job(page->answer.lookup.snapshot, job, &arena);
-    add_remark(sheet, "Retry", ROLE_KEY, commands.retry.text);
+    add_command(sheet, "Retry", commands.retry.text);
     add_remark(sheet, "Beware", ROLE_WARNING, commands.retry.trap);
-    add_remark(sheet, "Cancel", ROLE_KEY, commands.cancel.text);
+    add_command(sheet, "Cancel", commands.cancel.text);
     add_remark(sheet, "Beware", ROLE_WARNING, commands.cancel.trap);
     arena_free(&arena);
     buffer_free(&text);
@@ -171,5 +171,34 @@ static void open_job(Page *page)
     page_add_tables(page, tiles);
 }
 
+static void copy_command(Board *board, int index)
+{
+    (void)index;
+    const Page *page = board_page(board);
+    const JobRow *job = (const JobRow *)page_subject(page);
+    if (!job)
+        return;
+    Arena arena = {0};
+    JobCommands commands = commands_for_job(page->answer.lookup.snapshot, job, &arena);
+    const char *command = commands.retry.text ? commands.retry.text : commands.cancel.text;
+    if (command) {
+        buffer_replace(&board->demands.copy, "%s", command);
+        board_tell(board, SEVERITY_NONE, "Sent to the clipboard: the command to %s this job",
+                   commands.retry.text ? "retry" : "cancel");
+    } else {
+        board_tell(board, SEVERITY_NONE, "This job can be neither retried nor cancelled.");
+    }
+    arena_free(&arena);
+}
+
+static const Action ACTIONS[] = {
+    {.keys = "Y",
+     .help = "copy its retry or cancel",
+     .hint = "Copy command",
+     .run = copy_command,
+     .needs_cursor = true},
+    {0},
+};
+
 const PageKind job_page = {
-    .open = open_job, .settle = settle_job, .draw = draw_job, .about = &FACTS};
+    .open = open_job, .settle = settle_job, .draw = draw_job, .about = &FACTS, .actions = ACTIONS};
