@@ -14,7 +14,7 @@ enum { SLICE_LIMIT = 40000, SLICE_AIM = SLICE_LIMIT / 2, FASTEST_GROWTH = 8, PAR
 
 /* A server that is slow gets smaller slices, which stay far below any timeout. */
 #define SLICE_AIM_S 0.05
-#define FIRST_SLICE_WIDTH MINUTE
+#define FIRST_SLICE_WIDTH (10 * MINUTE)
 /* A slice this wide takes all that is left of its range, which may reach back to -infinity. */
 #define WIDEST_SLICE (DAY * 365 * 100)
 

@@ -53,3 +53,6 @@ typedef struct {
 } ExplanationRow;
 
 extern const char *const symptom_names[SYMPTOM_COUNT];
+
+/* What a kind of finding says of its jobs: that they fail, or wait for a slot. Else 0. */
+Symptoms symptoms_of_finding(const FindingRow *finding);

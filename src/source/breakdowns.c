@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/explore/explain.h"
 #include "base/text.h"
 #include "ledger/job_scan.h"
 #include "ledger/job_where.h"
@@ -9,7 +10,7 @@
 #include "source/explorer.h"
 
 /* These bound the server's work for one breakdown at a few hundred thousand rows. */
-enum { MOST_BREAKDOWNS = 8, MOST_SLICES = 8, DUE_SAMPLE = 20000, USUAL_SAMPLE = 1000 };
+enum { MOST_BREAKDOWNS = 8, MOST_SLICES = 8, DUE_SAMPLE = 20000 };
 
 /* One is read again after this, or after so many times its cost: 1% of the server's time. */
 #define FRESH_S 15.0
@@ -24,20 +25,9 @@ typedef struct {
     const Facts *facts;
 } Reading;
 
-/* The kinds that say that jobs wait for a slot, so that their order decides who waits. */
-static bool is_about_backlog(const FindingRow *finding)
-{
-    static const char *const kinds[] = {"starved",      "slow_drain",   "strand",
-                                        "hog",          "backlog_full", "saturated_actor",
-                                        "rate_limited", "budget_burn",  "arrivals_surge"};
-    return text_choice(finding->kind, kinds, COUNT_OF(kinds)) >= 0;
-}
-
 static bool is_about_failures(const FindingRow *finding)
 {
-    static const char *const kinds[] = {"failure_storm", "failure_rise", "failing_actor",
-                                        "retry_backlog"};
-    return text_choice(finding->kind, kinds, COUNT_OF(kinds)) >= 0;
+    return symptoms_of_finding(finding) == SYMPTOM_BIT(SYMPTOM_FAILED);
 }
 
 static const char *queue_of(const FindingRow *finding)
@@ -49,14 +39,14 @@ static const char *queue_of(const FindingRow *finding)
 static bool wants_breakdown(const Snapshot *snapshot, const FindingRow *finding)
 {
     const FindingRow *cause = snapshot_find(snapshot, TABLE_FINDINGS, finding->cause);
-    if (finding->muted == FLAG_YES)
+    Symptoms symptoms = symptoms_of_finding(finding);
+    if (!symptoms || finding->muted == FLAG_YES ||
+        (cause && symptoms_of_finding(cause) != symptoms))
         return false;
-    if (is_about_backlog(finding))
-        return queue_of(finding) && (!cause || is_about_backlog(cause));
-    return is_about_failures(finding) && finding->row.actor && (!cause || is_about_failures(cause));
+    return is_about_failures(finding) ? finding->row.actor : queue_of(finding);
 }
 
-/* NULL if it has none, or there are too many. */
+/* NULL if there are too many. */
 static Breakdown *breakdown_for(Breakdowns *breakdowns, const FindingRow *finding)
 {
     bool is_of_failures = is_about_failures(finding);
@@ -97,52 +87,59 @@ static void take_usual(const ScannedJob *job, void *usage)
     queue_usage_add_usual(usage, job);
 }
 
-static bool has_enough(const JobScan *scan, const QueueUsage *usage)
+static bool has_names(const QueueUsage *usage)
 {
-    if (job_scan_is_whole(scan))
-        return true;
-    if (!scan->options.reaches_present)
-        return usage->all.usual_jobs >= USUAL_SAMPLE;
-    bool has_names = usage->tenants.entries.count + usage->tags.entries.count > 0;
-    return !has_names && !ARRAY_LAST(scan->ranges)->is_open;
+    return usage->tenants.entries.count + usage->tags.entries.count > 0;
 }
 
-/* The newest finished jobs will do for the rest, but the due ones must all be read. */
-static bool scan_usage(Ledger *ledger, const ScanOptions *options)
+static bool lacks_open_jobs(const JobScan *scan)
+{
+    return !job_scan_is_whole(scan) && ARRAY_LAST(scan->ranges)->is_open;
+}
+
+/* The newest finished jobs will do for the rest, but the due ones must all be read. False if they
+ * were not, or if no job has a tenant or a tag. */
+static bool scan_usage(Ledger *ledger, const ScanOptions *options, int most_slices)
 {
     JobScan scan = job_scan_new(options);
     bool is_good = true;
-    for (int i = 0; i < MOST_SLICES && is_good && !has_enough(&scan, options->context); i++)
-        is_good = job_scan_read_slice(&scan, ledger) && !ledger_trouble(ledger);
-    is_good &= job_scan_is_whole(&scan) || !ARRAY_LAST(scan.ranges)->is_open;
+    for (int i = 0; i < most_slices && is_good && !job_scan_is_whole(&scan); i++)
+        is_good = job_scan_read_slice(&scan, ledger) && !ledger_trouble(ledger) &&
+                  (has_names(options->context) || lacks_open_jobs(&scan));
+    is_good &= !lacks_open_jobs(&scan);
     job_scan_free(&scan);
     return is_good;
 }
 
+static bool scan_usual(Ledger *ledger, ScanOptions options, Span span)
+{
+    options.span = span;
+    options.reaches_present = false;
+    options.visit = take_usual;
+    return scan_usage(ledger, &options, MOST_SLICES / 2);
+}
+
+/* On a busy fleet a few slices reach back only minutes, so the usual jobs come from two places. */
 static void read_backlog(Breakdown *breakdown, const Reading *reading, Instant since, double due)
 {
-    Attributes attributes = ATTRIBUTE_BIT(ATTRIBUTE_ACTOR) | ATTRIBUTE_BIT(ATTRIBUTE_TENANT) |
-                            ATTRIBUTE_BIT(ATTRIBUTE_TAG) | ATTRIBUTE_BIT(ATTRIBUTE_PRIORITY);
+    Ledger *ledger = reading->ledger;
     Instant now = reading->facts->now;
-    QueueUsage usage = {.recent_s = seconds_between(0, RECENT_SPAN),
-                        .thinning = (int)fmax(ceil(due / DUE_SAMPLE), 1)};
-    ScanOptions recent = {.filter = filter_of(breakdown),
-                          .span = {now - RECENT_SPAN, now},
-                          .reaches_present = true,
-                          .thinning = usage.thinning,
-                          .attributes = attributes,
-                          .visit = take_recent,
-                          .context = &usage};
-    ScanOptions usual = recent;
-    usual.span = (Span){since - DAY, since};
-    usual.reaches_present = false;
-    usual.visit = take_usual;
     /* As in the rules, a wait of a few polls is no trouble. */
-    double held_up_s = policy_value_for(reading->policy, &held_seconds, breakdown->queue, NULL) / 4;
-    if (!why_unreadable(reading->ledger, attributes) && scan_usage(reading->ledger, &recent) &&
-        usage.tenants.entries.count + usage.tags.entries.count > 0 &&
-        scan_usage(reading->ledger, &usual))
-        breakdown->words = find_flood(&usage, held_up_s, &breakdown->arena);
+    double held_s = policy_value_for(reading->policy, &held_seconds, breakdown->queue, NULL);
+    QueueUsage usage = {.recent_s = seconds_between(0, RECENT_SPAN),
+                        .held_up_s = held_s / 4,
+                        .thinning = (int)fmax(ceil(due / DUE_SAMPLE), 1)};
+    ScanOptions options = {.filter = filter_of(breakdown),
+                           .span = {now - RECENT_SPAN, now},
+                           .reaches_present = true,
+                           .thinning = usage.thinning,
+                           .attributes = symptom_attributes(SYMPTOM_WAITING),
+                           .visit = take_recent,
+                           .context = &usage};
+    if (!why_unreadable(ledger, options.attributes) && scan_usage(ledger, &options, MOST_SLICES) &&
+        scan_usual(ledger, options, (Span){since - HOUR, since}) &&
+        scan_usual(ledger, options, (Span){since - DAY, since - HOUR}))
+        breakdown->words = find_flood(&usage, &breakdown->arena);
     queue_usage_free(&usage);
 }
 

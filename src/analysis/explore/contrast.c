@@ -8,7 +8,7 @@
 /* Among millions of cases any difference is significant, but a small one explains nothing. */
 #define LEAST_ODDS_RATIO 1.5
 /* Cases share a trouble if their log odds rose by this part of its rise. Of 1/2, 1/3 and 1/5, the
- * last two did best on the labelled incidents of doc/exploring.md. */
+ * last two did best on the labelled incidents of doc/performance.md. */
 #define LEAST_SPREAD (1.0 / 3)
 
 typedef struct {

@@ -9,6 +9,8 @@
 #define LEAST_ODDS_RATIO 3.0
 /* The log-likelihood ratio that chance reaches for one of 100 tenants, once in 1,000 backlogs. */
 #define LEAST_EVIDENCE 11.5
+/* An earlier job that waited may be of this same flood, so it counts only where all jobs wait. */
+#define HELD_UP_WEIGHT 0.01
 
 typedef struct {
     Attribute attribute;
@@ -78,7 +80,9 @@ void queue_usage_add_recent(QueueUsage *usage, const ScannedJob *job)
 
 void queue_usage_add_usual(QueueUsage *usage, const ScannedJob *job)
 {
-    add_job(usage, job, (Usage){.usual_jobs = 1, .usual_run_s = run_seconds(job)});
+    bool was_held_up = job->has_wait && (double)job->wait / SECOND > usage->held_up_s;
+    double weight = was_held_up ? HELD_UP_WEIGHT : 1;
+    add_job(usage, job, (Usage){.usual_jobs = weight, .usual_run_s = weight * run_seconds(job)});
 }
 
 /* Without a past, the tenants or tags are taken to have equal shares. */
@@ -151,8 +155,7 @@ typedef struct {
  * So a job is behind the suspect's if it has their actor, and no higher a priority than most of
  * them.
  */
-static Victims victims_of(const QueueUsage *usage, const Suspect *suspect, double held_up_s,
-                          bool only_behind)
+static Victims victims_of(const QueueUsage *usage, const Suspect *suspect, bool only_behind)
 {
     Map ranks = {0};
     Map tenants = {0};
@@ -167,7 +170,7 @@ static Victims victims_of(const QueueUsage *usage, const Suspect *suspect, doubl
     EACH (const DueJob, job, usage->due) {
         const Rank *rank = map_find_text(&ranks, job->actor);
         bool is_behind = rank && (double)job->priority <= round(rank->priority_sum / rank->jobs);
-        if (is_of(job, suspect) || job->wait_s <= held_up_s || (only_behind && !is_behind))
+        if (is_of(job, suspect) || job->wait_s <= usage->held_up_s || (only_behind && !is_behind))
             continue;
         victims.jobs++;
         if (job->tenant)
@@ -200,43 +203,41 @@ static const char *due_in_words(const QueueUsage *usage, const Suspect *suspect,
 }
 
 static Flood blame(const QueueUsage *usage, const Suspect *suspect, const char *evidence,
-                   double held_up_s, Arena *arena)
+                   Arena *arena)
 {
     Flood flood = {.evidence = evidence,
                    .attribute = suspect->attribute,
                    .value = arena_string(arena, suspect->value)};
-    if (usage->all.recent_jobs > 0 && victims_of(usage, suspect, held_up_s, true).jobs > 0)
+    if (usage->all.recent_jobs > 0 && victims_of(usage, suspect, true).jobs > 0)
         flood.action =
             arena_printf(arena, "lower the priority of %s %s, so that the others go first",
                          attribute_names[suspect->attribute], suspect->value);
     return flood;
 }
 
-static Flood blame_run_time(const QueueUsage *usage, const Suspect *suspect, double held_up_s,
-                            Arena *arena)
+static Flood blame_run_time(const QueueUsage *usage, const Suspect *suspect, Arena *arena)
 {
-    Victims victims = victims_of(usage, suspect, held_up_s, false);
+    Victims victims = victims_of(usage, suspect, false);
     if (victims.jobs == 0)
         return (Flood){0};
     const char *evidence = arena_printf(arena, "%s %s takes %s of the run time, while %s",
                                         attribute_names[suspect->attribute], suspect->value,
                                         format_percent(suspect->share).text,
                                         victims_in_words(usage, suspect, victims, arena));
-    return blame(usage, suspect, evidence, held_up_s, arena);
+    return blame(usage, suspect, evidence, arena);
 }
 
-static Flood blame_due_jobs(const QueueUsage *usage, const Suspect *suspect, double held_up_s,
-                            Arena *arena)
+static Flood blame_due_jobs(const QueueUsage *usage, const Suspect *suspect, Arena *arena)
 {
     const Usage *own = suspect->usage;
     const Usage *all = &usage->all;
     const char *due = due_in_words(usage, suspect, arena);
-    Victims victims = victims_of(usage, suspect, held_up_s, true);
+    Victims victims = victims_of(usage, suspect, true);
     if (victims.jobs > 0)
         return blame(usage, suspect,
                      arena_printf(arena, "%s, and %s behind it", due,
                                   victims_in_words(usage, suspect, victims, arena)),
-                     held_up_s, arena);
+                     arena);
     bool is_alone = own->due + own->recent_jobs + own->usual_jobs ==
                     all->due + all->recent_jobs + all->usual_jobs;
     if (is_alone)
@@ -247,23 +248,22 @@ static Flood blame_due_jobs(const QueueUsage *usage, const Suspect *suspect, dou
     return (Flood){.evidence = suspect->attribute == ATTRIBUTE_TENANT ? due : NULL};
 }
 
-static Flood find_among(const QueueUsage *usage, Attribute attribute, double held_up_s,
-                        Arena *arena)
+static Flood find_among(const QueueUsage *usage, Attribute attribute, Arena *arena)
 {
     Suspect by_jobs = surge_in_due_jobs(usage, attribute);
     Suspect by_time = surge_in_run_time(usage, attribute);
     Flood flood = {0};
     if (by_time.value && by_time.usage->due <= usage->all.due / 2)
-        flood = blame_run_time(usage, &by_time, held_up_s, arena);
+        flood = blame_run_time(usage, &by_time, arena);
     if (by_jobs.value && !flood.evidence)
-        flood = blame_due_jobs(usage, &by_jobs, held_up_s, arena);
+        flood = blame_due_jobs(usage, &by_jobs, arena);
     return flood;
 }
 
-Flood find_flood(const QueueUsage *usage, double held_up_s, Arena *arena)
+Flood find_flood(const QueueUsage *usage, Arena *arena)
 {
-    Flood flood = find_among(usage, ATTRIBUTE_TENANT, held_up_s, arena);
-    return flood.evidence ? flood : find_among(usage, ATTRIBUTE_TAG, held_up_s, arena);
+    Flood flood = find_among(usage, ATTRIBUTE_TENANT, arena);
+    return flood.evidence ? flood : find_among(usage, ATTRIBUTE_TAG, arena);
 }
 
 void queue_usage_free(QueueUsage *usage)

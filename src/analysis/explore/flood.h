@@ -22,10 +22,11 @@ typedef struct {
     double usual_run_s;
 } Usage;
 
-/* Set the first two, and leave the rest zeroed. */
+/* Set the first three, and leave the rest zeroed. */
 typedef struct {
-    double recent_s; /* how far back "lately" reaches */
-    int thinning;    /* one in so many of the due and running jobs is added */
+    double recent_s;  /* how far back "lately" reaches */
+    double held_up_s; /* a job that has waited so long is in a backlog */
+    int thinning;     /* one in so many of the due and running jobs is added */
     ARRAY(DueJob) due;
     Map tenants; /* a Usage by name */
     Map tags;
@@ -43,6 +44,6 @@ typedef struct {
 /* A job that is due or running, or finished lately. */
 void queue_usage_add_recent(QueueUsage *usage, const ScannedJob *job);
 void queue_usage_add_usual(QueueUsage *usage, const ScannedJob *job);
-/* Another tenant's job is held up once it has waited so long. The texts are kept in the arena. */
-Flood find_flood(const QueueUsage *usage, double held_up_s, Arena *arena);
+/* The texts are kept in the arena. */
+Flood find_flood(const QueueUsage *usage, Arena *arena);
 void queue_usage_free(QueueUsage *usage);

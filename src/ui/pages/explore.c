@@ -174,7 +174,8 @@ static void close_exploring(Page *page)
 static Exploring *open_page(Board *board, const PageKind *kind, JobFilter filter, SpanChoice span)
 {
     Buffer title = {0};
-    job_filter_describe(&title, ", ", filter);
+    if (filter.count > 0)
+        job_filter_describe(&title, "", (JobFilter){ARRAY_LAST(filter), 1});
     Page page = page_open(kind, NULL, label_printf("%u", ++board->serials).text,
                           title.size > 0 ? title.bytes : "All jobs");
     buffer_free(&title);
@@ -191,6 +192,7 @@ static Exploring *open_page(Board *board, const PageKind *kind, JobFilter filter
 typedef struct {
     JobFilter filter;
     SpanChoice span;
+    Symptoms symptoms; /* that are worth explaining, or 0 for all */
     Arena arena;
 } Target;
 
@@ -227,6 +229,17 @@ static void aim_at_timeline(Target *target, const Board *board, const TimelineSt
     target->span.has_to = first + count < timeline->count;
 }
 
+/* Failures that began minutes ago would be lost among those of a whole window. */
+static void aim_at_finding(Target *target, const Snapshot *snapshot, const FindingRow *finding)
+{
+    Instant now = snapshot->taken_at;
+    target->symptoms = symptoms_of_finding(finding);
+    if (target->symptoms != SYMPTOM_BIT(SYMPTOM_FAILED) || !instant_is_finite(finding->since))
+        return;
+    Instant from = CLAMP(finding->since, now - window_span(snapshot->window), now - RECENT_SPAN);
+    target->span = (SpanChoice){.has_from = true, .from = {MOMENT_INSTANT, from}};
+}
+
 static bool aim(Target *target, Board *board)
 {
     Page *page = board_listed_page(board);
@@ -247,14 +260,18 @@ static bool aim(Target *target, Board *board)
         narrow_to_row(&target->filter, page->snapshot, pick.panel->table, pick.row, &target->arena);
     else if (page->view)
         job_filter_add_scope(&target->filter, board->preferences.scope, &target->arena);
+    if (pick.row && pick.panel->table == TABLE_FINDINGS)
+        aim_at_finding(target, page->snapshot, (const FindingRow *)pick.row);
     return true;
 }
 
 static void open_for_cursor(Board *board, const PageKind *kind)
 {
     Target target = {0};
-    if (aim(&target, board))
-        open_page(board, kind, target.filter, target.span);
+    Exploring *state =
+        aim(&target, board) ? open_page(board, kind, target.filter, target.span) : NULL;
+    if (state && state->symptoms && target.symptoms && !board->past.is_on)
+        state->symptoms = target.symptoms;
     arena_free(&target.arena);
 }
 
@@ -270,6 +287,43 @@ void explain_jobs(Board *board, int index)
 {
     (void)index;
     open_for_cursor(board, &explanations_page);
+}
+
+/* The jobs that an explanation is about come first. */
+static void choose_explained(JobQuery *query, const ExplanationRow *row)
+{
+    switch (text_choice(row->symptom, symptom_names, SYMPTOM_COUNT)) {
+    case SYMPTOM_FAILED:
+        query->state = JOBS_FAILED;
+        break;
+    case SYMPTOM_SLOW:
+        query->order = JOBS_BY_RUN;
+        break;
+    case SYMPTOM_LATE:
+        query->order = JOBS_BY_WAIT;
+        break;
+    default:
+        query->state = JOBS_WAITING;
+    }
+}
+
+static void list_jobs(Board *board, int index)
+{
+    (void)index;
+    Target target = {0};
+    if (aim(&target, board)) {
+        const Exploring *state = exploring(board);
+        const Row *row = pane_row(page_pane(board_page(board)));
+        JobQuery query = {
+            .state = JOBS_ALL, .filter = target.filter, .span = span_of(board, state)};
+        if (!query.span.has_from && !query.span.has_to)
+            query.span = (SpanChoice){.has_from = true,
+                                      .from = {MOMENT_AGO, window_span(board_window(board))}};
+        if (row && state->symptoms)
+            choose_explained(&query, (const ExplanationRow *)row);
+        board_open_page(board, jobs_page_for(&query, label_printf("%u", ++board->serials).text));
+    }
+    arena_free(&target.arena);
 }
 
 static void narrow(Board *board, int index)
@@ -346,12 +400,14 @@ static const Action GROUP_ACTIONS[] = {
     {.keys = "b", .help = "by the next attribute", .hint = "By", .run = change_first},
     {.keys = "v", .help = "and by a second one", .hint = "And by", .run = change_second},
     {.keys = "Enter", .help = "narrow to this group", .hint = "Narrow", .run = narrow},
+    {.keys = "J", .help = "list its jobs", .hint = "Jobs", .run = list_jobs},
     {.keys = "E", .help = "explain its jobs", .hint = "Explain", .run = explain_jobs},
     {0},
 };
 
 static const Action EXPLANATION_ACTIONS[] = {
     {.keys = "Enter", .help = "group these jobs", .hint = "Group", .run = narrow},
+    {.keys = "J", .help = "list these jobs", .hint = "Jobs", .run = list_jobs},
     {0},
 };
 
