@@ -28,6 +28,8 @@ typedef struct {
     double high_s;
 } Estimate;
 
+static const Estimate UNKNOWN = {NAN, NAN, NAN};
+
 /* The first reason gives the job its word. */
 PRINTF_LIKE(3) static void add_reason(Wait *wait, const char *word, const char *format, ...)
 {
@@ -82,11 +84,23 @@ static void note_fleet_obstacles(Wait *wait)
         add_reason(wait, "no_leader", "only a leader makes it pending, and none is live");
 }
 
+static void note_idle_workers(Wait *wait)
+{
+    EACH_ROW (const FindingRow, finding, wait->fleet, TABLE_FINDINGS)
+        if (text_equal(finding->kind, "not_claiming") &&
+            text_equal(finding->row.queue, wait->place->queue))
+            add_reason(wait, "not_claiming",
+                       "the workers of queue %s have free slots, and do not claim it",
+                       wait->place->queue);
+}
+
 static bool is_throttled(const Wait *wait)
 {
     Limit limit = wait->load ? limit_named(wait->load->limit) : LIMIT_UNKNOWN;
     bool was_denied = wait->job->awaiting || wait->job->rate_limit_blocked_count > 0;
-    return limit == LIMIT_RATE_LIMIT || (limit == LIMIT_RESERVATION && was_denied);
+    if (limit == LIMIT_RATE_LIMIT)
+        return was_denied || wait->job->scheduled_at <= wait->now;
+    return limit == LIMIT_RESERVATION && was_denied;
 }
 
 static void note_delay(Wait *wait)
@@ -105,13 +119,12 @@ static void note_delay(Wait *wait)
         add_reason(wait, "not_due", "it is not due for %s", left.text);
 }
 
-static void note_limit(Wait *wait)
+static void note_limit(Wait *wait, Limit limit)
 {
     const ActorLoadRow *load = wait->load;
-    Limit limit = limit_named(load->limit);
     const char *word = limit_names[limit];
     const char *bucket = load->bucket ? load->bucket : load->row.actor;
-    if (load->backlog_since == INSTANT_NONE)
+    if (limit == LIMIT_NONE)
         add_reason(wait, "next_claim", "nothing holds it but the time to a worker's next claim");
     else if (limit == LIMIT_WORKERS)
         add_reason(wait, word, "the workers of queue %s are full", load->row.queue);
@@ -124,8 +137,21 @@ static void note_limit(Wait *wait)
         add_reason(wait, word, "rate limit %s lets only some of its actor's jobs start", bucket);
     else if (limit == LIMIT_RESERVATION)
         add_reason(wait, word, "reservation %s has no free slot", bucket);
-    else if (limit == LIMIT_IDENTITY)
-        add_reason(wait, word, "its actor's jobs wait for others with their identity key");
+    if (load->is_passed_over == FLAG_YES)
+        add_reason(wait, "passed_over", "workers claim newer jobs before its actor's oldest");
+}
+
+/* The forecast names no limit until jobs have waited out a poll, but the slots may be full already.
+ */
+static Limit limit_without_backlog(const Wait *wait)
+{
+    const CapacityRow *queue = wait->queue;
+    if (actor_is_at_cap(snapshot_find(wait->fleet, TABLE_ACTORS, wait->load->row.actor)))
+        return LIMIT_ACTOR_CAP;
+    double claims_per_slot = queue->prefetches == FLAG_YES ? 2 : 1;
+    if (queue->jobs_held >= queue->workers * queue->slots_per_worker * claims_per_slot)
+        return LIMIT_WORKERS;
+    return LIMIT_NONE;
 }
 
 static bool shares_slots(const ActorLoadRow *load)
@@ -150,8 +176,7 @@ static double rivals_ahead(const Wait *wait, const ActorLoadRow *load, bool by_t
     return by_turns ? fmin(jobs->due, turn + (jobs->earlier > turn)) : jobs->earlier;
 }
 
-/* The queue's load as if only the jobs ahead of this one waited, and only those that overtake it
- * came. */
+/* A load as if only the jobs ahead of this one waited, and only those that overtake it came. */
 static ActorLoadRow load_ahead(const Wait *wait, const ActorLoadRow *load, bool by_turns)
 {
     const JobPlace *place = wait->place;
@@ -160,13 +185,13 @@ static ActorLoadRow load_ahead(const Wait *wait, const ActorLoadRow *load, bool 
     if (load == wait->load) {
         ahead.backlog = place->own.earlier + 1;
         kept = place->newer > 0 ? place->overtaking / place->newer : 0;
-        kept = load->is_passed_over == FLAG_YES && load->oldest_at == wait->job->scheduled_at
-                   ? 1
-                   : kept;
+        if (load->is_passed_over == FLAG_YES && load->oldest_at == wait->job->scheduled_at)
+            kept = 1;
     } else {
         ahead.backlog = rivals_ahead(wait, load, by_turns);
         if (shares_slots(load))
-            kept = by_turns && ahead.backlog < place->own.earlier;
+            kept = (by_turns && ahead.backlog < place->own.earlier) ||
+                   wait->load->is_passed_over == FLAG_YES;
         else if (load->backlog_since != INSTANT_NONE)
             ahead.arrivals_per_s = load->departures_per_s;
     }
@@ -192,7 +217,8 @@ static Estimate estimate_in_order(const Wait *wait, bool by_turns, double *jobs_
 {
     ARRAY(ActorLoadRow) loads = {0};
     size_t own = 0;
-    EACH_ROW (const ActorLoadRow, load, wait->fleet, TABLE_ACTOR_LOADS) {
+    EACH (const MapEntry, entry, wait->fleet->tables[TABLE_ACTOR_LOADS].by_key.entries) {
+        const ActorLoadRow *load = entry->record;
         own = load == wait->load ? loads.count : own;
         if (text_equal(load->row.queue, wait->place->queue))
             ARRAY_PUSH(loads, load_ahead(wait, load, by_turns));
@@ -205,8 +231,7 @@ static Estimate estimate_in_order(const Wait *wait, bool by_turns, double *jobs_
     }
     Scenario scenario = scenario_of(wait->queue, (ActorLoads){items, loads.count});
     double likely_s = seconds_to_start(&scenario, own, 0);
-    /* Jobs that end at random free n slots in a time whose standard deviation is 1/sqrt(n) of it.
-     */
+    /* The time for n jobs that end at random has a standard deviation of 1/sqrt(n) of it. */
     double chance_s = likely_s / sqrt(*jobs_ahead + 1);
     double sooner_s = likely_s - seconds_to_start(&scenario, own, -RANGE_Z_SCORE);
     double later_s = seconds_to_start(&scenario, own, RANGE_Z_SCORE) - likely_s;
@@ -251,7 +276,7 @@ static Estimate estimate_behind_identity(const Wait *wait)
 static Estimate later_of(Estimate a, Estimate b)
 {
     if (isnan(a.likely_s + b.likely_s))
-        return (Estimate){NAN, NAN, NAN};
+        return UNKNOWN;
     return (Estimate){fmax(a.low_s, b.low_s), fmax(a.likely_s, b.likely_s),
                       fmax(a.high_s, b.high_s)};
 }
@@ -271,25 +296,26 @@ static Estimate explain_due(Wait *wait)
         estimate = estimate_behind_identity(wait);
     wait->job->jobs_ahead = has_identity ? place->same_identity : place->own.earlier;
     if (!wait->load || !wait->queue || isnan(wait->queue->slots_per_worker + place->own.earlier))
-        return (Estimate){NAN, NAN, NAN};
-    Limit limit = limit_named(wait->load->limit);
+        return UNKNOWN;
     bool has_backlog = wait->load->backlog_since != INSTANT_NONE;
-    if (has_identity && (!has_backlog || limit == LIMIT_IDENTITY))
+    Limit limit = has_backlog ? limit_named(wait->load->limit) : limit_without_backlog(wait);
+    if (has_identity && (limit == LIMIT_NONE || limit == LIMIT_IDENTITY))
         return estimate;
-    if (limit == LIMIT_IDENTITY || (has_backlog && limit == LIMIT_UNKNOWN))
-        return (Estimate){NAN, NAN, NAN};
-    note_limit(wait);
-    return has_backlog ? later_of(estimate, estimate_in_line(wait)) : estimate;
+    note_limit(wait, limit);
+    if (limit == LIMIT_NONE)
+        return estimate;
+    if (!has_backlog || limit == LIMIT_IDENTITY || limit == LIMIT_UNKNOWN)
+        return UNKNOWN;
+    return later_of(estimate, estimate_in_line(wait));
 }
 
-/* It joins the line when it is due. If the backlog will outlast that, its place is not known yet.
- */
+/* If the backlog will outlast its due time, it may have to wait for all of that. */
 static Estimate explain_not_due(Wait *wait)
 {
     double due_s = fmax(seconds_between(wait->now, wait->job->scheduled_at), 0);
     if (!instant_is_finite(wait->job->scheduled_at) ||
         !knows(wait, NEEDS(WORKERS) | NEEDS(ACTORS) | NEEDS(LEADER)))
-        return (Estimate){NAN, NAN, NAN};
+        return UNKNOWN;
     const CapacityRow *queue = wait->queue;
     Estimate estimate = {due_s, due_s, due_s};
     if (wait->place->own.due == 0 && wait->place->others.count == 0)
@@ -304,7 +330,7 @@ static Estimate explain_not_due(Wait *wait)
 /* Denied jobs come back after a delay, in no fixed order, so any of them may be next or last. */
 static Estimate explain_throttled(Wait *wait)
 {
-    note_limit(wait);
+    note_limit(wait, limit_named(wait->load->limit));
     double clears_s = wait->load->backlog / wait->load->top_rate;
     if (!(wait->load->top_rate > wait->load->arrivals_per_s))
         return (Estimate){0, NAN, NAN};
@@ -328,7 +354,7 @@ static void explain(Wait *wait)
         note_fleet_obstacles(wait);
     bool is_stopped = wait->reasons.size > 0;
     bool is_blocked = wait->place->is_on_hold || job->deps_pending > 0;
-    Estimate estimate = {NAN, NAN, NAN};
+    Estimate estimate = UNKNOWN;
     if (!is_stopped && is_throttled(wait) && wait->queue) {
         estimate = explain_throttled(wait);
     } else if (is_early && !is_blocked) {
@@ -343,6 +369,8 @@ static void explain(Wait *wait)
     } else if (!is_blocked) {
         job->jobs_ahead = wait->place->own.earlier;
     }
+    if (wait->reasons.size == 0 && wait->fleet)
+        note_idle_workers(wait);
     if (wait->reasons.size == 0)
         add_reason(wait, "unknown", "the ledger does not show what holds it");
     if (isinf(estimate.likely_s))
@@ -374,11 +402,10 @@ Snapshot *job_wait_explain(Snapshot *of_job, const Snapshot *fleet)
     *wait.job = *read;
     wait.job->place = NULL;
     if (fleet) {
+        const char *key = arena_printf(&explained->arena, "%s" KEY_SEPARATOR "%s",
+                                       read->place->queue, read->row.actor);
         wait.queue = snapshot_find(fleet, TABLE_CAPACITY, read->place->queue);
-        EACH_ROW (const ActorLoadRow, load, fleet, TABLE_ACTOR_LOADS)
-            if (text_equal(load->row.queue, read->place->queue) &&
-                text_equal(load->row.actor, read->row.actor))
-                wait.load = load;
+        wait.load = snapshot_find(fleet, TABLE_ACTOR_LOADS, key);
     }
     explain(&wait);
     wait.job->why_waiting = arena_string(&explained->arena, wait.reasons.bytes);
