@@ -154,7 +154,24 @@ static void fuzz_recording(const Buffer *input)
     close(file);
 }
 
-/* A checksum would stop nearly every input, so it is also read as one bucket that had passed it. */
+/* A checksum would stop nearly every input, so this is one bucket that has passed it. */
+static void fuzz_bucket(const Buffer *input)
+{
+    Stream stream = STREAM_JOBS;
+    Bucket bucket;
+    if (stored_unpack(&(Reader){.bytes = input->bytes, .size = input->size}, &stream, &bucket)) {
+        Buffer packed = {0};
+        Bucket copy;
+        bucket.summary = summary_merge(bucket.summary, summary_retain(bucket.summary), 2, 4);
+        assert(stored_pack(&bucket, stream, &packed));
+        assert(
+            stored_unpack(&(Reader){.bytes = packed.bytes, .size = packed.size}, &stream, &copy));
+        bucket_free(&copy);
+        buffer_free(&packed);
+    }
+    bucket_free(&bucket);
+}
+
 static void fuzz_cache(const Buffer *input)
 {
     History history = history_new(LIVE_EXACT_SAMPLES);
@@ -164,17 +181,12 @@ static void fuzz_cache(const Buffer *input)
     fclose(file);
     Stream stream = STREAM_JOBS;
     Bucket bucket;
-    if (stored_unpack(&(Reader){.bytes = input->bytes, .size = input->size}, &stream, &bucket))
+    if (stored_unpack(&(Reader){.bytes = input->bytes, .size = input->size}, &stream, &bucket)) {
         stored_offer(&history, stream, &bucket);
-    else
+        history_advance(&history, history.now, &history.needs);
+    } else {
         bucket_free(&bucket);
-    history_advance(&history, 3 * DAY, &history.needs);
-    stored_distrust(&history);
-    file = tmpfile();
-    cache_write(file, 0, &history);
-    rewind(file);
-    assert(cache_read(file, 0, &history));
-    fclose(file);
+    }
     history_forget(&history);
 }
 
@@ -191,11 +203,11 @@ static void fuzz_keys(const Buffer *input)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    static const char *const names[] = {"text", "config",   "theme",     "dsn",  "time",
-                                        "wire", "snapshot", "recording", "keys", "cache"};
+    static const char *const names[] = {"text",     "config",    "theme", "dsn",    "time", "wire",
+                                        "snapshot", "recording", "keys",  "bucket", "cache"};
     static void (*const targets[])(const Buffer *) = {
-        fuzz_text, fuzz_config,   fuzz_theme,     fuzz_dsn,  fuzz_time,
-        fuzz_wire, fuzz_snapshot, fuzz_recording, fuzz_keys, fuzz_cache};
+        fuzz_text,     fuzz_config,    fuzz_theme, fuzz_dsn,    fuzz_time, fuzz_wire,
+        fuzz_snapshot, fuzz_recording, fuzz_keys,  fuzz_bucket, fuzz_cache};
     static int chosen = -1;
     if (chosen < 0) {
         text_start();

@@ -9,7 +9,7 @@ cd fuzz
     CFLAGS='-g -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 make --silent --jobs="$(nproc)" tests/fuzz/fuzz
 
-mkdir -p corpus/{text,config,theme,dsn,time,wire,snapshot,recording,keys,cache}
+mkdir -p corpus/{text,config,theme,dsn,time,wire,snapshot,recording,keys,bucket,cache}
 printf 'a\033[2J日本e\314\201\342\200\256 \377' >corpus/text/seed
 # shellcheck disable=SC2016 # Markdown's fences
 sed -n '/^```ini/,/^```$/ { /^```/!p; /^```$/q }' "$top/doc/configuration.md" >corpus/config/seed
@@ -17,7 +17,8 @@ cp "$top"/themes/*.ini corpus/theme
 printf 'postgresql://me:a%%40b@one:5432,[::1]/app?sslmode=require' >corpus/dsn/uri
 printf "host=one password='a b'" >corpus/dsn/pairs
 # A bucket of one job. src/history/stored.c has the order of its members.
-printf '\0\0\200\211\172\3\0\2\0\0\1\0\0\0\0\1\1\0\2a\0\7\0\1\0\0\2\0\0\0\0\0' >corpus/cache/seed
+printf '\0\0\200\211\172\3\0\2\0\0\1\0\0\0\0\1\1\0\2a\0\7\0\1\0\0\2\0\0\0\0\0' |
+    tee corpus/bucket/seed >corpus/cache/seed
 printf '2026-03-01T03:14:07.000000Z' >corpus/time/seed
 printf '\033[A\033[<0;3;4M\033OPé\033[1;5~\033j' >corpus/keys/seed
 head -n 1 "$top/tests/fixtures/format_1.jsonl" |

@@ -9,6 +9,7 @@
  *                     returns. Answers the seconds spent refreshing, and how many refreshes failed
  *   load              refreshes at that instant until the window is whole. Answers likewise
  *   glance QUERY      one step that reads only the present, as the first does on screen
+ *   cache             uses the cache, which is otherwise off
  *   forget            what the key r does
  *   past QUERY        goes to the instant that the query returns. Answers likewise
  *   jobs STATE [NAME=PATTERN...] [search=TEXT] [SORT]
@@ -179,6 +180,8 @@ static void obey(Stepper *stepper, const char *command, char *rest)
         stepper->window = (Window)window;
     } else if (strcmp(command, "budget") == 0) {
         obeyed = text_to_number(rest, &stepper->budget_s);
+    } else if (strcmp(command, "cache") == 0) {
+        stepper->watcher.cache.is_on = true;
     } else if (strcmp(command, "forget") == 0) {
         watcher_forget(&stepper->watcher);
     } else if (stepper->present_only) {
