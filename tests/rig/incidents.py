@@ -218,6 +218,31 @@ async def runaway_schedule(stage: Stage, watch: Watch) -> None:
     await watch.expect("runaway_cron")
 
 
+@incident(replace(JOB, max_attempts=1))
+async def bad_release(stage: Stage, watch: Watch) -> None:
+    """From the deploy on, one job in twenty fails for good."""
+    quick = Jobs("job", 0.2)
+    stream = stage.stream(quick, 5)
+    await stage.ledger.wait_for("SELECT count(finished_at) >= 600 FROM taskq.jobs")
+    stream.cancel()
+    old_workers = stage.workers[:]
+    await stage.start_workers(POOL)
+    await stage.ledger.wait_for("SELECT count(*) = count(finished_at) FROM taskq.jobs")
+    for process in old_workers:
+        process.terminate()
+    stage.stream(quick, 4.75)
+    stage.stream(replace(quick, fault=Fault.FAIL), 0.25)
+    await watch.expect("failure_rise")
+
+
+@incident(JOB)
+async def healthy_retries(stage: Stage, watch: Watch) -> None:
+    """Every job succeeds at its third attempt."""
+    stage.stream(Jobs("job", 0.2, fault=Fault.FAIL_TWICE), 2)
+    await stage.ledger.wait_for("SELECT count(finished_at) >= 100 FROM taskq.jobs")
+    await watch.expect_quiet(90)
+
+
 @incident(JOB)
 async def healthy_bursts(stage: Stage, watch: Watch) -> None:
     stage.stream(USUAL, 0.5)

@@ -29,6 +29,7 @@ PROCESSES.set_forkserver_preload(["__main__", __name__])
 class Fault(StrEnum):
     NONE = auto()
     FAIL = auto()
+    FAIL_TWICE = auto()
     SNOOZE = auto()
     BLOCK_LOOP = auto()
     KILL_WORKER = auto()
@@ -60,7 +61,7 @@ class Pool:
     queues: tuple[str, ...]
 
 
-async def perform(payload: Work) -> None:
+async def perform(payload: Work, ctx: taskq.JobContext[Work]) -> None:
     if payload.fault is Fault.BLOCK_LOOP:
         time.sleep(payload.seconds)  # noqa: ASYNC251 (blocking is the fault)
         return
@@ -68,6 +69,8 @@ async def perform(payload: Work) -> None:
     match payload.fault:
         case Fault.FAIL:
             raise ConnectionError("the other side does not answer")
+        case Fault.FAIL_TWICE if ctx.attempt <= 2:
+            raise LookupError("the result is not ready yet")
         case Fault.SNOOZE:
             raise taskq.Snooze(timedelta(seconds=5))
         case Fault.KILL_WORKER:
