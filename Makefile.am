@@ -34,7 +34,6 @@ include sql/backlog/sources.mk
 include sql/explore/sources.mk
 include sql/history/sources.mk
 include sql/jobs/sources.mk
-include sql/lookups/sources.mk
 include sql/past/sources.mk
 include sql/present/sources.mk
 include sql/session/sources.mk

@@ -25,11 +25,16 @@ CASE WHEN pg_column_size(metadata) > 8 OR {jobs.attempt|0} > 0 OR {jobs.identity
     || int2send(width_bucket(created_at, $2)::int2) || int2send(width_bucket(created_at, $3::timestamptz[])::int2)
     || boolsend({>fire_schedule} IS NOT NULL) || int8send(coalesce({>fire_schedule}, 0))
     || boolsend({jobs.step_key|NULL} IS NOT NULL)
-    || textsend(coalesce(left(substring(metadata->>'awaiting' FROM ':(.*)'), 200), ''))
+    || textsend(left(coalesce(CASE WHEN status <> 'pending' OR scheduled_at > $1 THEN error_class END,
+                              substring(metadata->>'awaiting' FROM ':(.*)'), ''), 200))
 END,
 count(*), min(scheduled_at), max(scheduled_at), min(created_at),
+max(created_at), max({jobs.priority|0})::int8,
+-- On TaskQ 0.2.2 a snooze raises the attempt.
+max(lpad(greatest({jobs.attempt|0}, {jobs.snooze_count|0})::text, 10, '0') || id::text COLLATE "C")
+    FILTER (WHERE {jobs.attempt|0} > 0 OR {jobs.snooze_count|0} > 0),
 {jobs.step_key?bool_or(step_key IS NOT NULL)|false}
 FROM {schema}.jobs
-WHERE status IN ('pending', 'scheduled')
+WHERE status IN ('pending', 'scheduled') AND created_at <= $6::timestamptz
 GROUP BY 1, 2, 3, 4
 LIMIT $4

@@ -1,8 +1,10 @@
 statements += \
 	sql/present/actors.sql \
+	sql/present/crashes.sql \
 	sql/present/fire_jobs.sql \
 	sql/present/fire_keys.sql \
 	sql/present/full_buckets.sql \
+	sql/present/horizon.sql \
 	sql/present/is_wanted_fire.sql \
 	sql/present/last_fire_columns.sql \
 	sql/present/last_fires.sql \

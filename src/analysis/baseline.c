@@ -3,7 +3,11 @@
 
 #include <math.h>
 
-#include "history/minute_counts.h"
+double totals_lost(const Totals *totals)
+{
+    return (double)(totals->outcomes[OUTCOME_CRASHED] + totals->outcomes[OUTCOME_ABANDONED] +
+                    totals->interrupted);
+}
 
 static const Baseline *find_baseline(const Baselines *baselines, const Map *map, const char *name)
 {
@@ -82,27 +86,41 @@ typedef struct {
     size_t count;
 } ArrivalSteps;
 
-static void count_arrivals(const ArrivalSteps *steps, Instant at, double jobs)
+static void count_arrivals(JobEvent event, Instant at, double jobs, void *context)
 {
-    if (at != INSTANT_NONE && at >= steps->from &&
+    const ArrivalSteps *steps = context;
+    if (event == JOB_EVENT_ARRIVED && at >= steps->from &&
         (size_t)((at - steps->from) / steps->step) < steps->count)
         steps->counts[(at - steps->from) / steps->step] += jobs;
 }
 
-static void add_arrivals(const ArrivalSteps *steps, const Entry *entry)
+static void visit_digest(const Entry *entry, EventVisitor *visit, void *context)
 {
     Reader in = entry->body;
-    if (entry->is_digest) {
-        MinuteCounts minutes = {0};
-        totals_unpack(&(Totals){0}, &in, &(Measures){0});
-        minute_counts_unpack(&minutes, &in, entry->base);
-        const Bins *bins = &minutes.minutes[JOB_EVENT_ARRIVED];
+    MinuteCounts minutes = {0};
+    totals_unpack(&(Totals){0}, &in, &(Measures){0});
+    minute_counts_unpack(&minutes, &in, entry->base);
+    for (JobEvent event = 0; event < JOB_EVENT_COUNT; event++) {
+        const Bins *bins = &minutes.minutes[event];
         for (int i = 0; i < bins->size; i++)
-            count_arrivals(steps, (bins->first + i) * MINUTE - MINUTE / 2, bins->counts[i]);
-        minute_counts_free(&minutes);
+            if (bins->counts[i] > 0)
+                visit(event, (bins->first + i) * MINUTE - MINUTE / 2, bins->counts[i], context);
     }
-    while (in.size > 0)
-        count_arrivals(steps, finish_unpack(&in, entry->base).scheduled_at, 1);
+    minute_counts_free(&minutes);
+}
+
+void entry_visit_events(const Entry *entry, EventVisitor *visit, void *context)
+{
+    if (entry->is_digest)
+        visit_digest(entry, visit, context);
+    for (Reader in = entry->body; !entry->is_digest && in.size > 0;) {
+        Finish job = finish_unpack(&in, entry->base);
+        Instant events[JOB_EVENT_COUNT];
+        job_events_of(&job, events);
+        for (JobEvent event = 0; event < JOB_EVENT_COUNT; event++)
+            if (events[event] != INSTANT_NONE)
+                visit(event, events[event], 1, context);
+    }
 }
 
 void baseline_arrivals(const Baselines *baselines, const Baseline *baseline, Instant from,
@@ -114,7 +132,7 @@ void baseline_arrivals(const Baselines *baselines, const Baseline *baseline, Ins
             place->summary->first_opened_at >= from + step * (int64_t)count)
             continue;
         Entry entry = entry_at(place);
-        add_arrivals(&steps, &entry);
+        entry_visit_events(&entry, count_arrivals, &steps);
     }
     for (size_t i = 0; i < count; i++, from += step)
         if (!baseline_covers(baselines, baseline, from, from + step))

@@ -7,9 +7,13 @@
 #include "analysis/changes.h"
 #include "history/chart.h"
 #include "history/history.h"
+#include "history/minute_counts.h"
 
 /* TaskQ fails a job with this when it is still waiting at its deadline. No slot was used. */
 #define EXPIRED_ERROR "DeadlineExceeded"
+
+/* Fewer runs than this do not show how long a job may take. */
+enum { FEWEST_RUNS = 3 };
 
 typedef enum {
     BASELINE_UNREAD, /* the rest holds what has been read so far */
@@ -21,6 +25,7 @@ typedef enum {
 typedef struct {
     Instant from;
     Instant to;
+    float seconds; /* that it covers, with the time since the step before */
     float succeeded;
     float failed; /* for good, in a run; not those that expired or crashed */
     float expired;
@@ -33,17 +38,20 @@ typedef struct {
     uint32_t offset;
 } EntryPlace;
 
-/* A figure that no job gives is NAN, and such a time none. A queue has only the first five. */
+/* A figure that no job gives is NAN, and such a time none. A queue has only the first six. */
 typedef struct {
+    const char *name;
     BaselineState state;
     bool is_sampled;
-    Instant first_at; /* the first and last finish of any of its jobs, to within a bucket */
+    Instant
+        first_at; /* the first and last finish of any of its jobs; a queue's to within a bucket */
     Instant last_at;
     ARRAY(EntryPlace) places;
 
     ARRAY(BaselineStep) steps; /* oldest first; those without a job are left out */
     Instant last_success_at;
-    double runs; /* jobs that succeeded, which give the rest */
+    Instant last_lost_at; /* the end of the last step in which a job crashed or was interrupted */
+    double runs;          /* jobs that succeeded, which give the rest */
     double longest_run_s;
     double p50_run_s; /* these three cover all the runs */
     double p90_run_s;
@@ -63,13 +71,17 @@ typedef struct {
     Instant reach;
     Map actors; /* a Baseline by name */
     Map queues;
-    Baseline absent; /* of a name that has no job */
+    ARRAY(const Baseline *) slowed; /* the actors that have a slowed_at */
+    Baseline absent;                /* of a name that has no job */
     ARRAY(Summary *) summaries;
     Instants read_spans;   /* rising [from, to) pairs that hold every rare actor's jobs */
     Instants sample_spans; /* the same for the samples */
     size_t unread_buckets;
     size_t entries;
 } Baselines;
+
+/* The jobs that crashed, were abandoned or were interrupted. TaskQ does not run them again. */
+double totals_lost(const Totals *totals);
 
 /* Makes them anew if more has been read, or if they are old for what that costs. */
 void baselines_update(Baselines *baselines, const History *history);
@@ -93,6 +105,11 @@ Totals baseline_totals(const Baseline *baseline, Instant from, Instant to, Measu
  * baseline does not cover becomes NAN. */
 void baseline_arrivals(const Baselines *baselines, const Baseline *baseline, Instant from,
                        int64_t step, double *counts, size_t count);
+
+/* Each time that jobs of a series came due, stopped being due or finished. A digest gives the
+ * middles of minutes. */
+typedef void EventVisitor(JobEvent event, Instant at, double jobs, void *context);
+void entry_visit_events(const Entry *entry, EventVisitor *visit, void *context);
 
 /* A measure of a step, for the detector of changes. */
 typedef Point StepMeasure(const BaselineStep *step);

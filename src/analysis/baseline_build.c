@@ -14,6 +14,7 @@ static const Baseline NO_JOBS = {
     .first_at = INSTANT_NONE,
     .last_at = INSTANT_NONE,
     .last_success_at = INSTANT_NONE,
+    .last_lost_at = INSTANT_NONE,
     .longest_run_s = NAN,
     .p50_run_s = NAN,
     .p90_run_s = NAN,
@@ -29,8 +30,10 @@ static const Baseline NO_JOBS = {
 static Baseline *add_place(Map *baselines, const char *name, EntryPlace place, bool is_sampled)
 {
     Baseline *baseline = map_obtain_text(baselines, name, sizeof *baseline);
-    if (baseline->places.count == 0)
+    if (baseline->places.count == 0) {
         *baseline = NO_JOBS;
+        baseline->name = ARRAY_LAST(baselines->entries)->key;
+    }
     baseline->is_sampled |= is_sampled;
     baseline->first_at = instant_earlier(baseline->first_at, place.summary->earliest);
     baseline->last_at = instant_later(baseline->last_at, place.summary->latest);
@@ -81,6 +84,7 @@ static void add_span(Instants *spans, const Bucket *bucket)
 /* An actor's steps, and its totals, in the making. */
 typedef struct {
     Baseline *baseline;
+    const Baselines *baselines;
     const History *history;
     Totals all;
 } ActorSum;
@@ -91,9 +95,14 @@ static BaselineStep *step_of(const ActorSum *sum, const Entry *entry)
     const Bucket *bucket = bucket_at(buckets->items, buckets->count, entry->base);
     assert(bucket);
     Baseline *baseline = sum->baseline;
-    if (baseline->steps.count == 0 || ARRAY_LAST(baseline->steps)->from != bucket->from)
-        ARRAY_PUSH(baseline->steps,
-                   (BaselineStep){.from = bucket->from, .to = MIN(bucket->to, sum->history->now)});
+    if (baseline->steps.count > 0 && ARRAY_LAST(baseline->steps)->from == bucket->from)
+        return ARRAY_LAST(baseline->steps);
+    BaselineStep step = {.from = bucket->from, .to = MIN(bucket->to, sum->history->now)};
+    Instant start = baseline->steps.count > 0 ? ARRAY_LAST(baseline->steps)->to : step.from;
+    if (!baseline_covers(sum->baselines, baseline, start, step.to))
+        start = step.from;
+    step.seconds = (float)seconds_between(start, step.to);
+    ARRAY_PUSH(baseline->steps, step);
     return ARRAY_LAST(baseline->steps);
 }
 
@@ -107,6 +116,8 @@ static void add_entry(const Entry *entry, void *context)
     float failed = (float)(sum->all.outcomes[OUTCOME_FAILED] - before.outcomes[OUTCOME_FAILED]);
     *(text_equal(entry->series.error_class, EXPIRED_ERROR) ? &step->expired : &step->failed) +=
         failed;
+    if (totals_lost(&sum->all) > totals_lost(&before))
+        sum->baseline->last_lost_at = step->to;
     step->succeeded +=
         (float)(sum->all.outcomes[OUTCOME_SUCCEEDED] - before.outcomes[OUTCOME_SUCCEEDED]);
     step->run_s += (float)((sum->all.runs.sum - before.runs.sum) / SECOND);
@@ -131,13 +142,16 @@ static void leave_out_slowdown(Baseline *baseline, Instant now)
     totals_free(&before);
 }
 
-static void describe_actor(Baseline *baseline, const History *history)
+static void describe_actor(Baseline *baseline, const Baselines *baselines, const History *history)
 {
-    ActorSum sum = {.baseline = baseline, .history = history};
+    ActorSum sum = {.baseline = baseline, .baselines = baselines, .history = history};
     baseline_visit(baseline, INSTANT_PAST, INSTANT_FUTURE, add_entry, &sum);
     Totals *all = &sum.all;
     double successes = (double)all->outcomes[OUTCOME_SUCCEEDED];
     baseline->runs = (double)all->runs.count;
+    if (successes > 0 || totals_failures(all) > 0)
+        baseline->last_at = MAX(successes > 0 ? all->last_succeeded_at : INSTANT_NONE,
+                                totals_failures(all) > 0 ? all->last_failed_at : INSTANT_NONE);
     if (successes > 0) {
         baseline->last_success_at = all->last_succeeded_at;
         baseline->longest_run_s = distribution_max(&all->runs);
@@ -188,8 +202,12 @@ static Baselines make_baselines(const History *history)
         if (bucket->summary)
             add_bucket(&made, history, bucket);
     }
-    EACH (const MapEntry, entry, made.actors.entries)
-        describe_actor(entry->record, history);
+    EACH (const MapEntry, entry, made.actors.entries) {
+        Baseline *baseline = entry->record;
+        describe_actor(baseline, &made, history);
+        if (baseline->slowed_at != INSTANT_NONE)
+            ARRAY_PUSH(made.slowed, baseline);
+    }
     set_states(&made, &made.actors, history->sampling.is_decided);
     set_states(&made, &made.queues, history->sampling.is_decided);
     return made;
@@ -220,6 +238,7 @@ void baselines_free(Baselines *baselines)
     EACH (Summary *, summary, baselines->summaries)
         summary_release(*summary);
     ARRAY_FREE(baselines->summaries);
+    ARRAY_FREE(baselines->slowed);
     ARRAY_FREE(baselines->read_spans);
     ARRAY_FREE(baselines->sample_spans);
     *baselines = (Baselines){0};

@@ -52,7 +52,7 @@ static void start_fleet(Builder *builder)
     fleet->counts_deferrals = flag_of(source->counts_deferrals);
 }
 
-Builder build_rows(const Inputs *inputs, Window window, Lookups *lookups)
+Builder build_rows(const Inputs *inputs, Window window)
 {
     const Facts *facts = inputs->facts;
     Snapshot *snapshot = snapshot_new();
@@ -70,7 +70,6 @@ Builder build_rows(const Inputs *inputs, Window window, Lookups *lookups)
         .history = inputs->history,
         .baselines = inputs->baselines,
         .policy = inputs->policy,
-        .lookups = lookups,
         .snapshot = snapshot,
         .missing = snapshot_missing(snapshot) | (facts->is_past ? UNKNOWN_IN_THE_PAST : 0),
         .now = facts->now,
@@ -78,10 +77,9 @@ Builder build_rows(const Inputs *inputs, Window window, Lookups *lookups)
         .window_s = seconds_between(0, window_span(window)),
     };
     if (!facts->errors[PART_FINISHED]) {
-        builder.before_recent =
-            history_totals(inputs->history, facts->now - HOUR, facts->now - RECENT_SPAN, BY_ACTOR);
+
         builder.last_hour = history_totals(inputs->history, facts->now - HOUR, INSTANT_FUTURE,
-                                           BY_ACTOR | WITH_RUNS);
+                                           BY_ACTOR | WITH_RUNS | WITHOUT_ROOTS);
     }
     start_fleet(&builder);
     build_actor_settings(&builder);

@@ -12,4 +12,4 @@ typedef struct {
 } Inputs;
 
 /* The caller frees the builder, and owns its snapshot, which has no findings yet. */
-Builder build_rows(const Inputs *inputs, Window window, Lookups *lookups);
+Builder build_rows(const Inputs *inputs, Window window);

@@ -85,9 +85,9 @@ static ErrorRow *note_error(Builder *builder, const Row *names, const char *erro
         row->error_class = builder_keep(builder, error_class);
         row->jobs = builder->facts->errors[PART_FINISHED] ? NAN : 0;
         row->recent_attempts = builder_zero(builder, NEEDS(RECENT));
-        row->retrying = standing_lookup(builder, LOOKUP_FAILURES) ? 0 : NAN;
+        row->retrying = builder->facts->is_past ? NAN : builder_zero(builder, NEEDS(WAITING));
     }
-    if (added || at > row->last_at) {
+    if (!row->job_id || at > row->last_at) {
         row->last_at = at;
         row->job_id = builder_keep(builder, job_id);
     }
@@ -167,7 +167,8 @@ void build_recent_attempts(Builder *builder)
             if (isnan(attempts) || attempt->finished_at < builder->now - RECENT_SPAN)
                 continue;
             note_worker(builder, attempt);
-            if (attempt->ending == ENDED_SNOOZED || attempt->ending == ENDED_DENIED)
+            if (attempt->ending == ENDED_SNOOZED || attempt->ending == ENDED_DENIED ||
+                attempt_has_expired(attempt))
                 continue;
             attempts += attempt->count;
             failures += attempt->failed ? attempt->count : 0;
@@ -189,36 +190,21 @@ void build_recent_attempts(Builder *builder)
     fleet_row(builder)->failed_share = ratio_of(failures, attempts);
 }
 
-static void add_old_failures(Builder *builder, const Discovery *failures)
-{
-    Map seen = {0};
-    EACH (const Clue, clue, failures->clues) {
-        ActorNotes *notes = actor_notes(builder, clue->actor);
-        if (clue->finished_at < builder->now - RECENT_SPAN)
-            ARRAY_PUSH(notes->old_failures, clue);
-        if (clue->fate == JOB_WAITING && notes->retrying.count > 0 &&
-            ++*(int *)map_obtain_text(&seen, clue->id, sizeof(int)) == 1)
-            note_error(builder, &failure_row(builder, clue->queue, clue->actor)->row,
-                       clue->error_class, clue->finished_at, clue->id)
-                ->retrying++;
-    }
-    map_free(&seen);
-}
-
 void build_delays(Builder *builder)
 {
     EACH (const WaitingGroup, group, builder->facts->waiting) {
         ActorNotes *notes = actor_notes(builder, group->actor);
         const QueueRow *queue = queue_row(builder, group->queue);
+        ARRAY_PUSH(notes->groups, group);
         if (group->delay == DELAY_SNOOZE)
             job_count_add_from(builder, &notes->snoozing, queue, group->count,
                                group->first_created_at);
         if (group->delay != DELAY_RETRY)
             continue;
         job_count_add_from(builder, &notes->retrying, queue, group->count, group->first_created_at);
-        failure_row(builder, group->queue, group->actor)->retrying += group->count;
+        FailureRow *failures = failure_row(builder, group->queue, group->actor);
+        failures->retrying += group->count;
+        note_error(builder, &failures->row, group->error_class, INSTANT_NONE, group->most_tried_job)
+            ->retrying += group->count;
     }
-    const Discovery *failures = standing_lookup(builder, LOOKUP_FAILURES);
-    if (failures)
-        add_old_failures(builder, failures);
 }

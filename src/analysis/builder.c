@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
+
 void job_count_add(JobCount *counted, double count, Instant time)
 {
     counted->oldest = counted->count > 0 ? instant_earlier(counted->oldest, time) : time;
@@ -141,34 +143,9 @@ Totals *hour_totals(const Builder *builder, const char *actor)
     return tally_find(&builder->last_hour, "", actor);
 }
 
-const Discovery *look_up(const Builder *builder, const Inquiry *inquiry)
+const Baseline *actor_baseline(const Builder *builder, const char *actor)
 {
-    return builder->lookups ? lookups_ask(builder->lookups, inquiry, builder->now) : NULL;
-}
-
-const Discovery *standing_lookup(const Builder *builder, LookupKind kind)
-{
-    return builder->lookups ? lookups_find(builder->lookups, kind) : NULL;
-}
-
-const Discovery *successes_before_the_hour(const Builder *builder, const char *actor)
-{
-    /* The overlap makes up for the answer's age. */
-    int64_t shelf_life = 10 * MINUTE;
-    return look_up(builder, &(Inquiry){.kind = LOOKUP_SUCCESSES_BEFORE_HOUR,
-                                       .actor = actor,
-                                       .at = builder->now - HOUR + shelf_life,
-                                       .span = 31 * DAY,
-                                       .fresh_after = builder->now - shelf_life});
-}
-
-Distribution runs_of_clues(const Discovery *found)
-{
-    Distribution runs = {0};
-    EACH (const Clue, clue, found->clues)
-        if (instant_is_finite(clue->started_at))
-            distribution_add(&runs, clue->finished_at - clue->started_at, ALL_SAMPLES_EXACT);
-    return runs;
+    return baseline_of_actor(builder->baselines, actor);
 }
 
 const WorkerRow *worker_of_attempt(const Builder *builder, const Attempt *attempt)
@@ -176,6 +153,11 @@ const WorkerRow *worker_of_attempt(const Builder *builder, const Attempt *attemp
     const WorkerRow **worker =
         map_find(&builder->workers_by_hash, &attempt->work.worker, sizeof attempt->work.worker);
     return worker ? *worker : NULL;
+}
+
+bool attempt_has_expired(const Attempt *attempt)
+{
+    return !attempt->work.worker && text_equal(attempt->error_class, EXPIRED_ERROR);
 }
 
 static int compare_oldest_first(const void *a, const void *b)
@@ -199,12 +181,11 @@ void builder_free(Builder *builder)
         ActorNotes *notes = entry->record;
         ARRAY_FREE(notes->running);
         ARRAY_FREE(notes->tries);
-        ARRAY_FREE(notes->old_failures);
+        ARRAY_FREE(notes->groups);
     }
     EACH (const MapEntry, entry, builder->worker_notes.entries)
         ARRAY_FREE(((WorkerNotes *)entry->record)->running);
     tally_free(&builder->last_hour);
-    tally_free(&builder->before_recent);
     map_free(&builder->bases);
     map_free(&builder->worker_notes);
     map_free(&builder->workers_by_hash);

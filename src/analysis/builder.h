@@ -4,27 +4,20 @@
 #include "analysis/baseline.h"
 #include "analysis/queue_notes.h"
 #include "history/tally.h"
-#include "model/lookups.h"
 #include "model/policy.h"
 #include "model/snapshot.h"
-
-/* Without yesterday's, an actor's usual run time is from this much of the last hour's start. */
-#define USUAL_SPAN (20 * MINUTE)
-/* The median of fewer says little. */
-enum { ENOUGH_RUNS = 10 };
 
 typedef struct {
     JobCount waiting;
     JobCount due;
     JobCount recent_failures;
+    ARRAY(const WaitingGroup *) groups; /* all its waiting jobs */
     JobCount retrying;
     JobCount snoozing;                 /* aged from their creation */
     ARRAY(const RunningJob *) running; /* but for workflows' roots */
     ARRAY(const Attempt *)
     tries; /* of the recent span, oldest first, but for snoozes and denials */
-    ARRAY(const Clue *) old_failures; /* failed attempts from before that, newest first */
     double recent_attempts;
-    double failures_on_bad_workers;
     const ErrorRow *top_error;
 } ActorNotes;
 
@@ -39,10 +32,8 @@ typedef struct {
     const History *history;
     const Baselines *baselines;
     const Policy *policy;
-    Lookups *lookups;
     Snapshot *snapshot;
-    Tally before_recent; /* by actor, from an hour ago to the start of the recent span */
-    Tally last_hour;     /* by actor, with run times; the same whatever the window */
+    Tally last_hour; /* by actor, with run times; the same whatever the window */
     Parts missing;
     Instant now;
     Instant window_start;
@@ -79,12 +70,9 @@ FleetRow *fleet_row(Builder *builder);
 
 /* The jobs that finished in the last hour, or NULL if there are none. */
 Totals *hour_totals(const Builder *builder, const char *actor);
-/* NULL until there is an answer. */
-const Discovery *look_up(const Builder *builder, const Inquiry *inquiry);
-const Discovery *standing_lookup(const Builder *builder, LookupKind kind);
-const Discovery *successes_before_the_hour(const Builder *builder, const char *actor);
-/* How long the jobs that a lookup found had run. The caller frees it. */
-Distribution runs_of_clues(const Discovery *found);
+const Baseline *actor_baseline(const Builder *builder, const char *actor);
+/* The sweep of deadlines writes an attempt for a job that never took a slot. */
+bool attempt_has_expired(const Attempt *attempt);
 /* Oldest first, and of those that ended together the failures last. */
 void order_attempts(const Attempt **attempts, size_t count);
 /* NULL if it has no row. */

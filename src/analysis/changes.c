@@ -52,6 +52,8 @@ static int compare_numbers(const void *a, const void *b)
 /* It is measured between neighbours, less the largest tenth, so that a change is no noise. */
 static double dispersion_of(const LevelSeries *series)
 {
+    if (series->is_independent)
+        return 1;
     double *deviances = allocate(series->count, sizeof *deviances);
     size_t pairs = 0;
     Point previous = {0};

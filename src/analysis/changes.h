@@ -1,6 +1,7 @@
 /* The one detector of changes of level. Every series is given oldest first. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* What a point's amount and weight are. Its level is the amount over the weight. */
@@ -26,6 +27,7 @@ typedef struct {
     /* The variance over what chance alone gives is taken to be at least this. It is measured from
      * the points, and 0 stands for 1. */
     double least_dispersion;
+    bool is_independent; /* its points are single tries, whose variance is that of chance */
     size_t fewest_after; /* points that a new level needs */
 } LevelSeries;
 

@@ -25,6 +25,7 @@ const Panel *panel_of(RowSetId set)
         [SET_CAPACITY] = &capacity_panel,
         [SET_FLOWS] = &flows_panel,
         [SET_FINDINGS] = &findings_panel,
+        [SET_UNJUDGED] = &unjudged_panel,
     };
     return shown_by[set];
 }

@@ -15,6 +15,7 @@ static void keep_rows(Answer *answer, void *context)
     const Destination *to = context;
     Facts *facts = to->facts;
     to->ledger->facts_s += answer->seconds;
+    facts->read_s += answer->seconds;
     const char *reason = answer->reason;
     double most = strtod(FACT_ROW_LIMIT, NULL) - 1;
     if (PQntuples(answer->rows.result) > most)

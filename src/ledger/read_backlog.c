@@ -1,10 +1,12 @@
 #include "ledger/read_backlog.h"
 
+#include "base/format.h"
 #include "ledger/fact_reading.h"
 #include "model/timeline.h"
 
-/* Armed jobs part at steps that widen by a quarter, from a minute to about ten days. */
-enum { STEPS_AHEAD = 44, ROUTED = 1, STATE_BITS = 6 };
+/* Armed jobs part at steps that widen by a quarter, from a minute to about ten days. Then they
+ * double, which tells the delays of a wrong unit from the usual ones. */
+enum { STEPS_AHEAD = 44, FAR_STEPS = 12, TRIES_DIGITS = 10, ROUTED = 1, STATE_BITS = 6 };
 
 static void read_unusual_traits(WaitingGroup *group, Wire packed, Facts *facts)
 {
@@ -17,6 +19,8 @@ static void read_unusual_traits(WaitingGroup *group, Wire packed, Facts *facts)
     group->is_step = wire_take_integer(&packed, 1);
     if (packed.size > 0 && delay_is_throttle(group->delay))
         group->bucket = wire_text(packed, &facts->arena);
+    if (packed.size > 0 && group->delay == DELAY_RETRY)
+        group->error_class = wire_text(packed, &facts->arena);
 }
 
 static void read_stalled_run(Cursor *row, const WaitingGroup *names, Facts *facts)
@@ -56,6 +60,13 @@ static void read_waiting(Cursor *row, Facts *facts)
     group.first_scheduled_at = wire_instant(cursor_take(row));
     group.last_scheduled_at = wire_instant(cursor_take(row));
     group.fire.created_at = group.first_created_at = wire_instant(cursor_take(row));
+    group.last_created_at = wire_instant(cursor_take(row));
+    group.priority = wire_number(cursor_take(row));
+    const char *most_tried = take_text(row, facts);
+    if (most_tried) {
+        group.most_tries = strtod(label_printf("%.*s", TRIES_DIGITS, most_tried).text, NULL);
+        group.most_tried_job = most_tried + TRIES_DIGITS;
+    }
     cursor_take(row); /* is_step again, which the statement needs unpacked */
     date_from_release(&group, wire_instant(cursor_take(row)), facts->now);
     ARRAY_PUSH(facts->waiting, group);
@@ -95,7 +106,7 @@ static const char *step_bounds(Ledger *ledger, Instant now)
         add_bounds(&bounds, at, at, FINE_STEP);
     }
     int64_t ahead = MINUTE;
-    for (int i = 0; i < STEPS_AHEAD; i++, ahead += ahead / 4)
+    for (int i = 0; i<STEPS_AHEAD + FAR_STEPS; i++, ahead += i> STEPS_AHEAD ? ahead : ahead / 4)
         add_bounds(&bounds, now + ahead, now + ahead, ahead);
     const char *array = session_instants(ledger, bounds.items, bounds.count);
     ARRAY_FREE(bounds);
@@ -106,11 +117,12 @@ void ledger_read_backlog(Ledger *ledger, Facts *facts)
 {
     queue_facts(
         ledger, facts,
-        &(FactReading){.statement = "waiting",
-                       .part = PART_WAITING,
-                       .read_row = read_waiting,
-                       .parameters = {session_instant(ledger, facts->now),
-                                      step_bounds(ledger, facts->now),
-                                      cron_bounds(ledger, facts->now), FACT_ROW_LIMIT,
-                                      arena_printf(&ledger->arena, "%d", MOST_FOLLOWED_RUNS)}});
+        &(FactReading){
+            .statement = "waiting",
+            .part = PART_WAITING,
+            .read_row = read_waiting,
+            .parameters = {session_instant(ledger, facts->now), step_bounds(ledger, facts->now),
+                           cron_bounds(ledger, facts->now), FACT_ROW_LIMIT,
+                           arena_printf(&ledger->arena, "%d", MOST_FOLLOWED_RUNS),
+                           session_instant(ledger, facts->is_past ? facts->now : INSTANT_FUTURE)}});
 }

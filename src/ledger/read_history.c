@@ -23,7 +23,7 @@ const Part part_of_stream[STREAM_COUNT] = {
 
 Part part_of_slice(const Slice *slice)
 {
-    return slice->is_for_baselines ? PART_LOOKUPS : part_of_stream[slice->stream];
+    return slice->is_for_baselines ? PART_EARLIER : part_of_stream[slice->stream];
 }
 
 static const struct {

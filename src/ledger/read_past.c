@@ -1,6 +1,10 @@
 #include "ledger/read_past.h"
 
+#include <math.h>
+
 #include "ledger/fact_reading.h"
+#include "ledger/read_backlog.h"
+#include "ledger/read_occasional.h"
 
 static void take_start(Answer *answer, void *context)
 {
@@ -36,7 +40,10 @@ static void read_group(Cursor *row, Facts *facts)
     group.first_created_at = wire_instant(cursor_take(row));
     Instant started_at = wire_instant(cursor_take(row));
     group.routed = wire_flag(cursor_take(row));
-    group.delay = wire_flag(cursor_take(row)) ? DELAY_BLOCKED : DELAY_NONE;
+    group.last_created_at = group.first_created_at;
+    group.priority = NAN;
+    Instant cancel_requested_at = wire_instant(cursor_take(row));
+    Instant lease_expires_at = wire_instant(cursor_take(row));
     if (!running_id) {
         ARRAY_PUSH(facts->waiting, group);
         return;
@@ -49,7 +56,11 @@ static void read_group(Cursor *row, Facts *facts)
                                             .scheduled_at = group.first_scheduled_at,
                                             .started_at = started_at,
                                             .heartbeat_at = INSTANT_NONE,
-                                            .lease_expires_at = INSTANT_NONE});
+                                            .lease_expires_at = lease_expires_at,
+                                            .cancel_requested_at = cancel_requested_at,
+                                            .cancelling = cancel_requested_at != INSTANT_NONE,
+                                            .priority = NAN,
+                                            .progress = wire_number(cursor_take(row))});
 }
 
 /* Where model/waiting.h has groups part. */
@@ -69,6 +80,8 @@ static void read_older_job(Cursor *row, Facts *facts)
 
 void ledger_read_past_open(Ledger *ledger, Window window, Facts *facts)
 {
+    ledger_read_backlog(ledger, facts);
+    ledger_read_crashes(ledger, facts);
     queue_facts(ledger, facts,
                 &(FactReading){.statement = "past_open",
                                .part = PART_WAITING,

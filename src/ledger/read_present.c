@@ -25,6 +25,8 @@ static void read_running(Cursor *row, Facts *facts)
     job.routed = wire_flag(cursor_take(row));
     job.is_flow_root = wire_flag(cursor_take(row));
     job.is_step = wire_flag(cursor_take(row));
+    job.priority = wire_number(cursor_take(row));
+    job.progress = wire_number(cursor_take(row));
     ARRAY_PUSH(facts->running, job);
 }
 

@@ -25,8 +25,8 @@ libtaskqtop_a_SOURCES += \
 	src/ledger/read_jobs.h \
 	src/ledger/read_last_fires.c \
 	src/ledger/read_last_fires.h \
-	src/ledger/read_lookups.c \
-	src/ledger/read_lookups.h \
+	src/ledger/read_occasional.c \
+	src/ledger/read_occasional.h \
 	src/ledger/read_past.c \
 	src/ledger/read_past.h \
 	src/ledger/read_present.c \

@@ -8,7 +8,7 @@ const char *const part_names[PART_COUNT] = {
     [PART_QUEUES] = "queue caps",      [PART_SCHEDULES] = "schedules",
     [PART_LEADER] = "leader",          [PART_FINISHED] = "finished jobs",
     [PART_FIRES] = "cron fires",       [PART_BUSY] = "busy times",
-    [PART_RECENT] = "recent attempts", [PART_LOOKUPS] = "earlier jobs",
+    [PART_RECENT] = "recent attempts", [PART_EARLIER] = "earlier jobs",
 };
 
 Facts facts_new(void)
@@ -23,6 +23,7 @@ Facts facts_new(void)
 void facts_free(Facts *facts)
 {
     ARRAY_FREE(facts->waiting);
+    ARRAY_FREE(facts->crashes);
     ARRAY_FREE(facts->stalled_runs);
     ARRAY_FREE(facts->running);
     map_free(&facts->stuck_retries);

@@ -19,7 +19,7 @@ typedef enum {
     PART_FIRES,
     PART_BUSY,
     PART_RECENT,
-    PART_LOOKUPS,
+    PART_EARLIER, /* what only baselines need of the history, and the occasional facts */
     PART_COUNT
 } Part;
 
@@ -51,6 +51,8 @@ typedef struct {
     Instant lease_expires_at;
     Instant created_at;
     Instant cancel_requested_at;
+    double priority;
+    double progress; /* its progress_seq */
     bool cancelling;
     bool routed;
     bool is_flow_root; /* stands for a workflow's whole run, and is no work */
@@ -154,9 +156,34 @@ typedef struct {
     const char *missing_grants; /* optional columns that the role may not read, or NULL */
 } Source;
 
+/* A crashed attempt of a job that has crashed more than once. */
+typedef struct {
+    const char *job_id;
+    const char *actor;
+    const char *queue;
+    bool job_is_lost; /* it has used up its attempts */
+    Instant started_at;
+    Instant finished_at;
+} Crash;
+
+typedef enum { HOLDER_NONE, HOLDER_BACKEND, HOLDER_SLOT, HOLDER_PREPARED } HolderKind;
+
+/* What keeps vacuum from removing the dead rows of jobs. */
+typedef struct {
+    HolderKind holder;
+    const char *name;
+    const char *role;
+    const char *application;
+    Instant since;
+    double transactions;
+    double dead_rows;
+    double live_rows;
+    Instant vacuumed_at;
+} Horizon;
+
 typedef ARRAY(QueueFact) QueueFacts;
 
-typedef struct {
+typedef struct Facts {
     Instant now;
     Instant heard_at; /* when heartbeats are judged: before now if a standby may be cut off */
     bool is_past;     /* so workers, caps and the leader are not known */
@@ -179,6 +206,13 @@ typedef struct {
     FireCandidates open_fire_candidates;
     Map crowded_cron_actors; /* with too many unfinished jobs to look through */
     Instant older_job_at;    /* some job that finished before the widest window, or none */
+
+    /* The next two are read less often, so take them from the facts that this points to. */
+    const struct Facts *occasional;
+    ARRAY(Crash) crashes;
+    Horizon horizon;
+
+    double read_s; /* the server's time for all of them */
     Arena arena;
 } Facts;
 

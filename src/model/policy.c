@@ -22,7 +22,7 @@ const Threshold standby_lag_seconds = {
 Policy policy_standard(void)
 {
     return (Policy){.liveness_s = 30,
-                    .goal_s = goal_seconds.standard,
+                    .goal_s = NAN,
                     .start_within_s = NAN,
                     .objective_percent = NAN,
                     .row_limit = DEFAULT_ROW_LIMIT};
@@ -71,6 +71,11 @@ double policy_value_for(const Policy *policy, const Threshold *threshold, const 
 {
     double value = chosen_value(policy, threshold, queue, actor);
     return isnan(value) ? threshold->standard : value;
+}
+
+bool policy_sets_goal(const Policy *policy, const char *queue, const char *actor)
+{
+    return !isnan(chosen_value(policy, &goal_seconds, queue, actor));
 }
 
 Objective policy_objective(const Policy *policy, const char *queue)

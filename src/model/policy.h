@@ -30,7 +30,7 @@ enum { DEFAULT_ROW_LIMIT = 20 * 1000 };
 /* Its arena owns the patterns. */
 typedef struct {
     double liveness_s;
-    double goal_s;            /* the value of goal_seconds where no pattern sets it */
+    double goal_s; /* the value of goal_seconds where no pattern sets it, or NAN for its default */
     double start_within_s;    /* likewise, but NAN until the user sets it */
     double objective_percent; /* likewise */
     size_t row_limit;
@@ -55,6 +55,8 @@ double policy_value(const Policy *policy, const Threshold *threshold);
 /* Either name may be NULL. An actor's pattern beats a queue's, and that the plain value. */
 double policy_value_for(const Policy *policy, const Threshold *threshold, const char *queue,
                         const char *actor);
+/* Whether the user chose it, so that missing it counts even where that is usual. */
+bool policy_sets_goal(const Policy *policy, const char *queue, const char *actor);
 /* With NULL, the objective of the queues that no pattern matches. */
 Objective policy_objective(const Policy *policy, const char *queue);
 /* A worker beats about three times within its liveness, so by half of that one beat is missing. */

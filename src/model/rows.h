@@ -94,6 +94,11 @@ typedef struct {
 
 typedef struct {
     Row row;
+#include "model/fields/unjudged.def"
+} UnjudgedRow;
+
+typedef struct {
+    Row row;
 #include "model/fields/event.def"
 } EventRow;
 

@@ -53,6 +53,7 @@ void snapshot_release(Snapshot *snapshot)
                 ARRAY_FREE(snapshot->tables[id].rows);
             }
         }
+        snapshot_release(snapshot->judged);
         timeline_release(snapshot->timeline);
         arena_free(&snapshot->arena);
         free(snapshot);
@@ -101,6 +102,20 @@ FleetRow *snapshot_set_source(Snapshot *snapshot, const Source *source)
     fleet->standby = flag_of(source->standby);
     fleet->is_old_release = flag_of(source->is_old_release);
     return fleet;
+}
+
+static void copy_rows(Snapshot *to, const Snapshot *from, TableId table)
+{
+    EACH_ROW (const Row, row, from, table)
+        memcpy(snapshot_obtain(to, table, row->key, &(bool){false}), row,
+               table_info[table].row_size);
+}
+
+void snapshot_take_verdicts(Snapshot *snapshot, Snapshot *judged)
+{
+    snapshot->judged = snapshot_retain(judged);
+    copy_rows(snapshot, judged, TABLE_FINDINGS);
+    copy_rows(snapshot, judged, TABLE_UNJUDGED);
 }
 
 const FleetRow *snapshot_fleet(const Snapshot *snapshot)

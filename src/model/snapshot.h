@@ -20,6 +20,7 @@ typedef enum {
     TABLE_ERRORS,
     TABLE_RUNNING,
     TABLE_FINDINGS,
+    TABLE_UNJUDGED,
     TABLE_EVENTS,
     TABLE_CAPACITY,
     TABLE_ACTOR_LOADS,
@@ -58,6 +59,7 @@ typedef struct Snapshot {
     Arena arena;
     struct Snapshot *lender; /* of a copy: owns all but the one table */
     TableId own_table;
+    struct Snapshot *judged; /* another window's, which owns the texts of the findings; or NULL */
 } Snapshot;
 
 extern const char *const severity_names[SEVERITY_COUNT];
@@ -75,6 +77,8 @@ Snapshot *snapshot_new(void);
 /* Shares every table of the original but one, which is empty. */
 Snapshot *snapshot_without(Snapshot *original, TableId table);
 #define snapshot_without_events(original) snapshot_without(original, TABLE_EVENTS)
+/* Copies the findings and the unjudged cases of another snapshot of the same instant. */
+void snapshot_take_verdicts(Snapshot *snapshot, Snapshot *judged);
 /* Both accept NULL. */
 Snapshot *snapshot_retain(Snapshot *snapshot);
 void snapshot_release(Snapshot *snapshot);

@@ -30,6 +30,7 @@ libtaskqtop_a_SOURCES += \
 	src/model/fields/running.def \
 	src/model/fields/schedule.def \
 	src/model/fields/step.def \
+	src/model/fields/unjudged.def \
 	src/model/fields/wait.def \
 	src/model/fields/worker.def \
 	src/model/job.c \
@@ -38,8 +39,6 @@ libtaskqtop_a_SOURCES += \
 	src/model/job_filter.h \
 	src/model/limit.c \
 	src/model/limit.h \
-	src/model/lookups.c \
-	src/model/lookups.h \
 	src/model/policy.c \
 	src/model/policy.h \
 	src/model/quoting.c \

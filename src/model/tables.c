@@ -69,6 +69,12 @@ static const Column FINDINGS[] = {
 };
 #undef ROW
 
+#define ROW UnjudgedRow
+static const Column UNJUDGED[] = {
+#include "model/fields/unjudged.def"
+};
+#undef ROW
+
 #define ROW EventRow
 static const Column EVENTS[] = {
 #include "model/fields/event.def"
@@ -176,6 +182,10 @@ const TableInfo table_info[TABLE_COUNT] = {
                         ROWS(FindingRow, FINDINGS),
                         .key_fields = {FIELD_ID(FindingRow, kind),
                                        FIELD_ID(FindingRow, subject_id)}},
+    [TABLE_UNJUDGED] = {.name = "unjudged",
+                        ROWS(UnjudgedRow, UNJUDGED),
+                        .key_fields = {FIELD_ID(UnjudgedRow, kind),
+                                       FIELD_ID(UnjudgedRow, subject)}},
     [TABLE_EVENTS] = {.name = "events",
                       ROWS(EventRow, EVENTS),
                       .key_fields = {FIELD_ID(EventRow, sequence)}},

@@ -50,6 +50,11 @@ typedef struct {
     Instant first_scheduled_at;
     Instant last_scheduled_at;
     Instant first_created_at;
+    Instant last_created_at;
+    double priority;            /* the highest */
+    const char *error_class;    /* of jobs that sleep after a failed attempt */
+    double most_tries;          /* the attempts or snoozes of the job that has had most */
+    const char *most_tried_job; /* NULL if none has had any */
     bool is_fire;
     Fire fire; /* one of them; the others lie on the same side of each window's bounds */
 } WaitingGroup;

@@ -102,6 +102,7 @@ const RowSet row_sets[SET_COUNT] = {
                    .table = TABLE_ACTOR_LOADS,
                    .has_details = true,
                    .only_details = true},
+    [SET_UNJUDGED] = {.name = "unjudged", .table = TABLE_UNJUDGED, .is_in_every_snapshot = true},
     [SET_FINDINGS] = {.name = "findings",
                       .table = TABLE_FINDINGS,
                       .needs = ~0U,

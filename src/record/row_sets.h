@@ -21,6 +21,7 @@ typedef enum {
     SET_CAPACITY,
     SET_FLOWS,
     SET_FINDINGS,
+    SET_UNJUDGED,
     SET_COUNT
 } RowSetId;
 

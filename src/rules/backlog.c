@@ -2,6 +2,7 @@
 
 #include "analysis/forecast/forecast.h"
 #include "base/text.h"
+#include "rules/usual.h"
 
 enum { LEVEL_DEVIATIONS = 2 };
 
@@ -94,6 +95,59 @@ Severity backlog_severity(const RuleContext *context, const Backlog *backlog)
     bool worsens = backlog->outlook != OUTLOOK_STEADY || was_raised(context, SEVERITY_CRITICAL);
     bool is_overdue = backlog->oldest_s > goal_for(context, backlog, SEVERITY_CRITICAL);
     return worsens && is_overdue ? SEVERITY_CRITICAL : SEVERITY_WARNING;
+}
+
+/* Whether the actor has due or running jobs that rank above its oldest due ones. */
+static bool has_higher_priorities(const ActorNotes *notes)
+{
+    const WaitingGroup *oldest = NULL;
+    EACH (const WaitingGroup *const, group, notes->groups)
+        if ((*group)->state == WAITING_DUE && (*group)->delay != DELAY_BLOCKED &&
+            (!oldest || (*group)->first_scheduled_at < oldest->first_scheduled_at))
+            oldest = *group;
+    double higher = 0;
+    EACH (const RunningJob *const, job, notes->running)
+        higher += oldest && (*job)->priority > oldest->priority;
+    EACH (const WaitingGroup *const, group, notes->groups)
+        if (oldest && (*group)->state == WAITING_DUE && (*group)->priority > oldest->priority)
+            return true;
+    return higher > (double)notes->running.count / 2;
+}
+
+bool is_outranked(Builder *builder, const char *queue)
+{
+    ActorLoads loads = queue_notes(builder, queue)->loads;
+    for (size_t i = 0; i < loads.count; i++)
+        if (loads.items[i]->is_passed_over == FLAG_YES &&
+            has_higher_priorities(actor_notes(builder, loads.items[i]->row.actor)))
+            return true;
+    return false;
+}
+
+void blame_priority(const RuleContext *context, FindingRow *finding)
+{
+    if (finding->row.severity == SEVERITY_INFO ||
+        !is_outranked(context->builder, finding->row.queue))
+        return;
+    finding->evidence =
+        rule_printf(context, "%s; jobs of higher priority go first", finding->evidence);
+    finding->action =
+        rule_printf(context, "raise the priority of the oldest, or %s", finding->action);
+}
+
+bool backlog_is_usual(const RuleContext *context, const Backlog *backlog, Severity severity)
+{
+    const char *queue = backlog->capacity->row.key;
+    if (severity == SEVERITY_INFO || !(backlog->departures_per_s > 0) ||
+        backlog->outlook == OUTLOOK_STUCK || is_outranked(context->builder, queue) ||
+        policy_sets_goal(context->builder->policy, queue, context->subject->actor))
+        return false;
+    /* The last job of a bulk waits until it has cleared. In a stream, later jobs came later. */
+    double wait_s = backlog->oldest_s;
+    if (backlog->outlook == OUTLOOK_DRAINING)
+        wait_s = backlog->arrivals_per_s > 0 ? fmax(wait_s, backlog->clears_in_s)
+                                             : wait_s + backlog->clears_in_s;
+    return wait_is_usual(context->builder, queue, wait_s);
 }
 
 /* A backlog may have drained, or stood level, for a while before it turned. */
@@ -233,15 +287,18 @@ const char *advice_without_remedy(const Backlog *backlog, Severity severity)
 FindingRow *raise_for_queue(const RuleContext *context, const Backlog *backlog, Severity severity)
 {
     const CapacityRow *row = backlog->capacity;
-    bool has_remedy = row->advice && severity > SEVERITY_INFO;
+    bool is_usual = backlog_is_usual(context, backlog, severity);
+    bool has_remedy = row->advice && severity > SEVERITY_INFO && !is_usual;
     FindingDraft draft = {.severity = severity,
+                          .is_as_usual = is_usual,
                           .since = backlog->since,
                           .action =
                               has_remedy ? row->advice : advice_without_remedy(backlog, severity)};
     FindingRow *finding = raise_finding(context, draft, "%s", backlog_evidence(context, backlog));
     if (has_remedy)
         finding->remedy = row->remedy;
-    if (severity == SEVERITY_INFO && backlog->outlook == OUTLOOK_DRAINING)
+    blame_priority(context, finding);
+    if (finding->row.severity == SEVERITY_INFO && backlog->outlook == OUTLOOK_DRAINING)
         finding->row.mark = "DRAINING";
     return finding;
 }

@@ -33,6 +33,12 @@ const ActorLoadRow *largest_load(const RuleContext *context,
 bool backlog_is_held(const RuleContext *context, const Backlog *backlog);
 /* Info if it clears within its goal, and critical if it has waited as long with no end in sight. */
 Severity backlog_severity(const RuleContext *context, const Backlog *backlog);
+/* Whether a backlog of that severity is one that the queue has at this hour on most days. */
+bool backlog_is_usual(const RuleContext *context, const Backlog *backlog, Severity severity);
+/* Whether the queue's oldest jobs are passed over for ones of higher priority. */
+bool is_outranked(Builder *builder, const char *queue);
+/* If they are, the queue's finding says so. */
+void blame_priority(const RuleContext *context, FindingRow *finding);
 /* "2,100 due, growing for 9m" */
 const char *backlog_state(const RuleContext *context, const Backlog *backlog);
 /* "8.1/s arrive, its cap of 2 lets 3.9/s finish, 2,100 due, growing for 9m" */

@@ -38,9 +38,9 @@ static void group_move(const KnownWorker *worker, Move move, void *context)
     static const char *const verbs[] = {
         [WORKER_JOINED] = "joined", [WORKER_LEFT] = "left", [WORKER_DIED] = "died"};
     Map *groups = context;
-    const char *rule_printf = arena_printf(&groups->arena, "%s on %s, serving %s", verbs[move],
-                                           worker->hostname, worker->queues);
-    WorkerGroup *group = map_obtain_text(groups, rule_printf, sizeof *group);
+    const char *text = arena_printf(&groups->arena, "%s on %s, serving %s", verbs[move],
+                                    worker->hostname, worker->queues);
+    WorkerGroup *group = map_obtain_text(groups, text, sizeof *group);
     *group =
         (WorkerGroup){move, arena_string(&groups->arena, worker->first_queue), group->count + 1};
 }
@@ -78,38 +78,48 @@ static void note_leader(EventLog *event_log, const Facts *facts)
     event_log->known |= NEEDS(LEADER);
 }
 
-static void put_cap(Map *caps, const char *what, const char *name, double cap)
+typedef struct {
+    double cap;
+    const char *queue;
+} KnownCap;
+
+static void put_cap(Map *caps, const char *what, const char *name, KnownCap known)
 {
-    Buffer key = {0};
-    buffer_printf(&key, "%s %s", what, name);
-    if (!isnan(cap))
-        *(double *)map_obtain_text(caps, buffer_text(&key), sizeof cap) = cap;
-    buffer_free(&key);
+    if (isnan(known.cap))
+        return;
+    known.queue = arena_string(&caps->arena, known.queue);
+    const char *key = arena_printf(&caps->arena, "%s %s", what, name);
+    *(KnownCap *)map_obtain_text(caps, key, sizeof known) = known;
 }
 
-static void log_cap(EventLog *event_log, Instant at, const char *name, const Map *caps)
+static Label cap_in_words(const KnownCap *known)
 {
-    const double *before = map_find_text(&event_log->caps, name);
-    const double *after = map_find_text(caps, name);
-    if (!before || !after || *before != *after)
-        event_log_add(event_log, at, SEVERITY_NONE, "cap", NULL, "cap of %s went from %s to %s",
-                      name, before ? format_count(*before).text : "none",
-                      after ? format_count(*after).text : "none");
+    return known ? format_count(known->cap) : (Label){"none"};
+}
+
+static void log_cap(EventLog *event_log, Instant at, const MapEntry *entry, const Map *caps)
+{
+    const KnownCap *before = map_find_text(&event_log->caps, entry->key);
+    const KnownCap *after = map_find_text(caps, entry->key);
+    if (!before || !after || before->cap != after->cap)
+        event_log_add(event_log, at, SEVERITY_NONE, "cap", ((const KnownCap *)entry->record)->queue,
+                      "cap of %s went from %s to %s", entry->key, cap_in_words(before).text,
+                      cap_in_words(after).text);
 }
 
 static void note_caps(EventLog *event_log, const Facts *facts)
 {
     Map caps = {0};
     EACH (const ActorFact, actor, facts->actors)
-        put_cap(&caps, "actor", actor->actor, actor->max_concurrent);
+        put_cap(&caps, "actor", actor->actor, (KnownCap){actor->max_concurrent, actor->queue});
     EACH (const QueueFact, queue, facts->queue_caps)
-        put_cap(&caps, "queue", queue->queue, queue->number);
+        put_cap(&caps, "queue", queue->queue, (KnownCap){queue->number, queue->queue});
     if (event_log->known & NEEDS(ACTORS)) {
         EACH (const MapEntry, entry, caps.entries)
-            log_cap(event_log, facts->now, entry->key, &caps);
+            log_cap(event_log, facts->now, entry, &caps);
         EACH (const MapEntry, entry, event_log->caps.entries)
             if (!map_find_text(&caps, entry->key))
-                log_cap(event_log, facts->now, entry->key, &caps);
+                log_cap(event_log, facts->now, entry, &caps);
     }
     map_free(&event_log->caps);
     event_log->caps = caps;
@@ -146,8 +156,7 @@ void event_log_copy_events(const EventLog *event_log, Snapshot *snapshot)
 
 void event_log_forget_fleet(EventLog *event_log)
 {
-    for (int window = 0; window < WINDOW_COUNT; window++)
-        map_free(&event_log->findings[window]);
+    map_free(&event_log->findings);
     memset(event_log->judged_at, 0, sizeof event_log->judged_at);
     known_workers_free(&event_log->known_workers);
     map_free(&event_log->caps);

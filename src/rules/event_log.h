@@ -17,11 +17,10 @@ typedef struct {
 
 /* Zeroed is empty. */
 typedef struct {
-    Event events[EVENT_LOG_CAPACITY];            /* a ring */
-    size_t count;                                /* ever logged */
-    Map findings[WINDOW_COUNT];                  /* a KnownFinding by key */
-    Instant judged_at[WINDOW_COUNT][RULE_COUNT]; /* when each rule last had its data, or 0 */
-    bool awaits_lookups;
+    Event events[EVENT_LOG_CAPACITY]; /* a ring */
+    size_t count;                     /* ever logged */
+    Map findings;                     /* a KnownFinding by key */
+    Instant judged_at[RULE_COUNT];    /* when each rule last had its data, or 0 */
     KnownWorkers known_workers;
     Map caps;
     char *leader;

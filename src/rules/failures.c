@@ -1,42 +1,34 @@
 #include "rules/failures.h"
 
+#include "base/text.h"
 #include "model/release.h"
 
-/* A fresh run of successes must be surer than one that has lasted. */
 #define SHORTEST_CALM_S 10
-#define LASTING_CALM_S 20
-#define FRESH_SURPRISE 6.2
-#define LASTING_SURPRISE 4.0
 #define CALM_SHARE 0.1
-
 enum { ATTEMPTS_PER_FIRE = 5 };
 
 bool is_recovering(const Attempt *const *tries, size_t count, Instant now)
 {
     if (count < 2 || (tries[count - 1]->failed && tries[count - 2]->failed))
         return false;
-    /* From the first failure on, split ever earlier into the trouble and the calm after it. */
-    double failures = 0;
-    double attempts = 0;
-    for (size_t i = 0; i < count; i++) {
-        failures += tries[i]->failed ? tries[i]->count : 0;
-        attempts += failures > 0 && (tries[i]->failed || tries[i]->succeeded) ? tries[i]->count : 0;
-    }
-    double calm_failures = 0;
-    double calm = 0;
-    for (size_t i = count; i-- > 0 && calm_failures < failures;) {
-        const Attempt *last = tries[i];
-        double chance = (failures - calm_failures + 1) / (attempts - calm + 2);
-        double calm_s = seconds_between(last->finished_at, now);
-        if (last->failed && calm_s >= SHORTEST_CALM_S &&
-            calm_failures < calm * MIN(chance / 4, CALM_SHARE) &&
-            log_likelihood_ratio(calm_failures, calm, chance) >
-                (calm_s < LASTING_CALM_S ? FRESH_SURPRISE : LASTING_SURPRISE))
-            return true;
-        calm_failures += last->failed ? last->count : 0;
-        calm += last->failed || last->succeeded ? last->count : 0;
-    }
-    return false;
+    /* The calm before the trouble is left out. */
+    for (; count > 0 && !tries[0]->failed; count--)
+        tries++;
+    Point *points = allocate(count, sizeof *points);
+    for (size_t i = 0; i < count; i++)
+        if (tries[i]->failed || tries[i]->succeeded)
+            points[i] = (Point){tries[i]->failed * tries[i]->count, tries[i]->count};
+    LevelSeries series = {.kind = SERIES_SHARE,
+                          .points = points,
+                          .count = count,
+                          .evidence = RECOVERY_EVIDENCE,
+                          .is_independent = true};
+    size_t calm = latest_change(&series);
+    bool recovers =
+        calm > 0 && seconds_between(tries[calm - 1]->finished_at, now) >= SHORTEST_CALM_S &&
+        series_level(&series, calm, count) < fmin(series_level(&series, 0, calm) / 4, CALM_SHARE);
+    free(points);
+    return recovers;
 }
 
 const char *note_recovery(FindingDraft *draft, bool recovering)
@@ -67,8 +59,62 @@ void name_latest_failures(FindingDraft *draft, const ActorNotes *notes)
     for (size_t i = notes->tries.count; i-- > 0 && draft->job_count < NAMED_JOBS;)
         if (notes->tries.items[i]->failed)
             name_job(draft, uuid_to_text(&notes->tries.items[i]->job).text);
-    EACH (const Clue *const, clue, notes->old_failures)
-        name_job(draft, (*clue)->id);
+    EACH (const WaitingGroup *const, group, notes->groups)
+        if ((*group)->delay == DELAY_RETRY && (*group)->most_tried_job)
+            name_job(draft, (*group)->most_tried_job);
+}
+
+static void add_failed_series(const Entry *entry, void *context)
+{
+    FailedJobs *failed = context;
+    Totals totals = {0};
+    entry_add_to(entry, &totals, failed->from, INSTANT_FUTURE, &(Measures){0});
+    double count = failed->count_of(&entry->series, &totals);
+    if (count == 0)
+        return;
+    Builder *builder = failed->builder;
+    job_count_add_from(builder, &failed->jobs, queue_row(builder, entry->series.queue), count,
+                       totals.first_failed_at);
+    failed->retries += (double)(totals.retries - totals.retries_to_succeed);
+    failed->interrupted += (double)totals.interrupted;
+    if (totals.last_failed_at > failed->last_at) {
+        failed->last_at = totals.last_failed_at;
+        failed->error_class = entry->series.error_class;
+    }
+    if (entry->is_digest)
+        name_job(failed->draft, uuid_to_text(&totals.last_failed_job).text);
+    for (Reader in = entry->body; !entry->is_digest && in.size > 0;) {
+        Finish job = finish_unpack(&in, entry->base);
+        Totals one = {0};
+        totals_add_job(&one, &job, &(Measures){0});
+        if (job.at >= failed->from && failed->count_of(&entry->series, &one) > 0)
+            name_job(failed->draft, uuid_to_text(&job.id).text);
+    }
+}
+
+Point share_of_failures(const BaselineStep *step)
+{
+    return (Point){step->failed, step->failed + step->succeeded};
+}
+
+double count_failed_runs(const Series *series, const Totals *totals)
+{
+    return text_equal(series->error_class, EXPIRED_ERROR)
+               ? 0
+               : (double)totals->outcomes[OUTCOME_FAILED];
+}
+
+FailedJobs failed_jobs_since(const RuleContext *context, Instant from, JobCounter *count_of,
+                             FindingDraft *draft)
+{
+    FailedJobs failed = {.builder = context->builder,
+                         .from = from,
+                         .count_of = count_of,
+                         .draft = draft,
+                         .last_at = INSTANT_NONE};
+    baseline_visit(actor_baseline(context->builder, context->subject->key), from, INSTANT_FUTURE,
+                   add_failed_series, &failed);
+    return failed;
 }
 
 bool fails_by_crashing(Builder *builder, const FindingRow *cause, const FindingRow *actor_effect)

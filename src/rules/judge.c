@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "rules/fold.h"
+#include "rules/marks.h"
+#include "rules/preceding.h"
 #include "rules/track.h"
 
 static int compare_worst_first(const void *a, const void *b)
@@ -21,70 +23,19 @@ static int compare_worst_first(const void *a, const void *b)
     return order ? order : strcmp(left->row.key, right->row.key);
 }
 
-static void mark(Row *row, const Row *like)
-{
-    if (row && like && like->severity > row->severity) {
-        row->mark = like->mark;
-        row->severity = like->severity;
-    }
-}
-
-static void mark_rows(Snapshot *snapshot)
-{
-    /* A queue's own findings go first, so that they name it when severities tie. */
-    for (int pass = 0; pass < 2; pass++) {
-        EACH_ROW (const FindingRow, finding, snapshot, TABLE_FINDINGS) {
-            TableId subjects = rule_named(finding->kind)->subjects;
-            if (finding->muted == FLAG_YES)
-                continue;
-            if (pass == 0)
-                mark(snapshot_find(snapshot, subjects, finding->subject_id), &finding->row);
-            for (size_t i = 0; pass == 1 && i < finding->queues.count; i++)
-                mark(snapshot_find(snapshot, TABLE_QUEUES, finding->queues.items[i]),
-                     &finding->row);
-        }
-    }
-    EACH_ROW (Row, row, snapshot, TABLE_CAPACITY)
-        mark(row, snapshot_find(snapshot, TABLE_QUEUES, row->queue));
-    EACH_ROW (Row, row, snapshot, TABLE_WAITS)
-        mark(row, snapshot_find(snapshot, TABLE_QUEUES, row->queue));
-    EACH_ROW (Row, row, snapshot, TABLE_ACTOR_WAITS)
-        mark(row, snapshot_find(snapshot, TABLE_ACTORS, row->actor));
-}
-
-static void mark_failures(const Builder *builder, Row *row, bool is_failing)
-{
-    for (size_t i = 0; is_failing && i < RULE_COUNT; i++)
-        if (rules[i]->marks_failures)
-            mark(row, (const Row *)standing_finding(builder, rules[i], row->actor));
-}
-
-/* A finding about a host marks its workers, and a job keeps the host of a worker that is gone. */
-static void mark_hosts(const Builder *builder, const KnownWorkers *known_workers)
-{
-    EACH_ROW (WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
-        for (size_t i = 0; i < RULE_COUNT; i++)
-            if (rules[i]->subjects == TABLE_WORKERS && rules[i]->test_once)
-                mark(&worker->row,
-                     (const Row *)standing_finding(builder, rules[i], worker->hostname));
-    EACH_ROW (RunningRow, job, builder->snapshot, TABLE_RUNNING) {
-        const KnownWorker *worker =
-            job->hostname ? NULL : known_workers_find(known_workers, job->worker_id);
-        if (worker)
-            job->hostname = arena_string(&builder->snapshot->arena, worker->hostname);
-    }
-}
-
 static void run_rules(Builder *builder, const EventLog *event_log)
 {
     RuleContext context = {.builder = builder,
-                           .known = &event_log->findings[builder->snapshot->window],
+                           .known = &event_log->findings,
                            .known_workers = &event_log->known_workers};
     for (size_t i = 0; i < RULE_COUNT; i++) {
         const Rule *rule = context.rule = rules[i];
+        context.fleet = fleet_row(builder);
+        const char *error = snapshot_error(builder->snapshot, rule->needs);
+        if (error)
+            cannot_tell(&context, error);
         if (!builder_has(builder, rule->needs))
             continue;
-        context.fleet = fleet_row(builder);
         if (rule->test_once)
             rule->test_once(&context);
         if (!rule->test)
@@ -113,36 +64,34 @@ static void take_commands_from_remedies(Snapshot *snapshot)
     }
 }
 
-static void judge(Builder *builder, EventLog *event_log)
+Snapshot *judge_snapshot(const Inputs *inputs, EventLog *event_log)
 {
-    Snapshot *snapshot = builder->snapshot;
-    run_rules(builder, event_log);
-    hold_flapping_findings(event_log, builder);
+    EventLog no_log = {0};
+    EventLog *log = event_log ? event_log : &no_log;
+    Builder builder = build_rows(inputs, WINDOW_1H);
+    Snapshot *snapshot = builder.snapshot;
+    run_rules(&builder, log);
+    hold_flapping_findings(log, &builder);
     rank_findings(snapshot);
-    fold_findings(builder);
+    fold_findings(&builder);
     take_commands_from_remedies(snapshot);
     rank_findings(snapshot);
-    mark_rows(snapshot);
-    mark_hosts(builder, &event_log->known_workers);
-    EACH_ROW (FailureRow, row, snapshot, TABLE_FAILURES)
-        mark_failures(builder, &row->row, row->recent_failures > 0 || row->retrying > 0);
-    EACH_ROW (ErrorRow, row, snapshot, TABLE_ERRORS)
-        mark_failures(builder, &row->row, row->recent_attempts > 0 || row->retrying > 0);
-    if (builder->lookups) {
-        snapshot->errors[PART_LOOKUPS] =
-            builder_keep(builder, lookups_error(builder->lookups, builder->now));
-        event_log->awaits_lookups = lookups_are_open(builder->lookups);
-    }
+    if (event_log)
+        track_findings(event_log, snapshot);
+    name_preceding_changes(&builder, log);
+    mark_findings(&builder, &log->known_workers);
+    builder_free(&builder);
+    return snapshot;
 }
 
-Snapshot *judge_snapshot(const Inputs *inputs, RuleOptions options)
+Snapshot *snapshot_for_window(const Inputs *inputs, Window window, Snapshot *judged,
+                              const EventLog *event_log)
 {
-    Builder builder = build_rows(inputs, options.window, options.lookups);
-    judge(&builder, options.event_log ? options.event_log : &(EventLog){0});
-    if (options.event_log)
-        track_findings(options.event_log, builder.snapshot, options.logs_changes);
-    if (options.wants_three_spans)
-        *options.wants_three_spans = builder.wants_three_spans;
+    if (window == judged->window)
+        return snapshot_retain(judged);
+    Builder builder = build_rows(inputs, window);
+    snapshot_take_verdicts(builder.snapshot, judged);
+    mark_findings(&builder, event_log ? &event_log->known_workers : &(KnownWorkers){0});
     builder_free(&builder);
     return builder.snapshot;
 }

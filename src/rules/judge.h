@@ -1,16 +1,11 @@
-/* Makes a snapshot, runs the rules on it, ranks and folds the findings, and marks the rows. */
+/* Runs the rules once for an instant, and makes each window's snapshot with their findings. */
 #pragma once
 
 #include "analysis/build.h"
 #include "rules/event_log.h"
 
-typedef struct {
-    Window window;
-    EventLog *event_log; /* NULL for a snapshot that follows no other */
-    Lookups *lookups;    /* NULL where nothing can be looked up */
-    bool logs_changes;
-    bool *wants_three_spans; /* if given, set when a verdict depends on the two earlier windows */
-} RuleOptions;
-
-/* Returns it without events. */
-Snapshot *judge_snapshot(const Inputs *inputs, RuleOptions options);
+/* The snapshot of the last hour, without events. The log is NULL unless it follows another one. */
+Snapshot *judge_snapshot(const Inputs *inputs, EventLog *event_log);
+/* A new reference to a window's tables, with the findings of a snapshot that was judged. */
+Snapshot *snapshot_for_window(const Inputs *inputs, Window window, Snapshot *judged,
+                              const EventLog *event_log);

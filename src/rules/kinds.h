@@ -22,8 +22,10 @@
     KIND(backlog_full)                                                                             \
     KIND(snooze_loop)                                                                              \
     KIND(not_claiming)                                                                             \
+    KIND(arrivals_surge)                                                                           \
     KIND(slowdown)                                                                                 \
     KIND(hog)                                                                                      \
+    KIND(jobs_expiring)                                                                            \
     KIND(rate_limited)                                                                             \
     KIND(saturated_actor)                                                                          \
     KIND(starved)                                                                                  \
@@ -36,7 +38,9 @@
     KIND(cron_failing)                                                                             \
     KIND(failing_actor)                                                                            \
     KIND(stuck_workflow)                                                                           \
+    KIND(failure_rise)                                                                             \
     KIND(jobs_lost)                                                                                \
+    KIND(far_future)                                                                               \
     KIND(arrivals_stopped)                                                                         \
     KIND(vacuum_blocked)                                                                           \
     KIND(cron_lag)                                                                                 \

@@ -68,11 +68,6 @@ const char *rule_printf(const RuleContext *context, const char *format, ...)
     return kept;
 }
 
-const char *at_least(double clues)
-{
-    return clues >= MOST_CLUES ? "at least " : "";
-}
-
 static const char *subject_name(const RuleContext *context)
 {
     switch (context->rule->subjects) {
@@ -126,6 +121,12 @@ FindingRow *raise_finding(const RuleContext *context, FindingDraft draft, const 
     va_start(arguments, format);
     buffer_vprintf(&evidence, format, arguments);
     va_end(arguments);
+    if (draft.is_as_usual) {
+        buffer_add(&evidence, ", as usual");
+        draft.severity = SEVERITY_INFO;
+        draft.action = "nothing to do unless it gets worse than it usually does";
+        draft.command = (Command){0};
+    }
 
     bool added = false;
     const char *subject_id =
@@ -155,6 +156,33 @@ FindingRow *raise_finding(const RuleContext *context, FindingDraft draft, const 
         (FindingBasis){.jobs = draft.jobs ? draft.jobs->count : 0, .host = draft.host};
     buffer_free(&evidence);
     return finding;
+}
+
+void cannot_tell(const RuleContext *context, const char *reason)
+{
+    Builder *builder = context->builder;
+    const char *kind = context->rule->name;
+    const char *subject =
+        context->subject == &fleet_row(builder)->row ? "fleet" : subject_name(context);
+    if (policy_mutes(builder->policy, kind, subject) ||
+        policy_mutes(builder->policy, kind, context->subject->queue))
+        return;
+    UnjudgedRow *row = snapshot_obtain_joined(
+        builder->snapshot, TABLE_UNJUDGED, (const char *const[3]){kind, subject}, &(bool){false});
+    row->kind = kind;
+    row->subject = subject;
+    row->reason = builder_keep(builder, reason);
+    row->row.queue = context->subject->queue;
+    row->row.actor = context->subject->actor;
+}
+
+const Baseline *need_baseline(const RuleContext *context)
+{
+    const Baseline *baseline = actor_baseline(context->builder, context->subject->actor);
+    if (baseline->state != BASELINE_UNREAD)
+        return baseline;
+    cannot_tell(context, "its earlier jobs have not been read yet");
+    return NULL;
 }
 
 const FindingBasis *basis_of(const Builder *builder, const FindingRow *finding)

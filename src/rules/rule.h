@@ -40,9 +40,9 @@ typedef struct {
     const Map *known; /* a KnownFinding by key; like the roster, empty for a first snapshot */
     const KnownWorkers *known_workers;
     union {
-        Row *subject;
+        const Row *subject;
         const FleetRow *fleet;
-        QueueRow *queue;
+        const QueueRow *queue;
         const ActorRow *actor;
         const WorkerRow *worker;
         const ScheduleRow *schedule;
@@ -88,6 +88,7 @@ typedef struct {
     const char *subject; /* with subject_id, for another subject than the trial's row */
     const char *subject_id;
     const char *host;
+    bool is_as_usual; /* which makes it info */
 } FindingDraft;
 
 /* What a finding rests on, for the conditions of explanations. */
@@ -99,13 +100,15 @@ typedef struct {
 /* Keeps the first few, once each. */
 void name_job(FindingDraft *draft, const char *id);
 const char *rule_printf(const RuleContext *context, const char *format, ...) PRINTF_LIKE(2);
-/* "at least ", if a lookup stops at so many clues. */
-const char *at_least(double clues);
 const FindingBasis *basis_of(const Builder *builder, const FindingRow *finding);
 
 /* The format makes the evidence. */
 PRINTF_LIKE(3)
 FindingRow *raise_finding(const RuleContext *context, FindingDraft draft, const char *format, ...);
+/* Lists the subject as one that this rule cannot decide, so that the status is no plain OK. */
+void cannot_tell(const RuleContext *context, const char *reason);
+/* The baseline of the context's actor. If it is unread, this cannot tell and returns NULL. */
+const Baseline *need_baseline(const RuleContext *context);
 /* Of a rule that is earlier in the list. NULL if it is muted, so that it suppresses nothing. */
 const FindingRow *standing_finding(const Builder *builder, const Rule *rule,
                                    const char *subject_id);

@@ -14,18 +14,22 @@ libtaskqtop_a_SOURCES += \
 	src/rules/kinds.c \
 	src/rules/kinds.h \
 	src/rules/kinds/arrivals_stopped.c \
+	src/rules/kinds/arrivals_surge.c \
 	src/rules/kinds/backlog_full.c \
 	src/rules/kinds/bad_worker.c \
 	src/rules/kinds/cron_failing.c \
 	src/rules/kinds/cron_lag.c \
 	src/rules/kinds/expired_lease.c \
 	src/rules/kinds/failing_actor.c \
+	src/rules/kinds/failure_rise.c \
 	src/rules/kinds/failure_storm.c \
+	src/rules/kinds/far_future.c \
 	src/rules/kinds/fleet_down.c \
 	src/rules/kinds/ghost_worker.c \
 	src/rules/kinds/hog.c \
 	src/rules/kinds/hung_job.c \
 	src/rules/kinds/idle_worker.c \
+	src/rules/kinds/jobs_expiring.c \
 	src/rules/kinds/jobs_lost.c \
 	src/rules/kinds/no_leader.c \
 	src/rules/kinds/not_claiming.c \
@@ -53,9 +57,15 @@ libtaskqtop_a_SOURCES += \
 	src/rules/kinds/worker_restarts.c \
 	src/rules/known_workers.c \
 	src/rules/known_workers.h \
+	src/rules/marks.c \
+	src/rules/marks.h \
 	src/rules/policy.c \
 	src/rules/policy.h \
+	src/rules/preceding.c \
+	src/rules/preceding.h \
 	src/rules/rule.c \
 	src/rules/rule.h \
 	src/rules/track.c \
-	src/rules/track.h
+	src/rules/track.h \
+	src/rules/usual.c \
+	src/rules/usual.h

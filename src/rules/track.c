@@ -14,10 +14,14 @@ static void remember(Map *findings, const char *key, KnownFinding finding)
     *(KnownFinding *)map_obtain_text(findings, key, sizeof finding) = finding;
 }
 
-static bool is_settled(const Rule *rule, const Snapshot *snapshot)
+/* Whether the rule had what it needs to find the subject, or to find it sound. */
+static bool is_settled(const Rule *rule, const char *subject, const Snapshot *snapshot)
 {
-    return rule_is_judged(rule, snapshot) &&
-           !(rule == &rule_overprovisioned && snapshot->awaits_earlier_windows);
+    Buffer key = {0};
+    buffer_printf(&key, "%s" KEY_SEPARATOR "%s", rule->name, subject);
+    bool is_unjudged = snapshot_find(snapshot, TABLE_UNJUDGED, key.bytes) != NULL;
+    buffer_free(&key);
+    return rule_is_judged(rule, snapshot) && !is_unjudged;
 }
 
 static void hold(Builder *builder, const KnownFinding *known)
@@ -42,11 +46,11 @@ static void hold(Builder *builder, const KnownFinding *known)
 
 void hold_flapping_findings(EventLog *event_log, Builder *builder)
 {
-    EACH (const MapEntry, entry, event_log->findings[builder->snapshot->window].entries) {
+    EACH (const MapEntry, entry, event_log->findings.entries) {
         KnownFinding *known = entry->record;
         known->is_held = known->has_returned && known->severity >= SEVERITY_WARNING &&
                          known->seen_at > builder->now - HOLD_FOR &&
-                         is_settled(known->rule, builder->snapshot) &&
+                         is_settled(known->rule, known->subject, builder->snapshot) &&
                          !snapshot_find(builder->snapshot, TABLE_FINDINGS, entry->key);
         if (known->is_held)
             hold(builder, known);
@@ -90,16 +94,15 @@ static KnownFinding follow(FindingRow *finding, const KnownFinding *known, Insta
     };
 }
 
-static void note_departures(EventLog *event_log, const Snapshot *snapshot, Map *after,
-                            bool log_changes)
+static void note_departures(EventLog *event_log, const Snapshot *snapshot, Map *after)
 {
     Instant now = snapshot->taken_at;
-    EACH (const MapEntry, entry, event_log->findings[snapshot->window].entries) {
+    EACH (const MapEntry, entry, event_log->findings.entries) {
         KnownFinding *known = entry->record;
         if (map_find_text(after, entry->key))
             continue;
-        if (is_settled(known->rule, snapshot)) {
-            if (log_changes && known->severity != SEVERITY_NONE)
+        if (is_settled(known->rule, known->subject, snapshot)) {
+            if (known->severity != SEVERITY_NONE)
                 event_log_add(event_log, now, SEVERITY_NONE, "cleared", known->queue,
                               "%s %s, after %s", known->rule->name, known->subject,
                               format_duration(seconds_between(known->since, now)).text);
@@ -110,12 +113,12 @@ static void note_departures(EventLog *event_log, const Snapshot *snapshot, Map *
     }
 }
 
-void track_findings(EventLog *event_log, Snapshot *snapshot, bool log_changes)
+void track_findings(EventLog *event_log, Snapshot *snapshot)
 {
-    Map *before = &event_log->findings[snapshot->window];
+    Map *before = &event_log->findings;
     Map after = {0};
     Instant now = snapshot->taken_at;
-    Instant *judged_at = event_log->judged_at[snapshot->window];
+    Instant *judged_at = event_log->judged_at;
     /* Mildest first, so that the worst are the newest and stay in the log longest. */
     const Table *table = &snapshot->tables[TABLE_FINDINGS];
     for (size_t i = table->rows.count; i-- > 0;) {
@@ -123,16 +126,18 @@ void track_findings(EventLog *event_log, Snapshot *snapshot, bool log_changes)
         const KnownFinding *known = map_find_text(before, finding->row.key);
         const Rule *rule = rule_named(finding->kind);
         KnownFinding next = follow(finding, known, judged_at[rule_rank(rule)], now);
-        if (!is_settled(rule, snapshot))
+        if (!rule_is_judged(rule, snapshot))
             continue;
         remember(&after, finding->row.key, next);
-        if (log_changes && (!known || known->severity != next.severity))
+        if (!known || known->severity != next.severity)
             log_raised(event_log, now, finding);
     }
-    note_departures(event_log, snapshot, &after, log_changes);
-    /* While a lookup is open, a rule may have kept silent only for want of its answer. */
-    for (size_t i = 0; !event_log->awaits_lookups && i < RULE_COUNT; i++)
-        if (is_settled(rules[i], snapshot))
+    note_departures(event_log, snapshot, &after);
+    bool had_doubt[RULE_COUNT] = {0};
+    EACH_ROW (const UnjudgedRow, row, snapshot, TABLE_UNJUDGED)
+        had_doubt[rule_rank(rule_named(row->kind))] = true;
+    for (size_t i = 0; i < RULE_COUNT; i++)
+        if (rule_is_judged(rules[i], snapshot) && !had_doubt[i])
             judged_at[i] = now;
     map_free(before);
     *before = after;

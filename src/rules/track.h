@@ -5,5 +5,5 @@
 
 /* Raises again each finding that has come and gone before, and was seen only just now. */
 void hold_flapping_findings(EventLog *event_log, Builder *builder);
-/* Corrects each finding's age by what was watched. Logs changes if asked. */
-void track_findings(EventLog *event_log, Snapshot *snapshot, bool log_changes);
+/* Corrects each finding's age by what was watched. It also logs what changed. */
+void track_findings(EventLog *event_log, Snapshot *snapshot);

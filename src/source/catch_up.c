@@ -43,7 +43,7 @@ static bool may_run(CatchUp *work, const Slice *slice)
     if (slice->urgent)
         return true;
     if (slice->is_for_baselines &&
-        (work->facts->errors[PART_LOOKUPS] || (isinf(work->deadline) && !is_within_burst(work))))
+        (work->facts->errors[PART_EARLIER] || (isinf(work->deadline) && !is_within_burst(work))))
         return false;
     bool may = !work->did_optional_work || ledger_server_seconds(work->ledger) < work->deadline;
     work->did_optional_work = true;
@@ -168,7 +168,7 @@ bool catch_up_finish(CatchUp *work)
         errors[PART_FIRES] = errors[PART_FINISHED];
     if (!errors[PART_BUSY])
         errors[PART_BUSY] = errors[PART_RECENT];
-    bool has_unread = is_workable(work, STREAM_JOBS) && !errors[PART_LOOKUPS] &&
+    bool has_unread = is_workable(work, STREAM_JOBS) && !errors[PART_EARLIER] &&
                       is_within_burst(work) && read_plan_lacks_baselines(work->history);
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
         has_unread |= is_workable(work, stream) && read_plan_has_unread(work->history, stream);

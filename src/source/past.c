@@ -115,6 +115,7 @@ static void read_stretches(PastReader *past, Ledger *ledger, double until)
 static Snapshot *judge(const PastReader *past, const Policy *policy)
 {
     Facts facts = past->facts;
+    facts.occasional = &facts;
     if (past->unread.count > 0) {
         facts.errors[PART_WAITING] = "still being read";
         facts.waiting.count = facts.running.count = 0;
@@ -125,7 +126,9 @@ static Snapshot *judge(const PastReader *past, const Policy *policy)
     baselines_update(&baselines, &past->history);
     Inputs inputs = {
         .facts = &facts, .history = &past->history, .baselines = &baselines, .policy = policy};
-    Snapshot *snapshot = judge_snapshot(&inputs, (RuleOptions){.window = past->window});
+    Snapshot *judged = judge_snapshot(&inputs, NULL);
+    Snapshot *snapshot = snapshot_for_window(&inputs, past->window, judged, NULL);
+    snapshot_release(judged);
     baselines_free(&baselines);
     limit_rows(snapshot, policy->row_limit);
     return snapshot;

@@ -1,7 +1,6 @@
 #include "source/watcher.h"
 
 #include "ledger/read_backlog.h"
-#include "ledger/read_lookups.h"
 #include "ledger/read_present.h"
 #include "model/limit.h"
 #include "rules/judge.h"
@@ -14,7 +13,7 @@
 enum { HISTORY_PER_PRESENT = 4, BUDGETS_WHILE_LOADING = 3 };
 
 /* Rows in one snapshot. Past it, the windows that nobody looks at would take tens of megabytes. */
-enum { CROWD = 10000 };
+enum { MOST_ROWS_OF_IDLE_WINDOWS = 10000 };
 
 Watcher watcher_new(Ledger *ledger, const Policy *policy, size_t exact_limit)
 {
@@ -36,8 +35,7 @@ static void forget_what_was_read(Watcher *watcher)
     baselines_free(&watcher->baselines);
     history_forget(&watcher->history);
     cache_start_over(&watcher->cache);
-    lookups_free(&watcher->lookups);
-    watcher->has_looked_up = false;
+    occasional_free(&watcher->occasional);
 }
 
 void watcher_forget(Watcher *watcher)
@@ -80,51 +78,44 @@ static size_t rows_in(const Snapshot *snapshot)
     return rows;
 }
 
-/*
- * An incident that is already under way shows only once the rules' first questions are answered.
- * A later question is about a suspect that has just appeared, and costs it one refresh.
- */
-static void note_open_lookups(Watcher *watcher)
+/* A weekly or monthly job has too few runs in the usual baseline to tell whether it hangs. */
+static bool wants_long_baseline(const Watcher *watcher, const Facts *facts)
 {
-    bool are_open = lookups_are_open(&watcher->lookups);
-    watcher->loading |= are_open;
-    for (Window window = 0; !watcher->has_looked_up && window < WINDOW_COUNT; window++)
-        if (are_open && watcher->snapshots[window])
-            watcher->snapshots[window]->loading |= NEEDS(LOOKUPS);
-    /* Rules that wait for the history have not asked yet. */
-    watcher->has_looked_up |= !watcher->loading;
+    EACH (const RunningJob, job, facts->running) {
+        const Baseline *baseline = baseline_of_actor(&watcher->baselines, job->actor);
+        if (baseline->state != BASELINE_UNREAD && baseline->runs < FEWEST_RUNS &&
+            !job->is_flow_root &&
+            seconds_between(job->started_at, facts->now) >
+                policy_value(watcher->policy, &held_seconds))
+            return true;
+    }
+    return false;
 }
 
-static void make_snapshots(Watcher *watcher, const Facts *facts, Window chosen)
+static void make_snapshots(Watcher *watcher, const Facts *facts)
 {
     event_log_note_facts(&watcher->event_log, facts);
     baselines_update(&watcher->baselines, &watcher->history);
+    if (!watcher->needs.long_baseline && wants_long_baseline(watcher, facts))
+        watcher->loading = watcher->needs.long_baseline = true;
     Inputs inputs = {.facts = facts,
                      .history = &watcher->history,
                      .baselines = &watcher->baselines,
                      .policy = watcher->policy};
-    for (Window window = 0; window < WINDOW_COUNT; window++) {
+    Snapshot *judged = judge_snapshot(&inputs, &watcher->event_log);
+    /* The judged one goes last, so that the others copy all of its findings. */
+    for (Window window = WINDOW_COUNT; window-- > 0;) {
         snapshot_release(watcher->snapshots[window]);
         watcher->snapshots[window] = NULL;
         if (!needs_window(&watcher->needs, window))
             continue;
-        bool wants_three_spans = false;
-        Snapshot *snapshot =
-            judge_snapshot(&inputs, (RuleOptions){.window = window,
-                                                  .event_log = &watcher->event_log,
-                                                  .lookups = &watcher->lookups,
-                                                  .logs_changes = window == chosen,
-                                                  .wants_three_spans = &wants_three_spans});
-        if (wants_three_spans && !watcher->needs.three_spans[window])
-            watcher->loading = watcher->needs.three_spans[window] = true;
-        watcher->needs.only_chosen |= rows_in(snapshot) > CROWD;
+        Snapshot *snapshot = snapshot_for_window(&inputs, window, judged, &watcher->event_log);
+        watcher->needs.only_chosen |= rows_in(snapshot) > MOST_ROWS_OF_IDLE_WINDOWS;
         limit_rows(snapshot, watcher->policy->row_limit);
+        event_log_copy_events(&watcher->event_log, snapshot);
         watcher->snapshots[window] = snapshot;
     }
-    for (Window window = 0; window < WINDOW_COUNT; window++)
-        if (watcher->snapshots[window])
-            event_log_copy_events(&watcher->event_log, watcher->snapshots[window]);
-    note_open_lookups(watcher);
+    snapshot_release(judged);
 }
 
 /* Returns whether the history now needs more. */
@@ -153,10 +144,7 @@ static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
     watcher->needs.compare = refresh->compare;
     ledger_read_backlog(ledger, facts);
     ledger_read_present(ledger, watcher->needs.widest, facts);
-    if (refresh->present_only)
-        lookups_begin(&watcher->lookups, facts->now);
-    else
-        ledger_read_lookups(ledger, &watcher->lookups, facts->now);
+    ledger_read_occasional(ledger, &watcher->occasional, facts->now);
     if (!watcher->knows_needs) {
         ledger_send(ledger);
         learn_needs(watcher, facts);
@@ -191,7 +179,8 @@ Trouble watcher_refresh(Watcher *watcher, const Refresh *refresh)
     if (!trouble) {
         watcher->busy_s = MAX(busy_s, 0);
         watcher->present_s = MIN(ledger_facts_seconds(watcher->ledger), watcher->busy_s);
-        make_snapshots(watcher, &facts, refresh->window);
+        occasional_share(&watcher->occasional, &facts);
+        make_snapshots(watcher, &facts);
         cache_save_if_due(&watcher->cache, &watcher->history, watcher->loading);
     }
     facts_free(&facts);

@@ -3,7 +3,7 @@
 
 #include "analysis/build.h"
 #include "ledger/ledger.h"
-#include "model/lookups.h"
+#include "ledger/read_occasional.h"
 #include "rules/event_log.h"
 #include "source/cache.h"
 
@@ -16,8 +16,7 @@ typedef struct {
     Needs needs;
     bool knows_needs; /* those that depend on the present */
     EventLog event_log;
-    Lookups lookups;
-    bool has_looked_up; /* all that the first whole refresh needed */
+    OccasionalFacts occasional;
     Identity identity;
     Instant now; /* of the last refresh, or none */
 

@@ -66,6 +66,9 @@ Health health_of(const Snapshot *snapshot, Scope scope)
         health.causes[(*row)->severity] += !cause || *cause < (*row)->severity;
         health.worst = MAX(health.worst, (*row)->severity);
     }
+    Listing unjudged = listing_make(snapshot, &unjudged_panel, &(Selection){.scope = scope});
+    health.unjudged = unjudged.rows.count + snapshot->tables[TABLE_UNJUDGED].omitted;
+    listing_free(&unjudged);
     map_free(&listed);
     listing_free(&findings);
     return health;
@@ -79,6 +82,8 @@ static void describe_counts(const Health *health, Buffer *out)
             buffer_printf(out, "%s%zu %s%s", out->size ? ", " : "", count, severity_names[severity],
                           severity == SEVERITY_WARNING && count > 1 ? "s" : "");
     }
+    if (health->unjudged > 0 && !health->doubt)
+        buffer_printf(out, "%s%zu not judged", out->size ? ", " : "", health->unjudged);
     if (health->muted > 0)
         buffer_printf(out, "%s%zu muted", out->size ? ", " : "", health->muted);
 }
@@ -114,7 +119,9 @@ const char *health_word(const Health *health)
         return "CRITICAL";
     if (health->doubt)
         return "UNKNOWN";
-    return health->worst == SEVERITY_WARNING ? "WARNING" : "OK";
+    if (health->worst == SEVERITY_WARNING)
+        return "WARNING";
+    return health->unjudged > 0 ? "UNKNOWN" : "OK";
 }
 
 const CapacityRow *slowest_queue(const Snapshot *snapshot)

@@ -18,6 +18,7 @@ typedef struct {
     size_t by_severity[SEVERITY_COUNT]; /* not counting the muted */
     size_t causes[SEVERITY_COUNT];      /* of those, the ones that no other among them explains */
     size_t muted;
+    size_t unjudged; /* cases that a rule could not decide, which keep the status from OK */
     Severity worst;
     const FindingRow *first; /* the cause that leads the list, or NULL */
     Doubt doubt;

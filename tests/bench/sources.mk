@@ -6,6 +6,5 @@ test_data += \
 	tests/bench/on_demand.sh \
 	tests/bench/outputs.sh \
 	tests/bench/release.sh \
-	tests/bench/rules.sh \
 	tests/bench/run.sh \
 	tests/bench/screens.sh

@@ -1,5 +1,6 @@
 database_tests += \
 	tests/db/backlog.test \
+	tests/db/baselines.test \
 	tests/db/cache.test \
 	tests/db/commands.test \
 	tests/db/connecting.test \
@@ -14,7 +15,6 @@ database_tests += \
 	tests/db/incremental.test \
 	tests/db/job_wait.test \
 	tests/db/jobs.test \
-	tests/db/lookups.test \
 	tests/db/masses.test \
 	tests/db/outputs.test \
 	tests/db/passwords.test \

@@ -179,6 +179,7 @@ Snapshot *fleet_snapshot(const Fleet *fleet, const Policy *policy, EventLog *eve
     FleetJobList jobs = {0};
     Facts facts = facts_of(fleet, &jobs);
     History history = fleet_history(&facts, &jobs, fleet->window);
+    facts.occasional = &facts;
     if (fleet->adjust)
         fleet->adjust(&facts);
     if (event_log)
@@ -190,9 +191,9 @@ Snapshot *fleet_snapshot(const Fleet *fleet, const Policy *policy, EventLog *eve
                      .history = &history,
                      .baselines = &baselines,
                      .policy = policy ? policy : &standard};
-    Snapshot *snapshot = judge_snapshot(
-        &inputs,
-        (RuleOptions){.window = fleet->window, .event_log = event_log, .logs_changes = true});
+    Snapshot *judged = judge_snapshot(&inputs, event_log);
+    Snapshot *snapshot = snapshot_for_window(&inputs, fleet->window, judged, event_log);
+    snapshot_release(judged);
     if (event_log)
         event_log_copy_events(event_log, snapshot);
     baselines_free(&baselines);

@@ -73,7 +73,7 @@ static const Case CASES[] = {
     {"paused_actor:a:info",
      {.actors = {{"a", .cap = PAUSED}}, .workers = {{2}}, .jobs = {TRAFFIC, {PENDING, 900, 9000}}}},
 
-    {"", SERVED({SUCCEEDED, 9, 9}, {FAILED, 10, 9})},
+    {"failure_rise:a:warning", SERVED({SUCCEEDED, 9, 9}, {FAILED, 10, 9})},
     {"", SERVED({SUCCEEDED, 17, 9}, {FAILED, 4, 9})},
     {"failure_storm:a:warning", SERVED({SUCCEEDED, 16, 9}, {FAILED, 4, 9})},
     {"failure_storm:a:warning", SERVED({SUCCEEDED, 11, 300}, {FAILED, 10, 300})},

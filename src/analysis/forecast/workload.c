@@ -146,8 +146,7 @@ static void add_attempt(ForecastInput *input, const Attempt *attempt)
         return;
     Workload *workload = workload_of(input, attempt->queue, actor, attempt->routed);
     /* A job that expired had arrived, but never took a slot. */
-    bool has_expired =
-        !attempt->work.worker && text_equal(attempt->error_class, "DeadlineExceeded");
+    bool has_expired = attempt_has_expired(attempt);
     if (has_expired)
         counts_add(&workload->arrivals, seconds_between(attempt->scheduled_at, input->now),
                    attempt->count);

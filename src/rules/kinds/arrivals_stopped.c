@@ -1,115 +1,116 @@
 #include "rules/kinds.h"
 
+#include "history/sampling.h"
+#include "rules/usual.h"
+
 static const Threshold silence_seconds = {
     "silence_seconds", 300, .help = "the shortest silence that can be a stopped stream"};
 
 /* A random stream is silent for that many of its gaps once in 3 million times. */
-enum { MISSED_JOBS = 15, JOBS_PER_PROBE = 10, PROBES_TODAY = 12, PROBES_A_DAY = 6 };
-
-/* Evenings do not begin on the minute, so other days must have gone on for this much longer. */
-#define WELL_PAST (30 * MINUTE)
+enum { MISSED_JOBS = 15, JOBS_PER_STEP = 10, STEPS_TODAY = 12, STEPS_A_DAY = 6 };
 
 typedef struct {
     Instant stopped_at;
+    bool is_earlier; /* than that, at a time that the samples do not cover */
     double per_second;
-} Flowing;
+    int64_t step; /* in which it nearly always has a job */
+} ArrivalStream;
 
-static Flowing last_flow(const RuleContext *context)
+static Point finished_jobs(const BaselineStep *step)
 {
-    Builder *builder = context->builder;
-    const Totals *hour = hour_totals(builder, context->subject->key);
-    if (hour && hour->outcomes[OUTCOME_SUCCEEDED] >= JOBS_PER_PROBE) {
-        Instant last =
-            MAX(hour->last_succeeded_at, totals_failures(hour) > 0 ? hour->last_failed_at : 0);
-        return (Flowing){last, ratio_of((double)totals_finished(hour),
-                                        seconds_between(builder->now - HOUR, last))};
+    return (Point){step->succeeded + step->failed, 1};
+}
+
+static ArrivalStream last_stream(const Builder *builder, const Baseline *baseline)
+{
+    ArrivalStream stream = {.is_earlier =
+                                baseline->is_sampled && baseline->last_at < builder->now - HOUR};
+    stream.stopped_at = stream.is_earlier ? builder->now - HOUR : baseline->last_at;
+    Instant end = stream.is_earlier ? builder->now - DAY + SAMPLE_MARGIN : stream.stopped_at;
+    Instant start = MAX(end - HOUR, baseline->first_at);
+    if (baseline->is_sampled && !stream.is_earlier)
+        start = MAX(start, builder->now - HOUR);
+    double jobs = 0;
+    if (end > start &&
+        measure_between(baseline, finished_jobs, start, end + 1).amount >= JOBS_PER_STEP)
+        baseline_arrivals(builder->baselines, baseline, start, end - start, &jobs, 1);
+    stream.per_second = jobs >= JOBS_PER_STEP ? jobs / seconds_between(start, end) : 0;
+    if (stream.per_second > 0)
+        stream.step = MAX((int64_t)(JOBS_PER_STEP / stream.per_second * SECOND),
+                          CLAMP((builder->now - stream.stopped_at) / 3, MINUTE, 5 * MINUTE));
+    return stream;
+}
+
+/* Steps that the baseline does not cover, or that lie before the actor's first job, do not count.
+ */
+static bool ran_throughout(const Builder *builder, const Baseline *baseline, Instant from,
+                           int64_t step, size_t count)
+{
+    double jobs[STEPS_TODAY] = {0};
+    baseline_arrivals(builder->baselines, baseline, from, step, jobs, count);
+    size_t seen = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool counts = !isnan(jobs[i]) && from + (int64_t)i * step >= baseline->first_at - step / 2;
+        if (counts && jobs[i] == 0)
+            return false;
+        seen += counts;
     }
-    /* Of the many actors that are quiet, only those that were not so yesterday are looked up. */
-    const Discovery *yesterday = standing_lookup(builder, LOOKUP_HABITS);
-    const Habit *habit =
-        yesterday ? map_find_text(&yesterday->habits, context->subject->key) : NULL;
-    if (!was_raised(context, SEVERITY_WARNING) &&
-        (!habit || habit->successes < JOBS_PER_PROBE / 2.0))
-        return (Flowing){0};
-    const Discovery *earlier = successes_before_the_hour(builder, context->subject->key);
-    if (!earlier || earlier->clues.count < JOBS_PER_PROBE)
-        return (Flowing){0};
-    Instant last = earlier->clues.items[0].finished_at;
-    double per_second = ratio_of((double)earlier->clues.count,
-                                 seconds_between(ARRAY_LAST(earlier->clues)->finished_at, last));
-    if (hour)
-        last = MAX(last, MAX(hour->outcomes[OUTCOME_SUCCEEDED] > 0 ? hour->last_succeeded_at : 0,
-                             totals_failures(hour) > 0 ? hour->last_failed_at : 0));
-    return (Flowing){last, per_second};
+    return baseline->is_sampled || 2 * seen >= count;
 }
 
-static Inquiry inquiry_about(const RuleContext *context, LookupKind kind, Flowing flow)
-{
-    Instant now = context->builder->now;
-    int64_t least = (int64_t)(JOBS_PER_PROBE / flow.per_second * SECOND);
-    return (Inquiry){.kind = kind,
-                     .actor = context->subject->key,
-                     .at = flow.stopped_at,
-                     .span = MAX(least, MIN((now - flow.stopped_at) / 3, 5 * MINUTE)),
-                     .fresh_after = now - 5 * MINUTE};
-}
-
-/* FLAG_UNKNOWN until it is answered. */
-static Flag ran_throughout(const RuleContext *context, const Inquiry *inquiry)
-{
-    const Discovery *found = look_up(context->builder, inquiry);
-    if (!found || found->asked_about != inquiry->at)
-        return FLAG_UNKNOWN;
-    return flag_of(found->probes >= PROBES_A_DAY && !found->missed_a_probe);
-}
-
-static Flag was_steady(const RuleContext *context, Flowing flow)
-{
-    Inquiry inquiry = inquiry_about(context, LOOKUP_STEADY_TODAY, flow);
-    for (int i = 1; i <= PROBES_TODAY; i++)
-        inquiry.probes[inquiry.probe_count++] = flow.stopped_at - i * inquiry.span;
-    return ran_throughout(context, &inquiry);
-}
-
-/* A week ago too, where the ledger reaches that far, for the sake of weekends. */
-static Flag ran_on_other_days(const RuleContext *context, Flowing flow)
+/* A week ago too, for the sake of weekends. Evenings do not begin on the minute, so those days must
+ * have gone on for a while longer. */
+static bool ran_on_other_days(const Builder *builder, const Baseline *baseline,
+                              const ArrivalStream *stream)
 {
     static const int days[] = {1, 2, 7};
-    Inquiry inquiry = inquiry_about(context, LOOKUP_STEADY_OTHER_DAYS, flow);
-    int64_t step = (context->builder->now - flow.stopped_at) / (PROBES_A_DAY - 2);
+    int64_t step = MAX(stream->step, (builder->now - stream->stopped_at) / STEPS_A_DAY);
+    size_t steps = (size_t)MAX((builder->now - stream->stopped_at) / step, 1);
+    Instant later = builder->now + SAMPLE_MARGIN - MIN(stream->step, SAMPLE_MARGIN / 3);
     for (size_t i = 0; i < COUNT_OF(days); i++) {
-        Instant then = flow.stopped_at - days[i] * DAY;
-        for (int k = 0; k < PROBES_A_DAY - 1; k++)
-            inquiry.probes[inquiry.probe_count++] = then + k * step;
-        inquiry.probes[inquiry.probe_count++] = context->builder->now + WELL_PAST - days[i] * DAY;
+        int64_t back = days[i] * DAY;
+        if (stream->stopped_at - back < baseline->first_at - HOUR)
+            return i > 0;
+        if (!ran_throughout(builder, baseline, stream->stopped_at - back, step, steps) ||
+            !ran_throughout(builder, baseline, later - back, stream->step, 1))
+            return false;
     }
-    return ran_throughout(context, &inquiry);
+    return true;
 }
 
 static void test(const RuleContext *context)
 {
+    Builder *builder = context->builder;
     const ActorRow *actor = context->actor;
-    const ActorNotes *notes = actor_notes(context->builder, actor->row.key);
+    const ActorNotes *notes = actor_notes(builder, actor->row.key);
     if (actor->due > 0 || actor->working > 0 || notes->retrying.count + notes->snoozing.count > 0)
         return;
-    Flowing flow = last_flow(context);
-    double silent_s = seconds_between(flow.stopped_at, context->builder->now);
-    if (!(flow.per_second * silent_s >= MISSED_JOBS) ||
-        silent_s < threshold(context, &silence_seconds) ||
-        silent_s > seconds_between(0, DAY - WELL_PAST))
+    const Baseline *baseline = actor_baseline(builder, actor->row.key);
+    Instant last_at =
+        notes->tries.count > 0 ? (*ARRAY_LAST(notes->tries))->finished_at : baseline->last_at;
+    if (seconds_between(last_at, builder->now) < threshold(context, &silence_seconds) ||
+        !need_baseline(context) || last_at == INSTANT_NONE ||
+        (!baseline->is_sampled && last_at < builder->now - DAY + SAMPLE_MARGIN))
         return;
-    Flag steady = was_steady(context, flow);
-    Flag usual = steady == FLAG_NO ? FLAG_NO : ran_on_other_days(context, flow);
-    if (steady != FLAG_YES || usual == FLAG_UNKNOWN)
+    ArrivalStream stream = last_stream(builder, baseline);
+    double silent_s = seconds_between(stream.stopped_at, builder->now);
+    if (stream.per_second * silent_s < MISSED_JOBS)
+        return;
+    bool is_usual_hour = ran_on_other_days(builder, baseline, &stream);
+    if (stream.is_earlier
+            ? !is_usual_hour
+            : !ran_throughout(builder, baseline, stream.stopped_at - STEPS_TODAY * stream.step,
+                              stream.step, STEPS_TODAY))
         return;
     FindingDraft draft = {
-        .severity = usual == FLAG_YES ? SEVERITY_WARNING : SEVERITY_INFO,
-        .since = flow.stopped_at,
-        .action = usual == FLAG_YES ? "check what enqueues its jobs"
-                                    : "check what enqueues its jobs, unless it rests at this hour"};
-    raise_finding(context, draft, "no job for %s, %s until then%s", format_duration(silent_s).text,
-                  format_rate(flow.per_second).text,
-                  usual == FLAG_YES ? "; it ran at this time on earlier days" : "");
+        .severity = is_usual_hour ? SEVERITY_WARNING : SEVERITY_INFO,
+        .since = stream.stopped_at,
+        .action = is_usual_hour ? "check what enqueues its jobs"
+                                : "check what enqueues its jobs, unless it rests at this hour"};
+    raise_finding(context, draft, "no job for %s%s, %s until then%s",
+                  stream.is_earlier ? "over " : "", format_duration(silent_s).text,
+                  format_rate(stream.per_second).text,
+                  is_usual_hour ? "; it ran at this time on earlier days" : "");
 }
 
 const Rule rule_arrivals_stopped = {

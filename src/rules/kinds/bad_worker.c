@@ -8,7 +8,7 @@ static const Threshold bad_worker_share = {
     .help = "how much a bad worker's failed share exceeds its peers'"};
 
 /* Chance gives this once in a million. The short span finds a fault before the long one would. */
-#define SURE 14
+#define EVIDENCE 14
 #define SHORT_SPAN MINUTE
 enum { FEWEST_ATTEMPTS = 5 };
 
@@ -115,13 +115,13 @@ static void suspects_free(Map *suspects)
     map_free(suspects);
 }
 
-static bool is_guilty(const RuleContext *context, const Suspect *suspect)
+static bool fails_too_often(const RuleContext *context, const Suspect *suspect)
 {
     double chance = suspect->expected_failures / suspect->attempts;
     return suspect->failures >= FEWEST_ATTEMPTS &&
            suspect->failures / suspect->attempts - chance >=
                threshold(context, &bad_worker_share) &&
-           log_likelihood_ratio(suspect->failures, suspect->attempts, chance) > SURE;
+           log_likelihood_ratio(suspect->failures, suspect->attempts, chance) > EVIDENCE;
 }
 
 static bool has_sound_worker(const Map *workers, const char *host)
@@ -135,7 +135,8 @@ static bool has_sound_worker(const Map *workers, const char *host)
     return false;
 }
 
-static void accuse(const RuleContext *context, Suspect *suspect, const char *id, const char *name)
+static void raise_bad_worker(const RuleContext *context, Suspect *suspect, const char *id,
+                             const char *name)
 {
     Builder *builder = context->builder;
     JobCount failed = {0};
@@ -154,7 +155,6 @@ static void accuse(const RuleContext *context, Suspect *suspect, const char *id,
         job_count_add_from(builder, &failed, queue_row(builder, (*attempt)->queue), 1,
                            (*attempt)->finished_at);
         name_job(&draft, uuid_to_text(&(*attempt)->job).text);
-        actor_notes(builder, (*attempt)->actor)->failures_on_bad_workers++;
         error_class = (*attempt)->error_class;
     }
     draft.since = failed.oldest;
@@ -166,29 +166,29 @@ static void accuse(const RuleContext *context, Suspect *suspect, const char *id,
                   error_class && *error_class ? error_class : "no class");
 }
 
-/* Hosts go first. Nothing on a host that is accused, as a whole or in part, is accused again. */
-static void judge_span(const RuleContext *context, int64_t span, Map *accused)
+/* Hosts go first. Nothing on a host that is named, as a whole or in part, is named again. */
+static void judge_span(const RuleContext *context, int64_t span, Map *named)
 {
     Builder *builder = context->builder;
     Map hosts = score(builder, builder->now - span, host_of);
     Map workers = score(builder, builder->now - span, id_of);
     EACH (const MapEntry, entry, hosts.entries) {
-        if (map_find_text(accused, entry->key) || !is_guilty(context, entry->record) ||
+        if (map_find_text(named, entry->key) || !fails_too_often(context, entry->record) ||
             has_sound_worker(&workers, entry->key))
             continue;
-        accuse(context, entry->record, entry->key, entry->key);
-        *(bool *)map_obtain_text(accused, entry->key, sizeof(bool)) = true;
+        raise_bad_worker(context, entry->record, entry->key, entry->key);
+        *(bool *)map_obtain_text(named, entry->key, sizeof(bool)) = true;
     }
     EACH (const MapEntry, entry, workers.entries) {
         const WorkerRow *worker = ((const Suspect *)entry->record)->worker;
-        const bool *whole_host = map_find_text(accused, worker->hostname);
-        if ((whole_host && *whole_host) || map_find_text(accused, entry->key) ||
-            !is_guilty(context, entry->record))
+        const bool *whole_host = map_find_text(named, worker->hostname);
+        if ((whole_host && *whole_host) || map_find_text(named, entry->key) ||
+            !fails_too_often(context, entry->record))
             continue;
-        accuse(context, entry->record, entry->key,
-               worker_name(&builder->snapshot->arena, worker->hostname, worker->pid));
-        map_obtain_text(accused, worker->hostname, sizeof(bool));
-        map_obtain_text(accused, entry->key, sizeof(bool));
+        raise_bad_worker(context, entry->record, entry->key,
+                         worker_name(&builder->snapshot->arena, worker->hostname, worker->pid));
+        map_obtain_text(named, worker->hostname, sizeof(bool));
+        map_obtain_text(named, entry->key, sizeof(bool));
     }
     suspects_free(&hosts);
     suspects_free(&workers);
@@ -196,17 +196,23 @@ static void judge_span(const RuleContext *context, int64_t span, Map *accused)
 
 static void test_once(const RuleContext *context)
 {
-    Map accused = {0};
-    judge_span(context, RECENT_SPAN, &accused);
-    judge_span(context, SHORT_SPAN, &accused);
-    map_free(&accused);
+    Map named = {0};
+    judge_span(context, RECENT_SPAN, &named);
+    judge_span(context, SHORT_SPAN, &named);
+    map_free(&named);
 }
 
 static bool has_most_failures(Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
     (void)cause;
     const ActorNotes *notes = actor_notes(builder, effect->row.actor);
-    return notes->failures_on_bad_workers > notes->recent_failures.count / 3;
+    double on_bad_workers = 0;
+    EACH (const Attempt *const, attempt, notes->tries) {
+        const WorkerRow *worker = (*attempt)->failed ? worker_of_attempt(builder, *attempt) : NULL;
+        on_bad_workers += worker && (standing_finding(builder, &rule_bad_worker, worker->row.key) ||
+                                     standing_finding(builder, &rule_bad_worker, worker->hostname));
+    }
+    return on_bad_workers > notes->recent_failures.count / 3;
 }
 
 const Rule rule_bad_worker = {
@@ -220,6 +226,7 @@ const Rule rule_bad_worker = {
     .explains =
         {{.effect = &rule_failure_storm, .common = SAME_QUEUE, .only_if = has_most_failures},
          {.effect = &rule_failing_actor, .common = SAME_QUEUE, .only_if = has_most_failures},
+         {.effect = &rule_failure_rise, .common = SAME_QUEUE, .only_if = has_most_failures},
          {.effect = &rule_retry_backlog, .common = SAME_QUEUE, .only_if = has_most_failures}},
     .test_once = test_once,
 };

@@ -1,166 +1,168 @@
 #include "rules/kinds.h"
 
 #include "rules/failures.h"
+#include "rules/usual.h"
 
 static const Threshold failing_attempts = {
     "failing_attempts", 3, .help = "the fewest failures in a row that make an actor failing"};
 
-/* A short streak may be chance, which the actor's own record must make this unlikely. */
-#define SURE 11.5
+/* A short streak may only be a moment's trouble, which its retries will outlast. */
 #define SHORTEST_STREAK_S 30
 enum { LONG_STREAK = 10 };
 
 /* The failures since the last success, or before the latest successes. */
 typedef struct {
     JobCount attempts;
-    Map jobs;
-    double jobs_without_attempts; /* as those are in the archive */
+    double jobs;
     Instant last_at;
     const char *error_class;
     double successes_since;
     Instant last_success_at; /* before it, or none */
 } Streak;
 
-static void extend(Builder *builder, Streak *streak, const Clue *failure)
+static Streak recent_streak(Builder *builder, const ActorNotes *notes)
 {
-    if (streak->attempts.count == 0) {
-        streak->last_at = failure->finished_at;
-        streak->error_class = failure->error_class;
-    }
-    job_count_add_from(builder, &streak->attempts, queue_row(builder, failure->queue),
-                       failure->count, failure->finished_at);
-    map_obtain_text(&streak->jobs, failure->id, 1);
-    streak->jobs_without_attempts += failure->count - 1;
-}
-
-static void walk_recent(Builder *builder, const ActorNotes *notes, Streak *streak)
-{
-    for (size_t i = notes->tries.count; i-- > 0;) {
+    Streak streak = {.last_success_at = INSTANT_NONE};
+    Map jobs = {0};
+    for (size_t i = notes->tries.count; i-- > 0 && streak.last_success_at == INSTANT_NONE;) {
         const Attempt *attempt = notes->tries.items[i];
-        if (attempt->ending == ENDED_FAILED) {
-            extend(builder, streak,
-                   &(Clue){.id = uuid_to_text(&attempt->job).text,
-                           .queue = attempt->queue,
-                           .error_class = attempt->error_class,
-                           .finished_at = attempt->finished_at,
-                           .count = attempt->count});
-        } else if (attempt->succeeded && streak->attempts.count > 0) {
-            streak->last_success_at = attempt->finished_at;
-            return;
+        if (attempt->succeeded && streak.attempts.count > 0)
+            streak.last_success_at = attempt->finished_at;
+        streak.successes_since += attempt->succeeded && streak.attempts.count == 0;
+        if (attempt->ending != ENDED_FAILED)
+            continue;
+        if (streak.attempts.count == 0) {
+            streak.last_at = attempt->finished_at;
+            streak.error_class = attempt->error_class;
         }
-        streak->successes_since += attempt->succeeded;
+        job_count_add_from(builder, &streak.attempts, queue_row(builder, attempt->queue),
+                           attempt->count, attempt->finished_at);
+        if (++*(int *)map_obtain(&jobs, &attempt->job, sizeof attempt->job, sizeof(int)) == 1)
+            streak.jobs += attempt->count;
     }
+    map_free(&jobs);
+    return streak;
 }
 
-/* Returns the instant after which the actor is known to have had no success. */
-static Instant find_last_success(const RuleContext *context, Streak *streak)
+/* The jobs that have failed for good since then, and those that wait for a retry. */
+static Streak streak_since(const RuleContext *context, Instant success_at, FindingDraft *draft)
 {
     Builder *builder = context->builder;
-    const char *actor = context->subject->key;
-    const Totals *hour = streak->successes_since > 0
-                             ? tally_find(&builder->before_recent, "", actor)
-                             : hour_totals(builder, actor);
-    if (hour && hour->outcomes[OUTCOME_SUCCEEDED] > 0)
-        return streak->last_success_at = hour->last_succeeded_at;
-    const Discovery *earlier =
-        streak->successes_since > 0 ? NULL : successes_before_the_hour(builder, actor);
-    if (earlier && earlier->clues.count > 0)
-        return streak->last_success_at = earlier->clues.items[0].finished_at;
-    return MIN(builder->now - HOUR, earlier ? earlier->searched_back_to : INSTANT_FUTURE);
+    FailedJobs failed = failed_jobs_since(context, success_at + 1, count_failed_runs, draft);
+    Streak streak = {.attempts = failed.jobs,
+                     .jobs = failed.jobs.count,
+                     .last_at = failed.last_at,
+                     .error_class = failed.error_class,
+                     .last_success_at = success_at};
+    streak.attempts.count += failed.retries;
+    EACH (const WaitingGroup *const, each, actor_notes(builder, context->subject->key)->groups) {
+        const WaitingGroup *group = *each;
+        if (group->delay != DELAY_RETRY || group->first_created_at <= success_at)
+            continue;
+        job_count_add_from(builder, &streak.attempts, queue_row(builder, group->queue),
+                           group->count + group->most_tries - 1, group->first_created_at);
+        streak.jobs += group->count;
+        streak.last_at = builder->now;
+        streak.error_class = group->error_class;
+    }
+    return streak;
 }
 
-static void add_archived_failures(const RuleContext *context, Streak *streak, Instant after)
+/* Successes in the last few minutes make it a recovery, so the one before them bounds it. */
+static Instant success_before(const Builder *builder, const Baseline *baseline,
+                              const Streak *recent)
 {
-    Builder *builder = context->builder;
-    Tally tally = history_totals(builder->history, MAX(after + 1, builder->now - HOUR),
-                                 INSTANT_FUTURE, BY_ACTOR);
-    const Totals *totals = tally_find(&tally, "", context->subject->key);
-    double missed = totals ? (double)totals->outcomes[OUTCOME_FAILED] -
-                                 (double)streak->jobs.entries.count - streak->jobs_without_attempts
-                           : 0;
-    if (totals && missed > 0 && totals->outcomes[OUTCOME_SUCCEEDED] == 0 && context->subject->queue)
-        extend(builder, streak,
-               &(Clue){.id = uuid_to_text(&totals->last_failed_job).text,
-                       .queue = context->subject->queue,
-                       .finished_at = totals->last_failed_at,
-                       .count = missed});
-    tally_free(&tally);
+    if (recent->successes_since == 0)
+        return baseline->last_success_at;
+    Totals before =
+        baseline_totals(baseline, INSTANT_PAST, builder->now - RECENT_SPAN, (Measures){0});
+    return before.outcomes[OUTCOME_SUCCEEDED] > 0 ? before.last_succeeded_at : INSTANT_NONE;
 }
 
-static void walk_older(const RuleContext *context, const ActorNotes *notes, Streak *streak)
+/* It spares the walk over its history for an actor whose last jobs before the recent span
+ * succeeded. */
+static bool may_have_older_failures(const Builder *builder, const Baseline *baseline)
 {
-    const Totals *hour = hour_totals(context->builder, context->subject->key);
-    double failed_jobs = hour ? (double)hour->outcomes[OUTCOME_FAILED] : 0;
-    if (MAX(streak->attempts.count + (double)notes->old_failures.count, failed_jobs) <
-        threshold(context, &failing_attempts))
-        return;
-    Instant after = find_last_success(context, streak);
-    EACH (const Clue *const, failure, notes->old_failures)
-        if ((*failure)->finished_at > after)
-            extend(context->builder, streak, *failure);
-    if (hour && failed_jobs > 0 && streak->successes_since == 0 && hour->last_failed_at > after)
-        add_archived_failures(context, streak, after);
+    for (size_t i = baseline->steps.count; i-- > 0;) {
+        const BaselineStep *step = &baseline->steps.items[i];
+        if (step->failed > 0)
+            return true;
+        if (step->succeeded > 0 && step->to < builder->now - RECENT_SPAN)
+            break;
+    }
+    return false;
 }
 
 /* The actor's share of failures outside the streak, by attempts or by jobs. */
-static double usual_chance(const RuleContext *context, const ActorNotes *notes,
-                           const Streak *streak)
+static double usual_chance(const ActorNotes *notes, const Baseline *baseline, const Streak *streak)
 {
     double in_streak = streak->attempts.count;
-    double chance =
+    Point all = measure_between(baseline, share_of_failures, INSTANT_PAST, INSTANT_FUTURE);
+    double of_attempts =
         ratio_of(notes->recent_failures.count - in_streak, notes->recent_attempts - in_streak);
-    const Totals *hour = hour_totals(context->builder, context->subject->key);
-    if (hour)
-        chance = fmax(chance, ratio_of((double)hour->outcomes[OUTCOME_FAILED] - in_streak,
-                                       (double)totals_finished(hour) - in_streak));
-    return fmax(chance, 0);
+    double of_jobs = ratio_of(all.amount - streak->jobs, all.weight - streak->jobs);
+    return fmax(fmax(of_attempts, of_jobs), fmax(baseline->retry_share, 1e-9));
 }
 
-static bool is_telling(const RuleContext *context, const ActorNotes *notes, const Streak *streak)
+static bool is_telling(const RuleContext *context, const Baseline *baseline, const Streak *streak)
 {
     Instant now = context->builder->now;
     double attempts = streak->attempts.count;
     /* One job with a bad payload fails each time, so its retries say less than other jobs do. */
-    double jobs = (double)streak->jobs.entries.count + streak->jobs_without_attempts;
-    double weight = streak->last_success_at == INSTANT_NONE ? attempts : (jobs + attempts) / 2;
+    double weight =
+        streak->last_success_at == INSTANT_NONE ? attempts : (streak->jobs + attempts) / 2;
     if (weight == 0 || weight < threshold(context, &failing_attempts) ||
         streak->attempts.oldest <= streak->last_success_at)
         return false;
     if (attempts < LONG_STREAK && seconds_between(streak->attempts.oldest, now) < SHORTEST_STREAK_S)
         return false;
     /* It is over once its next attempt is long overdue. */
-    double gap_s = seconds_between(streak->attempts.oldest, streak->last_at) / MAX(jobs - 1, 1);
+    double gap_s =
+        seconds_between(streak->attempts.oldest, streak->last_at) / MAX(streak->jobs - 1, 1);
     if (seconds_between(streak->last_at, now) > MAX(seconds_between(0, HOUR), 2 * gap_s))
         return false;
+    const ActorNotes *notes = actor_notes(context->builder, context->subject->key);
     return was_raised(context, SEVERITY_WARNING) ||
-           log_likelihood_ratio(weight, weight, MAX(usual_chance(context, notes, streak), 1e-9)) >
-               SURE;
+           log_likelihood_ratio(weight, weight, usual_chance(notes, baseline, streak)) >
+               ALARM_EVIDENCE;
+}
+
+/* The recent attempts and the history each see a part of it, and the larger part stands. */
+static Streak find_streak(const RuleContext *context, const Baseline *baseline, FindingDraft *draft)
+{
+    Builder *builder = context->builder;
+    const ActorNotes *notes = actor_notes(builder, context->subject->key);
+    Streak recent = recent_streak(builder, notes);
+    name_latest_failures(draft, notes);
+    if (recent.last_success_at != INSTANT_NONE ||
+        !(recent.jobs + notes->retrying.count > 0 || may_have_older_failures(builder, baseline)))
+        return recent;
+    recent.last_success_at = success_before(builder, baseline, &recent);
+    Streak whole = streak_since(context, recent.last_success_at, draft);
+    whole.successes_since = recent.successes_since;
+    return whole.attempts.count > recent.attempts.count ? whole : recent;
 }
 
 static void test(const RuleContext *context)
 {
-    Builder *builder = context->builder;
-    const ActorNotes *notes = actor_notes(builder, context->subject->key);
-    Streak streak = {.last_success_at = INSTANT_NONE};
-    walk_recent(builder, notes, &streak);
-    if (streak.last_success_at == INSTANT_NONE)
-        walk_older(context, notes, &streak);
-    if (is_telling(context, notes, &streak)) {
-        FindingDraft draft = {.severity = SEVERITY_WARNING,
-                              .since = streak.attempts.oldest,
-                              .jobs = &streak.attempts};
-        advise_fix_or_pause(context, &draft);
-        name_latest_failures(&draft, notes);
-        const char *opening = note_recovery(&draft, streak.successes_since > 0);
-        const char *error = streak.error_class && *streak.error_class
-                                ? rule_printf(context, ", last with %s", streak.error_class)
-                                : "";
-        raise_finding(context, draft, "%s%s%s in a row failed%s, the first %s ago", opening,
-                      at_least((double)notes->old_failures.count),
-                      format_quantity(streak.attempts.count, "attempt").text, error,
-                      job_count_age(context, &streak.attempts).text);
+    const Baseline *baseline = actor_baseline(context->builder, context->subject->key);
+    FindingDraft draft = {.severity = SEVERITY_WARNING};
+    Streak streak = find_streak(context, baseline, &draft);
+    if (!is_telling(context, baseline, &streak)) {
+        if (baseline->last_success_at < context->builder->now - HOUR && streak.successes_since == 0)
+            need_baseline(context);
+        return;
     }
-    map_free(&streak.jobs);
+    draft.since = streak.attempts.oldest;
+    draft.jobs = &streak.attempts;
+    advise_fix_or_pause(context, &draft);
+    const char *opening = note_recovery(&draft, streak.successes_since > 0);
+    const char *error = streak.error_class && *streak.error_class
+                            ? rule_printf(context, ", last with %s", streak.error_class)
+                            : "";
+    raise_finding(context, draft, "%s%s in a row failed%s, the first %s ago", opening,
+                  format_quantity(streak.attempts.count, "attempt").text, error,
+                  job_count_age(context, &streak.attempts).text);
 }
 
 const Rule rule_failing_actor = {

@@ -2,6 +2,7 @@
 
 #include "rules/backlog.h"
 #include "rules/failures.h"
+#include "rules/usual.h"
 
 static const Threshold storm_attempts = {
     "storm_attempts", 20, .help = "the fewest attempts in 5 minutes that can be a storm"};
@@ -24,7 +25,8 @@ static void test(const RuleContext *context)
         share >= threshold_with_hysteresis(context, &storm_critical_share, SEVERITY_CRITICAL);
     FindingDraft draft = {.severity = critical ? SEVERITY_CRITICAL : SEVERITY_WARNING,
                           .since = failures->oldest,
-                          .jobs = failures};
+                          .jobs = failures,
+                          .is_as_usual = retries_are_usual(context)};
     advise_fix_or_pause(context, &draft);
     name_latest_failures(&draft, notes);
     const char *opening = note_recovery(

@@ -1,6 +1,8 @@
 #include "rules/kinds.h"
 
+#include "history/sampling.h"
 #include "rules/cap_edit.h"
+#include "rules/usual.h"
 
 /* The last heartbeat, or the last job that a worker finished. */
 static Instant last_sign_of_life(const Builder *builder)
@@ -35,6 +37,40 @@ static bool has_work(const RuleContext *context)
     return context->fleet->running > 0 || queues_with_due_jobs > 1;
 }
 
+/* At this time of day. */
+static bool ran_yesterday(const Builder *builder)
+{
+    Instant then = builder->now - DAY;
+    EACH (const MapEntry, entry, builder->baselines->actors.entries)
+        EACH (const BaselineStep, step, ((const Baseline *)entry->record)->steps)
+            if (step->succeeded > 0 && step->to > then - SAMPLE_MARGIN &&
+                step->from < then + SAMPLE_MARGIN)
+                return true;
+    return false;
+}
+
+/* Each queue usually waits for a worker to start, and nothing needs a leader or has lost its
+ * worker. */
+static bool scales_to_zero(const RuleContext *context)
+{
+    Builder *builder = context->builder;
+    bool has_queue = false;
+    EACH (const ScheduleFact, schedule, builder->facts->schedules)
+        if (schedule->enabled)
+            return false;
+    EACH_ROW (const Row, queue, builder->snapshot, TABLE_QUEUES) {
+        const QueueNotes *notes = queue_notes(builder, queue->key);
+        bool is_used = baseline_of_queue(builder->baselines, queue->key)->state != BASELINE_NEW;
+        double wait_s =
+            notes->claimable.count > 0 ? seconds_between(notes->claimable.oldest, builder->now) : 0;
+        if (notes->overdue_armed.count > 0 ||
+            ((is_used || wait_s > 0) && !cold_start_is_usual(builder, queue->key, wait_s)))
+            return false;
+        has_queue |= is_used;
+    }
+    return has_queue && context->fleet->running == 0;
+}
+
 static void advise(const RuleContext *context, FindingDraft *draft)
 {
     const Builder *builder = context->builder;
@@ -62,17 +98,18 @@ static void test(const RuleContext *context)
     if (fleet->live_workers > 0)
         return;
     Instant last = last_sign_of_life(context->builder);
-    const Discovery *yesterday = standing_lookup(context->builder, LOOKUP_HABITS);
-    bool ran_yesterday = yesterday && yesterday->habits.entries.count > 0;
-    if (last == INSTANT_NONE && !ran_yesterday && !has_work(context) &&
-        !was_raised(context, SEVERITY_WARNING))
+    if (last == INSTANT_NONE && !ran_yesterday(context->builder) && !has_work(context)) {
+        if (!context->builder->history->sampling.is_decided)
+            cannot_tell(context, "earlier days have not been read yet");
         return;
+    }
     /* A restart of the whole fleet passes through here. */
     double silent_s = seconds_between(last, context->builder->facts->heard_at);
     FindingDraft draft = {.severity = silent_s < context->builder->policy->liveness_s
                                           ? SEVERITY_WARNING
                                           : SEVERITY_CRITICAL,
-                          .since = last};
+                          .since = last,
+                          .is_as_usual = scales_to_zero(context)};
     advise(context, &draft);
     raise_finding(context, draft, "no live worker%s%s, %s due, %s running",
                   isnan(silent_s) ? "" : " for ",

@@ -6,71 +6,49 @@ static const Threshold hung_multiple = {
     "hung_multiple", 3,
     .help = "a hung job has run at least this many times its actor's longest known run"};
 
-enum { FEWEST_RUNS = 3, SOME_RUNS = 20, MANY_RUNS = 200 };
+enum { SOME_RUNS = 20, MANY_RUNS = 100 };
 
-/* Run times have long tails, so one job is hung only where its tail, drawn out, says never. */
+/* Run times have long tails, so one job alone is hung only past where that tail could reach. */
 #define TAIL_STEPS 3.5
 #define MOST_TAIL_MULTIPLE 50
 
-typedef struct {
-    double median_s;
-    double for_one_s;
-    double for_several_s;
-} Bounds;
+/* Inputs differ, so a job that reports at half its actor's pace is still making progress. */
+#define LEAST_PACE 0.5
+/* An actor whose jobs report less often than this has no pace to compare with. */
+enum { FEWEST_REPORTS = 3 };
 
 /* For log-normal run times this is about 6 standard deviations out, from either pair. */
-static double draw_out(Distribution *runs, double low, double high)
+static double extend_tail(double low_s, double high_s)
 {
-    double high_s = distribution_percentile(runs, high);
-    return high_s * pow(high_s / distribution_percentile(runs, low), TAIL_STEPS);
+    return high_s * pow(high_s / low_s, TAIL_STEPS);
 }
 
-static void widen(const RuleContext *context, Bounds *bounds, Distribution *runs)
+static double limit_for_several_s(const RuleContext *context, const Baseline *baseline)
 {
-    if (runs->count < FEWEST_RUNS)
-        return;
-    double longest_s = distribution_max(runs);
-    double tail_s = draw_out(runs, 0.5, 0.9);
-    if (runs->count >= MANY_RUNS / 2)
-        tail_s = fmax(tail_s, draw_out(runs, 0.9, 0.99));
-    tail_s = fmin(tail_s, MOST_TAIL_MULTIPLE * longest_s);
-    double beyond_s =
-        longest_s * threshold(context, &hung_multiple) * (runs->count < SOME_RUNS ? 2 : 1);
-    if (isnan(bounds->median_s))
-        bounds->median_s = distribution_percentile(runs, 0.5);
-    bounds->for_several_s = fmax(bounds->for_several_s, beyond_s);
-    bounds->for_one_s = fmax(bounds->for_one_s, fmax(tail_s, beyond_s));
+    return fmax(threshold(context, &held_seconds), baseline->longest_run_s *
+                                                       threshold(context, &hung_multiple) *
+                                                       (baseline->runs < SOME_RUNS ? 2 : 1));
 }
 
-/* All NAN if the actor has no history. */
-static Bounds bounds_of(const RuleContext *context, Instant oldest)
+static double limit_for_one_s(const RuleContext *context, const Baseline *baseline)
 {
-    Builder *builder = context->builder;
-    Bounds bounds = {NAN, NAN, NAN};
-    Totals *hour = hour_totals(builder, context->subject->key);
-    uint64_t known = hour ? hour->runs.count : 0;
-    if (hour)
-        widen(context, &bounds, &hour->runs);
-    if (known >= MANY_RUNS || seconds_between(oldest, builder->now) <= bounds.for_several_s)
-        return bounds;
-    const Discovery *earlier = look_up(
-        builder, &(Inquiry){.kind = LOOKUP_SUCCESSES_BEFORE_RUNNING,
-                            .actor = context->subject->key,
-                            .at = known > 0 ? builder->now : MIN(oldest + HOUR, builder->now),
-                            .span = 31 * DAY,
-                            .fresh_after = builder->now - 10 * MINUTE});
-    if (!earlier)
-        return known >= SOME_RUNS ? bounds : (Bounds){NAN, NAN, NAN};
-    Distribution runs = runs_of_clues(earlier);
-    if (runs.count > known)
-        bounds = (Bounds){NAN, NAN, NAN};
-    widen(context, &bounds, &runs);
-    distribution_free(&runs);
-    return bounds;
+    double tail_s = extend_tail(baseline->p50_run_s, baseline->p90_run_s);
+    if (baseline->runs >= MANY_RUNS)
+        tail_s = fmax(tail_s, extend_tail(baseline->p90_run_s, baseline->p99_run_s));
+    return fmax(fmin(tail_s, MOST_TAIL_MULTIPLE * baseline->longest_run_s),
+                limit_for_several_s(context, baseline));
+}
+
+static bool makes_progress(const Builder *builder, const RunningJob *job)
+{
+    const Baseline *baseline = actor_baseline(builder, job->actor);
+    return baseline->progress_per_s * baseline->mean_run_s >= FEWEST_REPORTS &&
+           job->progress >= LEAST_PACE * baseline->progress_per_s *
+                                seconds_between(job->started_at, builder->now);
 }
 
 /* A job of a dead worker, or one that was told to stop, has another finding. */
-static bool is_in_good_hands(const Builder *builder, const RunningJob *job)
+static bool has_sound_worker(const Builder *builder, const RunningJob *job)
 {
     const WorkerRow *worker = snapshot_find(builder->snapshot, TABLE_WORKERS, job->worker_id);
     return !job->cancelling && instant_is_finite(job->started_at) &&
@@ -105,7 +83,7 @@ static JobCount overdue_jobs(const RuleContext *context, double limit_s, Finding
     EACH (const RunningJob *const, each, actor_notes(builder, context->subject->key)->running) {
         const RunningJob *job = *each;
         if (!(seconds_between(job->started_at, builder->facts->heard_at) > limit_s) ||
-            !is_in_good_hands(builder, job))
+            !has_sound_worker(builder, job) || makes_progress(builder, job) != draft->is_as_usual)
             continue;
         job_count_add_from(builder, &jobs, queue_row(builder, job->queue), 1, job->started_at);
         if (!may_be_prefetched(builder, job))
@@ -121,29 +99,41 @@ static bool has_succeeded_within(const RuleContext *context, double seconds)
            seconds_between(hour->last_succeeded_at, context->builder->now) < seconds;
 }
 
-static void test(const RuleContext *context)
+static JobCount find_hung_jobs(const RuleContext *context, const Baseline *baseline,
+                               FindingDraft *draft)
 {
-    if (context->actor->working == 0)
-        return;
-    FindingDraft draft = {.severity = SEVERITY_WARNING};
-    double held_s = threshold(context, &held_seconds);
-    JobCount hung = overdue_jobs(context, held_s, &draft);
-    if (draft.job_count == 0)
-        return;
-    Bounds bounds = bounds_of(context, hung.oldest);
-    if (isnan(bounds.median_s))
-        return;
+    double limit_s = limit_for_several_s(context, baseline);
+    JobCount hung = overdue_jobs(context, limit_s, draft);
     /* Several at once are no tail, unless the actor goes on finishing so many that they could be.
      */
-    double limit_s = MAX(held_s, bounds.for_several_s);
-    hung = overdue_jobs(context, limit_s, &draft);
     bool is_most = hung.count > 1 && hung.count > context->actor->working / 2 &&
-                   !has_succeeded_within(context, held_s);
+                   !has_succeeded_within(context, threshold(context, &held_seconds));
     if (!is_most && !was_raised(context, SEVERITY_WARNING))
-        hung = overdue_jobs(context, limit_s = MAX(held_s, bounds.for_one_s), &draft);
-    if (draft.job_count == 0)
+        hung = overdue_jobs(context, limit_s = limit_for_one_s(context, baseline), draft);
+    draft->since = hung.oldest + (int64_t)(limit_s * SECOND);
+    return hung;
+}
+
+static void test(const RuleContext *context)
+{
+    const Baseline *baseline = actor_baseline(context->builder, context->subject->key);
+    if (context->actor->working == 0 || baseline->state == BASELINE_NEW)
         return;
-    draft.since = hung.oldest + (int64_t)(limit_s * SECOND);
+    FindingDraft draft = {.severity = SEVERITY_WARNING};
+    JobCount hung = find_hung_jobs(context, baseline, &draft);
+    if (draft.job_count == 0) {
+        draft.is_as_usual = true;
+        hung = find_hung_jobs(context, baseline, &draft);
+    }
+    if (draft.job_count == 0 || !need_baseline(context) || baseline->runs == 0)
+        return;
+    if (baseline->runs < FEWEST_RUNS) {
+        cannot_tell(context,
+                    rule_printf(context, "a job has run for %s, and only %s can be compared",
+                                job_count_age(context, &hung).text,
+                                format_quantity(baseline->runs, "shorter run").text));
+        return;
+    }
     draft.jobs = &hung;
     Snapshot *snapshot = context->builder->snapshot;
     draft.action =
@@ -151,10 +141,11 @@ static void test(const RuleContext *context)
                     hung.count > 1 ? "them" : "it", draft.job_ids[0].text);
     draft.command = command_cancel(snapshot, draft.job_ids[0].text, &snapshot->arena);
     double due = context->actor->due;
-    raise_finding(context, draft, "%s running for up to %s, usually %s%s",
+    raise_finding(context, draft, "%s running for up to %s, usually %s%s%s",
                   format_quantity(hung.count, "job").text, job_count_age(context, &hung).text,
-                  format_duration(bounds.median_s).text,
-                  due > 0 ? rule_printf(context, ", %s due", format_count(due).text) : "");
+                  format_duration(baseline->median_run_s).text,
+                  due > 0 ? rule_printf(context, ", %s due", format_count(due).text) : "",
+                  draft.is_as_usual ? "; it reports progress" : "");
 }
 
 const Rule rule_hung_job = {

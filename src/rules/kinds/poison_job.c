@@ -10,31 +10,23 @@ static const Threshold poison_crashes = {
 
 /* The jobs of one dead worker are reclaimed together. */
 #define SAME_SWEEP_S 5
-/* A job that has used up its attempts kills no more, and is news only for so long. */
-#define ENDED_WARNING (15 * MINUTE)
+/* Each suspect is compared with all that remain, so this bounds the cost. */
+enum { MOST_SUSPECTS = 200 };
 
 typedef struct {
-    ARRAY(const Clue *) crashes; /* newest first */
-} Victim;
+    ARRAY(const Crash *) crashes; /* newest first */
+} CrashedJob;
 
-static const Clue *latest(const Victim *job)
+static const Crash *latest(const CrashedJob *job)
 {
     return job->crashes.items[0];
 }
 
-static bool is_suspect(const Builder *builder, const Victim *job)
+static bool always_died_beside(const CrashedJob *job, const CrashedJob *other)
 {
-    Fate fate = latest(job)->fate;
-    return job->crashes.count > 1 &&
-           (fate == JOB_WAITING || fate == JOB_RUNNING ||
-            (fate == JOB_LOST && latest(job)->finished_at > builder->now - ENDED_WARNING));
-}
-
-static bool always_died_beside(const Victim *job, const Victim *other)
-{
-    EACH (const Clue *const, crash, job->crashes) {
+    EACH (const Crash *const, crash, job->crashes) {
         bool shared = false;
-        EACH (const Clue *const, others, other->crashes)
+        EACH (const Crash *const, others, other->crashes)
             shared |=
                 fabs(seconds_between((*crash)->finished_at, (*others)->finished_at)) < SAME_SWEEP_S;
         if (!shared)
@@ -46,52 +38,52 @@ static bool always_died_beside(const Victim *job, const Victim *other)
 /* Of jobs that died as often, the one that started last before the first death is the likeliest. */
 static int compare_likeliest_first(const void *a, const void *b)
 {
-    const Victim *left = *(const Victim *const *)a;
-    const Victim *right = *(const Victim *const *)b;
+    const CrashedJob *left = *(const CrashedJob *const *)a;
+    const CrashedJob *right = *(const CrashedJob *const *)b;
     if (left->crashes.count != right->crashes.count)
         return left->crashes.count > right->crashes.count ? -1 : 1;
     Instant left_start = (*ARRAY_LAST(left->crashes))->started_at;
     Instant right_start = (*ARRAY_LAST(right->crashes))->started_at;
     if (left_start != right_start)
         return left_start > right_start ? -1 : 1;
-    return strcmp(latest(left)->id, latest(right)->id);
+    return strcmp(latest(left)->job_id, latest(right)->job_id);
 }
 
 /* Judges the first of the suspects, and takes out those that only died beside it. */
-static void judge_first(const RuleContext *context, const Victim **suspects, size_t count,
-                        Map *accused)
+static void judge_first(const RuleContext *context, const CrashedJob **suspects, size_t count,
+                        Map *named)
 {
     Builder *builder = context->builder;
-    const Victim *job = suspects[0];
-    const Clue *last = latest(job);
+    const CrashedJob *job = suspects[0];
+    const Crash *last = latest(job);
     JobCount place = {0};
-    FindingDraft draft = {.severity = last->fate == JOB_LOST ? SEVERITY_WARNING : SEVERITY_CRITICAL,
+    FindingDraft draft = {.severity = last->job_is_lost ? SEVERITY_WARNING : SEVERITY_CRITICAL,
                           .since = (*ARRAY_LAST(job->crashes))->finished_at,
                           .jobs = &place};
-    name_job(&draft, last->id);
+    name_job(&draft, last->job_id);
     double as_often = 0;
     for (size_t i = 1; i < count; i++) {
         if (!suspects[i] || !always_died_beside(suspects[i], job))
             continue;
         if (suspects[i]->crashes.count == job->crashes.count) {
-            name_job(&draft, latest(suspects[i])->id);
+            name_job(&draft, latest(suspects[i])->job_id);
             as_often++;
         }
         suspects[i] = NULL;
     }
     double crashes = (double)job->crashes.count;
     if (crashes < threshold(context, &poison_crashes) - (as_often == 0) ||
-        ++*(int *)map_obtain_text(accused, last->actor, sizeof(int)) > 1)
+        ++*(int *)map_obtain_text(named, last->actor, sizeof(int)) > 1)
         return;
     RuleContext of_actor = *context;
     of_actor.actor = actor_row(builder, last->actor);
     job_count_add_from(builder, &place, queue_row(builder, last->queue), 1, last->finished_at);
-    if (last->fate == JOB_LOST) {
+    if (last->job_is_lost) {
         draft.action =
-            rule_printf(context, "do not retry job %s until its cause is fixed", last->id);
+            rule_printf(context, "do not retry job %s until its cause is fixed", last->job_id);
     } else {
-        draft.action = rule_printf(context, "cancel job %s before it kills again", last->id);
-        draft.command = command_cancel(builder->snapshot, last->id, &builder->snapshot->arena);
+        draft.action = rule_printf(context, "cancel job %s before it kills again", last->job_id);
+        draft.command = command_cancel(builder->snapshot, last->job_id, &builder->snapshot->arena);
     }
     raise_finding(&of_actor, draft, "a job crashed its worker %s, last %s ago%s",
                   format_quantity(crashes, "time").text, job_count_age(context, &place).text,
@@ -100,43 +92,29 @@ static void judge_first(const RuleContext *context, const Victim **suspects, siz
                                : "");
 }
 
-/* While workers are dying, the crashes and their jobs' fates must be fresh. */
-static void keep_fresh(Builder *builder, bool has_suspects)
-{
-    bool has_crash = false;
-    EACH (const MapEntry, entry, builder->actor_notes.entries)
-        EACH (const Attempt *const, attempt, ((const ActorNotes *)entry->record)->tries)
-            has_crash |= (*attempt)->ending == ENDED_CRASHED;
-    if (has_crash || has_suspects)
-        look_up(builder,
-                &(Inquiry){.kind = LOOKUP_CRASHES, .fresh_after = builder->now - 5 * SECOND});
-}
-
 static void test_once(const RuleContext *context)
 {
-    const Discovery *crashes = standing_lookup(context->builder, LOOKUP_CRASHES);
-    if (!crashes)
-        return;
     Map jobs = {0};
-    EACH (const Clue, clue, crashes->clues) {
-        Victim *job = map_obtain_text(&jobs, clue->id, sizeof *job);
-        ARRAY_PUSH(job->crashes, clue);
+    EACH (const Crash, crash, context->builder->facts->occasional->crashes) {
+        CrashedJob *job = map_obtain_text(&jobs, crash->job_id, sizeof *job);
+        ARRAY_PUSH(job->crashes, crash);
     }
-    ARRAY(const Victim *) suspects = {0};
+    size_t count = jobs.entries.count;
+    const CrashedJob **suspects = allocate(count, sizeof(CrashedJob *));
+    for (size_t i = 0; i < count; i++)
+        suspects[i] = jobs.entries.items[i].record;
+    qsort(suspects, count, sizeof(CrashedJob *), compare_likeliest_first);
+    Map named = {0};
+    size_t judged = 0;
+    for (size_t i = 0; i < count; i++)
+        if (suspects[i] && judged++ < MOST_SUSPECTS)
+            judge_first(context, suspects + i, count - i, &named);
+    if (judged > MOST_SUSPECTS)
+        cannot_tell(context, "too many jobs have crashed more than once to compare them all");
     EACH (const MapEntry, entry, jobs.entries)
-        if (is_suspect(context->builder, entry->record))
-            ARRAY_PUSH(suspects, entry->record);
-    if (suspects.count > 1)
-        qsort(suspects.items, suspects.count, sizeof(Victim *), compare_likeliest_first);
-    Map accused = {0};
-    for (size_t i = 0; i < suspects.count; i++)
-        if (suspects.items[i])
-            judge_first(context, suspects.items + i, suspects.count - i, &accused);
-    keep_fresh(context->builder, suspects.count > 0);
-    EACH (const MapEntry, entry, jobs.entries)
-        ARRAY_FREE(((Victim *)entry->record)->crashes);
-    ARRAY_FREE(suspects);
-    map_free(&accused);
+        ARRAY_FREE(((CrashedJob *)entry->record)->crashes);
+    free(suspects);
+    map_free(&named);
     map_free(&jobs);
 }
 
@@ -152,7 +130,7 @@ const Rule rule_poison_job = {
     .mark = "POISON",
     .meaning = "The same job has taken its worker down several times.",
     .subjects = TABLE_ACTORS,
-    .needs = NEEDS(RECENT),
+    .needs = NEEDS(EARLIER),
     .rises = true,
     .marks_failures = true,
     .thresholds = {&poison_crashes},

@@ -31,6 +31,7 @@ static void test(const RuleContext *context)
         severity = MAX(severity, SEVERITY_WARNING);
     JobCount jobs = job_count_of_load(context, load);
     FindingDraft draft = {.severity = severity,
+                          .is_as_usual = backlog_is_usual(context, &backlog, severity),
                           .since = backlog.since,
                           .action = advice_on(context, &backlog, severity),
                           .jobs = &jobs};

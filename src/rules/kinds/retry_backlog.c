@@ -1,6 +1,7 @@
 #include "rules/kinds.h"
 
 #include "rules/failures.h"
+#include "rules/usual.h"
 
 static const Threshold retry_jobs = {"retry_jobs", 25,
                                      .help = "the fewest jobs between retries that are a backlog"};
@@ -23,7 +24,10 @@ static const char *latest_error(const ActorNotes *notes)
 {
     if (notes->top_error)
         return notes->top_error->error_class;
-    return notes->old_failures.count > 0 ? notes->old_failures.items[0]->error_class : NULL;
+    EACH (const WaitingGroup *const, group, notes->groups)
+        if ((*group)->delay == DELAY_RETRY)
+            return (*group)->error_class;
+    return NULL;
 }
 
 static void test(const RuleContext *context)
@@ -39,6 +43,9 @@ static void test(const RuleContext *context)
                           .since = sleeping->oldest,
                           .jobs = sleeping,
                           .action = "fix what they fail on, before they use up their attempts"};
+    double longest_life_s = actor_baseline(context->builder, context->subject->key)->longest_life_s;
+    draft.is_as_usual = retries_are_usual(context) &&
+                        seconds_between(sleeping->oldest, context->builder->now) <= longest_life_s;
     name_latest_failures(&draft, notes);
     const char *opening = note_recovery(&draft, retries_succeed(context, notes));
     const char *error = latest_error(notes);

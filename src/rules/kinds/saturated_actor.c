@@ -20,7 +20,8 @@ static void test(const RuleContext *context)
                           .action =
                               advice_without_remedy(&backlog, backlog_severity(context, &backlog)),
                           .jobs = &jobs};
-    bool has_remedy = load->advice && draft.severity > SEVERITY_INFO;
+    draft.is_as_usual = backlog_is_usual(context, &backlog, draft.severity);
+    bool has_remedy = load->advice && draft.severity > SEVERITY_INFO && !draft.is_as_usual;
     if (has_remedy)
         draft.action = load->advice;
     FindingRow *finding = raise_finding(context, draft, "%s", backlog_evidence(context, &backlog));

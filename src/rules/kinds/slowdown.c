@@ -1,5 +1,6 @@
 #include "rules/backlog.h"
 #include "rules/kinds.h"
+#include "rules/usual.h"
 
 static const Threshold slowdown_multiple = {
     "slowdown_multiple", 3, .help = "jobs that take this many times their usual have slowed"};
@@ -21,13 +22,30 @@ static bool is_the_reason(const Backlog *backlog, double multiple, double goal_s
     return spare_per_s > 0 && (fell_behind || backlog->jobs / spare_per_s <= goal_s);
 }
 
+static const char *others_that_slowed(const RuleContext *context, const Baseline *own)
+{
+    double others = 0;
+    EACH (const Baseline *const, other, context->builder->baselines->slowed)
+        others += *other != own && slowed_at_about(*other, own->slowed_at);
+    return others > 0 ? rule_printf(context, "; %s slowed at the same time",
+                                    format_quantity(others, "other actor").text)
+                      : "";
+}
+
+static bool slowed_together(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+{
+    return slowed_at_about(actor_baseline(builder, effect->row.actor),
+                           actor_baseline(builder, cause->row.actor)->slowed_at);
+}
+
 static void test(const RuleContext *context)
 {
     const ActorLoadRow *load = largest_load(context, waits_for_slots);
     if (!load)
         return;
     Backlog backlog = backlog_of_load(context->builder, load);
-    double usual_s = baseline_of_actor(context->builder->baselines, load->row.actor)->median_run_s;
+    const Baseline *baseline = actor_baseline(context->builder, load->row.actor);
+    double usual_s = baseline->median_run_s;
     double multiple = load->median_run_s / usual_s;
     if (!(multiple >= threshold_with_hysteresis(context, &slowdown_multiple, SEVERITY_INFO)) ||
         load->median_run_s - usual_s < LEAST_LOSS_S || !backlog_is_held(context, &backlog) ||
@@ -37,15 +55,15 @@ static void test(const RuleContext *context)
     const char *relief = backlog.capacity->advice;
     JobCount jobs = job_count_of_load(context, load);
     FindingDraft draft = {.severity = backlog_severity(context, &backlog),
-                          .since = backlog.since,
+                          .since = instant_earlier(backlog.since, baseline->slowed_at),
                           .action = rule_printf(context, "find what slowed it%s%s",
                                                 relief ? "; if what it calls can take more, " : "",
                                                 relief ? relief : ""),
                           .jobs = &jobs};
     FindingRow *finding =
-        raise_finding(context, draft, "jobs take %s against a usual %s, %s",
+        raise_finding(context, draft, "jobs take %s against a usual %s, %s%s",
                       format_duration(load->median_run_s).text, format_duration(usual_s).text,
-                      backlog_state(context, &backlog));
+                      backlog_state(context, &backlog), others_that_slowed(context, baseline));
     finding->remedy = backlog.capacity->remedy;
     if (load->best_concurrency > 0) {
         finding->evidence = rule_printf(context, "%s: %s", load->after_change, finding->evidence);
@@ -62,7 +80,8 @@ const Rule rule_slowdown = {
     .needs = NEEDS_BACKLOG | NEEDS(FINISHED),
     .rises = true,
     .thresholds = {&slowdown_multiple},
-    .explains = {{.effect = &rule_hog, .common = SAME_ACTOR},
+    .explains = {{.effect = &rule_slowdown, .common = SAME_FLEET, .only_if = slowed_together},
+                 {.effect = &rule_hog, .common = SAME_ACTOR},
                  {.effect = &rule_saturated_actor, .common = SAME_ACTOR},
                  {.effect = &rule_starved, .common = SAME_QUEUE, .only_if = has_most_backlog},
                  {.effect = &rule_slow_drain, .common = SAME_QUEUE, .only_if = has_most_backlog},

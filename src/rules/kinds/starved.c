@@ -1,30 +1,20 @@
 #include "rules/backlog.h"
 #include "rules/kinds.h"
+#include "rules/marks.h"
 
-static const Threshold starved_utilization = {"starved_utilization", 1,
-                                              .help = "above this, a queue is starved or bursting"};
 static const Threshold starved_critical_utilization = {
     "starved_critical_utilization", 2,
     .help = "above this, a starved queue that is not draining is critical"};
 
 static void test(const RuleContext *context)
 {
-    QueueRow *queue = context->queue;
+    const QueueRow *queue = context->queue;
     Backlog backlog = backlog_of_queue(context->builder, queue->row.key);
-    /* Unlike the row set's, this counts only jobs under a cap, and routed ones where they run. */
-    double utilization = ratio_of(queue_notes(context->builder, queue->row.key)->due_under_caps,
-                                  queue->effective_capacity);
+    double utilization = capped_utilization(context->builder, queue);
     bool exceeds_a_wave =
         utilization > threshold_with_hysteresis(context, &starved_utilization, SEVERITY_INFO);
-    if (!(backlog.capacity->workers > 0))
+    if (!(backlog.capacity->workers > 0) || !backlog_is_held(context, &backlog))
         return;
-    if (!backlog_is_held(context, &backlog)) {
-        if (exceeds_a_wave) {
-            queue->row.mark = "BURST";
-            queue->row.severity = SEVERITY_INFO;
-        }
-        return;
-    }
     Severity severity = backlog_severity(context, &backlog);
     bool falls_behind = backlog.outlook == OUTLOOK_GROWING ||
                         (backlog.outlook == OUTLOOK_STUCK && backlog.limit != LIMIT_UNKNOWN);

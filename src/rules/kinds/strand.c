@@ -38,8 +38,10 @@ static void test(const RuleContext *context)
     FindingDraft draft = {.severity = SEVERITY_WARNING,
                           .since = due.oldest,
                           .action = advice_without_remedy(&backlog, SEVERITY_WARNING)};
-    raise_finding(context, draft, "oldest due %s, %s due, %s", format_duration(age_s).text,
-                  format_count(due.count).text, usual.text);
+    FindingRow *finding =
+        raise_finding(context, draft, "oldest due %s, %s due, %s", format_duration(age_s).text,
+                      format_count(due.count).text, usual.text);
+    blame_priority(context, finding);
 }
 
 const Rule rule_strand = {

@@ -1,6 +1,7 @@
 #include "rules/kinds.h"
 
 #include "rules/cap_edit.h"
+#include "rules/usual.h"
 
 #include <string.h>
 
@@ -38,7 +39,9 @@ static void test(const RuleContext *context)
     bool is_held = waited_s > threshold_with_hysteresis(context, &held_seconds, SEVERITY_CRITICAL);
     FindingDraft draft = {.severity = is_held ? SEVERITY_CRITICAL : SEVERITY_WARNING,
                           .since = since,
-                          .action = "start a worker on this queue"};
+                          .action = "start a worker on this queue",
+                          .is_as_usual =
+                              cold_start_is_usual(context->builder, queue->row.key, waited_s)};
     Snapshot *snapshot = context->builder->snapshot;
     NewWorkers worker = {.queues = {&queue->row.key, 1}, .slots = NAN};
     draft.command = command_start_workers(snapshot, worker, &snapshot->arena);

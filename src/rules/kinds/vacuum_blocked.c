@@ -47,9 +47,8 @@ static const char *describe_holder(const RuleContext *context, const Horizon *ho
 
 static void test(const RuleContext *context)
 {
-    const Discovery *found = standing_lookup(context->builder, LOOKUP_HORIZON);
-    const Horizon *horizon = found ? &found->horizon : NULL;
-    if (!horizon || horizon->holder == HOLDER_NONE ||
+    const Horizon *horizon = &context->builder->facts->occasional->horizon;
+    if (horizon->holder == HOLDER_NONE ||
         horizon->dead_rows < MAX(threshold_with_hysteresis(context, &dead_rows, SEVERITY_WARNING),
                                  DEAD_SHARE * horizon->live_rows) ||
         !is_old(context, horizon))
@@ -68,7 +67,7 @@ const Rule rule_vacuum_blocked = {
     .mark = "BLOAT",
     .meaning = "An old transaction or slot keeps dead rows piling up in jobs.",
     .subjects = TABLE_FLEET,
-    .needs = 0,
+    .needs = NEEDS(EARLIER),
     .thresholds = {&dead_rows},
     .test = test,
 };

@@ -1,4 +1,5 @@
 /* Every finding as a table, and the causes alone as sentences. */
+#include "base/format.h"
 #include "views/notes.h"
 #include "views/view.h"
 
@@ -9,6 +10,15 @@
 
 static void add_notes(Notes *notes, const Snapshot *snapshot)
 {
+    const Table *unjudged = &snapshot->tables[TABLE_UNJUDGED];
+    /* A part that failed has a note of its own. */
+    if (unjudged->rows.count > 0 && !snapshot_missing(snapshot)) {
+        const UnjudgedRow *first = (const UnjudgedRow *)unjudged->rows.items[0];
+        size_t others = unjudged->rows.count + unjudged->omitted - 1;
+        notes_add(notes, SEVERITY_WARNING, "Cannot judge %s for %s%s: %s.", first->kind,
+                  first->subject, others > 0 ? label_printf(" and %zu more", others).text : "",
+                  first->reason);
+    }
     const char *grants = snapshot_fleet(snapshot)->missing_grants;
     if (grants)
         notes_add(notes, SEVERITY_INFO, "Some rules are blind without SELECT on %s.", grants);
@@ -37,6 +47,8 @@ const Panel top_findings_panel = {
                SHOW(evidence, 0), SHOW(action, 2)},
     .is_folded = true,
 };
+
+const Panel unjudged_panel = {.table = TABLE_UNJUDGED, .sort = FIELD_ID(UnjudgedRow, subject)};
 
 const View findings_view = {
     .name = "findings",

@@ -1,7 +1,6 @@
--- The dead rows of schema $4's jobs, and what has held back vacuum for the most transactions.
+-- The dead rows of schema $1's jobs, and what has held back vacuum for the most transactions.
 -- Another role's start time is null unless this one has pg_read_all_stats.
-WITH {>inquiry},
-holders (kind, name, role, application, since, transactions) AS (
+WITH holders (kind, name, role, application, since, transactions) AS (
     SELECT 'backend', pid::text, usename::text, application_name, xact_start,
            greatest(age(backend_xmin), age(backend_xid))
     FROM pg_stat_activity
@@ -18,7 +17,7 @@ SELECT pg_stat_get_dead_tuples(jobs), pg_stat_get_live_tuples(jobs),
        kind, name, role, application, since, transactions::int8
 FROM holders,
      (SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-      WHERE n.nspname = $4 AND c.relname = 'jobs') AS ledger (jobs)
+      WHERE n.nspname = $1 AND c.relname = 'jobs') AS ledger (jobs)
 WHERE transactions > 0
 ORDER BY transactions DESC, since
 LIMIT 1
