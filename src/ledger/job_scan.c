@@ -107,6 +107,7 @@ static void take_times(ScannedJob *job, const Wire *cells, Instant now)
     Instant due = wire_instant(cells[COLUMN_SCHEDULED_AT]);
     Instant started = wire_instant(cells[COLUMN_STARTED_AT]);
     Instant ended = job->phase == PHASE_FINISHED ? wire_instant(cells[COLUMN_FINISHED_AT]) : now;
+    job->age_s = fmax(seconds_between(job->phase == PHASE_FINISHED ? ended : started, now), 0);
     job->has_started = job->phase != PHASE_DUE && instant_is_finite(started);
     job->has_wait = instant_is_finite(due) &&
                     !__builtin_sub_overflow(job->has_started ? started : ended, due, &job->wait);

@@ -30,7 +30,8 @@ typedef struct {
     bool has_started;
     int64_t wait; /* in microseconds, until it started, or else ended, or else until now */
     bool has_wait;
-    int64_t run;                         /* of a finished job that had started */
+    int64_t run;  /* of a finished job that had started */
+    double age_s; /* since it finished, or else last started; 0 if it has done neither */
     const char *values[ATTRIBUTE_COUNT]; /* NULL if it has none, or if that was not read */
     Texts tags;                          /* each once */
 } ScannedJob;

@@ -168,6 +168,7 @@ static void read_failures(Breakdown *breakdown, const Reading *reading, Instant 
         .span = span_choice_of((Span){CLAMP(since, now - HOUR, now - RECENT_SPAN), now}),
         .symptoms = SYMPTOM_BIT(SYMPTOM_FAILED)};
     Explorer *explorer = explorer_new(&question, reading->policy);
+    explorer_start_at_onset(explorer);
     Buffer note = {0};
     bool is_good = true;
     for (int i = 0; i < MOST_SLICES && is_good && !explorer_is_whole(explorer); i++)
@@ -259,7 +260,10 @@ static void drop_unwanted(Breakdowns *breakdowns)
 void breakdowns_apply(Breakdowns *breakdowns, Snapshot *snapshot, Ledger *ledger,
                       const Policy *policy, double budget_s)
 {
-    double until = monotonic_seconds() + budget_s;
+    /* A server that fails to give the present is asked for nothing more. */
+    bool is_struggling =
+        snapshot_error(snapshot, NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(FINISHED));
+    double until = is_struggling ? 0 : monotonic_seconds() + budget_s;
     EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
         Breakdown *breakdown =
             wants_breakdown(snapshot, finding) ? breakdown_for(breakdowns, finding) : NULL;

@@ -11,6 +11,7 @@ struct Explorer {
     Instant now; /* of the first transaction, or none before it */
     JobScan scan;
     bool is_second_scan;
+    bool starts_at_onset;
     Groups *groups; /* or else */
     ARRAY(Explainer) explainers;
     Buffer unread; /* why some attributes are left out of the explanations */
@@ -23,6 +24,11 @@ Explorer *explorer_new(const Exploration *question, const Policy *policy)
     *explorer = (Explorer){.question = *question, .policy = policy, .now = INSTANT_NONE};
     explorer->question.filter = job_filter_copy(question->filter, &explorer->arena);
     return explorer;
+}
+
+void explorer_start_at_onset(Explorer *explorer)
+{
+    explorer->starts_at_onset = true;
 }
 
 static void visit(const ScannedJob *job, void *context)
@@ -59,6 +65,7 @@ static void start_explainers(Explorer *explorer, Ledger *ledger, ScanOptions *op
         options->attributes |= symptom_attributes(symptom);
         ARRAY_PUSH(explorer->explainers,
                    explainer_new(symptom, explorer->policy, (size_t)__builtin_popcount(symptoms)));
+        ARRAY_LAST(explorer->explainers)->starts_at_onset = explorer->starts_at_onset;
     }
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
         const char *reason = why_unreadable(ledger, options->attributes & ATTRIBUTE_BIT(attribute));

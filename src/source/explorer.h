@@ -10,6 +10,9 @@ typedef struct Explorer Explorer;
 
 /* It copies the question, and borrows the policy. */
 Explorer *explorer_new(const Exploration *question, const Policy *policy);
+/* Before it reads. Explanations then leave out the jobs from before the trouble, beside which
+ * whoever came during an outage would seem to have caused it. */
+void explorer_start_at_onset(Explorer *explorer);
 /*
  * Inside an open transaction, whose facts these are, it reads at least one slice and goes on for
  * the budget. Returns false, with the cause, if there can be no answer. After a Trouble it can go

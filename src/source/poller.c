@@ -51,9 +51,11 @@ static Load load(const Poller *poller)
     return shared_connection_add_load(poller->connection, (Load){0});
 }
 
+/* While someone waits for a long read, refreshes make do with half of their share of the time. */
 static double interval(const Poller *poller)
 {
-    return pace_interval(load(poller).cost_s, poller->source_options.interval_s);
+    double weight = on_demand_is_long(&poller->on_demand) ? 2 : 1;
+    return pace_interval(weight * load(poller).cost_s, poller->source_options.interval_s);
 }
 
 static double spacing(const Poller *poller)
@@ -236,7 +238,7 @@ static Trouble read_on_demand(Poller *poller)
                                       history_budget(poller), &poller->state);
     double busy_s = ledger_server_seconds(poller->watcher.ledger) - started;
     poller->rested_at =
-        monotonic_seconds() + pace_rest(busy_s, load(poller).cost_s, source_options->interval_s);
+        monotonic_seconds() + pace_rest(busy_s, load(poller).cost_s, interval(poller));
     return trouble;
 }
 

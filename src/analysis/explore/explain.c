@@ -13,6 +13,8 @@ enum { SAMPLE_BYTES = 7 << 20, MOST_EXPLANATIONS = 3 };
 
 /* A slow job ran longer than this share of its actor's jobs, so no actor is slow by its nature. */
 #define SLOW_QUANTILE 0.9
+/* The trouble set in where this share of the affected jobs is younger. The rest may be strays. */
+#define ONSET_QUANTILE 0.9
 /* A further explanation must account for this share of the affected jobs to be worth a line. */
 #define LEAST_FURTHER_SHARE 0.05
 /* It only breaks ties, in the order of the attributes. */
@@ -32,6 +34,7 @@ typedef struct {
     double affected_weight; /* how many jobs a case stands for */
     double other_weight;
     double all_affected;
+    double onset_age_s; /* older jobs are left out */
 } Study;
 
 typedef struct {
@@ -109,6 +112,18 @@ static void find_slow_bounds(Study *study)
     }
 }
 
+static double age_at_onset(const JobSample *affected)
+{
+    Distribution ages = {0};
+    SampledJob job;
+    for (size_t offset = 0; job_sample_next(affected, &offset, &job);)
+        distribution_add(&ages, (int64_t)ceil(fmin(job.age_s * (double)SECOND, (double)DAY)),
+                         ALL_SAMPLES_EXACT);
+    double age_s = distribution_percentile(&ages, ONSET_QUANTILE);
+    distribution_free(&ages);
+    return age_s;
+}
+
 static bool is_affected(const Study *study, const JobSample *sample, const SampledJob *job)
 {
     const ActorRuns *actor = map_find_text(&study->slow_above, job->features);
@@ -148,6 +163,8 @@ static size_t add_cases(Study *study, const JobSample *sample)
     size_t occurrences = 0;
     SampledJob job;
     for (size_t offset = 0; job_sample_next(sample, &offset, &job);) {
+        if (job.age_s > study->onset_age_s)
+            continue;
         Case added = {.first = (uint32_t)study->cases.features.count,
                       .is_affected = is_affected(study, sample, &job)};
         for (const char *at = job.features; at < job.features + job.size; at += strlen(at) + 1) {
@@ -174,7 +191,9 @@ static Study study_new(const Explainer *explainer)
 {
     Study study = {.explainer = explainer,
                    .affected_weight = weight_of(&explainer->affected),
-                   .other_weight = weight_of(&explainer->others)};
+                   .other_weight = weight_of(&explainer->others),
+                   .onset_age_s =
+                       explainer->starts_at_onset ? age_at_onset(&explainer->affected) : INFINITY};
     if (explainer->symptom == SYMPTOM_SLOW) {
         find_slow_bounds(&study);
         study.affected_weight = study.other_weight;
@@ -185,8 +204,9 @@ static Study study_new(const Explainer *explainer)
     occurrences += add_cases(&study, &explainer->others);
     EACH (const MapEntry, entry, study.features.entries) {
         const Feature *feature = entry->record;
-        ARRAY_PUSH(study.cases.penalties, log((double)occurrences / (double)feature->occurrences) +
-                                              TIE_BREAK * *entry->key);
+        ARRAY_PUSH(study.cases.penalties,
+                   log((double)occurrences / (double)MAX(feature->occurrences, 1)) +
+                       TIE_BREAK * *entry->key);
     }
     return study;
 }

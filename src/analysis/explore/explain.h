@@ -9,6 +9,7 @@
 typedef struct {
     Symptom symptom;
     const Policy *policy;
+    bool starts_at_onset; /* it leaves out the jobs from before the trouble */
     JobSample affected;
     JobSample others; /* for slow jobs, all: which are slow is known only at the end */
 } Explainer;

@@ -54,6 +54,7 @@ void job_sample_add(JobSample *sample, const ScannedJob *job, Attributes attribu
 {
     uint64_t chance = scramble(++sample->seen) | UINT64_C(1) << 63;
     SampledJob header = {.run_s = (float)((double)job->run / SECOND),
+                         .age_s = (float)job->age_s,
                          .halvings = (uint8_t)__builtin_ctzll(chance)};
     if (header.halvings < sample->halvings)
         return;

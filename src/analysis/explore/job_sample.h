@@ -14,6 +14,7 @@ typedef struct {
 /* A feature is a text: one byte for its Attribute, counted from 1, and then the value. */
 typedef struct {
     float run_s;
+    float age_s;
     uint16_t feature_count;
     uint8_t halvings; /* that it survives */
     uint32_t size;    /* of its features */
