@@ -113,15 +113,23 @@ size_t latest_change(const LevelSeries *series)
     return first;
 }
 
+static bool is_above(SeriesKind kind, Point before, Point after, double ratio, double least_gain)
+{
+    return after.amount * before.weight > ratio * before.amount * after.weight &&
+           gain_of_parting(kind, before, after) > least_gain;
+}
+
 size_t lasting_rise(const LevelSeries *series, double ratio)
 {
     size_t end = series->count;
     double least_gain = series->evidence * dispersion_of(series);
-    double present = series_level(series, latest_change(series), end);
+    Point present = total_of(series, latest_change(series), end);
     for (size_t split = best_split(series, 0, end, least_gain), next; split > 0; split = next) {
         next = best_split(series, split, end, least_gain);
-        double level = series_level(series, split, next ? next : end);
-        if (fmin(level, present) > ratio * series_level(series, 0, split))
+        Point before = total_of(series, 0, split);
+        Point level = total_of(series, split, next ? next : end);
+        if (is_above(series->kind, before, level, ratio, 0) &&
+            is_above(series->kind, before, present, ratio, least_gain))
             return split;
     }
     return 0;

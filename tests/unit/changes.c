@@ -65,8 +65,20 @@ START_TEST(a_rise_is_found_where_it_began)
     ck_assert_uint_eq(lasting_rise(&series, 2), 0);
 }
 
+/* The few failures after it are over twice the none before it, but only by chance. */
+START_TEST(an_episode_that_is_over_is_no_lasting_rise)
+{
+    Point points[POINTS];
+    for (size_t i = 0; i < POINTS; i++)
+        points[i] = (Point){i > 20 && i % 10 == 0, 50};
+    points[15].amount = points[16].amount = 15;
+    LevelSeries series = series_of(SERIES_SHARE, points);
+    ck_assert_uint_eq(lasting_rise(&series, 2), 0);
+}
+
 UNIT_TESTS(tests)
 {
     tcase_add_loop_test(tests, noise_is_seldom_a_change, SERIES_RATE, SERIES_DURATION + 1);
+    tcase_add_test(tests, an_episode_that_is_over_is_no_lasting_rise);
     tcase_add_loop_test(tests, a_rise_is_found_where_it_began, SERIES_RATE, SERIES_DURATION + 1);
 }
