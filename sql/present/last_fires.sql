@@ -6,6 +6,11 @@ WITH wanted AS (
     FROM unnest($1::uuid[], $2::timestamptz[]) WITH ORDINALITY AS asked (schedule, at, number)
     JOIN {schema}.cron_schedules ON id = schedule
 ),
+-- The steps of ten seconds in which an actor's fire may lie.
+near AS (
+    SELECT actor, floor(date_part('epoch', at + side * $5::interval) / 10) AS step
+    FROM wanted, (VALUES (-1), (1)) AS sides (side)
+),
 ledger AS NOT MATERIALIZED (
     SELECT id, actor, status, error_class, created_at, finished_at, metadata, false AS archived,
            {jobs.identity_key|NULL}::text AS identity_key
