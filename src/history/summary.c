@@ -200,6 +200,7 @@ static void digest(Draft *draft, const Piece *chain, size_t exact_limit)
     Measures measures = {.waits = true, .runs = true, .exact_limit = exact_limit};
     Totals totals = {0};
     MinuteCounts minutes = {0};
+    assert(chain);
     for (const Piece *piece = chain; piece; piece = piece->next) {
         Reader in = piece->entry.body;
         if (piece->entry.is_digest) {
