@@ -15,7 +15,7 @@ _taskq_top() {
     -w | --window) choices='1h 6h 24h 7d' ;;
     --view)
         choices='overview wait wait_by_actor balance actors provisioning drain cron workers failures
-                 events findings capacity jobs groups timeline fleets'
+                 events findings capacity jobs groups timeline incidents fleets'
         ;;
     --format) choices='table json csv prometheus' ;;
     --what-if) choices='workers: cap: queue-cap:' ;;

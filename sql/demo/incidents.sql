@@ -20,4 +20,6 @@ SELECT job_id_at(began), 'scan_upload', 'uploads', 'running', 1, began, began, b
 FROM workers, LATERAL (SELECT now() - interval '47 minutes') AS start (began)
 WHERE hostname = 'misc-1';
 
+\ir past_incidents.sql
+
 VACUUM ANALYZE jobs, jobs_archive, job_attempts, job_attempts_archive, job_events;

@@ -9,37 +9,14 @@
 
 /* Pairs of options that cannot both be on the command line. */
 static const char *const CONFLICTS[][2] = {
-    {"record", "replay"},
-    {"serve", "replay"},
-    {"serve", "once"},
-    {"serve", "batch"},
-    {"serve", "count"},
-    {"serve", "check"},
-    {"serve", "format"},
-    {"serve", "view"},
-    {"serve", "at"},
-    {"serve", "job"},
-    {"serve", "search"},
-    {"serve", "what-if"},
-    {"serve", "password"},
-    {"serve", "from"},
-    {"serve", "to"},
-    {"serve", "where"},
-    {"serve", "by"},
-    {"serve", "explain"},
-    {"explain", "view"},
-    {"explain", "job"},
-    {"explain", "search"},
-    {"explain", "sort"},
-    {"at", "to"},
-    {"job", "from"},
-    {"job", "to"},
-    {"job", "where"},
-    {"job", "by"},
-    {"job", "at"},
-    {"job", "what-if"},
-    {"job", "search"},
-    {"password", "no-password"},
+    {"record", "replay"},  {"serve", "replay"},  {"serve", "once"},   {"serve", "batch"},
+    {"serve", "count"},    {"serve", "check"},   {"serve", "format"}, {"serve", "view"},
+    {"serve", "at"},       {"serve", "job"},     {"serve", "search"}, {"serve", "what-if"},
+    {"serve", "password"}, {"serve", "from"},    {"serve", "to"},     {"serve", "where"},
+    {"serve", "by"},       {"serve", "explain"}, {"explain", "view"}, {"explain", "job"},
+    {"explain", "search"}, {"explain", "sort"},  {"at", "to"},        {"job", "from"},
+    {"job", "to"},         {"job", "where"},     {"job", "by"},       {"job", "at"},
+    {"job", "what-if"},    {"job", "search"},    {"serve", "report"}, {"password", "no-password"},
 };
 
 static bool check_sort(const Settings *settings, Buffer *error)
@@ -67,6 +44,23 @@ static bool check_jobs(const Settings *settings, const Choices *given, Buffer *e
         (settings->check || settings->batch || settings->has_at || settings->record ||
          settings->what_ifs.count > 0 || settings->format == FORMAT_PROMETHEUS))
         return fail(error, "jobs are printed once, as they are now, as a table, JSON or CSV");
+    return true;
+}
+
+static bool check_incidents(const Settings *settings, const Choices *given, Buffer *error)
+{
+    if (settings->report && (last_value(given, "format") || last_value(given, "view") ||
+                             settings->job || settings->search))
+        return fail(
+            error,
+            "--report is Markdown about the whole span; --view incidents has the other formats");
+    if (settings->view != &incidents_view || !settings_print(settings))
+        return true;
+    if (settings->replay)
+        return fail(error, "incidents come from the ledger's history, which a recording lacks");
+    if (settings->check || settings->batch || settings->record || settings->what_ifs.count > 0 ||
+        settings->has_at)
+        return fail(error, "incidents are printed once, for the window or for --from and --to");
     return true;
 }
 
@@ -107,6 +101,7 @@ static void imply(Settings *settings, const Choices *given)
     bool serves = settings->serve.port;
     settings->window_was_given = last_value(given, "window");
     settings->goal_was_given = last_value(given, "goal");
+    settings->once |= settings->report;
     settings->once |=
         !settings->batch && !serves && (last_value(given, "format") || !isatty(STDOUT_FILENO));
     /* A configured view and sort are for the screen: a script's output must not vary with them. */
@@ -119,6 +114,8 @@ static void imply(Settings *settings, const Choices *given)
         settings->view = &jobs_view;
     if (settings->what_ifs.count > 0 && !is_for_scripts && !last_value(given, "view"))
         settings->view = &capacity_view;
+    if (settings->report)
+        settings->view = &incidents_view;
     /* These give totals, which rows that were left out would falsify. */
     if (settings->check || serves || settings->format == FORMAT_PROMETHEUS)
         settings->policy.row_limit = SIZE_MAX;
@@ -144,7 +141,7 @@ bool settle_combination(Settings *settings, const Choices *given, bool has_sever
         !settings->replay && (has_several_profiles || settings_match_schemas(settings));
     return (!may_be_several || check_one_fleet(given, error)) &&
            settle_exploration(settings, last_value(given, "view"), error) &&
-           check_jobs(settings, given, error) &&
+           check_incidents(settings, given, error) && check_jobs(settings, given, error) &&
            (!settings_print(settings) || check_printing(settings, error)) &&
            (!last_value(given, "sort") || check_sort(settings, error));
 }

@@ -77,9 +77,12 @@ static bool check_unused(const Settings *settings, Buffer *error)
         return fail(error, "--by is for the groups view");
     if (settings->where.count > 0 && !takes_jobs)
         return fail(error, "--where is for jobs, groups and explanations");
-    if ((settings->span.has_from || settings->span.has_to) && !takes_jobs && view != &timeline_view)
-        return fail(error, "--from and --to are for jobs, groups, explanations and the timeline; "
-                           "--at shows the fleet as it was");
+    if ((settings->span.has_from || settings->span.has_to) && !takes_jobs &&
+        view != &timeline_view && view != &incidents_view && view != &events_view)
+        return fail(
+            error,
+            "--from and --to are for jobs, groups, explanations, incidents and the timeline; "
+            "--at shows the fleet as it was");
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include "app/printer.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "views/incidents.h"
 #include "views/job_query.h"
 
 /* How far one fleet has come. */
@@ -18,6 +19,7 @@ typedef struct {
     double waiting_since;
     char *last_complaint;
     bool is_done;
+    bool has_asked_for_incidents;
     bool awaits_forecast; /* for a job that waits */
     Snapshot *snapshot;   /* what it ended with, or else */
     char *cause;
@@ -165,6 +167,38 @@ static bool has_all_for(Progress *fleet, const Lookup *lookup)
     return state->refreshes > 0 && !state->loading;
 }
 
+/* A single report of the events has the window's incidents too. */
+static bool lists_incidents(const Settings *settings)
+{
+    return settings->view == &incidents_view ||
+           (settings->view == &events_view && !settings->batch && !settings->check &&
+            !settings->has_at && !settings->record && settings->format != FORMAT_PROMETHEUS);
+}
+
+/* The present says which of them are open, so it is read first. */
+static void await_incidents(LivePrinter *live, Progress *fleet)
+{
+    const SourceState *state = &fleet->source->state;
+    const Settings *settings = fleet->source->settings;
+    Snapshot *list = state->incidents.snapshot;
+    if (!fleet->has_asked_for_incidents && state->refreshes > 0 && !state->loading) {
+        IncidentQuery query = {settings->span, settings->window, settings->scope, settings->report};
+        feed_send(fleet->source->feed,
+                  &(Request){.kind = REQUEST_INCIDENTS, .incidents = query, .serial = 1});
+        fleet->has_asked_for_incidents = true;
+    }
+    if (state->incidents.serial == 0 || state->incidents.is_loading)
+        return;
+    if (settings->view == &incidents_view) {
+        take_answer(live, fleet, &state->incidents);
+        return;
+    }
+    Snapshot *events = with_incident_events(state->snapshots[settings->window], list);
+    deliver(live, fleet, events);
+    snapshot_release(events);
+    complain_once(live, fleet, list ? "" : state->incidents.text, "; so incidents are left out");
+}
+
 static int take_state(void *client, size_t index)
 {
     LivePrinter *live = client;
@@ -179,6 +213,8 @@ static int take_state(void *client, size_t index)
         fleet->is_done = settings->count > 0;
     } else if (state->trouble) {
         handle_trouble(live, fleet);
+    } else if (lists_incidents(settings)) {
+        await_incidents(live, fleet);
     } else if (lookup && lookup->serial > 0 && has_all_for(fleet, lookup)) {
         take_answer(live, fleet, lookup);
     } else if (!lookup && state->read_at > fleet->last_read_at && !state->loading) {
@@ -278,7 +314,8 @@ static void start(void *client, const FleetSource *source)
     const Settings *settings = source->settings;
     ARRAY_PUSH(live->fleets, (Progress){.source = source, .waiting_since = monotonic_seconds()});
     bool looks_up = lookup_for(settings, &source->state);
-    SourceOptions source_options = {.window = settings->window,
+    SourceOptions source_options = {.window = settings->view == &incidents_view ? WINDOW_1H
+                                                                                : settings->window,
                                     .interval_s = settings->interval_s,
                                     .paused = looks_up,
                                     .last_refresh = 1};

@@ -69,6 +69,9 @@ static void warn_of_gaps(const Report *report)
     const char *colon = report->fleet ? ": " : "";
     if (report->cause)
         complain("%s%s%s", fleet, colon, report->cause);
+    Texts notes = snapshot && snapshot->review ? snapshot->review->notes : (Texts){0};
+    EACH (const char *const, note, notes)
+        complain("%s%s%s", fleet, colon, *note);
     if (!snapshot || report_is_one_table(report))
         return;
     Health health = health_of(snapshot, report->scope);
@@ -111,7 +114,10 @@ static int print_report(Printer *printer, const Report *report, bool warns)
     Format format = printer->settings->format;
     bool is_void = format == FORMAT_CSV && is_too_incomplete(report);
     Buffer out = {0};
-    if (format == FORMAT_JSON) {
+    if (printer->settings->report) {
+        buffer_add(&out, printer->printed > 0 ? "\n" : "");
+        report_as_markdown(&out, report);
+    } else if (format == FORMAT_JSON) {
         report_as_json(&out, report);
     } else if (format == FORMAT_TABLE) {
         buffer_add(&out, printer->printed > 0 ? "\n" : "");
@@ -198,6 +204,9 @@ int printer_print_all(Printer *printer, const Report *reports, size_t count)
     }
     if (count > 1)
         reports_as_availability(&out, reports, count);
-    (reports->panel ? groups_as_prometheus : reports_as_prometheus)(&out, reports, count);
+    if (settings->view == &incidents_view)
+        incidents_as_prometheus(&out, reports, count);
+    else
+        (reports->panel ? groups_as_prometheus : reports_as_prometheus)(&out, reports, count);
     return write_out(printer, &out, status);
 }

@@ -46,6 +46,7 @@ typedef struct {
     bool once;
     bool batch;
     bool check;
+    bool report;
     double count; /* 0 for no end */
     Format format;
     const char *record;

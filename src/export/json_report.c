@@ -4,6 +4,7 @@
 #include "export/exploration_report.h"
 #include "export/timeline_table.h"
 #include "model/commands.h"
+#include "model/incident.h"
 #include "record/json_cell.h"
 #include "record/json_writer.h"
 
@@ -78,6 +79,12 @@ static json_t *one_table(JsonDraft *draft, const Report *report)
     json_t *root = json_pack("{si so}", "format", JSON_FORMAT, "taken_at",
                              json_from_text(at == INSTANT_NONE ? NULL : instant_to_iso(at).text));
     const Panel *panel = report_panel(report);
+    if (panel == &incidents_panel)
+        json_object_update_new(
+            root, json_pack("{ss ss so}", "from",
+                            instant_to_iso(report->snapshot->review->span.from).text, "to",
+                            instant_to_iso(report->snapshot->review->span.to).text, "notes",
+                            json_from_texts(&report->snapshot->review->notes)));
     if (report->is_one_job)
         json_object_set_new(root, "job", job_object(report->snapshot));
     else

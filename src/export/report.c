@@ -42,7 +42,7 @@ const Panel *report_panel(const Report *report)
 bool report_is_one_table(const Report *report)
 {
     return report->is_one_job || report->panel || report->view == &jobs_view ||
-           report->view == &fleets_view;
+           report->view == &fleets_view || report->view == &incidents_view;
 }
 
 bool report_has(const Report *report, RowSetId set)

@@ -28,6 +28,8 @@ typedef struct {
 typedef void ReportWriter(Buffer *out, const Report *report);
 
 ReportWriter report_as_text;
+/* Of a list of incidents that was made for a report. */
+ReportWriter report_as_markdown;
 /* One line. */
 ReportWriter report_as_json;
 /* The report needs a view or a job, and a snapshot. */
@@ -38,6 +40,7 @@ void snapshot_as_json(Buffer *out, Snapshot *snapshot);
 
 /* Prometheus's text format: the series of the fleets that have a snapshot, and which those are. */
 void reports_as_prometheus(Buffer *out, const Report *reports, size_t count);
+void incidents_as_prometheus(Buffer *out, const Report *reports, size_t count);
 void reports_as_availability(Buffer *out, const Report *reports, size_t count);
 /* A monitoring plugin's output. Returns its status: 0 ok, 1 warning, 2 critical or 3 unknown. */
 int reports_as_check(Buffer *out, const Report *reports, size_t count);

@@ -39,6 +39,17 @@ static int write_new_file(const char *path, ReportWriter *write_report, const Re
     return status;
 }
 
+bool save_markdown(const Report *report, Buffer *message)
+{
+    int status = EEXIST;
+    for (int attempt = 1; status == EEXIST && attempt <= MAX_NAME_TRIES; attempt++) {
+        Label path = label_printf("%s.md", stem_for(report->snapshot->taken_at, attempt).text);
+        status = write_new_file(path.text, report_as_markdown, report);
+        buffer_replace(message, "Saved %s", path.text);
+    }
+    return status == 0 || fail(message, "Cannot save in the current folder: %s", strerror(status));
+}
+
 bool save_report(const Report *report, Buffer *message)
 {
     int status = EEXIST;

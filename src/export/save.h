@@ -7,3 +7,5 @@
  * an old one. The message names them, or the cause of the failure.
  */
 bool save_report(const Report *report, Buffer *message);
+/* The same for the report of a list of incidents, in one file. */
+bool save_markdown(const Report *report, Buffer *message);

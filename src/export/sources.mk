@@ -5,7 +5,11 @@ libtaskqtop_a_SOURCES += \
 	src/export/exploration_report.h \
 	src/export/exposition.c \
 	src/export/exposition.h \
+	src/export/incident_metrics.c \
 	src/export/json_report.c \
+	src/export/markdown.c \
+	src/export/markdown.h \
+	src/export/markdown_report.c \
 	src/export/metrics.c \
 	src/export/metrics.h \
 	src/export/prometheus_report.c \

@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "export/text_parts.h"
 #include "model/commands.h"
+#include "model/incident.h"
 #include "views/cell.h"
 #include "views/exploration.h"
 #include "views/job_query.h"
@@ -42,7 +43,7 @@ static void add_panel(Buffer *out, const Report *report, const Panel *panel)
         add_rows(out, &listing, report->ascii);
     else
         buffer_printf(out, "%s\n", note_for_empty(&listing));
-    if (!report_is_one_table(report))
+    if (!report_is_one_table(report) || panel == &incidents_panel)
         add_panel_notes(out, report, panel);
     listing_free(&listing);
 }
@@ -122,6 +123,10 @@ static void add_title(Buffer *out, const Report *report)
         describe_exploration(&line, report->exploration);
         buffer_add(&line, ", from ");
         span_describe(&line, (Span){snapshot->from, snapshot->to});
+        end_line(out, &line, report->ascii);
+    }
+    if (snapshot && snapshot->review) {
+        span_describe(&line, snapshot->review->span);
         end_line(out, &line, report->ascii);
     }
     if (report->warning) {

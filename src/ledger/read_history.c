@@ -102,20 +102,6 @@ static const char *number(Ledger *ledger, int64_t value)
     return arena_printf(&ledger->arena, "%" PRId64, value);
 }
 
-static const char *session_texts(Ledger *ledger, Texts texts)
-{
-    Buffer list = {0};
-    EACH (const char *const, text, texts) {
-        buffer_join(&list, ",", "\"");
-        for (const char *at = *text; *at; at++)
-            buffer_printf(&list, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
-        buffer_add(&list, "\"");
-    }
-    const char *array = arena_printf(&ledger->arena, "{%s}", buffer_text(&list));
-    buffer_free(&list);
-    return array;
-}
-
 void ledger_queue_slice(Ledger *ledger, const History *history, SliceReading *reading)
 {
     const Slice *slice = &reading->slice;

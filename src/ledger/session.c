@@ -29,6 +29,20 @@ const char *ledger_cause(const Ledger *ledger)
     return buffer_text(&ledger->link->cause);
 }
 
+const char *session_texts(Ledger *ledger, Texts texts)
+{
+    Buffer list = {0};
+    EACH (const char *const, text, texts) {
+        buffer_join(&list, ",", "\"");
+        for (const char *at = *text; *at; at++)
+            buffer_printf(&list, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
+        buffer_add(&list, "\"");
+    }
+    const char *array = arena_printf(&ledger->arena, "{%s}", buffer_text(&list));
+    buffer_free(&list);
+    return array;
+}
+
 bool cursor_next_row(Cursor *cursor)
 {
     cursor->row += cursor->column > 0;

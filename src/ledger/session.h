@@ -79,6 +79,7 @@ void session_send(Ledger *ledger, bool is_last);
 /* Parameters, which last for the transaction. */
 const char *session_instant(Ledger *ledger, Instant instant);
 const char *session_instants(Ledger *ledger, const Instant *instants, size_t count);
+const char *session_texts(Ledger *ledger, Texts texts);
 
 /* Moves to the start of the next row, if there is one. */
 bool cursor_next_row(Cursor *cursor);

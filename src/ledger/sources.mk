@@ -19,6 +19,8 @@ libtaskqtop_a_SOURCES += \
 	src/ledger/read_backlog.h \
 	src/ledger/read_history.c \
 	src/ledger/read_history.h \
+	src/ledger/read_impact.c \
+	src/ledger/read_impact.h \
 	src/ledger/read_job.c \
 	src/ledger/read_job.h \
 	src/ledger/read_jobs.c \

@@ -106,6 +106,16 @@ Command command_retry(const Snapshot *snapshot, const char *job_id, Arena *arena
         &job_id, "on 0.2.2, TaskQ's own retry leaves a job running for ever: use this", arena);
 }
 
+const char *command_reopen(const Snapshot *snapshot, Instant at, Arena *arena)
+{
+    Buffer uri = {0};
+    add_uri(&uri, snapshot);
+    const char *text = arena_printf(arena, "taskq-top --at %.19sZ --schema %s --dsn '%s'",
+                                    instant_to_iso(at).text, snapshot->schema, uri.bytes);
+    buffer_free(&uri);
+    return text;
+}
+
 Command command_repair_retries(const Snapshot *snapshot, Arena *arena)
 {
     return run_sql(snapshot,

@@ -26,6 +26,8 @@ Command command_free_jobs(const Snapshot *snapshot, Arena *arena);
 /* Queues again every running job whose attempt's number is taken. */
 Command command_repair_retries(const Snapshot *snapshot, Arena *arena);
 Command command_end_transaction(const Snapshot *snapshot, const char *pid, Arena *arena);
+/* Starts taskq-top at that instant. It only reads, so a standby will do. */
+const char *command_reopen(const Snapshot *snapshot, Instant at, Arena *arena);
 
 typedef struct {
     Texts queues;

@@ -31,6 +31,7 @@ typedef enum {
     TABLE_TIMELINE,
     TABLE_GROUPS,
     TABLE_EXPLANATIONS,
+    TABLE_INCIDENTS,
     TABLE_COUNT
 } TableId;
 
@@ -54,6 +55,7 @@ typedef struct Snapshot {
     const char *errors[PART_COUNT];
     Parts loading;
     bool awaits_earlier_windows; /* so an overprovisioned queue's severity is not settled */
+    const struct Review *review; /* of a list of incidents */
     Table tables[TABLE_COUNT];
     Timeline *timeline; /* NULL in a replay, and until the history is first read */
     Arena arena;

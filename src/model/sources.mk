@@ -22,6 +22,7 @@ libtaskqtop_a_SOURCES += \
 	src/model/fields/fleets.def \
 	src/model/fields/forecast.def \
 	src/model/fields/group.def \
+	src/model/fields/incident.def \
 	src/model/fields/job.def \
 	src/model/fields/job_event.def \
 	src/model/fields/members.h \
@@ -33,6 +34,8 @@ libtaskqtop_a_SOURCES += \
 	src/model/fields/unjudged.def \
 	src/model/fields/wait.def \
 	src/model/fields/worker.def \
+	src/model/incident.c \
+	src/model/incident.h \
 	src/model/job.c \
 	src/model/job.h \
 	src/model/job_filter.c \

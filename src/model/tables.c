@@ -1,6 +1,7 @@
 /* Every table of a snapshot. Here the files of fields/ read as columns. */
 #include "model/column.h"
 #include "model/exploration.h"
+#include "model/incident.h"
 #include "model/job.h"
 
 #undef FIELD
@@ -117,6 +118,12 @@ static const Column FLEETS[] = {
 };
 #undef ROW
 
+#define ROW IncidentRow
+static const Column INCIDENTS[] = {
+#include "model/fields/incident.def"
+};
+#undef ROW
+
 #define ROW StepRow
 static const Column STEPS[] = {
 #include "model/fields/step.def"
@@ -207,5 +214,6 @@ const TableInfo table_info[TABLE_COUNT] = {
                       .key_fields = {FIELD_ID(FleetsRow, fleet)}},
     [TABLE_GROUPS] = {.name = "groups", ROWS(GroupRow, GROUPS)},
     [TABLE_EXPLANATIONS] = {.name = "explanations", ROWS(ExplanationRow, EXPLANATIONS)},
+    [TABLE_INCIDENTS] = {.name = "incidents", ROWS(IncidentRow, INCIDENTS)},
     [TABLE_TIMELINE] = {.name = "timeline", ROWS(StepRow, STEPS)},
 };

@@ -34,7 +34,8 @@ void source_state_free(SourceState *state)
         snapshot_release(state->snapshots[window]);
         state->snapshots[window] = NULL;
     }
-    Lookup *lookups[] = {&state->past, &state->jobs, &state->job, &state->exploration};
+    Lookup *lookups[] = {&state->incidents, &state->past, &state->jobs, &state->job,
+                         &state->exploration};
     for (size_t i = 0; i < COUNT_OF(lookups); i++) {
         snapshot_release(lookups[i]->snapshot);
         *lookups[i] = (Lookup){0};
@@ -46,6 +47,7 @@ void source_state_copy(SourceState *to, const SourceState *from)
     for (Window window = 0; window < WINDOW_COUNT; window++)
         snapshot_retain(from->snapshots[window]);
     snapshot_retain(from->past.snapshot);
+    snapshot_retain(from->incidents.snapshot);
     snapshot_retain(from->jobs.snapshot);
     snapshot_retain(from->job.snapshot);
     snapshot_retain(from->exploration.snapshot);

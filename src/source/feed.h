@@ -46,6 +46,7 @@ typedef struct {
     char notice[STATE_TEXT]; /* a trouble that does not stop the snapshots, such as a full disk */
     Label job_id;
     char job_message[4 * STATE_TEXT];
+    Lookup incidents;   /* TABLE_INCIDENTS, once it has loaded */
     Lookup past;        /* a whole snapshot as of that instant */
     Lookup exploration; /* only TABLE_GROUPS or TABLE_EXPLANATIONS */
     Lookup jobs;        /* only TABLE_JOBS, in the order of the listing */

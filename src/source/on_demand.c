@@ -14,6 +14,7 @@ static const RequestKind REQUEST_OF[ON_DEMAND_COUNT] = {
     [ON_DEMAND_JOB] = REQUEST_JOB,
     [ON_DEMAND_JOBS] = REQUEST_JOBS,
     [ON_DEMAND_PAST] = REQUEST_PAST,
+    [ON_DEMAND_INCIDENTS] = REQUEST_INCIDENTS,
     [ON_DEMAND_EXPLORATION] = REQUEST_EXPLORE,
 };
 
@@ -46,6 +47,8 @@ void on_demand_accept(OnDemandReads *on_demand, const Request *request)
         on_demand->is_pending[ON_DEMAND_JOBS] = on_demand->is_pending[ON_DEMAND_EXPLORATION] =
             false;
     bool is_in_past = on_demand->latest[ON_DEMAND_PAST].list.count > 0;
+    if (request->kind == REQUEST_INCIDENTS)
+        incident_reader_free(&on_demand->incidents);
     if (request->kind == REQUEST_PAST)
         past_go_to(&on_demand->past, request->at);
     if (request->kind == REQUEST_WINDOW || request->kind == REQUEST_REREAD)
@@ -75,7 +78,7 @@ bool on_demand_is_pending(const OnDemandReads *on_demand)
 bool on_demand_is_long(const OnDemandReads *on_demand)
 {
     OnDemandKind kind = first_pending(on_demand);
-    return (kind == ON_DEMAND_EXPLORATION && on_demand->explorer) ||
+    return kind == ON_DEMAND_INCIDENTS || (kind == ON_DEMAND_EXPLORATION && on_demand->explorer) ||
            (kind == ON_DEMAND_JOBS && on_demand->search.is_loading);
 }
 
@@ -88,6 +91,8 @@ static void answer(OnDemandReads *on_demand, OnDemandKind kind, Lookup found, co
                                                        on_demand->past.is_loading);
     if (kind == ON_DEMAND_EXPLORATION && !found.is_loading)
         forget_exploration(on_demand);
+    if (kind == ON_DEMAND_INCIDENTS && !found.is_loading)
+        incident_reader_free(&on_demand->incidents);
     if (kind == ON_DEMAND_MESSAGE) {
         state->job_id = label_printf("%s", request->text);
         snprintf(state->job_message, sizeof state->job_message, "%s", text);
@@ -95,6 +100,7 @@ static void answer(OnDemandReads *on_demand, OnDemandKind kind, Lookup found, co
     }
     Lookup *const places[ON_DEMAND_COUNT] = {[ON_DEMAND_JOB] = &state->job,
                                              [ON_DEMAND_JOBS] = &state->jobs,
+                                             [ON_DEMAND_INCIDENTS] = &state->incidents,
                                              [ON_DEMAND_PAST] = &state->past,
                                              [ON_DEMAND_EXPLORATION] = &state->exploration};
     found.serial = request->serial;
@@ -138,8 +144,13 @@ static Lookup run_on_demand(OnDemandReads *on_demand, OnDemandKind kind, const W
     Facts facts = facts_new();
     Identity identity = {0};
     bool is_open = ledger_begin(live->ledger, live->now, &facts, &identity);
-    if (is_open && kind == ON_DEMAND_PAST) {
-        read.database = identity.database;
+    read.database = identity.database;
+    if (is_open && kind == ON_DEMAND_INCIDENTS) {
+        read.budget_s = MIN(read.budget_s, LONGEST_TRANSACTION_S);
+        found =
+            incidents_read(&on_demand->incidents, &on_demand->latest[kind].list.items->incidents,
+                           live, &facts, read, text);
+    } else if (is_open && kind == ON_DEMAND_PAST) {
         found.snapshot = past_read(&on_demand->past, live, &facts, read, text);
     } else {
         if (is_open)
@@ -185,6 +196,8 @@ Trouble on_demand_serve(OnDemandReads *on_demand, const Watcher *live, Window wi
                        ? explore(on_demand, live, budget_s, &text)
                        : run_on_demand(on_demand, kind, live, read, &text);
     Trouble trouble = ledger_trouble(live->ledger);
+    if (trouble && kind == ON_DEMAND_INCIDENTS)
+        incident_reader_free(&on_demand->incidents);
     if (trouble && kind == ON_DEMAND_PAST)
         past_forget(&on_demand->past);
     if (trouble)
@@ -209,6 +222,7 @@ void on_demand_free(OnDemandReads *on_demand)
     for (OnDemandKind kind = 0; kind < ON_DEMAND_COUNT; kind++)
         requests_free(&on_demand->latest[kind]);
     past_forget(&on_demand->past);
+    incident_reader_free(&on_demand->incidents);
     forget_search(on_demand);
     forget_exploration(on_demand);
 }

@@ -4,7 +4,7 @@
 #include "ledger/read_jobs.h"
 #include "source/explorer.h"
 #include "source/feed.h"
-#include "source/past.h"
+#include "source/incident_reader.h"
 
 typedef enum {
     ON_DEMAND_MESSAGE,
@@ -12,6 +12,7 @@ typedef enum {
     ON_DEMAND_JOBS,
     ON_DEMAND_PAST,
     ON_DEMAND_EXPLORATION,
+    ON_DEMAND_INCIDENTS,
     ON_DEMAND_COUNT
 } OnDemandKind;
 
@@ -20,6 +21,7 @@ typedef struct {
     Requests latest[ON_DEMAND_COUNT]; /* of each kind, only the last request counts */
     bool is_pending[ON_DEMAND_COUNT];
     PastReader past;
+    IncidentReader incidents;
     Explorer *explorer; /* while its exploration is pending */
     JobPage search;     /* what has been found so far, while the search for a page goes on */
 } OnDemandReads;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/exploration.h"
+#include "model/incident.h"
 #include "model/job.h"
 
 typedef enum { SEEK_STEP, SEEK_SHARE, SEEK_FINDING } SeekKind;
@@ -30,6 +31,7 @@ typedef enum {
     REQUEST_JOB,           /* text, an id, for SourceState.job */
     REQUEST_EXPLORE,       /* exploration, for SourceState.exploration */
     REQUEST_CANCEL,        /* drops what is left to read of jobs or an exploration */
+    REQUEST_INCIDENTS,     /* incidents, for SourceState.incidents */
 } RequestKind;
 
 typedef struct {
@@ -40,6 +42,7 @@ typedef struct {
     Seek seek;
     Moment at;
     JobQuery jobs;
+    IncidentQuery incidents;
     Exploration exploration;
     unsigned serial; /* any number, which comes back with the answer */
 } Request;

@@ -11,6 +11,8 @@ libtaskqtop_a_SOURCES += \
 	src/source/explorer.h \
 	src/source/feed.c \
 	src/source/feed.h \
+	src/source/incident_reader.c \
+	src/source/incident_reader.h \
 	src/source/on_demand.c \
 	src/source/on_demand.h \
 	src/source/pace.c \

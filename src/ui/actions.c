@@ -5,6 +5,8 @@
 #include "base/format.h"
 #include "export/save.h"
 #include "ui/answer.h"
+#include "ui/incident_actions.h"
+#include "ui/incident_list.h"
 #include "ui/pages/pages.h"
 #include "ui/time_actions.h"
 
@@ -74,6 +76,8 @@ static void go_back(Board *board, int index)
         return;
     if (page->filter.size > 0)
         buffer_truncate(&page->filter, 0);
+    else if (board_is_at_incident(board))
+        incident_step_back(board);
     else if (board->past.is_on)
         board_return(board);
     else if (board->trail.count > 0)
@@ -200,6 +204,7 @@ static void repaint(Board *board, int index)
 const Action actions[] = {
     {.keys = "", .shown_keys = "0 to 9", .help = "choose a view"},
     {.keys = "", .shown_keys = "c J T", .help = "capacity, jobs, timeline"},
+    {.keys = "", .shown_keys = "i", .help = "incidents", .audience = FOR_LIVE},
     {.keys = ":",
      .help = "go to a name or a job",
      .run = start_goto,
@@ -270,8 +275,19 @@ const Action actions[] = {
      .audience = FOR_LIVE,
      .reach = REACHES_CHOSEN_FLEET},
     {.keys = "n N", .help = "next, previous finding", .run = seek_finding, .audience = FOR_REPLAY},
+    {.keys = "n N",
+     .help = "next, previous incident",
+     .run = seek_incident,
+     .audience = FOR_LIVE,
+     .reach = REACHES_CHOSEN_FLEET,
+     .needs_cursor = true},
     {.keys = "y", .help = "copy its id or command", .run = copy, .needs_cursor = true},
     {.keys = "s", .help = "save as text and JSON", .run = save, .reach = REACHES_CHOSEN_FLEET},
+    {.keys = "S",
+     .help = "save the report",
+     .run = save_incident_report,
+     .audience = FOR_LIVE,
+     .reach = REACHES_CHOSEN_FLEET},
     {.keys = "t", .help = "next theme", .run = cycle_themes},
     {.keys = "? F1", .help = "this help", .run = show_help},
     {.keys = "q Ctrl-C", .help = "quit", .run = quit},

@@ -36,6 +36,7 @@ void board_free(Board *board)
     buffer_free(&board->typed);
     buffer_free(&board->demands.copy);
     snapshot_release(board->past.snapshot);
+    snapshot_release(board->incidents.answer.snapshot);
     free(board->past.remark);
     ARRAY_FREE(board->what_ifs);
     arena_free(&board->what_if_names);
@@ -190,6 +191,11 @@ bool board_finding_is_new(const Board *board, const Row *finding)
 bool board_is_fleet_list(const Board *board)
 {
     return board->all && board == board->all->list;
+}
+
+bool board_is_at_incident(const Board *board)
+{
+    return board->trail.count > 0 && board->trail.items[0].incident.span.has_from;
 }
 
 bool board_has_siblings(const Board *board)

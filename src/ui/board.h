@@ -71,6 +71,16 @@ typedef struct {
     double since; /* monotonic */
 } Past;
 
+/* The incidents of the board's span, which are read only once a page wants them. */
+typedef struct {
+    IncidentQuery query; /* as last asked for */
+    unsigned awaited;
+    double progress;
+    Lookup answer;      /* the last whole one */
+    double answered_at; /* monotonic */
+    Instant visited_at; /* when the one that was last visited began */
+} IncidentList;
+
 struct Board {
     Preferences preferences;
     Boards *all;      /* NULL if it stands alone */
@@ -81,6 +91,7 @@ struct Board {
     SourceState latest;
     SourceState shown; /* the same, unless paused */
     Past past;
+    IncidentList incidents;
     unsigned serials;
     unsigned last_lookup;
     bool reads_long;   /* for that one, so the source is told if no page awaits it any more */
@@ -130,6 +141,8 @@ void board_return(Board *board);
 /* Of the past, during a visit. NULL while there is none for the chosen window. */
 Snapshot *board_snapshot(const Board *board);
 Snapshot *board_present(const Board *board);
+/* NULL until they have been listed for the chosen window. */
+Snapshot *board_incidents(const Board *board);
 Window board_window(const Board *board);
 Trouble board_trouble(const Board *board);
 Status board_status(const Board *board);
@@ -149,6 +162,8 @@ const FindingRow *board_critical_since(const Board *board, double since);
 bool board_finding_is_new(const Board *board, const Row *finding);
 
 bool board_is_fleet_list(const Board *board);
+/* Whether the page was reached from an incident. The first page of the trail then has its span. */
+bool board_is_at_incident(const Board *board);
 /* Whether it is one fleet of several. */
 bool board_has_siblings(const Board *board);
 /* What the name that is being typed could mean. The caller frees them. */

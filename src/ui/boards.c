@@ -1,5 +1,6 @@
 #include "ui/boards.h"
 
+#include "ui/incident_list.h"
 #include "ui/navigation.h"
 #include "views/fleets.h"
 
@@ -54,6 +55,7 @@ Board *boards_add(Boards *boards, const char *name, const Preferences *preferenc
 void boards_adopt_state(Boards *boards, Board *fleet)
 {
     board_adopt_state(fleet);
+    incidents_adopt(fleet);
     boards->relist_at = MIN(boards->relist_at, boards->listed_at + SOONEST_RELIST_S);
 }
 

@@ -1,6 +1,7 @@
 #include "ui/navigation.h"
 
 #include "base/format.h"
+#include "ui/incident_actions.h"
 #include "ui/pages/pages.h"
 
 /* The views that are more than their tables. */
@@ -13,6 +14,8 @@ static const struct {
     {.view = &jobs_view, .kind = &jobs_page, .of_row = jobs_page_of},
     {.view = &groups_view, .kind = &groups_page},
     {.view = &timeline_view, .kind = &timeline_page, .of_row = timeline_page_of},
+    {.view = &incidents_view, .kind = &incidents_page},
+    {.view = &events_view, .kind = &events_page},
     {.view = &fleets_view, .kind = &fleets_page},
 };
 
@@ -64,6 +67,8 @@ static void show_view(Board *board, const View *view)
 
 void go_to_view(Board *board, const View *view)
 {
+    if (view == &jobs_view && open_incident_jobs(board))
+        return;
     Page *page = board_listed_page(board);
     Pick pick = page_pick(page);
     /* A worker has no timeline or forecast, and a queue's page only happens to open on one. */

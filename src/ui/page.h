@@ -79,6 +79,7 @@ struct Page {
     void *state; /* of its kind, or NULL */
     Arena arena; /* for that */
     Answer answer;
+    JobQuery incident;  /* its jobs and span, if the page was opened from one */
     Snapshot *snapshot; /* that its panes list */
     Rect tab_area;      /* as last drawn */
 };

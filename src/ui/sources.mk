@@ -15,6 +15,10 @@ libtaskqtop_a_SOURCES += \
 	src/ui/draw.h \
 	src/ui/help.c \
 	src/ui/help.h \
+	src/ui/incident_actions.c \
+	src/ui/incident_actions.h \
+	src/ui/incident_list.c \
+	src/ui/incident_list.h \
 	src/ui/input.c \
 	src/ui/keyboard.c \
 	src/ui/keyboard.h \
@@ -27,6 +31,7 @@ libtaskqtop_a_SOURCES += \
 	src/ui/pages/explore.c \
 	src/ui/pages/finding.c \
 	src/ui/pages/fleets.c \
+	src/ui/pages/incidents.c \
 	src/ui/pages/job.c \
 	src/ui/pages/jobs.c \
 	src/ui/pages/pages.h \

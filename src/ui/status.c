@@ -39,6 +39,12 @@ Snapshot *board_snapshot(const Board *board)
     return past && past->window == board_window(board) ? past : NULL;
 }
 
+Snapshot *board_incidents(const Board *board)
+{
+    Snapshot *list = board->incidents.answer.snapshot;
+    return list && list->window == board_window(board) ? list : NULL;
+}
+
 double board_age_s(const Board *board)
 {
     return board->shown.refreshes > 0 ? MAX(board->now - board->shown.read_at, 0) : NAN;

@@ -40,6 +40,7 @@ void reread(Board *board, int index)
 {
     (void)index;
     board_send(board, (Request){.kind = REQUEST_REREAD});
+    board->incidents.answered_at = -INFINITY;
     board_page(board)->answer.is_asked = false;
     set_paused(board, false);
     board_tell(board, SEVERITY_NONE, "Reading everything afresh.");

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/incident.h"
 #include "views/cell.h"
 #include "views/sort.h"
 #include "views/verdict.h"
@@ -52,6 +53,7 @@ static bool is_in_scope(const Chooser *chooser, const Row *row)
     if (!worker && !row->queue && !row->actor)
         return true;
     Texts queues = table == TABLE_FINDINGS ? ((const FindingRow *)row)->queues : (Texts){0};
+    queues = table == TABLE_INCIDENTS ? ((const IncidentRow *)row)->queues : queues;
     queues = worker ? worker->queues : queues;
     for (size_t i = 0; i < queues.count; i++)
         if (queue_is_selected(chooser, row, queues.items[i]))

@@ -3,6 +3,7 @@
 #include "analysis/levels.h"
 #include "base/format.h"
 #include "base/text.h"
+#include "model/incident.h"
 #include "rules/kinds.h"
 
 enum { LONGEST_NAME = 24 };
@@ -54,6 +55,21 @@ static void mark_findings(Marker *marker, bool folded)
     }
 }
 
+/* One that is open has its finding's mark already. */
+static void mark_incidents(Marker *marker, const Snapshot *incidents)
+{
+    bool is_named = !marker->queue && !marker->actor;
+    EACH_ROW (const IncidentRow, incident, incidents, TABLE_INCIDENTS) {
+        const Row *row = &incident->row;
+        bool is_its = marker->queue ? text_equal(marker->queue, row->queue)
+                                    : text_equal(marker->actor, row->actor);
+        if (incident->open == FLAG_NO && incident->ended_at > marker->timeline->start &&
+            (is_named || is_its || incident_has_job(incident, marker->queue, marker->actor)))
+            add_mark(marker, MAX(incident->began_at, marker->timeline->start) + 1,
+                     short_text(row->mark, is_named ? incident->subject : ""), row->severity);
+    }
+}
+
 static void mark_levels(Marker *marker)
 {
     LevelChanges changes = level_changes(
@@ -95,12 +111,15 @@ static void mark_workers(Marker *marker)
                      event->row.severity);
 }
 
-Marks marks_of(const Snapshot *snapshot, const char *queue, const char *actor)
+Marks marks_of(const Snapshot *snapshot, const Snapshot *incidents, const char *queue,
+               const char *actor)
 {
     Marker marker = {
         .snapshot = snapshot, .timeline = snapshot->timeline, .queue = queue, .actor = actor};
     /* Earlier marks get the room for their labels, so effects come after what may explain them. */
     mark_findings(&marker, false);
+    if (incidents)
+        mark_incidents(&marker, incidents);
     mark_levels(&marker);
     mark_workers(&marker);
     if (queue || actor)

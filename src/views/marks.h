@@ -14,5 +14,6 @@ typedef struct {
 typedef ARRAY(Mark) Marks;
 
 /* Of the queue if there is one, or else the actor, or else the fleet. The most telling come first.
- * The snapshot must have a timeline. */
-Marks marks_of(const Snapshot *snapshot, const char *queue, const char *actor);
+ * The snapshot must have a timeline. The list of incidents may be NULL. */
+Marks marks_of(const Snapshot *snapshot, const Snapshot *incidents, const char *queue,
+               const char *actor);

@@ -10,6 +10,7 @@ libtaskqtop_a_SOURCES += \
 	src/views/each/findings.c \
 	src/views/each/fleets.c \
 	src/views/each/groups.c \
+	src/views/each/incidents.c \
 	src/views/each/jobs.c \
 	src/views/each/overview.c \
 	src/views/each/provisioning.c \
@@ -25,6 +26,7 @@ libtaskqtop_a_SOURCES += \
 	src/views/graph.h \
 	src/views/health.c \
 	src/views/health.h \
+	src/views/incidents.h \
 	src/views/job_query.c \
 	src/views/job_query.h \
 	src/views/layout.c \

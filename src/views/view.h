@@ -41,7 +41,7 @@ typedef struct View {
 extern const Panel wait_panel, wait_by_actor_panel, balance_panel, actors_panel, provisioning_panel,
     workers_panel, queue_workers_panel, running_panel, drain_panel, cron_panel, queues_panel,
     failures_panel, errors_panel, events_panel, findings_panel, unjudged_panel, top_findings_panel,
-    capacity_panel, jobs_panel, attempts_panel, job_events_panel, fleets_panel;
+    capacity_panel, jobs_panel, attempts_panel, job_events_panel, fleets_panel, incidents_panel;
 
 extern const Column busy_bar;
 

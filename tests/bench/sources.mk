@@ -3,6 +3,7 @@ test_data += \
 	tests/bench/exploring.sh \
 	tests/bench/fleet.sql \
 	tests/bench/history.sh \
+	tests/bench/incidents.sh \
 	tests/bench/on_demand.sh \
 	tests/bench/outputs.sh \
 	tests/bench/release.sh \

@@ -11,6 +11,7 @@ database_tests += \
 	tests/db/forecast.test \
 	tests/db/gentle.test \
 	tests/db/groups.test \
+	tests/db/incident_list.test \
 	tests/db/incidents.test \
 	tests/db/incremental.test \
 	tests/db/job_wait.test \

@@ -4,6 +4,7 @@ screen_tests += \
 	tests/screen/exploring.test \
 	tests/screen/fleets.test \
 	tests/screen/groups.test \
+	tests/screen/incidents.test \
 	tests/screen/jobs.test \
 	tests/screen/recording.test \
 	tests/screen/terminal.test

@@ -12,6 +12,7 @@
  *   cache             uses the cache, which is otherwise off
  *   forget            what the key r does
  *   past QUERY        goes to the instant that the query returns. Answers likewise
+ *   incidents [report] lists the window's incidents, or makes its report. Answers likewise
  *   jobs STATE [NAME=PATTERN...] [search=TEXT] [SORT]
  *                     reads the first page, with - for each space in the state. Answers likewise
  *   more              reads the next page
@@ -19,6 +20,7 @@
  *   print [WINDOW]    the snapshot as JSON
  *   timeline [WINDOW] the same as print, with the timeline
  *   print past        the past's
+ *   print incidents   those
  *   print jobs        "more" or "end", and the page's ids
  *   print busy        the seconds of the last refresh that count as the server's
  *   quit
@@ -157,6 +159,14 @@ static void print(const Stepper *stepper, const char *what, const View *view)
     Snapshot *snapshot = stepper->watcher.snapshots[window < 0 ? (int)stepper->window : window];
     if (strcmp(what, "past") == 0)
         snapshot = stepper->answers.past.snapshot;
+    if (strcmp(what, "incidents") == 0) {
+        Buffer list = {0};
+        report_as_json(&list, &(Report){.snapshot = stepper->answers.incidents.snapshot,
+                                        .view = &incidents_view});
+        fputs(buffer_text(&list), stdout);
+        buffer_free(&list);
+        return;
+    }
     Buffer json = {0};
     Snapshot *charted = view ? with_timeline_table(snapshot) : NULL;
     report_as_json(&json, &(Report){.snapshot = charted ? charted : snapshot, .view = view});
@@ -190,6 +200,10 @@ static void obey(Stepper *stepper, const char *command, char *rest)
         Request request = {.kind = REQUEST_PAST};
         obeyed = query_instant(stepper, rest, &request.at.amount);
         run_on_demand(stepper, &request, &stepper->answers.past);
+    } else if (strcmp(command, "incidents") == 0) {
+        IncidentQuery query = {.window = stepper->window, .is_report = *rest};
+        run_on_demand(stepper, &(Request){.kind = REQUEST_INCIDENTS, .incidents = query},
+                      &stepper->answers.incidents);
     } else if (strcmp(command, "jobs") == 0) {
         list_jobs(stepper, rest);
     } else if (strcmp(command, "more") == 0) {

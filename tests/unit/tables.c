@@ -5,6 +5,7 @@
 
 #include "analysis/explore/groups.h"
 #include "base/text.h"
+#include "model/incident.h"
 #include "showcase.h"
 #include "views/fleets.h"
 #include "views/layout.h"
@@ -84,8 +85,24 @@ static Snapshot *some_groups(void)
 }
 
 /* With two rows or more in the panel's table. */
+static Snapshot *some_incidents(void)
+{
+    Snapshot *list = snapshot_new();
+    for (int i = 0; i < 4; i++) {
+        IncidentRow *incident = snapshot_obtain(
+            list, TABLE_INCIDENTS, &"abcd" [i], &(bool) { false });
+        incident->kind = i % 2 ? "hung_job" : "slow_drain";
+        incident->subject = incident->row.key;
+        incident->began_at = -i * DAY;
+        incident->jobs_late = i > 0 ? 1000 * i : NAN;
+    }
+    return list;
+}
+
 static Snapshot *snapshot_for(const Panel *panel)
 {
+    if (panel->table == TABLE_INCIDENTS)
+        return some_incidents();
     if (panel->table == TABLE_GROUPS)
         return some_groups();
     if (panel->is_looked_up)

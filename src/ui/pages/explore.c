@@ -1,6 +1,7 @@
 /* Groups of jobs, and explanations. Narrowing opens another page, so that Esc goes back. */
 #include "base/format.h"
 #include "ui/answer.h"
+#include "ui/incident_list.h"
 #include "ui/pages/pages.h"
 #include "ui/widgets/timeline.h"
 #include "views/exploration.h"
@@ -252,7 +253,13 @@ static bool aim(Target *target, Board *board)
         board_tell(board, SEVERITY_NONE, "This row sums many groups. : finds a tenant or a tag.");
         return false;
     }
-    if (is_exploring(page))
+    JobQuery incident = board_incident_jobs(board, pick, &target->arena);
+    if (board_is_at_incident(board))
+        target->span = board->trail.items[0].incident.span;
+    if (incident.span.has_from) {
+        target->filter = incident.filter;
+        target->span = incident.span;
+    } else if (is_exploring(page))
         aim_at_answer(target, board, page, pick.row);
     else if (page->kind == &timeline_page && board_timeline(board, page->state))
         aim_at_timeline(target, board, page->state);

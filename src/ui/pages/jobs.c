@@ -69,6 +69,8 @@ static JobQuery whole_query(const Board *board, const Page *page, Arena *arena)
         job_filter_add_all(&query.filter, board->preferences.where, arena);
         query.span = board->preferences.span;
     }
+    if (board_is_at_incident(board) && !query.span.has_from)
+        query.span = board->trail.items[0].incident.span;
     query.is_exhaustive = query.search || (page->view && query.filter.count > 0);
     return query;
 }

@@ -1,5 +1,6 @@
 /* The timeline by itself, with a cursor that reads it out and leads into the past. */
 #include "ui/widgets/timeline.h"
+#include "ui/incident_list.h"
 #include "ui/pages/pages.h"
 #include "views/marks.h"
 
@@ -42,7 +43,8 @@ static void move_to_mark(Board *board, int index)
         return;
     int direction = -step_of(index);
     double nearest = INFINITY;
-    Marks marks = marks_of(board_charted(board, state), state->queue, state->actor);
+    Marks marks =
+        marks_of(board_charted(board, state), board_incidents(board), state->queue, state->actor);
     EACH (const Mark, mark, marks) {
         double distance =
             ((double)mark->step - (double)timeline_cursor_step(board, state)) * direction;
@@ -144,6 +146,7 @@ static const Action ACTIONS[] = {
 
 const PageKind timeline_page = {
     .open = open_timeline,
+    .settle = incidents_want,
     .draw = draw_panes,
     .actions = ACTIONS,
     .help =

@@ -30,6 +30,7 @@ static bool can_open(const Board *board, const Page *page, Pick pick)
     bool is_own_queue = page->kind->about && text_equal(pick.row->queue, page->subject) &&
                         pick.panel->table != TABLE_WORKERS && pick.panel->table != TABLE_RUNNING;
     return !is_finding(board, page, pick) && !is_own_queue &&
+           pick.panel->table != TABLE_INCIDENTS &&
            (pick.row->queue || pick.panel->table != TABLE_EVENTS);
 }
 

@@ -176,7 +176,7 @@ static void draw_timeline(Canvas *canvas, Board *board, Pane *pane)
     int cursor = has_cursor ? plot_column(&plot, step) : -1;
     if (state->has_cursor)
         draw_readouts(canvas, &area, board, state, &plot, step);
-    Marks marks = marks_of(plot.snapshot, plot.queue, plot.actor);
+    Marks marks = marks_of(plot.snapshot, board_incidents(board), plot.queue, plot.actor);
     Rect under = rect_take_bottom(
         &area, 1 + MIN(MAX(area.height / LINES_FOR_A_LINE_OF_MARKS, area.height > LEAST_HEIGHT),
                        MOST_MARK_LINES));

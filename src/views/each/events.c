@@ -1,4 +1,4 @@
-/* What has changed while we watched. */
+/* What has changed while we watched, and the incidents before that. */
 #include "views/view.h"
 
 #define ROW EventRow
@@ -15,7 +15,8 @@ const Panel events_panel = {
     .table = TABLE_EVENTS,
     .fields = {SHOW(sequence, 0), SHOW(at, 0), SHOW(row.severity, 2), SHOW(kind, 1), SHOW(text, 0)},
     .sort = FIELD_ID(ROW, sequence),
-    .when_empty = "Nothing has changed since taskq-top started.",
+    .then_by = FIELD_ID(ROW, at),
+    .when_empty = "No incident is listed, and nothing has changed since taskq-top started.",
     .copies = FIELD_ID(ROW, text),
     .advise = tell_in_full,
 };
