@@ -180,6 +180,7 @@ static void gather(Map *chains, const Summary *summary)
 static bool copy_rows(Draft *draft, const Piece *chain, size_t most_rows)
 {
     size_t rows = 0;
+    assert(chain);
     for (const Piece *piece = chain; piece; piece = piece->next) {
         for (Reader in = piece->entry.body; in.size > 0;) {
             if (piece->entry.is_digest || ++rows > most_rows) {
@@ -234,7 +235,6 @@ Summary *summary_merge(Summary *first, Summary *second, size_t most_rows, size_t
     }
     EACH (const MapEntry, entry, chains.entries) {
         const Piece *chain = *(Piece **)entry->record;
-        assert(chain);
         if (!copy_rows(&draft, chain, most_rows))
             digest(&draft, chain, exact_limit);
     }
