@@ -27,7 +27,8 @@ static void read_stalled_run(Cursor *row, const WaitingGroup *names, Facts *fact
 {
     StalledRun run = {.queue = names->queue, .actor = names->actor, .job_id = take_id(row, facts)};
     run.joins = wire_number(cursor_take(row));
-    run.since = wire_instant(cursor_take(row));
+    run.created_at = wire_instant(cursor_take(row));
+    run.last_step_at = wire_instant(cursor_take(row));
     ARRAY_PUSH(facts->stalled_runs, run);
 }
 

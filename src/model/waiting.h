@@ -65,7 +65,8 @@ typedef struct {
     const char *actor;
     const char *job_id; /* of one of the joins */
     double joins;
-    Instant since; /* when its last step ended, or else when the joins were created */
+    Instant created_at;
+    Instant last_step_at; /* when the last of its steps ended; none if the ledger names none */
 } StalledRun;
 
 /* Each run that is followed costs the server a search, so only an actor's oldest are. */

@@ -5,6 +5,19 @@
 /* TaskQ releases a join as its last step ends, so this only leaves room for a late sweep. */
 #define GRACE_S 600
 
+/* The longest of many lives is seldom doubled. */
+#define LIVES_BEYOND_USUAL 2
+
+/* Without an ended step to go by, the joins must also have waited far longer than any before. */
+static bool is_stuck(const RuleContext *context, const StalledRun *run, Instant since)
+{
+    double waited_s = seconds_between(since, context->builder->facts->heard_at);
+    if (!(waited_s > GRACE_S) || run->last_step_at != INSTANT_NONE)
+        return waited_s > GRACE_S;
+    const Baseline *usual = need_baseline(context);
+    return usual && !(waited_s < LIVES_BEYOND_USUAL * usual->longest_life_s);
+}
+
 static void test(const RuleContext *context)
 {
     Builder *builder = context->builder;
@@ -12,10 +25,10 @@ static void test(const RuleContext *context)
     FindingDraft draft = {.severity = SEVERITY_WARNING, .jobs = &joins};
     double runs = 0;
     EACH (const StalledRun, run, builder->facts->stalled_runs) {
-        if (!text_equal(run->actor, context->subject->key) ||
-            !(seconds_between(run->since, builder->facts->heard_at) > GRACE_S))
+        Instant since = instant_later(run->created_at, run->last_step_at);
+        if (!text_equal(run->actor, context->subject->key) || !is_stuck(context, run, since))
             continue;
-        job_count_add_from(builder, &joins, queue_row(builder, run->queue), run->joins, run->since);
+        job_count_add_from(builder, &joins, queue_row(builder, run->queue), run->joins, since);
         name_job(&draft, run->job_id);
         runs++;
     }
