@@ -212,6 +212,8 @@ static void add_incident(const IncidentSearch *search, const size_t *ids, const 
     for (size_t i = 0; i < search->cases.count; i++)
         if (ids[i] == group->id && &search->cases.items[i] != group->cause)
             add_case(incident, &search->cases.items[i], arena);
+    if (group->cause->finding.after)
+        texts_append(&incident->changes, group->cause->finding.after, arena);
     incident_add_fact(incident, incident->began_at, "it began", arena);
     if (!group->is_open)
         incident_add_fact(incident, incident->ended_at, "it ended", arena);

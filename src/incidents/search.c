@@ -129,6 +129,7 @@ static FindingRow keep_finding(const FindingRow *finding, Arena *arena)
                                 .mark = rule_named(finding->kind)->mark,
                                 .severity = finding->row.severity},
                         .kind = rule_named(finding->kind)->name,
+                        .after = arena_string(arena, finding->after),
                         .subject = arena_string(arena, finding->subject),
                         .evidence = arena_string(arena, finding->evidence)};
 }

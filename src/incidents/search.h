@@ -9,7 +9,7 @@
 
 /* One finding, for as long as it held. */
 typedef struct {
-    FindingRow finding; /* at its worst; only its names, severity and evidence are kept */
+    FindingRow finding; /* at its worst; only its names, severity and texts are kept */
     Instant worst_at;
     Span span;
     Span seen; /* the first and last instants at which it was found */

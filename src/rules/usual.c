@@ -59,6 +59,21 @@ static double level_at_this_hour(const Builder *builder, const Baseline *baselin
     return count == 1 ? levels[0] : habitual(levels, count);
 }
 
+/* One split of a short burst and the days since gains too little for the detector to see its end.
+ */
+static bool has_subsided(const Builder *builder, const Baseline *baseline, StepMeasure *measure,
+                         Rise rise, double usual)
+{
+    Point later = measure_between(baseline, measure, rise.since + (builder->now - rise.since) / 2,
+                                  INSTANT_FUTURE);
+    double raised = rise.after.amount / rise.after.weight;
+    bool is_above_usual =
+        later.amount > usual * later.weight &&
+        log_likelihood_ratio(later.amount, later.weight, usual) > CONFIRMING_EVIDENCE;
+    return !is_above_usual && later.amount < raised * later.weight &&
+           log_likelihood_ratio(later.amount, later.weight, raised) > CONFIRMING_EVIDENCE;
+}
+
 Departure departure_of(const Builder *builder, const Baseline *baseline, SeriesKind kind,
                        StepMeasure *measure)
 {
@@ -79,7 +94,8 @@ Departure departure_of(const Builder *builder, const Baseline *baseline, SeriesK
     bool is_confirmed =
         kind != SERIES_SHARE ||
         (lately.amount > chance * lately.weight &&
-         log_likelihood_ratio(lately.amount, lately.weight, chance) > CONFIRMING_EVIDENCE);
+         log_likelihood_ratio(lately.amount, lately.weight, chance) > CONFIRMING_EVIDENCE &&
+         !has_subsided(builder, baseline, measure, rise, chance));
     found.is_unusual = is_confirmed && rise.after.amount > 2 * found.usual * rise.after.weight;
     return found;
 }

@@ -155,6 +155,8 @@ static void judge(IncidentReader *reader, const Watcher *live, const Facts *fact
     /* An instant before the ledger's first job has nothing to judge. */
     if (!then && !strstr(buffer_text(&text), "before the history"))
         failure = buffer_text(&text);
+    if (then && !failure && then->tables[TABLE_UNJUDGED].rows.count > 0)
+        failure = ((const UnjudgedRow *)then->tables[TABLE_UNJUDGED].rows.items[0])->reason;
     if (failure && !reader->past.is_loading && reader->failed_instants++ == 0)
         add_note(reader,
                  "Some instants could not be judged in full, so incidents may be missing: %s.",
