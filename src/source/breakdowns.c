@@ -221,7 +221,8 @@ static void read_breakdown(Breakdown *breakdown, const Snapshot *snapshot,
 static void amend_failures(FindingRow *finding, Flood words, Arena *arena)
 {
     finding->evidence = arena_printf(arena, "%s; %s", finding->evidence, words.evidence);
-    if (!words.action)
+    /* A change that came just before, such as a deploy, is still the first thing to undo. */
+    if (!words.action || finding->after)
         return;
     /* Pausing the actor would stop the jobs that succeed. */
     finding->action = arena_string(arena, words.action);
