@@ -25,6 +25,18 @@ const Baseline *baseline_of_queue(const Baselines *baselines, const char *queue)
     return find_baseline(baselines, &baselines->queues, queue);
 }
 
+bool baselines_are_too_short(const Baselines *baselines, const Facts *facts, const Policy *policy)
+{
+    EACH (const RunningJob, job, facts->running) {
+        const Baseline *baseline = baseline_of_actor(baselines, job->actor);
+        if (baseline->state != BASELINE_UNREAD && baseline->runs < FEWEST_RUNS &&
+            !job->is_flow_root &&
+            seconds_between(job->started_at, facts->now) > policy_value(policy, &held_seconds))
+            return true;
+    }
+    return false;
+}
+
 bool baseline_covers(const Baselines *baselines, const Baseline *baseline, Instant from, Instant to)
 {
     const Instants *spans =

@@ -8,9 +8,7 @@
 #include "history/chart.h"
 #include "history/history.h"
 #include "history/minute_counts.h"
-
-/* TaskQ fails a job with this when it is still waiting at its deadline. No slot was used. */
-#define EXPIRED_ERROR "DeadlineExceeded"
+#include "model/policy.h"
 
 /* Fewer runs than this do not show how long a job may take. */
 enum { FEWEST_RUNS = 3 };
@@ -89,6 +87,10 @@ void baselines_free(Baselines *baselines);
 /* Never NULL. */
 const Baseline *baseline_of_actor(const Baselines *baselines, const char *actor);
 const Baseline *baseline_of_queue(const Baselines *baselines, const char *queue);
+
+/* Whether a long job's actor has too few runs to tell if it hangs, as a weekly or monthly one has.
+ */
+bool baselines_are_too_short(const Baselines *baselines, const Facts *facts, const Policy *policy);
 
 /* Whether the baseline would hold any job of its own that finished in [from, to). */
 bool baseline_covers(const Baselines *baselines, const Baseline *baseline, Instant from,

@@ -120,6 +120,15 @@ void build_finished(Builder *builder)
     add_waits(builder, TABLE_ACTOR_WAITS, BY_QUEUE | BY_ACTOR);
 }
 
+static ErrorRow *add_recent_error(Builder *builder, const Attempt *attempt)
+{
+    FailureRow *row = failure_row(builder, attempt->queue, attempt->actor);
+    ErrorRow *error = note_error(builder, &row->row, attempt->error_class, attempt->finished_at,
+                                 uuid_to_text(&attempt->job).text);
+    error->recent_attempts += attempt->count;
+    return error;
+}
+
 static void add_recent_attempt(Builder *builder, const Attempt *attempt)
 {
     FailureRow *row = failure_row(builder, attempt->queue, attempt->actor);
@@ -132,9 +141,7 @@ static void add_recent_attempt(Builder *builder, const Attempt *attempt)
     row->recent_failures += attempt->count;
     job_count_add_from(builder, &actor->recent_failures, queue_row(builder, attempt->queue),
                        attempt->count, attempt->finished_at);
-    ErrorRow *error = note_error(builder, &row->row, attempt->error_class, attempt->finished_at,
-                                 uuid_to_text(&attempt->job).text);
-    error->recent_attempts += attempt->count;
+    const ErrorRow *error = add_recent_error(builder, attempt);
     if (!actor->top_error || error->recent_attempts > actor->top_error->recent_attempts)
         actor->top_error = error;
 }
@@ -167,6 +174,8 @@ void build_recent_attempts(Builder *builder)
             if (isnan(attempts) || attempt->finished_at < builder->now - RECENT_SPAN)
                 continue;
             note_worker(builder, attempt);
+            if (attempt->queue && attempt->actor && attempt_has_expired(attempt))
+                add_recent_error(builder, attempt);
             if (attempt->ending == ENDED_SNOOZED || attempt->ending == ENDED_DENIED ||
                 attempt_has_expired(attempt))
                 continue;

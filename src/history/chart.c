@@ -157,7 +157,7 @@ static void add_entry(Chart *chart, const Entry *entry, bool is_in_a_step)
     find_sums(chart, entry->series.queue, entry->series.actor, sums);
     Measures measures = {
         .waits = !entry->series.deferred, .runs = true, .exact_limit = chart->exact_limit};
-    bool has_expired = text_equal(entry->series.error_class, "DeadlineExceeded");
+    bool has_expired = text_equal(entry->series.error_class, EXPIRED_ERROR);
     Reader in = entry->body;
     if (entry->is_digest) {
         MinuteCounts minutes = {0};

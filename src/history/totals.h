@@ -4,6 +4,9 @@
 #include "history/distribution.h"
 #include "model/facts.h"
 
+/* TaskQ fails a job with this when it is still waiting at its deadline. No slot was used. */
+#define EXPIRED_ERROR "DeadlineExceeded"
+
 typedef struct {
     Instant at;
     Instant created_at; /* this and the next two are none if they are null or infinite */

@@ -112,8 +112,9 @@ static void read_stretches(PastReader *past, Ledger *ledger, double until)
     } while (past->unread.count > 0 && ledger_server_seconds(ledger) < until);
 }
 
-static Snapshot *judge(const PastReader *past, const Policy *policy)
+static Snapshot *judge(PastReader *past, const Watcher *live)
 {
+    const Policy *policy = live->policy;
     Facts facts = past->facts;
     facts.occasional = &facts;
     if (past->unread.count > 0) {
@@ -129,6 +130,11 @@ static Snapshot *judge(const PastReader *past, const Policy *policy)
     Snapshot *judged = judge_snapshot(&inputs, NULL);
     Snapshot *snapshot = snapshot_for_window(&inputs, past->window, judged, NULL);
     snapshot_release(judged);
+    if (!past->history.needs.long_baseline && baselines_are_too_short(&baselines, &facts, policy)) {
+        Needs needs = {.widest = past->window, .long_baseline = true};
+        history_rewind(&past->history, &live->history, facts.now, &needs);
+        past->is_loading = true;
+    }
     baselines_free(&baselines);
     limit_rows(snapshot, policy->row_limit);
     return snapshot;
@@ -157,5 +163,5 @@ Snapshot *past_read(PastReader *past, const Watcher *live, const Facts *present,
     if (!past->has_finished_jobs)
         buffer_add(text,
                    " No job in the ledger had finished by then, so older ones may have expired.");
-    return judge(past, live->policy);
+    return judge(past, live);
 }

@@ -78,25 +78,12 @@ static size_t rows_in(const Snapshot *snapshot)
     return rows;
 }
 
-/* A weekly or monthly job has too few runs in the usual baseline to tell whether it hangs. */
-static bool wants_long_baseline(const Watcher *watcher, const Facts *facts)
-{
-    EACH (const RunningJob, job, facts->running) {
-        const Baseline *baseline = baseline_of_actor(&watcher->baselines, job->actor);
-        if (baseline->state != BASELINE_UNREAD && baseline->runs < FEWEST_RUNS &&
-            !job->is_flow_root &&
-            seconds_between(job->started_at, facts->now) >
-                policy_value(watcher->policy, &held_seconds))
-            return true;
-    }
-    return false;
-}
-
 static void make_snapshots(Watcher *watcher, const Facts *facts)
 {
     event_log_note_facts(&watcher->event_log, facts);
     baselines_update(&watcher->baselines, &watcher->history);
-    if (!watcher->needs.long_baseline && wants_long_baseline(watcher, facts))
+    if (!watcher->needs.long_baseline &&
+        baselines_are_too_short(&watcher->baselines, facts, watcher->policy))
         watcher->loading = watcher->needs.long_baseline = true;
     Inputs inputs = {.facts = facts,
                      .history = &watcher->history,
