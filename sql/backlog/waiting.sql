@@ -8,7 +8,7 @@ AS ({>waiting_groups})
 {jobs.step_key?, {>workflow_steps}
 SELECT groups.*, released_at FROM groups LEFT JOIN released USING (queue, actor)
 UNION ALL
-SELECT queue, actor, NULL, uuid_send(id::uuid), jobs, created_at, last_finished_at, NULL, NULL, NULL,
+SELECT queue, actor, NULL, uuid_send(id), joins, created_at, last_finished_at, NULL, NULL, NULL,
        NULL, NULL, NULL
-FROM runs WHERE is_join AND has_ended IS NOT TRUE|
+FROM stalled|
 SELECT *, NULL::timestamptz FROM groups WHERE $5::int > 0}

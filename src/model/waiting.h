@@ -69,5 +69,5 @@ typedef struct {
     Instant last_step_at; /* when the last of its steps ended; none if the ledger names none */
 } StalledRun;
 
-/* Each run that is followed costs the server a search, so only an actor's oldest are. */
+/* Each run that is followed costs the server a search, so only the oldest are. */
 enum { MOST_FOLLOWED_RUNS = 200 };

@@ -23,21 +23,19 @@ static void test(const RuleContext *context)
     Builder *builder = context->builder;
     JobCount joins = {0};
     FindingDraft draft = {.severity = SEVERITY_WARNING, .jobs = &joins};
-    double runs = 0;
     EACH (const StalledRun, run, builder->facts->stalled_runs) {
         Instant since = instant_later(run->created_at, run->last_step_at);
         if (!text_equal(run->actor, context->subject->key) || !is_stuck(context, run, since))
             continue;
         job_count_add_from(builder, &joins, queue_row(builder, run->queue), run->joins, since);
         name_job(&draft, run->job_id);
-        runs++;
     }
-    if (runs == 0)
+    if (joins.count == 0)
         return;
     draft.since = joins.oldest;
     draft.action = "retry the step that failed in each of these workflows, or cancel them";
     raise_finding(context, draft, "%s%s waiting with no step left to release %s, oldest %s",
-                  runs >= MOST_FOLLOWED_RUNS ? "at least " : "",
+                  builder->facts->stalled_runs.count >= MOST_FOLLOWED_RUNS ? "at least " : "",
                   format_quantity(joins.count, "workflow join").text,
                   joins.count == 1 ? "it" : "them", job_count_age(context, &joins).text);
 }
