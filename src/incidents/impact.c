@@ -41,6 +41,7 @@ struct Impact {
     double late;
     double failed;
     double lost;
+    double crashed;
     Map tenants; /* an Occurrence by name, as in the next two */
     Map error_classes;
     Map actors;
@@ -156,6 +157,7 @@ void impact_add(Impact *impact, const JobLabels *labels, const JobTimes *jobs, s
             job->finished_at >= impact->span.from && job->finished_at <= impact->span.to;
         impact->late += is_late;
         impact->failed += has_ended && labels->has_failed;
+        impact->crashed += has_ended && labels->has_failed && labels->is_lost;
         impact->lost += has_ended && labels->is_lost;
         if (labels->tenant && (is_late || (has_ended && (labels->has_failed || labels->is_lost))))
             note(&impact->tenants, labels->tenant, job->due_at);
@@ -344,6 +346,7 @@ void impact_write(const Impact *impact, const FirstSeen *names, const Snapshot *
         return;
     incident->jobs_late = impact->late;
     incident->jobs_failed = impact->failed;
+    incident->jobs_crashed = impact->crashed;
     incident->jobs_lost = impact->lost;
     write_charts(impact, arena);
     write_tenants(impact, arena);

@@ -45,11 +45,14 @@ static bool belong_together(const Case *a, const Case *b)
 {
     const Row *one = &a->finding.row;
     const Row *other = &b->finding.row;
-    if (!spans_meet(a->span, b->span, RECENT_SPAN) || (a->is_open && b->is_open))
+    if (!spans_meet(a->span, b->span, RECENT_SPAN))
         return false;
     bool same_actor = one->actor && text_equal(one->actor, other->actor);
     bool same_queue = one->queue && text_equal(one->queue, other->queue);
     bool same_sign = a->sign == b->sign && a->sign != SIGN_COUNT;
+    /* The present knows its workers, so its rules have folded nearly all that they should. */
+    if (a->is_open && b->is_open)
+        return same_sign && same_actor;
     if (text_equal(one->key, other->key) ||
         (same_sign && (a->sign == SIGN_BACKLOG ? same_queue : same_actor)))
         return true;

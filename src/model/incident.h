@@ -16,6 +16,7 @@ typedef enum { CHART_DUE, CHART_ARRIVED, CHART_SUCCEEDED, CHART_FAILED, CHART_CO
 typedef struct {
     Row row;
 #include "model/fields/incident.def"
+    double jobs_crashed;     /* or abandoned: those that count both as failed and as lost */
     const char *finding_key; /* of its cause, at the worst moment */
     const DatedFact *facts;  /* oldest first */
     size_t fact_count;

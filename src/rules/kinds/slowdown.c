@@ -14,6 +14,12 @@ static bool waits_for_slots(const ActorLoadRow *load)
     return limit == LIMIT_WORKERS || limit == LIMIT_ACTOR_CAP || limit == LIMIT_QUEUE_CAP;
 }
 
+/* The past knows no limits. There, due jobs beside running ones are taken to wait for slots. */
+static bool waits_behind_its_own(const ActorLoadRow *load)
+{
+    return load->backlog > 0 && load->running > 0;
+}
+
 /* At its usual run time the same slots would keep up, or would meet the goal. */
 static bool is_the_reason(const Backlog *backlog, double multiple, double goal_s)
 {
@@ -40,7 +46,8 @@ static bool slowed_together(Builder *builder, const FindingRow *cause, const Fin
 
 static void test(const RuleContext *context)
 {
-    const ActorLoadRow *load = largest_load(context, waits_for_slots);
+    const ActorLoadRow *load = largest_load(
+        context, context->builder->facts->is_past ? waits_behind_its_own : waits_for_slots);
     if (!load)
         return;
     Backlog backlog = backlog_of_load(context->builder, load);
@@ -77,7 +84,7 @@ const Rule rule_slowdown = {
     .mark = "SLOWER",
     .meaning = "An actor's jobs take several times their usual, and so a backlog has built up.",
     .subjects = TABLE_ACTORS,
-    .needs = NEEDS_BACKLOG | NEEDS(FINISHED),
+    .needs = NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(RECENT) | NEEDS(FINISHED),
     .rises = true,
     .thresholds = {&slowdown_multiple},
     .explains = {{.effect = &rule_slowdown, .common = SAME_FLEET, .only_if = slowed_together},

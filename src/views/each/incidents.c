@@ -27,7 +27,7 @@ void describe_harm(Buffer *out, const IncidentRow *incident)
 {
     Buffer harm = {0};
     add_count(&harm, incident->jobs_late, "late");
-    add_count(&harm, incident->jobs_failed, "failed");
+    add_count(&harm, incident->jobs_failed - incident->jobs_crashed, "failed");
     add_count(&harm, incident->jobs_lost, "lost");
     if (incident->jobs_late > 0)
         buffer_printf(&harm, ", at most %s due at once", format_count(incident->peak_due).text);
