@@ -18,7 +18,7 @@ _taskq_top() {
                  events findings capacity jobs groups timeline incidents fleets'
         ;;
     --format) choices='table json csv prometheus' ;;
-    --what-if) choices='workers: cap: queue-cap:' ;;
+    --what-if) choices='workers: cap: queue-cap: arrivals:' ;;
     --where) choices='queue= actor= tenant= tag= error= host= worker= priority= status=' ;;
     --by) choices='queue actor tenant tag error host worker priority status' ;;
     --explain) choices='failed slow late waiting' ;;

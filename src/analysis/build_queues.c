@@ -101,4 +101,6 @@ void finish_queues(Builder *builder)
         queue->failed_share = ratio_of(notes->recent_failures, notes->recent_attempts);
     }
     build_forecast(builder);
+    build_objectives(builder);
+    build_sizing(builder);
 }

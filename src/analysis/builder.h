@@ -44,7 +44,6 @@ typedef struct {
     Map workers_by_hash;   /* a WorkerRow pointer */
     Map bases;             /* of each finding, by its key */
     Map oldest_open_fires; /* a JobCount by schedule id */
-    bool wants_three_spans;
 } Builder;
 
 void job_count_add(JobCount *counted, double count, Instant time);

@@ -13,6 +13,13 @@ typedef struct {
     const char *advice;
 } Overload;
 
+/* What a queue's past 7 days needed. Zeroed is unknown. */
+typedef struct {
+    bool is_known;
+    double workers;
+    double jobs;
+} WeekNeed;
+
 typedef struct {
     /* These three go by the queue that a worker claims the jobs from. */
     double due;
@@ -37,8 +44,7 @@ typedef struct {
     double workers_for_three_spans;
     Instant newest_worker_at;
     double peak_busy_slots; /* the sum of its live workers' busiest steps of the window */
-    bool knows_earlier_windows;
-    double most_in_an_earlier_window; /* finished jobs, of the two before this one */
+    WeekNeed week;
 } QueueNotes;
 
 /* A routed job is claimed from its actor's queue, whatever its own is. */

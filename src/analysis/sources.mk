@@ -56,7 +56,22 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/job_wait.h \
 	src/analysis/levels.c \
 	src/analysis/levels.h \
+	src/analysis/objectives.c \
+	src/analysis/objectives.h \
 	src/analysis/queue_notes.h \
+	src/analysis/sizing/collect.c \
+	src/analysis/sizing/collect.h \
+	src/analysis/sizing/dispatch.c \
+	src/analysis/sizing/dispatch.h \
+	src/analysis/sizing/pools.c \
+	src/analysis/sizing/pools.h \
+	src/analysis/sizing/rows.c \
+	src/analysis/sizing/rows.h \
+	src/analysis/sizing/search.c \
+	src/analysis/sizing/search.h \
+	src/analysis/sizing/sizing.c \
+	src/analysis/sizing/sizing.h \
+	src/analysis/sizing/suppose.c \
 	src/analysis/steps.h \
 	src/analysis/what_if.c \
 	src/analysis/what_if.h

@@ -14,3 +14,5 @@ void finish_actors(Builder *builder);
 void build_run_times(Builder *builder);
 void build_schedules(Builder *builder);
 void finish_queues(Builder *builder);
+void build_objectives(Builder *builder);
+void build_sizing(Builder *builder);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 
 #define LARGEST_NUMBER 1e6
+#define LARGEST_FACTOR 100.0
 
 bool what_if_parse(const char *text, WhatIf *what_if, Arena *arena, Buffer *error)
 {
@@ -17,10 +18,14 @@ bool what_if_parse(const char *text, WhatIf *what_if, Arena *arena, Buffer *erro
     Label word = label_printf("%.*s", (int)strcspn(text, ":"), text);
     int change = text_choice(word.text, change_names, CHANGE_COUNT);
     if (change < 0 || !colon || !equals || equals <= colon + 1)
-        return fail(error, "must be workers:QUEUE=N, cap:ACTOR=N or queue-cap:QUEUE=N");
+        return fail(
+            error,
+            "must be workers:QUEUE=N, cap:ACTOR=N, queue-cap:QUEUE=N or arrivals:QUEUE=FACTOR");
     double to = 0;
-    if (equals[1] == '+' || !text_to_number(equals + 1, &to) || to != floor(to) || signbit(to) ||
-        to > LARGEST_NUMBER)
+    bool is_number = equals[1] != '+' && text_to_number(equals + 1, &to) && !signbit(to);
+    if (change == CHANGE_ARRIVALS && !(is_number && to <= LARGEST_FACTOR))
+        return fail(error, "FACTOR is a number from 0 to %g, such as 1.5", LARGEST_FACTOR);
+    if (change != CHANGE_ARRIVALS && !(is_number && to == floor(to) && to <= LARGEST_NUMBER))
         return fail(error, "N is the new total, a whole number from 0 to %s",
                     format_count(LARGEST_NUMBER).text);
     *what_if = (WhatIf){.change = (Change)change,
@@ -44,6 +49,8 @@ static bool suppose(Scenario *scenario, const WhatIf *what_if)
     if (what_if->change != CHANGE_CAP) {
         if (!text_equal(what_if->subject, scenario->present->row.queue))
             return false;
+        if (what_if->change == CHANGE_ARRIVALS)
+            return true;
         *(what_if->change == CHANGE_WORKERS ? &scenario->workers : &scenario->queue_cap) =
             what_if->to;
         return true;
@@ -63,8 +70,7 @@ static void suppose_all(CapacityRow *row, Scenario *scenario, const WhatIfs *wha
     Buffer supposed = {0};
     EACH (const WhatIf, what_if, *what_ifs)
         if (suppose(scenario, what_if))
-            buffer_printf(&supposed, "%s%s:%s=%.0f", supposed.size ? ", " : "",
-                          change_names[what_if->change], what_if->subject, what_if->to);
+            what_if_describe(&supposed, what_if);
     row->what_if = arena_string(&snapshot->arena, supposed.bytes);
     buffer_free(&supposed);
     /* Without its slots, the queue's data was missing, and its outlook stays unknown. */
@@ -78,6 +84,25 @@ static void suppose_all(CapacityRow *row, Scenario *scenario, const WhatIfs *wha
 
 typedef ARRAY(ActorLoadRow *) LoadList;
 
+static double arrivals_factor(const WhatIfs *what_ifs, const char *queue)
+{
+    double factor = 1;
+    EACH (const WhatIf, what_if, *what_ifs)
+        if (what_if->change == CHANGE_ARRIVALS && text_equal(what_if->subject, queue))
+            factor = what_if->to;
+    return factor;
+}
+
+static ActorLoadRow *scale_load(ActorLoadRow *real, double factor, Arena *arena)
+{
+    if (factor == 1)
+        return real;
+    ActorLoadRow *load = memcpy(arena_allocate(arena, sizeof *load), real, sizeof *load);
+    load->arrivals_per_s *= factor;
+    load->arrivals_error *= factor;
+    return load;
+}
+
 Snapshot *what_if_apply(Snapshot *snapshot, const WhatIfs *what_ifs)
 {
     Map by_queue = {0};
@@ -85,7 +110,8 @@ Snapshot *what_if_apply(Snapshot *snapshot, const WhatIfs *what_ifs)
     EACH (const MapEntry, entry, snapshot->tables[TABLE_ACTOR_LOADS].by_key.entries) {
         ActorLoadRow *load = entry->record;
         LoadList *list = map_obtain_text(&by_queue, load->row.queue, sizeof *list);
-        ARRAY_PUSH(*list, load);
+        ARRAY_PUSH(*list,
+                   scale_load(load, arrivals_factor(what_ifs, load->row.queue), &by_queue.arena));
     }
     Snapshot *supposed = snapshot_without(snapshot, TABLE_CAPACITY);
     supposed->tables[TABLE_CAPACITY].omitted = snapshot->tables[TABLE_CAPACITY].omitted;
@@ -95,6 +121,7 @@ Snapshot *what_if_apply(Snapshot *snapshot, const WhatIfs *what_ifs)
         const char *key = row->row.key;
         *row = *present;
         row->row.key = key;
+        row->arrivals_per_s *= arrivals_factor(what_ifs, key);
         const LoadList *list = map_obtain_text(&by_queue, key, sizeof *list);
         Scenario scenario = scenario_of(present, (ActorLoads){list->items, list->count});
         suppose_all(row, &scenario, what_ifs, supposed);

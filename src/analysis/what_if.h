@@ -4,7 +4,7 @@
 
 #include "model/snapshot.h"
 
-/* From "workers:QUEUE=N", "cap:ACTOR=N" or "queue-cap:QUEUE=N". The subject goes in the arena. */
+/* As --what-if takes it, such as "workers:QUEUE=N". The subject goes in the arena. */
 bool what_if_parse(const char *text, WhatIf *what_if, Arena *arena, Buffer *error);
 /* Fails if the snapshot has no such queue or actor. */
 bool what_if_check(const Snapshot *snapshot, const WhatIf *what_if, Buffer *error);

@@ -116,6 +116,8 @@ static void imply(Settings *settings, const Choices *given)
         settings->view = &capacity_view;
     if (settings->report)
         settings->view = &incidents_view;
+    settings->policy.skips_sizing = is_for_scripts && settings->view != &provisioning_view &&
+                                    !settings->record && settings->what_ifs.count == 0;
     /* These give totals, which rows that were left out would falsify. */
     if (settings->check || serves || settings->format == FORMAT_PROMETHEUS)
         settings->policy.row_limit = SIZE_MAX;

@@ -123,7 +123,8 @@ static const Option OPTIONS[] = {
      .set = add_what_if,
      AT(what_if_texts),
      COMMAND_LINE,
-     .help = "forecast as if workers:QUEUE=N, cap:ACTOR=N or\nqueue-cap:QUEUE=N; may be repeated"},
+     .help = "forecast as if workers:QUEUE=N, cap:ACTOR=N,\nqueue-cap:QUEUE=N or "
+             "arrivals:QUEUE=FACTOR;\nmay be repeated"},
     {.name = "at",
      .argument = "TIME",
      .set = set_at,

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/sizing/sizing.h"
 #include "analysis/what_if.h"
 #include "base/files.h"
 #include "base/format.h"
@@ -151,9 +152,11 @@ int printer_print(Printer *printer, const Report *report, bool is_first_of_fleet
         fail(printer->error, "this snapshot has no timeline; a recording keeps none");
         return give_up(printer, EXIT_FAILURE);
     }
-    Snapshot *supposed = settings->what_ifs.count > 0
+    Snapshot *forecast = settings->what_ifs.count > 0
                              ? what_if_apply(report->snapshot, &settings->what_ifs)
                              : snapshot_retain(report->snapshot);
+    Snapshot *supposed = sizing_suppose(forecast, &settings->what_ifs);
+    snapshot_release(forecast);
     Report full = *report;
     full.snapshot = settings->view == &timeline_view ? with_timeline_table(supposed)
                                                      : snapshot_retain(supposed);

@@ -61,6 +61,7 @@ void sources_add_live(Sources *sources, const Plan *plan, Recorder *recorder)
         PollerSettings poller = {
             .ledger = {.target = &settings->target,
                        .schema = settings->schema,
+                       .policy = &settings->policy,
                        .timeout_s = settings->timeout_s,
                        .small_archive_pages =
                            exact ? SMALL_ARCHIVE_PAGES_ONCE : SMALL_ARCHIVE_PAGES},

@@ -11,6 +11,7 @@
 #define OF_ACTOR_BACKLOG(member) .set = SET_ACTOR_BACKLOG, .field = FIELD_ID(ActorRow, member)
 #define OF_FAILURES(member) .set = SET_FAILURES, .field = FIELD_ID(FailureRow, member)
 #define OF_CRON(member) .set = SET_CRON, .field = FIELD_ID(ScheduleRow, member)
+#define OF_OBJECTIVES(member) .set = SET_OBJECTIVES, .field = FIELD_ID(ObjectiveRow, member)
 #define SUM .adds_up = true
 #define WINDOWED .windowed = true
 
@@ -153,6 +154,34 @@ const Metric metrics[] = {
      WINDOWED,
      .takes = is_clean,
      .help = "Their 95th percentile."},
+    {.name = "queue_start_within_seconds",
+     OF_OBJECTIVES(start_within_s),
+     .help = "The time in which a due job should start."},
+    {.name = "queue_objective_ratio",
+     OF_OBJECTIVES(objective),
+     .help = "The share of jobs that should start in time."},
+    {.name = "queue_objective_jobs",
+     OF_OBJECTIVES(jobs),
+     SUM,
+     WINDOWED,
+     .help = "Jobs that finished in the window, are running or are due."},
+    {.name = "queue_late_jobs",
+     OF_OBJECTIVES(late),
+     SUM,
+     WINDOWED,
+     .help = "Of those, the jobs that waited too long."},
+    {.name = "queue_attainment_ratio",
+     OF_OBJECTIVES(attainment),
+     WINDOWED,
+     .help = "The share of them that are not late."},
+    {.name = "queue_budget_left_ratio",
+     OF_OBJECTIVES(budget_left),
+     WINDOWED,
+     .help = "Of the late jobs that the objective allows, the share that is unused."},
+    {.name = "queue_burn_rate",
+     OF_OBJECTIVES(burn_rate),
+     WINDOWED,
+     .help = "Late jobs over those that the objective allows."},
     {.name = "queue_failure_ratio",
      OF_QUEUES(failed_share),
      .help = "The share of attempts that failed or crashed in the last 5 minutes."},

@@ -100,7 +100,7 @@ static void add_metric(Exposition *out, const Report *report, const Metric *metr
     if (!report_has(report, metric->set) || row_set_missing(set, report->snapshot))
         return;
     bool is_by_queue =
-        set->table == TABLE_QUEUES || set->table == TABLE_CAPACITY || set->table == TABLE_WAITS;
+        table_info[set->table].key_fields[0] == FIELD_QUEUE && set->table != TABLE_FAILURES;
     const Column *label = column_at(set->table, is_by_queue ? FIELD_QUEUE : FIELD_ACTOR);
     Listing listing = report_listing(report, panel_of(metric->set));
     Map measures = measures_by_label(&listing, metric, label);

@@ -23,6 +23,8 @@ const Panel *panel_of(RowSetId set)
         [SET_RUNNING] = &running_panel,
         [SET_EVENTS] = &events_panel,
         [SET_CAPACITY] = &capacity_panel,
+        [SET_OBJECTIVES] = &objectives_panel,
+        [SET_SIZING] = &sizing_panel,
         [SET_FLOWS] = &flows_panel,
         [SET_FINDINGS] = &findings_panel,
         [SET_UNJUDGED] = &unjudged_panel,

@@ -33,12 +33,14 @@ static void add_rows(Buffer *out, const Listing *listing, bool ascii)
     }
 }
 
-static void add_panel(Buffer *out, const Report *report, const Panel *panel)
+static void add_listing(Buffer *out, const Report *report, const Panel *panel)
 {
     Selection selection = {.scope = report->scope, .own_verdict = true};
     selection_sort_by(&selection, panel, report->sort);
     Listing listing = listing_make(report->snapshot, panel, &selection);
-    buffer_printf(out, "\n== %s ==\n", panel->title);
+    if (panel->remark && listing.rows.count > 0)
+        buffer_printf(out, "%s\n",
+                      panel->remark(report->snapshot, listing.rows.items, listing.rows.count).text);
     if (listing.rows.count > 0)
         add_rows(out, &listing, report->ascii);
     else
@@ -71,6 +73,21 @@ static void add_wait(Buffer *out, const Report *report, const JobRow *job)
     buffer_printf(&line, "%-11s", "Starts");
     describe_job_start(&line, job, report->snapshot->taken_at);
     end_line(out, &line, report->ascii);
+}
+
+/* A row set follows the panel that the screen shows in its place. */
+static void add_panel(Buffer *out, const Report *report, const Panel *panel)
+{
+    static const Panel *const leads[] = {&objectives_panel, &sizing_panel};
+    buffer_printf(out, "\n== %s ==\n", panel->title);
+    for (size_t i = 0; i < COUNT_OF(leads); i++) {
+        if (leads[i]->stand_in == panel &&
+            report->snapshot->tables[leads[i]->table].rows.count > 0) {
+            add_listing(out, report, leads[i]);
+            buffer_add(out, "\n");
+        }
+    }
+    add_listing(out, report, panel);
 }
 
 static void add_job(Buffer *out, const Report *report)
@@ -135,7 +152,7 @@ static void add_title(Buffer *out, const Report *report)
     }
     if (report->what_ifs.count > 0) {
         patterns_describe(&line, "WHAT IF ", report->what_ifs);
-        buffer_add(&line, ": only the Capacity table supposes this");
+        buffer_add(&line, ": only the Capacity and Provisioning tables suppose this");
         end_line(out, &line, report->ascii);
     }
 }

@@ -92,6 +92,10 @@ void history_forget(History *history)
     map_free(&history->sampling.busy_actors);
     history->sampling = (Sampling){0};
     history->baseline_s = 0;
+    for (Window window = 0; history->demands && window < WINDOW_COUNT; window++)
+        demand_release(history->demands[window]);
+    free(history->demands);
+    history->demands = NULL;
     for (Window window = 0; window < WINDOW_COUNT; window++) {
         timeline_release(history->timelines[window]);
         history->timelines[window] = NULL;
@@ -229,6 +233,8 @@ void history_advance(History *history, Instant now, const Needs *needs)
         history->memos = allocate(1, sizeof(Memos));
     if (!history->slots_seen)
         history->slots_seen = allocate(1, sizeof(Map));
+    if (!history->demands)
+        history->demands = allocate(WINDOW_COUNT, sizeof(Demand *));
     drop_memos_before(history->memos, history->refresh++);
     history->needs = *needs;
     for (Stream stream = 0; stream < STREAM_COUNT; stream++) {

@@ -5,14 +5,14 @@
 #pragma once
 
 #include "history/bucket.h"
+#include "model/demand.h"
 #include "model/timeline.h"
 
 /* What the history must be able to answer. */
 typedef struct {
     Window widest;
-    bool prior_fires;               /* the fleet has schedules */
-    bool three_spans[WINDOW_COUNT]; /* an overprovisioned queue is judged on three windows */
-    int64_t compare;                /* 0, or how long before each timeline its earlier one lies */
+    bool prior_fires;   /* the fleet has schedules */
+    int64_t compare;    /* 0, or how long before each timeline its earlier one lies */
     bool long_baseline; /* a long job's actor has too few runs in the usual span of a baseline */
     bool all_actors_are_busy; /* as the present shows, since the past lists no actors */
     Instant back_to;          /* 0, or since when all jobs are wanted, whatever the windows */
@@ -60,8 +60,9 @@ typedef struct {
     int64_t check_everything_below; /* rows; so small a stream is checked whole at each refresh */
     uint64_t refresh;
     uint64_t last_version;
-    Memos *memos;    /* apart, as they change when the history is only asked */
-    Map *slots_seen; /* of each live worker that was full and does not record them; may be NULL */
+    Memos *memos;     /* apart, as they change when the history is only asked */
+    Demand **demands; /* likewise: the latest that was sized for each window, or NULL */
+    Map *slots_seen;  /* of each live worker that was full and does not record them; may be NULL */
     Timeline *timelines[WINDOW_COUNT]; /* the latest, or NULL */
     int64_t open_jobs;                 /* how many were due or running when those were made */
 } History;

@@ -1,4 +1,6 @@
 libtaskqtop_a_SOURCES += \
+	src/history/arrivals.c \
+	src/history/arrivals.h \
 	src/history/bins.c \
 	src/history/bins.h \
 	src/history/bucket.c \

@@ -2,15 +2,10 @@
 
 #include "history/sampling.h"
 
-static int spans_needed(const History *history, Stream stream, Window window)
-{
-    return stream == STREAM_JOBS && history->needs.three_spans[window] ? 3 : 1;
-}
-
 static Instant windows_reach(const History *history, Stream stream)
 {
     Window widest = history->needs.widest;
-    Instant reach = history->now - spans_needed(history, stream, widest) * window_span(widest);
+    Instant reach = history->now - window_span(widest);
     if (stream == STREAM_JOBS && history->needs.back_to)
         reach = MIN(reach, history->needs.back_to);
     if (stream != STREAM_JOBS || history->is_past)
@@ -58,8 +53,7 @@ Detail wanted_detail(const History *history, Stream stream, const Bucket *bucket
     }
     Window widest = history->needs.widest;
     for (Window window = history->is_past ? widest : 0; window <= widest; window++)
-        for (int spans = 1; spans <= spans_needed(history, stream, window); spans++)
-            if (needs_rows_at(stream, bucket, history->now - spans * window_span(window)))
-                return DETAIL_ROWS;
+        if (needs_rows_at(stream, bucket, history->now - window_span(window)))
+            return DETAIL_ROWS;
     return DETAIL_SUMMARY;
 }

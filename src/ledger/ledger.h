@@ -18,7 +18,8 @@ enum { SMALL_ARCHIVE_PAGES = 256, SMALL_ARCHIVE_PAGES_ONCE = 16384 };
 typedef struct {
     const Target *target;
     const char *schema;
-    double timeout_s; /* for each statement */
+    const Policy *policy; /* for its objectives; may be NULL */
+    double timeout_s;     /* for each statement */
     /* Archived attempts on fewer pages than this are scanned, not looked up by their jobs. */
     int64_t small_archive_pages;
     Link *shared_link; /* a connection that ledgers use in turn, or NULL for one of its own */

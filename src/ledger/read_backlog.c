@@ -1,5 +1,7 @@
 #include "ledger/read_backlog.h"
 
+#include <math.h>
+
 #include "base/format.h"
 #include "ledger/fact_reading.h"
 #include "model/timeline.h"
@@ -83,20 +85,34 @@ static const char *cron_bounds(Ledger *ledger, Instant now)
     return session_instants(ledger, bounds, COUNT_OF(bounds));
 }
 
-typedef ARRAY(Instant) Bounds;
-
 /* A step includes its end, so the next starts a microsecond later. */
-static void add_bounds(Bounds *bounds, Instant first, Instant last, int64_t step)
+static void add_bounds(Instants *bounds, Instant first, Instant last, int64_t step)
 {
     for (Instant at = first; at <= last; at += step)
         if (bounds->count == 0 || at + 1 > *ARRAY_LAST(*bounds))
             ARRAY_PUSH(*bounds, at + 1);
 }
 
+const char *with_late_bounds(Ledger *ledger, Instants *bounds, Instant now)
+{
+    const Policy *policy = ledger->settings.policy;
+    if (policy) {
+        ARRAY_PUSH(*bounds, now - llround(policy_objective(policy, NULL).start_within_s * SECOND));
+        EACH (const Override, override, policy->overrides)
+            if (override->threshold == &start_within_seconds)
+                ARRAY_PUSH(*bounds, now - llround(override->value * SECOND));
+    }
+    if (bounds->count > 1)
+        qsort(bounds->items, bounds->count, sizeof(Instant), compare_instants);
+    const char *array = session_instants(ledger, bounds->items, bounds->count);
+    ARRAY_FREE(*bounds);
+    return array;
+}
+
 /* Behind now, each window's timeline steps, and the forecast's fine ones among the last of them. */
 static const char *step_bounds(Ledger *ledger, Instant now)
 {
-    Bounds bounds = {0};
+    Instants bounds = {0};
     for (Window window = WINDOW_COUNT; window-- > 0;) {
         int64_t step = timeline_step_of(window);
         Instant until = now - (window > 0 ? window_span(window - 1) : RECENT_SPAN);
@@ -109,9 +125,7 @@ static const char *step_bounds(Ledger *ledger, Instant now)
     int64_t ahead = MINUTE;
     for (int i = 0; i<STEPS_AHEAD + FAR_STEPS; i++, ahead += i> STEPS_AHEAD ? ahead : ahead / 4)
         add_bounds(&bounds, now + ahead, now + ahead, ahead);
-    const char *array = session_instants(ledger, bounds.items, bounds.count);
-    ARRAY_FREE(bounds);
-    return array;
+    return with_late_bounds(ledger, &bounds, now);
 }
 
 void ledger_read_backlog(Ledger *ledger, Facts *facts)

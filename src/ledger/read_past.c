@@ -66,11 +66,10 @@ static void read_group(Cursor *row, Facts *facts)
 /* Where model/waiting.h has groups part. */
 static const char *steps_before(Ledger *ledger, Instant at)
 {
-    Instant steps[COARSE_STEPS + FINE_STEPS];
-    size_t count = 0;
+    Instants steps = {0};
     for (int64_t age = HOUR; age > 0; age -= age > RECENT_SPAN ? COARSE_STEP : FINE_STEP)
-        steps[count++] = at - age + 1;
-    return session_instants(ledger, steps, count);
+        ARRAY_PUSH(steps, at - age + 1);
+    return with_late_bounds(ledger, &steps, at);
 }
 
 static void read_older_job(Cursor *row, Facts *facts)

@@ -19,6 +19,7 @@ const char *const change_names[CHANGE_COUNT] = {
     [CHANGE_WORKERS] = "workers",
     [CHANGE_CAP] = "cap",
     [CHANGE_QUEUE_CAP] = "queue-cap",
+    [CHANGE_ARRIVALS] = "arrivals",
 };
 
 Limit limit_named(const char *name)
@@ -31,4 +32,10 @@ Outlook outlook_named(const char *name)
 {
     int index = text_choice(name, outlook_names, OUTLOOK_COUNT);
     return index < 0 ? OUTLOOK_UNKNOWN : (Outlook)index;
+}
+
+void what_if_describe(Buffer *out, const WhatIf *what_if)
+{
+    buffer_join(out, ", ", change_names[what_if->change]);
+    buffer_printf(out, ":%s=%.9g", what_if->subject, what_if->to);
 }

@@ -27,7 +27,7 @@ typedef enum {
     OUTLOOK_COUNT
 } Outlook;
 
-typedef enum { CHANGE_WORKERS, CHANGE_CAP, CHANGE_QUEUE_CAP, CHANGE_COUNT } Change;
+typedef enum { CHANGE_WORKERS, CHANGE_CAP, CHANGE_QUEUE_CAP, CHANGE_ARRIVALS, CHANGE_COUNT } Change;
 
 extern const char *const limit_names[LIMIT_COUNT];
 extern const char *const outlook_names[OUTLOOK_COUNT];
@@ -51,7 +51,8 @@ typedef struct {
     double then_to;
 } Remedy;
 
-/* As if a queue's workers, an actor's cap or a queue's cap were this many. */
+/* As if a queue's workers, an actor's cap or a queue's cap were this many, or a queue's
+ * arrivals this many times as many. */
 typedef struct {
     Change change;
     const char *subject;
@@ -60,3 +61,6 @@ typedef struct {
 
 /* Of two about the same thing, the later holds. */
 typedef ARRAY(WhatIf) WhatIfs;
+
+/* Adds it to a list, as --what-if takes it. */
+void what_if_describe(Buffer *out, const WhatIf *what_if);

@@ -34,6 +34,7 @@ typedef struct {
     double start_within_s;    /* likewise, but NAN until the user sets it */
     double objective_percent; /* likewise */
     size_t row_limit;
+    bool skips_sizing; /* nothing will show it, so its replay is saved */
     ARRAY(Override) overrides;
     ARRAY(Mute) mutes;
     Arena arena;

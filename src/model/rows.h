@@ -57,6 +57,16 @@ typedef struct {
 
 typedef struct {
     Row row;
+#include "model/fields/objective.def"
+} ObjectiveRow;
+
+typedef struct {
+    Row row;
+#include "model/fields/sizing.def"
+} SizingRow;
+
+typedef struct {
+    Row row;
 #include "model/fields/actor.def"
 } ActorRow;
 

@@ -29,6 +29,7 @@ Snapshot *snapshot_without(Snapshot *original, TableId table)
     copy->database = original->database;
     copy->schema = original->schema;
     copy->timeline = timeline_retain(original->timeline);
+    copy->demand = demand_retain(original->demand);
     copy->loading = original->loading;
     memcpy(copy->errors, original->errors, sizeof copy->errors);
     memcpy(copy->tables, original->tables, sizeof copy->tables);
@@ -55,6 +56,7 @@ void snapshot_release(Snapshot *snapshot)
         }
         snapshot_release(snapshot->judged);
         timeline_release(snapshot->timeline);
+        demand_release(snapshot->demand);
         arena_free(&snapshot->arena);
         free(snapshot);
         snapshot = lender;

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "base/map.h"
+#include "model/demand.h"
 #include "model/rows.h"
 #include "model/scope.h"
 #include "model/timeline.h"
@@ -24,6 +25,8 @@ typedef enum {
     TABLE_EVENTS,
     TABLE_CAPACITY,
     TABLE_ACTOR_LOADS,
+    TABLE_OBJECTIVES,
+    TABLE_SIZING,
     TABLE_JOBS,
     TABLE_ATTEMPTS,
     TABLE_JOB_EVENTS,
@@ -54,10 +57,10 @@ typedef struct Snapshot {
     Scope scope; /* of a replayed file that was printed with one */
     const char *errors[PART_COUNT];
     Parts loading;
-    bool awaits_earlier_windows; /* so an overprovisioned queue's severity is not settled */
     const struct Review *review; /* of a list of incidents */
     Table tables[TABLE_COUNT];
     Timeline *timeline; /* NULL in a replay, and until the history is first read */
+    Demand *demand;     /* behind its sizing; NULL in a replay, and while that is unknown */
     Arena arena;
     struct Snapshot *lender; /* of a copy: owns all but the one table */
     TableId own_table;

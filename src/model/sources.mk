@@ -5,6 +5,8 @@ libtaskqtop_a_SOURCES += \
 	src/model/column.h \
 	src/model/commands.c \
 	src/model/commands.h \
+	src/model/demand.c \
+	src/model/demand.h \
 	src/model/exploration.c \
 	src/model/exploration.h \
 	src/model/facts.c \
@@ -26,10 +28,12 @@ libtaskqtop_a_SOURCES += \
 	src/model/fields/job.def \
 	src/model/fields/job_event.def \
 	src/model/fields/members.h \
+	src/model/fields/objective.def \
 	src/model/fields/queue.def \
 	src/model/fields/remedy.def \
 	src/model/fields/running.def \
 	src/model/fields/schedule.def \
+	src/model/fields/sizing.def \
 	src/model/fields/step.def \
 	src/model/fields/unjudged.def \
 	src/model/fields/wait.def \

@@ -28,6 +28,18 @@ static const Column WAITS[] = {
 };
 #undef ROW
 
+#define ROW ObjectiveRow
+static const Column OBJECTIVES[] = {
+#include "model/fields/objective.def"
+};
+#undef ROW
+
+#define ROW SizingRow
+static const Column SIZING[] = {
+#include "model/fields/sizing.def"
+};
+#undef ROW
+
 #define ROW ActorRow
 static const Column ACTORS[] = {
 #include "model/fields/actor.def"
@@ -161,6 +173,14 @@ const TableInfo table_info[TABLE_COUNT] = {
                            ROWS(WaitRow, WAITS),
                            .key_fields = {FIELD_QUEUE, FIELD_ACTOR, FIELD_ID(WaitRow, segment)},
                            .weight = FIELD_ID(WaitRow, p95_wait_s)},
+    [TABLE_OBJECTIVES] = {.name = "objectives",
+                          ROWS(ObjectiveRow, OBJECTIVES),
+                          .key_fields = {FIELD_QUEUE},
+                          .weight = FIELD_ID(ObjectiveRow, late)},
+    [TABLE_SIZING] = {.name = "sizing",
+                      ROWS(SizingRow, SIZING),
+                      .key_fields = {FIELD_QUEUE},
+                      .weight = FIELD_ID(SizingRow, workers)},
     [TABLE_ACTORS] = {.name = "actors",
                       ROWS(ActorRow, ACTORS),
                       .key_fields = {FIELD_ACTOR},

@@ -76,7 +76,8 @@ static void add_sets(Document *document, const Snapshot *snapshot, const Excerpt
     json_t *errors = json_object();
     for (const RowSet *set = row_sets; set < row_sets + SET_COUNT; set++) {
         const ChosenRows *chosen = &excerpt->sets[set - row_sets];
-        if (!chosen->is_wanted)
+        bool is_unsized = set->table == TABLE_SIZING && !snapshot->demand && chosen->count == 0;
+        if (!chosen->is_wanted || is_unsized)
             continue;
         const char *reason = row_set_missing(set, snapshot);
         if (reason)

@@ -19,6 +19,8 @@ typedef enum {
     SET_RUNNING,
     SET_EVENTS,
     SET_CAPACITY,
+    SET_OBJECTIVES,
+    SET_SIZING,
     SET_FLOWS,
     SET_FINDINGS,
     SET_UNJUDGED,

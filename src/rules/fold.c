@@ -58,7 +58,8 @@ static const FindingRow *first_cause(const Snapshot *snapshot, const FindingRow 
 static bool may_fold_under(const Snapshot *snapshot, const FindingRow *effect,
                            const FindingRow *cause)
 {
-    bool rises = rule_named(cause->kind)->rises && cause->row.severity >= SEVERITY_WARNING;
+    bool rises = (rule_named(cause->kind)->rises || rule_named(effect->kind)->raises_cause) &&
+                 cause->row.severity >= SEVERITY_WARNING;
     return (rises || cause->row.severity >= effect->row.severity) &&
            cause->muted == effect->muted && first_cause(snapshot, cause) != effect;
 }

@@ -36,3 +36,11 @@ bool finding_concerns_queue(const FindingRow *finding, const char *queue)
             return true;
     return queue && text_equal(queue, finding->row.queue);
 }
+
+bool finding_marks_rows(const Snapshot *snapshot, const FindingRow *finding)
+{
+    if (!text_equal(finding->kind, rule_overprovisioned.name))
+        return true;
+    const QueueRow *queue = snapshot_find(snapshot, TABLE_QUEUES, finding->row.queue);
+    return !queue || queue->overprovisioned != FLAG_NO;
+}

@@ -35,6 +35,7 @@
     KIND(runaway_cron)                                                                             \
     KIND(slow_drain)                                                                               \
     KIND(strand)                                                                                   \
+    KIND(budget_burn)                                                                              \
     KIND(cron_failing)                                                                             \
     KIND(failing_actor)                                                                            \
     KIND(stuck_workflow)                                                                           \
@@ -50,7 +51,8 @@
 
 /* For a cause's list of explanations: the findings that only say that a queue is behind. */
 #define QUEUE_IS_BEHIND(common, only_if)                                                           \
-    {&rule_starved, common, only_if}, {&rule_slow_drain, common, only_if},                         \
+    {&rule_budget_burn, common, only_if}, {&rule_starved, common, only_if},                        \
+        {&rule_slow_drain, common, only_if},                                                       \
     {                                                                                              \
         &rule_strand, common, only_if                                                              \
     }
@@ -76,4 +78,6 @@ const Rule *rule_named(const char *name);
 /* Its index in the list. */
 size_t rule_rank(const Rule *rule);
 bool rule_is_judged(const Rule *rule, const Snapshot *snapshot);
+/* Findings are of the last hour, but the guide defines the OVERPROV mark by the window. */
+bool finding_marks_rows(const Snapshot *snapshot, const FindingRow *finding);
 bool finding_concerns_queue(const FindingRow *finding, const char *queue);

@@ -36,7 +36,7 @@ static void mark_rows(Builder *builder)
     for (int pass = 0; pass < 2; pass++) {
         EACH_ROW (const FindingRow, finding, snapshot, TABLE_FINDINGS) {
             TableId subjects = rule_named(finding->kind)->subjects;
-            if (finding->muted == FLAG_YES)
+            if (finding->muted == FLAG_YES || !finding_marks_rows(snapshot, finding))
                 continue;
             if (pass == 0)
                 mark(snapshot_find(snapshot, subjects, finding->subject_id), &finding->row);
@@ -47,6 +47,10 @@ static void mark_rows(Builder *builder)
     }
     mark_bursts(builder);
     EACH_ROW (Row, row, snapshot, TABLE_CAPACITY)
+        mark(row, snapshot_find(snapshot, TABLE_QUEUES, row->queue));
+    EACH_ROW (Row, row, snapshot, TABLE_OBJECTIVES)
+        mark(row, snapshot_find(snapshot, TABLE_QUEUES, row->queue));
+    EACH_ROW (Row, row, snapshot, TABLE_SIZING)
         mark(row, snapshot_find(snapshot, TABLE_QUEUES, row->queue));
     EACH_ROW (Row, row, snapshot, TABLE_WAITS)
         mark(row, snapshot_find(snapshot, TABLE_QUEUES, row->queue));

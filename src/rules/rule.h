@@ -67,6 +67,7 @@ struct Rule {
     Parts needs;         /* without all of these the rule is not judged */
     bool marks_failures; /* its findings also mark their actor's failures and error classes */
     bool rises; /* a warning of it takes the severity of what it explains, so that it leads */
+    bool raises_cause;   /* it folds under a warning too, which takes its severity */
     bool borrows_remedy; /* of an effect, as what ends that ends this too */
     const Threshold *thresholds[4];
     Explanation explains[32];                 /* the findings that fold under this one */

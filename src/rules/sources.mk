@@ -17,6 +17,7 @@ libtaskqtop_a_SOURCES += \
 	src/rules/kinds/arrivals_surge.c \
 	src/rules/kinds/backlog_full.c \
 	src/rules/kinds/bad_worker.c \
+	src/rules/kinds/budget_burn.c \
 	src/rules/kinds/cron_failing.c \
 	src/rules/kinds/cron_lag.c \
 	src/rules/kinds/expired_lease.c \

@@ -10,6 +10,7 @@ static const struct {
     const PageKind *kind;
     Page (*of_row)(const Snapshot *snapshot, Pick pick); /* where its key leads from a row */
 } OWN_PAGES[] = {
+    {.view = &provisioning_view, .kind = &provisioning_page},
     {.view = &capacity_view, .kind = &capacity_page},
     {.view = &jobs_view, .kind = &jobs_page, .of_row = jobs_page_of},
     {.view = &groups_view, .kind = &groups_page},

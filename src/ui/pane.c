@@ -18,10 +18,25 @@ static void find_cursor(Pane *pane)
         pane_move_to(pane, (double)pane->cursor);
 }
 
+static void choose_panel(Pane *pane, const Snapshot *snapshot)
+{
+    const Panel *own = pane->stood_in_for ? pane->stood_in_for : pane->panel;
+    bool is_absent = own->stand_in && snapshot->tables[own->table].rows.count == 0 &&
+                     snapshot->tables[own->stand_in->table].rows.count > 0;
+    const Panel *panel = is_absent ? own->stand_in : own;
+    if (panel == pane->panel)
+        return;
+    pane->stood_in_for = is_absent ? own : NULL;
+    pane->sort = pane->sort ? panel_column(panel, pane->sort->id) : NULL;
+    pane->panel = panel;
+    pane->is_measured = false;
+}
+
 void pane_list(Pane *pane, const Snapshot *snapshot, Selection selection, bool ascii)
 {
     if (pane->is_listed || !pane->panel)
         return;
+    choose_panel(pane, snapshot);
     selection.sort = pane->sort;
     selection.inverted = pane->inverted;
     selection.own_verdict = true;

@@ -28,8 +28,9 @@ typedef struct {
 
 struct Pane {
     const PaneKind *kind;
-    const Panel *panel;  /* NULL if it is no table */
-    const void *content; /* for its kind, if it is no table */
+    const Panel *panel;        /* NULL if it is no table */
+    const Panel *stood_in_for; /* the panel that it shows again once that has rows, or NULL */
+    const void *content;       /* for its kind, if it is no table */
     Presence presence;
     bool beside_previous; /* on a wide screen */
     const Column *sort;   /* NULL for the panel's own */

@@ -35,6 +35,7 @@ libtaskqtop_a_SOURCES += \
 	src/ui/pages/job.c \
 	src/ui/pages/jobs.c \
 	src/ui/pages/pages.h \
+	src/ui/pages/provisioning.c \
 	src/ui/pages/queue.c \
 	src/ui/pages/tables.c \
 	src/ui/pages/timeline.c \
@@ -48,6 +49,8 @@ libtaskqtop_a_SOURCES += \
 	src/ui/theme.h \
 	src/ui/time_actions.c \
 	src/ui/time_actions.h \
+	src/ui/what_if_keys.c \
+	src/ui/what_if_keys.h \
 	src/ui/widgets/axis.c \
 	src/ui/widgets/axis.h \
 	src/ui/widgets/banner.c \

@@ -74,6 +74,8 @@ static bool belongs(const Chooser *chooser, const Row *row)
         const Row *cause = snapshot_find(listing->snapshot, TABLE_FINDINGS, finding->cause);
         return finding->muted != FLAG_YES && !(cause && is_in_scope(chooser, cause));
     }
+    if (listing->panel->takes && !listing->panel->takes(row))
+        return false;
     /* Without all its inputs, who belongs is unknown. A marked row is never hidden either. */
     return panel_takes(listing->panel, row) || row->mark ||
            (listing->panel->needs & snapshot_missing(listing->snapshot));

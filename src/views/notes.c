@@ -84,6 +84,19 @@ void note_summed_actors(Notes *notes, const Snapshot *snapshot)
                   format_count(MAX_PAIRS).text, OTHER_ACTORS);
 }
 
+void note_what_ifs(Notes *notes, const Snapshot *snapshot, TableId table, FieldId field)
+{
+    Map said = {0};
+    EACH_ROW (const Row, row, snapshot, table) {
+        const char *what_if = FIELD_OF(const char *, column_at(table, field), row);
+        if (what_if && !map_find_text(&said, what_if)) {
+            map_obtain_text(&said, what_if, 1);
+            notes_add(notes, SEVERITY_WARNING, "What if, not what is: %s", what_if);
+        }
+    }
+    map_free(&said);
+}
+
 const char *actor_of(const Row *row)
 {
     return text_equal(row->actor, OTHER_ACTORS) ? NULL : row->actor;

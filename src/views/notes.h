@@ -28,6 +28,8 @@ void describe_source(Buffer *out, const Snapshot *snapshot);
 /* Appends the findings that fold under this one: "slow_drain images, cron_lag ticker". */
 void describe_consequences(Buffer *out, const Snapshot *snapshot, const FindingRow *cause);
 /* For a panel whose rows are by queue and actor. */
+/* Says once each text of the field, which holds what a row supposes. */
+void note_what_ifs(Notes *notes, const Snapshot *snapshot, TableId table, FieldId field);
 void note_summed_actors(Notes *notes, const Snapshot *snapshot);
 /* NULL for a row that sums several. */
 const char *actor_of(const Row *row);

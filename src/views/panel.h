@@ -21,12 +21,15 @@ typedef struct {
 
 typedef struct Notes Notes;
 
-typedef struct {
+typedef struct Panel {
     const char *title;
     TableId table;
-    const RowSet *set;   /* as it is exported, or NULL */
-    unsigned membership; /* which of the table's rows it takes, or 0 for all */
-    Parts needs;         /* without one of these, which rows it has is unknown */
+    const RowSet *set;             /* as it is exported, or NULL */
+    unsigned membership;           /* which of the table's rows it takes, or 0 for all */
+    bool (*takes)(const Row *row); /* optional; narrows that */
+    const struct Panel
+        *stand_in; /* optional; shown if only its table has rows, as in an old recording */
+    Parts needs;   /* without one of these, which rows it has is unknown */
     Parts also_shows;
     ShownField fields[MAX_SHOWN_FIELDS]; /* those before the state name the row, and break ties */
     FieldId sort;                        /* NO_FIELD keeps the order that the rows came in */
@@ -44,6 +47,8 @@ typedef struct {
     const char *(*explain_empty)(const Snapshot *snapshot);
     /* Optional. What qualifies its numbers in this snapshot. */
     void (*add_notes)(Notes *notes, const Snapshot *snapshot);
+    /* Optional. For the title of these rows. */
+    Label (*remark)(const Snapshot *snapshot, const Row *const *rows, size_t count);
     /* Optional. Amends the advice on the selected row. Only a live source can be asked for more. */
     void (*advise)(Buffer *advice, const Row *row, bool is_live);
 } Panel;

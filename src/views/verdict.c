@@ -27,7 +27,7 @@ static void keep_worst(Map *verdicts, const Panel *panel, const char *queue,
 static const FindingRow *verdict_for(const Snapshot *snapshot, const Panel *panel,
                                      const FindingRow *finding)
 {
-    if (finding->muted == FLAG_YES)
+    if (finding->muted == FLAG_YES || !finding_marks_rows(snapshot, finding))
         return NULL;
     if (panel->marks_causes)
         return snapshot_find(snapshot, TABLE_FINDINGS,

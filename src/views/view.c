@@ -14,7 +14,8 @@ const Panel *view_panel(const View *view)
 
 bool view_prints(const View *view, const Panel *panel)
 {
-    return !view || view->prints[0] == panel || view->prints[1] == panel;
+    return !view || view->prints[0] == panel || view->prints[1] == panel ||
+           view->prints[2] == panel;
 }
 
 bool any_panel_sorts_by(const View *view, const char *column)

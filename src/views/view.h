@@ -28,7 +28,7 @@ typedef struct View {
     const char *title;
     const char *key; /* NULL for a twin, which is reached by way of the other */
     Tile tiles[MAX_TILES];
-    const Panel *prints[2];  /* the first is the one for CSV */
+    const Panel *prints[3];  /* the first is the one for CSV */
     const struct View *twin; /* the same by actor or by queue */
     int advice_lines;        /* if its rows need more than one */
 } View;
@@ -37,11 +37,15 @@ typedef struct View {
 #include "views/views.def"
 #undef VIEW
 
+/* The objective of these queues, if they have one and the same. */
+Label objective_remark(const Snapshot *snapshot, const Row *const *rows, size_t count);
+
 /* The panels that are used beyond their own view. */
-extern const Panel wait_panel, wait_by_actor_panel, balance_panel, actors_panel, provisioning_panel,
-    workers_panel, queue_workers_panel, running_panel, drain_panel, cron_panel, queues_panel,
-    failures_panel, errors_panel, events_panel, findings_panel, unjudged_panel, top_findings_panel,
-    capacity_panel, jobs_panel, attempts_panel, job_events_panel, fleets_panel, incidents_panel;
+extern const Panel objectives_panel, sizing_panel, wait_panel, wait_by_actor_panel, balance_panel,
+    actors_panel, provisioning_panel, workers_panel, queue_workers_panel, running_panel,
+    drain_panel, cron_panel, queues_panel, failures_panel, errors_panel, events_panel,
+    findings_panel, unjudged_panel, top_findings_panel, capacity_panel, jobs_panel, attempts_panel,
+    job_events_panel, fleets_panel, incidents_panel;
 
 extern const Column busy_bar;
 

@@ -17,6 +17,7 @@ database_tests += \
 	tests/db/job_wait.test \
 	tests/db/jobs.test \
 	tests/db/masses.test \
+	tests/db/objectives.test \
 	tests/db/outputs.test \
 	tests/db/passwords.test \
 	tests/db/past.test \

@@ -12,6 +12,7 @@ test_data += \
 	tests/rig/requirements.txt \
 	tests/rig/run.sh \
 	tests/rig/shell.py \
+	tests/rig/sizing.py \
 	tests/rig/stage.py \
 	tests/rig/starts.py \
 	tests/rig/watch.py \

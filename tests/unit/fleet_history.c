@@ -109,7 +109,6 @@ History fleet_history(const Facts *facts, const FleetJobList *jobs, Window windo
 {
     History history = history_new(ALL_SAMPLES_EXACT);
     Needs needs = {.widest = window, .prior_fires = true};
-    needs.three_spans[window] = window != WINDOW_7D;
     history_advance(&history, facts->now, &needs);
     Slice slice;
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)

@@ -27,6 +27,7 @@ tests_unit_unit_SOURCES += \
 	tests/unit/settings.c \
 	tests/unit/showcase.c \
 	tests/unit/showcase.h \
+	tests/unit/sizing.c \
 	tests/unit/statements.c \
 	tests/unit/summaries.c \
 	tests/unit/tables.c \

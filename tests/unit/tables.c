@@ -20,10 +20,12 @@ static Panels all_panels(void)
     ARRAY_PUSH(panels, &attempts_panel);
     ARRAY_PUSH(panels, &job_events_panel);
     ARRAY_PUSH(panels, &running_panel);
+    ARRAY_PUSH(panels, &wait_panel);
+    ARRAY_PUSH(panels, &provisioning_panel);
     ARRAY_PUSH(panels, &queue_workers_panel);
     for (size_t i = 0; i < VIEW_COUNT; i++)
         for (size_t k = 0; k < MAX_TILES; k++)
-            if (all_views[i]->tiles[k].panel)
+            if (all_views[i]->tiles[k].panel && !all_views[i]->tiles[k].panel->takes)
                 ARRAY_PUSH(panels, all_views[i]->tiles[k].panel);
     return panels;
 }
@@ -107,8 +109,10 @@ static Snapshot *snapshot_for(const Panel *panel)
         return some_groups();
     if (panel->is_looked_up)
         return showcase_jobs(panel != &jobs_panel);
+    if (panel == &capacity_panel || panel->stand_in)
+        return showcase_snapshot(0);
     if (panel != &fleets_panel)
-        return panel == &capacity_panel ? showcase_snapshot(0) : recorded_snapshot();
+        return recorded_snapshot();
     Snapshot *all = snapshot_new();
     Snapshot *one = healthy_snapshot();
     fleets_add(all, &(FleetState){.name = "one", .snapshot = one});

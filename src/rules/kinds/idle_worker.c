@@ -9,13 +9,14 @@ static void test(const RuleContext *context)
     if (worker->live == FLAG_YES && worker->started_at != INSTANT_NONE &&
         worker->started_at <= context->builder->window_start && worker->running == 0 &&
         worker->busy_ratio < threshold(context, &idle_busy_ratio))
-        raise_finding(context,
-                      (FindingDraft){.severity = SEVERITY_INFO,
-                                     .since = context->builder->window_start,
-                                     .action = "retire it, or give it a busier queue"},
-                      "busy ratio %s over %s, nothing running",
-                      format_ratio(worker->busy_ratio).text,
-                      window_names[context->builder->snapshot->window]);
+        raise_finding(
+            context,
+            (FindingDraft){.severity = SEVERITY_INFO,
+                           .since = context->builder->window_start,
+                           .action =
+                               "see in Provisioning (3) what the week needed before you retire it"},
+            "busy ratio %s over %s, nothing running", format_ratio(worker->busy_ratio).text,
+            window_names[context->builder->snapshot->window]);
 }
 
 const Rule rule_idle_worker = {

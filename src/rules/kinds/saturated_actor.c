@@ -36,7 +36,8 @@ const Rule rule_saturated_actor = {
     .subjects = TABLE_ACTORS,
     .needs = NEEDS_BACKLOG,
     .rises = true,
-    .explains = {{.effect = &rule_starved, .common = SAME_QUEUE, .only_if = limits_the_queue},
+    .explains = {{.effect = &rule_budget_burn, .common = SAME_QUEUE, .only_if = limits_the_queue},
+                 {.effect = &rule_starved, .common = SAME_QUEUE, .only_if = limits_the_queue},
                  {.effect = &rule_slow_drain, .common = SAME_QUEUE, .only_if = limits_the_queue}},
     .test = test,
 };

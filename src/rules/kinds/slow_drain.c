@@ -24,5 +24,6 @@ const Rule rule_slow_drain = {
     .subjects = TABLE_QUEUES,
     .needs = NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(RECENT),
     .thresholds = {&slow_drain_windows},
+    .explains = {{.effect = &rule_budget_burn, .common = SAME_QUEUE}},
     .test = test,
 };

@@ -35,6 +35,7 @@ const Rule rule_starved = {
     .subjects = TABLE_QUEUES,
     .needs = NEEDS_DISPATCH,
     .thresholds = {&starved_utilization, &starved_critical_utilization},
-    .explains = {{.effect = &rule_slow_drain, .common = SAME_QUEUE}},
+    .explains = {{.effect = &rule_budget_burn, .common = SAME_QUEUE},
+                 {.effect = &rule_slow_drain, .common = SAME_QUEUE}},
     .test = test,
 };

@@ -51,5 +51,6 @@ const Rule rule_strand = {
     .subjects = TABLE_QUEUES,
     .needs = NEEDS_BACKLOG | NEEDS(FINISHED),
     .thresholds = {&strand_p95_multiple},
+    .explains = {{.effect = &rule_budget_burn, .common = SAME_QUEUE}},
     .test = test,
 };

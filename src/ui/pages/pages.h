@@ -3,8 +3,9 @@
 
 #include "ui/widgets/widgets.h"
 
-extern const PageKind tables_page, capacity_page, jobs_page, timeline_page, fleets_page;
 extern const PageKind incidents_page, events_page;
+extern const PageKind tables_page, capacity_page, provisioning_page, jobs_page, timeline_page,
+    fleets_page;
 extern const PageKind queue_page, actor_page, worker_page, job_page, finding_page;
 
 extern const PageKind groups_page, explanations_page;

@@ -110,6 +110,10 @@ static void draw_title(Canvas *canvas, Board *board, const Pane *pane, Label pos
     if (listing->rows.count < listing->unfiltered)
         buffer_printf(&facts, "%s filtered out",
                       format_count((double)(listing->unfiltered - listing->rows.count)).text);
+    else if (pane->panel->remark)
+        buffer_add(
+            &facts,
+            pane->panel->remark(listing->snapshot, listing->rows.items, listing->rows.count).text);
     if (hides_notes && !board->preferences.wall)
         buffer_join(&facts, ", ", "? has notes");
     if (*position.text)

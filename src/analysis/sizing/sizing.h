@@ -1,0 +1,10 @@
+/* How many workers a span's jobs would have needed. doc/sizing.md has the method. */
+#pragma once
+
+#include "analysis/sizing/collect.h"
+
+/* Replays any span that the history holds. demand_queue gives the answers; the caller releases it.
+ */
+Demand *size_span(const DemandInput *input);
+/* A new reference to a snapshot whose sizing rows suppose these changes, and say so. */
+Snapshot *sizing_suppose(Snapshot *snapshot, const WhatIfs *what_ifs);
