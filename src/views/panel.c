@@ -16,11 +16,8 @@ ColumnList panel_columns(const Panel *panel)
 
 static bool is_named(const Column *column, const char *name)
 {
-    const char *const names[] = {column->id, column->title, column->old_title};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (names[i] && strcasecmp(names[i], name) == 0)
-            return true;
-    return false;
+    return (column->id && strcasecmp(column->id, name) == 0) ||
+           (column->title && strcasecmp(column->title, name) == 0);
 }
 
 const Column *panel_column(const Panel *panel, const char *name)
