@@ -54,7 +54,6 @@ typedef struct {
     FieldId offset;
     CellKind kind;
     const char *title;
-    const char *old_title; /* as it was released, which --sort still takes */
     const char *help;
     Fit fit;
     float least_peak; /* of a trend, so that noise does not fill it */
