@@ -20,6 +20,7 @@ libtaskqtop_a_SOURCES += \
 	src/rules/kinds/budget_burn.c \
 	src/rules/kinds/cron_failing.c \
 	src/rules/kinds/cron_lag.c \
+	src/rules/kinds/cron_overlap.c \
 	src/rules/kinds/expired_lease.c \
 	src/rules/kinds/failing_actor.c \
 	src/rules/kinds/failure_rise.c \

@@ -158,6 +158,7 @@ const Rule rule_hung_job = {
     .thresholds = {&hung_multiple},
     .explains = {SLOTS_ARE_TAKEN(SAME_QUEUE, holds_the_slots),
 
+                 {.effect = &rule_cron_overlap, .common = SAME_ACTOR},
                  {.effect = &rule_runaway_cron, .common = SAME_ACTOR},
                  {.effect = &rule_cron_lag, .common = SAME_ACTOR}},
     .test = test,
