@@ -32,7 +32,7 @@
     KIND(overload_ahead)                                                                           \
     KIND(expired_lease)                                                                            \
     KIND(promotion_stalled)                                                                        \
-    KIND(cron_overlap) \
+    KIND(cron_overlap)                                                                             \
     KIND(runaway_cron)                                                                             \
     KIND(slow_drain)                                                                               \
     KIND(strand)                                                                                   \

@@ -70,7 +70,8 @@ static JobCount running_fires(const RuleContext *context, FindingDraft *draft)
     JobCount jobs = {0};
     EACH (const RunningJob *const, each, actor_notes(builder, context->subject->actor)->running) {
         const RunningJob *job = *each;
-        if (context->schedule->inferred != FLAG_YES && (!job->is_fire || job->fire.schedule != stamp))
+        if (context->schedule->inferred != FLAG_YES &&
+            (!job->is_fire || job->fire.schedule != stamp))
             continue;
         job_count_add_from(builder, &jobs, queue_row(builder, job->queue), 1, job->started_at);
         name_job(draft, job->id);
