@@ -10,7 +10,7 @@ static const Threshold surge_multiple = {
 
 /* A batch is over within this, and a surge keeps coming. */
 #define SHORTEST_SURGE (10 * MINUTE)
-/* Fewer jobs than this strain nothing, whatever their multiple. */
+/* Fewer jobs than this, in a bulk or in an hour, strain nothing, whatever their multiple. */
 enum { FEWEST_JOBS = 100 };
 
 static Point finished_rate(const BaselineStep *step)
@@ -77,6 +77,23 @@ static bool judge_bulk(const RuleContext *context, const Baseline *baseline,
     return true;
 }
 
+/* Days of leave, or a quiet weekend, make an ordinary day look like a surge, but not a record. */
+static double busiest_hour_before(const Baseline *baseline, Instant end)
+{
+    double most = 0;
+    double jobs = 0;
+    const BaselineStep *first = baseline->steps.items;
+    EACH (const BaselineStep, step, baseline->steps) {
+        if (step->from >= end)
+            break;
+        jobs += finished_rate(step).amount;
+        for (; first->from < step->to - HOUR; first++)
+            jobs -= finished_rate(first).amount;
+        most = fmax(most, jobs);
+    }
+    return most;
+}
+
 static void judge_stream(const RuleContext *context, const Baseline *baseline,
                          const ActorLoadRow *load)
 {
@@ -92,7 +109,8 @@ static void judge_stream(const RuleContext *context, const Baseline *baseline,
     /* The present rate counts retries and snoozes too, so the jobs must bear it out. */
     if (!rise.is_unusual || rise.since > builder->now - SHORTEST_SURGE ||
         rise.since < baseline->first_at + DAY - SAMPLE_MARGIN ||
-        jobs < fmax(FEWEST_JOBS, multiple * rise.usual * rise.after.weight) ||
+        jobs < multiple * rise.usual * rise.after.weight || rise.hour.amount + load->backlog < FEWEST_JOBS ||
+        load->arrivals_per_s * seconds_between(0, HOUR) < 2 * busiest_hour_before(baseline, rise.since) ||
         load->arrivals_per_s - 2 * load->arrivals_error < multiple * rise.usual)
         return;
     const CapacityRow *queue = backlog_of_load(builder, load).capacity;

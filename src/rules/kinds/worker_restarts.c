@@ -74,28 +74,38 @@ static bool is_overdue(const Builder *builder, const WorkerRow *worker)
            overdue_heartbeat_s(builder->policy);
 }
 
-/* Where rows die unheard, one that has been followed by another is dead before it is overdue. */
-static bool was_replaced(const Builder *builder, const WorkerRow *worker)
+/* What the rows of one host's workers show together. */
+typedef struct {
+    bool has_stillborn;
+    Instant last_started_at;
+} HostRows;
+
+static Map summarise_hosts(const Builder *builder)
 {
-    if (!worker_has_never_beaten(worker))
-        return false;
-    bool has_stillborn = false;
-    bool has_later = false;
-    EACH_ROW (const WorkerRow, other, builder->snapshot, TABLE_WORKERS) {
-        if (!text_equal(other->hostname, worker->hostname))
-            continue;
-        has_stillborn |= other->stillborn == FLAG_YES;
-        has_later |= other->started_at > worker->started_at + SECOND;
+    Map hosts = {0};
+    EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS) {
+        HostRows *rows = map_obtain_text(&hosts, worker->hostname, sizeof *rows);
+        rows->has_stillborn |= worker->stillborn == FLAG_YES;
+        rows->last_started_at = MAX(rows->last_started_at, worker->started_at);
     }
-    return has_stillborn && has_later;
+    return hosts;
+}
+
+/* Where rows die unheard, one that has been followed by another is dead before it is overdue. */
+static bool was_replaced(const Map *hosts, const WorkerRow *worker)
+{
+    const HostRows *rows = map_find_text(hosts, worker->hostname);
+    return worker_has_never_beaten(worker) && rows->has_stillborn &&
+           rows->last_started_at - SECOND > worker->started_at;
 }
 
 static void test_once(const RuleContext *context)
 {
     Builder *builder = context->builder;
     Map hosts = {0};
+    Map rows_by_host = summarise_hosts(builder);
     EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
-        if (is_overdue(builder, worker) || was_replaced(builder, worker))
+        if (is_overdue(builder, worker) || was_replaced(&rows_by_host, worker))
             add_death(builder, &hosts, worker->hostname,
                       worker->queues.count > 0 ? worker->queues.items[0] : NULL,
                       (Life){worker->started_at, worker->last_seen_at});
@@ -110,6 +120,7 @@ static void test_once(const RuleContext *context)
         judge_host(context, builder_keep(builder, entry->key), host);
         ARRAY_FREE(host->lives);
     }
+    map_free(&rows_by_host);
     map_free(&hosts);
 }
 
