@@ -8,4 +8,5 @@ test_data += \
 	tests/bench/outputs.sh \
 	tests/bench/release.sh \
 	tests/bench/run.sh \
+	tests/bench/scaling.sh \
 	tests/bench/screens.sh

@@ -109,8 +109,10 @@ static void judge_stream(const RuleContext *context, const Baseline *baseline,
     /* The present rate counts retries and snoozes too, so the jobs must bear it out. */
     if (!rise.is_unusual || rise.since > builder->now - SHORTEST_SURGE ||
         rise.since < baseline->first_at + DAY - SAMPLE_MARGIN ||
-        jobs < multiple * rise.usual * rise.after.weight || rise.hour.amount + load->backlog < FEWEST_JOBS ||
-        load->arrivals_per_s * seconds_between(0, HOUR) < 2 * busiest_hour_before(baseline, rise.since) ||
+        jobs < multiple * rise.usual * rise.after.weight ||
+        rise.hour.amount + load->backlog < FEWEST_JOBS ||
+        load->arrivals_per_s * seconds_between(0, HOUR) <
+            2 * busiest_hour_before(baseline, rise.since) ||
         load->arrivals_per_s - 2 * load->arrivals_error < multiple * rise.usual)
         return;
     const CapacityRow *queue = backlog_of_load(builder, load).capacity;
