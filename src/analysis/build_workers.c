@@ -224,10 +224,9 @@ void build_workers(Builder *builder)
         const WorkerWork *sum = entry->record;
         WorkerRow *worker = sum->row;
         worker->busy_ratio = ratio_of(worker->busy_ms, worker->observed_ms);
-        worker->slot_load =
-            builder_zero(builder, NEEDS(RUNNING)) +
-            ratio_of(ratio_of(worker->busy_ms + sum->in_flight_ms, worker->observed_ms),
-                     worker->slots);
+        worker->claimed_ratio = builder_zero(builder, NEEDS(RUNNING)) +
+                                ratio_of(worker->busy_ms + sum->in_flight_ms, worker->observed_ms);
+        worker->slot_load = ratio_of(worker->claimed_ratio, worker->slots);
         if (builder_has(builder, BUSY_PARTS))
             finish_chart(builder, sum);
         (worker->live == FLAG_YES ? serve_queues : note_silence)(builder, worker);

@@ -2,6 +2,8 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/baseline.c \
 	src/analysis/baseline.h \
 	src/analysis/baseline_build.c \
+	src/analysis/buffer_time.c \
+	src/analysis/buffer_time.h \
 	src/analysis/build.c \
 	src/analysis/build.h \
 	src/analysis/build_actors.c \
@@ -31,10 +33,9 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/forecast/ahead.h \
 	src/analysis/forecast/arrivals.c \
 	src/analysis/forecast/backlogs.c \
-	src/analysis/forecast/buffering.c \
-	src/analysis/forecast/buffering.h \
 	src/analysis/forecast/concurrency.c \
 	src/analysis/forecast/departures.c \
+	src/analysis/forecast/expected.c \
 	src/analysis/forecast/forecast.c \
 	src/analysis/forecast/forecast.h \
 	src/analysis/forecast/limits.c \

@@ -77,6 +77,8 @@ static void suppose_all(CapacityRow *row, Scenario *scenario, const WhatIfs *wha
     if (!row->what_if || isnan(row->slots_per_worker))
         return;
     outlook_fill(row, scenario, snapshot, &snapshot->arena);
+    row->expected_to_clear_in_s = row->expected_low_s = row->expected_high_s = NAN;
+    row->after_change = NULL;
     row->workers = scenario->workers;
     row->queue_cap = scenario->queue_cap;
     row->departures_per_s = scenario_departures_per_s(scenario);

@@ -28,7 +28,6 @@ typedef enum {
     CELL_SECONDS,
     CELL_MILLISECONDS,
     CELL_RATE,
-    CELL_NET_RATE,
     CELL_TIME, /* shown relative to the snapshot */
     CELL_CLOCK,
     CELL_TREND,

@@ -6,6 +6,9 @@
 
 #include "model/snapshot.h"
 
+/* What a worker has unless it is given a number. */
+#define DEFAULT_SLOTS 8.0
+
 /* Of the ledger. Before there is a snapshot, this is Source.is_old_release. */
 bool release_is_old(const Snapshot *snapshot);
 /* Whether the ledger or any of its workers is. */

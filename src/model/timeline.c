@@ -36,6 +36,32 @@ Timeline *timeline_new(Window window, Instant end)
     return timeline_between(end - window_span(window), end);
 }
 
+static Map copy_tracks(const Map *tracks)
+{
+    Map copy = {0};
+    EACH (const MapEntry, entry, tracks->entries)
+        *(Track *)map_obtain_text(&copy, entry->key, sizeof(Track)) = *(const Track *)entry->record;
+    return copy;
+}
+
+Timeline *timeline_overlay(Timeline *base)
+{
+    Timeline *overlay = allocate(1, sizeof *overlay);
+    *overlay = (Timeline){.references = 1,
+                          .start = base->start,
+                          .end = base->end,
+                          .step = base->step,
+                          .count = base->count,
+                          .is_partial = base->is_partial,
+                          .fleet = base->fleet,
+                          .idle = base->idle,
+                          .queues = copy_tracks(&base->queues),
+                          .actors = copy_tracks(&base->actors),
+                          .earlier = timeline_retain(base->earlier),
+                          .base = base};
+    return overlay;
+}
+
 Timeline *timeline_retain(Timeline *timeline)
 {
     if (timeline)
@@ -48,6 +74,7 @@ void timeline_release(Timeline *timeline)
     if (!timeline || atomic_fetch_sub(&timeline->references, 1) > 1)
         return;
     timeline_release(timeline->earlier);
+    timeline_release(timeline->base);
     map_free(&timeline->queues);
     map_free(&timeline->actors);
     arena_free(&timeline->arena);

@@ -39,6 +39,7 @@ typedef struct Timeline {
     Map queues; /* a Track by name */
     Map actors;
     struct Timeline *earlier; /* the same steps a day or a week before, if asked for; or NULL */
+    struct Timeline *base;    /* of an overlay: owns the curves that were not replaced */
     Arena arena;
 } Timeline;
 
@@ -49,6 +50,8 @@ int64_t timeline_step_of_span(int64_t span);
 /* These have no tracks yet. */
 Timeline *timeline_between(Instant from, Instant end);
 Timeline *timeline_new(Window window, Instant end);
+/* Takes the reference. The result shares every curve, and its tracks may be given others. */
+Timeline *timeline_overlay(Timeline *base);
 /* Both accept NULL. */
 Timeline *timeline_retain(Timeline *timeline);
 void timeline_release(Timeline *timeline);

@@ -260,6 +260,10 @@ const char *backlog_evidence(const RuleContext *context, const Backlog *backlog)
     if (in > 0)
         text = rule_printf(context, "%s arrive, %s", format_rate_beside(in, out).text, text);
     text = rule_printf(context, "%s, %s", text, backlog_state(context, backlog));
+    double expected_s = backlog->capacity->expected_to_clear_in_s;
+    if (backlog->outlook != OUTLOOK_DRAINING && !backlog->load && isfinite(expected_s))
+        text = rule_printf(context, "%s; by earlier days, it clears in about %s", text,
+                           format_rough_duration(expected_s).text);
     return backlog->after_change ? rule_printf(context, "%s; %s", text, backlog->after_change)
                                  : text;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/format.h"
+#include "model/release.h"
 #include "views/graph.h"
 
 Label cell_format_number(CellKind kind, double number)
@@ -21,8 +22,6 @@ Label cell_format_number(CellKind kind, double number)
         return format_duration(number / 1000);
     case CELL_RATE:
         return format_rate(number);
-    case CELL_NET_RATE:
-        return label_printf("%s%s", number > 0 ? "+" : "", format_rate(number).text);
     default:
         return format_ratio(number);
     }
@@ -54,10 +53,27 @@ static void add_text(Buffer *out, const Column *column, const char *text)
         buffer_append(out, text, strcspn(text, KEY_SEPARATOR));
 }
 
+/* The scale is what fills a bar, or the rate whose unit a rate shares. */
+static double scale_of(const Column *column, const Row *row)
+{
+    return column->scale ? FIELD_OF(double, &(Column){.offset = column->scale}, row) : NAN;
+}
+
 static double bar_share(const Column *column, const Row *row)
 {
-    double scale = column->scale ? FIELD_OF(double, &(Column){.offset = column->scale}, row) : NAN;
-    return FIELD_OF(double, column, row) / (scale > 0 ? scale : 1);
+    double scale = scale_of(column, row);
+    return FIELD_OF(double, column, row) / (scale > 0 ? scale : DEFAULT_SLOTS);
+}
+
+static void add_number(Buffer *out, const Column *column, const Row *row, CellStyle style)
+{
+    double number = FIELD_OF(double, column, row);
+    if (column->kind == CELL_BAR)
+        graph_bar(out, bar_share(column, row), BAR_WIDTH, style.ascii);
+    else if (column->kind == CELL_RATE)
+        buffer_add(out, format_rate_beside(number, scale_of(column, row)).text);
+    else
+        buffer_add(out, cell_format_number(column->kind, number).text);
 }
 
 void cell_text(Buffer *out, const Column *column, const Row *row, CellStyle style)
@@ -82,10 +98,7 @@ void cell_text(Buffer *out, const Column *column, const Row *row, CellStyle styl
         buffer_add(out, flags[FIELD_OF(Flag, column, row)]);
         break;
     case STORED_NUMBER:
-        if (column->kind == CELL_BAR)
-            graph_bar(out, bar_share(column, row), BAR_WIDTH, style.ascii);
-        else
-            buffer_add(out, cell_format_number(column->kind, FIELD_OF(double, column, row)).text);
+        add_number(out, column, row, style);
         break;
     case STORED_INSTANT:
         buffer_add(out, format_time(column, FIELD_OF(Instant, column, row), style.now).text);

@@ -9,7 +9,8 @@ Label outlook_text(const CapacityRow *queue)
 {
     Outlook outlook = outlook_named(queue->outlook);
     if (outlook == OUTLOOK_DRAINING)
-        return label_printf("clears in %s", format_duration(queue->clears_in_s).text);
+        return label_printf("%s in %s", queue->is_supposed == FLAG_YES ? "may clear" : "clears",
+                            format_duration(queue->clears_in_s).text);
     return label_printf("%s%s", outlook == OUTLOOK_UNKNOWN ? "outlook " : "",
                         outlook_names[outlook]);
 }
@@ -32,6 +33,15 @@ void describe_forecast(Buffer *out, const CapacityRow *queue)
     if (limit != LIMIT_NONE && queue->limit_subject &&
         !text_equal(queue->limit_subject, queue->row.queue))
         buffer_printf(out, " of %s", queue->limit_subject);
+    if (isfinite(queue->expected_to_clear_in_s))
+        buffer_printf(out, "; by earlier days, it clears in %s (%s to %s)",
+                      format_duration(queue->expected_to_clear_in_s).text,
+                      format_duration(queue->expected_low_s).text,
+                      isfinite(queue->expected_high_s)
+                          ? format_duration(queue->expected_high_s).text
+                          : "over a day");
+    if (queue->after_change)
+        buffer_printf(out, "; %s", queue->after_change);
 }
 
 static double queue_due_after(const CapacityRow *queue, double seconds)

@@ -29,8 +29,6 @@ static int usual_width(CellKind kind)
     case CELL_MILLISECONDS:
     case CELL_RATE:
         return (int)strlen("59m59s");
-    case CELL_NET_RATE:
-        return (int)strlen("+9.9/s");
     case CELL_RATIO:
     case CELL_SHARE:
         return (int)strlen("0.001");

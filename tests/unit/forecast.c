@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "analysis/forecast/buffering.h"
 #include "analysis/forecast/remedy.h"
 #include "analysis/what_if.h"
 #include "fleet.h"
@@ -45,42 +44,6 @@ START_TEST(a_remedy_meets_the_goal_and_one_less_does_not)
 }
 END_TEST
 
-/* Each job that ends is replaced on any worker that holds less than twice its slots. */
-static double simulate_running(int claimed, int workers, int slots)
-{
-    int held[8] = {0};
-    double seconds = 0;
-    enum { JOBS = 20000 };
-    for (int i = 0; i < claimed; i++)
-        held[i % workers]++;
-    for (int i = 0, from, to; i < JOBS; i++) {
-        int running = 0;
-        for (int k = 0; k < workers; k++)
-            running += MIN(held[k], slots);
-        seconds += 1.0 / running;
-        do
-            from = (int)(erand48(seed) * workers);
-        while (erand48(seed) * slots >= held[from]);
-        held[from]--;
-        do
-            to = (int)(erand48(seed) * workers);
-        while (held[to] == 2 * slots);
-        held[to]++;
-    }
-    return JOBS / seconds;
-}
-
-START_TEST(buffers_waste_what_a_simulation_wastes)
-{
-    seed[0] = seed[1] = seed[2] = (unsigned short)_i;
-    int workers = 2 + _i % 7;
-    int slots = 2 + _i % 9;
-    int claimed = 1 + (int)(erand48(seed) * (2 * workers * slots - 1));
-    double running = claimed * share_in_slots(claimed, workers, slots);
-    ck_assert_double_eq_tol(running / simulate_running(claimed, workers, slots), 1, 0.06);
-}
-END_TEST
-
 START_TEST(a_cap_is_raised_for_what_the_buffers_hold)
 {
     CapacityRow row = {
@@ -100,7 +63,7 @@ START_TEST(a_cap_is_raised_for_what_the_buffers_hold)
     Snapshot *snapshot = fleet_snapshot(&(Fleet){0}, NULL, NULL);
     ck_assert_double_eq(advise(&scenario, LIMIT_NONE, NULL, snapshot, &arena).remedy.to, 7);
     row.prefetches = row.slots_are_assumed = FLAG_YES;
-    /* Two workers that hold 8 jobs run 6.5 of them, and 7.0 of 9. */
+    /* Of the five places above one worker's slots, three are in use. */
     Advice made = advise(&scenario, LIMIT_NONE, NULL, snapshot, &arena);
     ck_assert_double_eq(made.remedy.to, 9);
     ck_assert_ptr_nonnull(strstr(made.advice, "more workers will not help if each has 4 slots"));
@@ -220,7 +183,6 @@ END_TEST
 
 UNIT_TESTS(tests)
 {
-    tcase_add_loop_test(tests, buffers_waste_what_a_simulation_wastes, 0, 30);
     tcase_add_test(tests, a_cap_is_raised_for_what_the_buffers_hold);
     tcase_add_loop_test(tests, a_remedy_meets_the_goal_and_one_less_does_not, 0, 100);
     tcase_add_loop_test(tests, a_what_if_is_parsed_or_refused, 0, COUNT_OF(WHAT_IFS));

@@ -10,6 +10,7 @@ tests_unit_unit_SOURCES += \
 	tests/unit/fleet_backlog.c \
 	tests/unit/fleet_history.c \
 	tests/unit/forecast.c \
+	tests/unit/forecast_edges.c \
 	tests/unit/history.c \
 	tests/unit/job_filter.c \
 	tests/unit/keys.c \
@@ -27,6 +28,7 @@ tests_unit_unit_SOURCES += \
 	tests/unit/settings.c \
 	tests/unit/showcase.c \
 	tests/unit/showcase.h \
+	tests/unit/simulated_fleets.c \
 	tests/unit/sizing.c \
 	tests/unit/statements.c \
 	tests/unit/summaries.c \

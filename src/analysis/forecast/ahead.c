@@ -9,112 +9,92 @@ typedef struct {
     size_t load;
 } Armed;
 
-typedef ARRAY(Armed) ArmedList;
-
 static int compare_soonest_first(const void *a, const void *b)
 {
-    Instant left = ((const Armed *)a)->group->last_scheduled_at;
-    Instant right = ((const Armed *)b)->group->last_scheduled_at;
-    return (left > right) - (left < right);
+    return compare_instants(&((const Armed *)a)->group->last_scheduled_at,
+                            &((const Armed *)b)->group->last_scheduled_at);
 }
 
-static ArmedList list_armed(const QueueLoad *queue, Instant now)
+/* Adds a group's work to what a limit has left, in seconds from now. Its jobs come due evenly. */
+static double add_work(double *clears_at_s, double from_s, double work, Constraint limit)
 {
-    ArmedList list = {0};
-    for (size_t i = 0; i < queue->workloads.count; i++) {
-        const Workload *workload = queue->workloads.items[i];
-        EACH (const WaitingGroup *const, group, workload->armed)
-            if ((*group)->first_scheduled_at > now && !isnan(workload->row->slot_time_s) &&
-                instant_is_finite((*group)->last_scheduled_at))
-                ARRAY_PUSH(list, (Armed){*group, i});
-    }
-    if (list.count > 0)
-        qsort(list.items, list.count, sizeof(Armed), compare_soonest_first);
-    return list;
+    return *clears_at_s = fmax(*clears_at_s, from_s) + work / (limit.later_supply - limit.demand);
 }
 
-/* The queue at some time ahead: its loads, with only armed jobs as their backlog. */
-typedef struct {
-    ActorLoadRow *rows;
-    ActorLoadRow **pointers;
-    Scenario scenario;
-    CapacityRow present;
-} Future;
-
-static void start_future(Future *future, const Scenario *scenario)
+/* The remedy is for what is left of the wave when its last job comes due. */
+static void advise_on_wave(Overload *wave, const Scenario *scenario, const Armed *first,
+                           const Armed *last, Snapshot *snapshot)
 {
     size_t count = scenario->loads.count;
-    future->rows = allocate(count, sizeof(ActorLoadRow));
-    future->pointers = allocate(count, sizeof(ActorLoadRow *));
+    ActorLoadRow *rows = allocate(count, sizeof(ActorLoadRow));
+    ActorLoadRow **loads = allocate(count, sizeof(ActorLoadRow *));
     for (size_t i = 0; i < count; i++) {
-        ActorLoadRow *load = future->pointers[i] = &future->rows[i];
-        *load = *scenario->loads.items[i];
-        load->backlog = load->arrivals_error = load->next_batch_s = 0;
-        load->backlog_since = 0;
-        load->first_free_s = NAN;
+        rows[i] = *scenario->loads.items[i];
+        rows[i].backlog = rows[i].arrivals_error = rows[i].next_batch_s = 0;
+        rows[i].backlog_since = wave->at;
+        rows[i].first_free_s = NAN;
+        loads[i] = &rows[i];
     }
-    future->present = *scenario->present;
-    future->present.others_slots = future->present.others_load;
-    future->present.others_work_s = 0;
-    future->scenario = scenario_of(&future->present, (ActorLoads){future->pointers, count});
-}
-
-/* Returns whether the backlog cleared in that time. */
-static bool advance(Future *future, double seconds)
-{
-    double left = 1 - seconds / scenario_clears_in_s(&future->scenario, 0);
-    left = left > 0 ? left : 0;
-    for (size_t i = 0; i < future->scenario.loads.count; i++)
-        future->rows[i].backlog *= left;
-    return left == 0;
-}
-
-/* A group's jobs come due evenly between its first time and its last. */
-static void add_group(Future *future, const Armed *armed, Instant *clock, Overload *wave)
-{
-    const WaitingGroup *group = armed->group;
-    Instant start = MAX(*clock, group->first_scheduled_at);
-    if (advance(future, seconds_between(*clock, start)) || wave->jobs == 0)
-        *wave = (Overload){.at = start};
-    future->rows[armed->load].backlog += group->count;
-    wave->jobs += group->count;
-    advance(future, seconds_between(start, group->last_scheduled_at));
-    *clock = group->last_scheduled_at;
-}
-
-static void describe_worst(Overload *wave, const Future *future, const Builder *builder)
-{
-    Constraint constraint = binding_constraint(&future->scenario);
-    Snapshot *snapshot = builder->snapshot;
-    Advice made =
-        advise(&future->scenario, constraint.limit, constraint.load, snapshot, &snapshot->arena);
+    double arriving_s = seconds_between(wave->at, last->group->last_scheduled_at);
+    for (const Armed *armed = first; armed <= last; armed++)
+        rows[armed->load].backlog += armed->group->count / (1 + arriving_s / wave->clears_in_s);
+    CapacityRow present = *scenario->present;
+    present.others_slots = present.others_load;
+    Scenario then = scenario_of(&present, (ActorLoads){loads, count});
+    Constraint binding = binding_constraint(&then);
+    Advice made = advise(&then, binding.limit, binding.load, snapshot, &snapshot->arena);
     wave->remedy = made.remedy;
     wave->advice = made.advice;
+    scenario_free(&then);
+    free(rows);
+    free(loads);
 }
 
 Overload find_overload(const QueueLoad *queue, const Scenario *scenario, const Builder *builder)
 {
-    ArmedList list = list_armed(queue, builder->now);
-    Overload worst = {0};
-    Future future;
-    start_future(&future, scenario);
+    Constraint slots = constraint_of_workers(scenario);
+    slots.later_supply = fmin(slots.later_supply, scenario->queue_cap);
     /* A queue that cannot carry its arrivals has a trouble of the present. */
-    bool keeps_up = scenario->workers > 0 && scenario_clears_in_s(&future.scenario, 0) == 0;
-    Overload wave = {0};
-    Instant clock = builder->now;
-    for (size_t i = 0; keeps_up && i < list.count; i++) {
-        add_group(&future, &list.items[i], &clock, &wave);
-        if (worst.jobs > 0 && wave.at != worst.at)
+    if (scenario->workers == 0 || scenario_headroom(scenario) <= 1)
+        return (Overload){0};
+    ARRAY(Armed) list = {0};
+    for (size_t i = 0; i < queue->workloads.count; i++)
+        EACH (const WaitingGroup *const, group, queue->workloads.items[i]->armed)
+            if (!isnan(scenario->loads.items[i]->slot_time_s))
+                ARRAY_PUSH(list, (Armed){*group, i});
+    if (list.count > 0)
+        qsort(list.items, list.count, sizeof(Armed), compare_soonest_first);
+    double *own_s = allocate(scenario->loads.count, sizeof *own_s);
+    double shared_s = 0;
+    double clears_at_s = 0;
+    double jobs = 0;
+    const Armed *first = list.items;
+    const Armed *last = NULL;
+    Overload worst = {0};
+    EACH (const Armed, armed, list) {
+        const WaitingGroup *group = armed->group;
+        double from_s = seconds_between(builder->now, group->first_scheduled_at);
+        if (from_s >= clears_at_s && last)
             break;
-        wave.clears_in_s = scenario_clears_in_s(&future.scenario, 0);
-        if (wave.clears_in_s > fmax(scenario->present->goal_s, worst.clears_in_s)) {
-            worst = wave;
-            describe_worst(&worst, &future, builder);
+        if (from_s >= clears_at_s) {
+            first = armed;
+            jobs = 0;
+        }
+        jobs += group->count;
+        Constraint own = constraint_of_actor(scenario, armed->load);
+        clears_at_s = fmax(clears_at_s, add_work(&own_s[armed->load], from_s, group->count, own));
+        clears_at_s = fmax(
+            clears_at_s, add_work(&shared_s, from_s, group->count * own.load->slot_time_s, slots));
+        double left_s = clears_at_s - seconds_between(builder->now, group->last_scheduled_at);
+        if (left_s > fmax(scenario->present->goal_s, worst.clears_in_s)) {
+            worst = (Overload){
+                .at = first->group->first_scheduled_at, .jobs = jobs, .clears_in_s = left_s};
+            last = armed;
         }
     }
-    scenario_free(&future.scenario);
-    free(future.rows);
-    free(future.pointers);
+    if (last)
+        advise_on_wave(&worst, scenario, first, last, builder->snapshot);
+    free(own_s);
     ARRAY_FREE(list);
     return worst;
 }

@@ -98,18 +98,10 @@ static void set_batches(ActorLoadRow *row, Batches batches, double share)
     row->next_batch_s = batches.next_s;
 }
 
-/* The last hour's arrivals by the minute, of a load or else of a whole queue. */
 static Arrivals arrivals_of_hour(const ForecastInput *input, const char *queue,
                                  const ActorLoadRow *load)
 {
-    const Timeline *hour = input->builder->history->timelines[WINDOW_1H];
-    Counts counts = {.steps = MAX_RATE_STEPS, .step_s = 60};
-    const float *of_queue = hour ? timeline_track(hour, queue, NULL)->values[CURVE_ARRIVALS] : NULL;
-    for (size_t i = 0; hour && i < MIN(counts.steps, hour->count); i++) {
-        size_t step = hour->count - 1 - i;
-        counts.counts[i] =
-            fmax(load ? charted_value(hour, load, CURVE_ARRIVALS, step) : of_queue[step], 0);
-    }
+    Counts counts = counts_of_hour(input, queue, load, CURVE_ARRIVALS);
     return separate_bulks(&counts);
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/format.h"
 
+/* Under a cap, old workers run jobs in waves, one to a poll. A step holds two. */
 #define RECENT_STEP (2 * FINE_STEP)
 /* Numbers of jobs at once that are within this factor are the same setting. */
 #define SAME_SETTING 1.25
@@ -16,8 +17,6 @@
 #define LEAST_GAIN 1.1
 /* Standard errors. Chance gives that much once in 700 comparisons. */
 #define Z_SCORE 3.0
-/* A period counts for its last minutes only, which are the most like what came next. */
-#define LONGEST_PERIOD_S 300.0
 
 enum { RECENT_STEPS = RECENT_SPAN / RECENT_STEP, RUNS_PER_PERIOD = 3 };
 
@@ -51,14 +50,17 @@ static bool is_measured(const Period *period)
            period->finished >= RUNS_PER_PERIOD * fmax(at_once(period), RUNS_PER_PERIOD);
 }
 
-/* Steps come newest first. The present period stays even while it is too short to measure. */
+/*
+ * Steps come newest first, and a period keeps only its last minutes, which are the most like what
+ * came next. The present period stays even while it is too short to measure.
+ */
 static void add_step(Periods *periods, Period step)
 {
     Period *last = periods->count > 0 ? ARRAY_LAST(*periods) : NULL;
     if (!last || is_higher(&step, last) || is_higher(last, &step)) {
         periods->count -= periods->count > 1 && !is_measured(last);
         ARRAY_PUSH(*periods, step);
-    } else if (last->seconds < LONGEST_PERIOD_S || !is_measured(last)) {
+    } else if (last->seconds < seconds_between(0, RECENT_SPAN) || !is_measured(last)) {
         *last = (Period){last->seconds + step.seconds, last->busy_s + step.busy_s,
                          last->finished + step.finished, last->steps + 1};
     }
@@ -97,22 +99,42 @@ static void add_charted_steps(Periods *periods, const ForecastInput *input, cons
                queue->workers.items[workers - 1]->fact->started_at > timeline_step_end(hour, step))
             slots -= queue->workers.items[--workers]->slots;
         double seconds = timeline_step_seconds(hour, step);
-        double finished = charted_value(hour, load, CURVE_DEPARTURES, step);
+        double finished = charted_value(hour, load, CURVE_DEPARTURES, step) -
+                          charted_value(hour, load, CURVE_FAILURES, step);
         double busy_s = fmax(finished * track->values[CURVE_RUN_TIME][step], 0);
         if (queue->prefetches)
             busy_s = fmax(fmin(busy_s, slots * seconds), busy_s / 2);
-        add_step(periods, (Period){seconds, busy_s,
-                                   finished - charted_value(hour, load, CURVE_FAILURES, step), 1});
+        add_step(periods, (Period){seconds, busy_s, finished, 1});
     }
 }
 
-/* It must also be clearly short of the gain that so many more jobs at once should have brought. */
-static bool gained_nothing(const Period *higher, const Period *lower, double least_gain)
+/*
+ * It must be clearly short of the gain that so many more jobs at once should have brought. Where
+ * slots are assumed, up to half of the jobs may only have waited in a buffer, which would not lower
+ * output.
+ */
+static bool gained_nothing(const Period *higher, const Period *lower, bool slots_are_assumed)
 {
     double error = sqrt(1 / higher->finished + 1 / lower->finished);
     double gain = output(higher) / output(lower);
-    return is_measured(higher) && is_measured(lower) && is_higher(higher, lower) &&
-           gain < least_gain && log(at_once(higher) / at_once(lower) / gain) > Z_SCORE * error;
+    double rise = at_once(higher) / at_once(lower);
+    bool may_be_buffered = slots_are_assumed && rise < 2 * LEAST_GAIN && gain * LEAST_GAIN > 1;
+    return is_measured(higher) && rise > SAME_SETTING && !may_be_buffered &&
+           log(rise / gain) > Z_SCORE * error;
+}
+
+/* The fewest jobs at once that gave about the highest output. NULL if no period is measured. */
+static const Period *best_of(const Periods *periods)
+{
+    double highest = 0;
+    EACH (const Period, period, *periods)
+        highest = fmax(highest, is_measured(period) ? output(period) : 0);
+    const Period *best = NULL;
+    EACH (const Period, period, *periods)
+        if (is_measured(period) && output(period) * LEAST_GAIN > highest &&
+            (!best || is_higher(best, period)))
+            best = period;
+    return best;
 }
 
 static const char *describe(const Period *lower, const Period *higher, Arena *arena)
@@ -123,34 +145,25 @@ static const char *describe(const Period *lower, const Period *higher, Arena *ar
                         format_rate_beside(output(higher), output(lower)).text);
 }
 
-static void compare_periods(ActorLoadRow *load, const Periods *periods, double least_gain,
+static void compare_periods(ActorLoadRow *load, const Periods *periods, bool slots_are_assumed,
                             Arena *arena)
 {
     const Period *present = periods->items;
-    const Period *best = NULL;
-    EACH (const Period, lower, *periods) {
-        EACH (const Period, higher, *periods) {
-            if (!gained_nothing(higher, lower, least_gain) || is_higher(lower, present) ||
-                (best && output(lower) <= output(best)))
-                continue;
-            best = lower;
-            load->best_concurrency = fmax(round(at_once(best)), 1);
-            load->runs_too_many = flag_of(is_higher(present, best));
-            load->after_change = describe(lower, higher, arena);
-        }
-    }
-    /* What was once too much may since have done better. */
+    const Period *best = best_of(periods);
+    if (!best || (is_higher(best, present) && limit_named(load->limit) != LIMIT_ACTOR_CAP))
+        return;
     EACH (const Period, period, *periods) {
-        if (best && is_measured(period) && is_higher(period, best) &&
-            output(period) > SAME_SETTING * output(best) && period < best) {
-            load->best_concurrency = NAN;
-            load->after_change = NULL;
-            best = NULL;
+        if (gained_nothing(period, best, slots_are_assumed)) {
+            /* The gaps between jobs keep the mean a little under the setting. */
+            load->best_concurrency = fmax(ceil(at_once(best) - 0.25), 1);
+            double allowed = load->cap * SAME_SETTING * (slots_are_assumed ? 2 : 1);
+            load->is_at_best = flag_of(!is_higher(present, best) && !(at_once(best) > allowed));
+            load->after_change = describe(best, period, arena);
+            return;
         }
     }
     const Period *before = present + 1;
-    if (!best && periods->count > 1 && is_measured(present) && is_measured(before) &&
-        is_higher(present, before) && output(present) > LEAST_GAIN * output(before))
+    if (best == present && periods->count > 1 && is_measured(before) && is_higher(present, before))
         load->after_change =
             arena_printf(arena, "output rose: %s", describe(before, present, arena));
 }
@@ -172,10 +185,11 @@ void compare_concurrency(const ForecastInput *input, const QueueLoad *queue, con
             since = instant_later(since, queue->workers.items[0]->fact->started_at);
         Periods periods = {0};
         add_recent_steps(&periods, *workload, since, input->now);
-        add_charted_steps(&periods, input, queue, load, since);
-        /* Where slots are assumed, the added jobs may only have waited in a buffer. */
-        double least_gain = row->slots_are_assumed == FLAG_YES ? 1 / LEAST_GAIN : LEAST_GAIN;
-        compare_periods(load, &periods, least_gain, &input->builder->snapshot->arena);
+        /* The timeline has no failed tries, so it compares only with a present that has few. */
+        if ((*workload)->success_share * LEAST_GAIN >= 1)
+            add_charted_steps(&periods, input, queue, load, since);
+        compare_periods(load, &periods, row->slots_are_assumed == FLAG_YES,
+                        &input->builder->snapshot->arena);
         ARRAY_FREE(periods);
     }
 }

@@ -2,14 +2,13 @@
 
 #include <math.h>
 
+#include "analysis/buffer_time.h"
 #include "analysis/forecast/ahead.h"
 #include "analysis/forecast/outlook.h"
 #include "analysis/forecast/remedy.h"
 
 #define RATE_PARTS (NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(RECENT))
 #define FORECAST_PARTS (RATE_PARTS | NEEDS(WORKERS) | NEEDS(ACTORS))
-/* A net rate within this share of the arrivals is noise. */
-#define STEADY_SHARE 0.1
 
 static void add_load(CapacityRow *row, const Workload *workload, double *run_weight)
 {
@@ -61,8 +60,7 @@ static void measure_row(Builder *builder, CapacityRow *row, const QueueLoad *que
         policy_value_for(builder->policy, &goal_seconds, row->row.queue, main_actor(queue));
 }
 
-/* A job cannot move, so a worker with a long one is wholly in use. Any leader needs a worker too.
- */
+/* A job cannot move, so a worker with a long one is wholly in use. A leader is a worker too. */
 static double workers_in_use(const QueueLoad *queue)
 {
     double workers = 0;
@@ -73,7 +71,7 @@ static double workers_in_use(const QueueLoad *queue)
     EACH (Workload *const, workload, queue->workloads)
         has_work |= (*workload)->row->running + (*workload)->row->backlog > 0;
     /* Shares that add up to a whole number may come out a hair over it. */
-    return fmax(ceil((float)workers), has_work);
+    return fmax(ceil(workers - 1e-6), has_work);
 }
 
 static void describe_workers(CapacityRow *row, const QueueLoad *queue, const Policy *policy)
@@ -135,20 +133,19 @@ static const char *caveat_of(const CapacityRow *row)
         return "its workers or its cap have just changed, and the new rate is not measured yet";
     if (row->slots_are_assumed == FLAG_YES && row->workers_needed > 0)
         return "its workers' slots are not recorded: the remedy takes them to be 8, and the "
-               "workers "
-               "needed count only those seen in use, unless worker_slots is set";
+               "workers needed count only those seen in use, unless worker_slots is set";
     return NULL;
 }
 
 /* Without workers and caps there is no limit to name, but a past instant still has its rates. */
 static void forecast_from_rates(CapacityRow *row, const Builder *builder)
 {
-    Constraint constraint = {.jobs =
-                                 row->backlog_since == INSTANT_NONE ? 0 : row->due + row->held_back,
-                             .supply = row->departures_per_s,
-                             .later_supply = row->departures_per_s,
-                             .demand = row->arrivals_per_s,
-                             .error = STEADY_SHARE * row->departures_per_s};
+    Constraint constraint = {
+        .jobs = row->backlog_since == INSTANT_NONE ? 0 : row->due + row->held_back,
+        .supply = row->departures_per_s,
+        .later_supply = row->departures_per_s,
+        .demand = row->arrivals_per_s,
+        .error = sqrt((row->arrivals_per_s + row->departures_per_s) / row->basis_s)};
     constraint.work = constraint.jobs;
     Outlook outlook = constraint.jobs == 0 ? OUTLOOK_CLEAR : constraint_outlook(&constraint);
     if (!builder->facts->is_past || !builder_has(builder, RATE_PARTS))
@@ -178,8 +175,9 @@ static void judge_loads(const Scenario *scenario)
     }
 }
 
-static void forecast_row(Builder *builder, CapacityRow *row, const QueueLoad *queue)
+static void forecast_row(const ForecastInput *input, CapacityRow *row, const QueueLoad *queue)
 {
+    Builder *builder = input->builder;
     QueueNotes *notes = queue_notes(builder, row->row.key);
     size_t count = queue->workloads.count;
     ActorLoadRow **loads =
@@ -193,6 +191,9 @@ static void forecast_row(Builder *builder, CapacityRow *row, const QueueLoad *qu
     judge_loads(&scenario);
     advise_actors(&scenario, builder->policy, builder->snapshot);
     outlook_fill(row, &scenario, builder->snapshot, &builder->snapshot->arena);
+    if (outlook_named(row->outlook) != OUTLOOK_CLEAR &&
+        outlook_named(row->outlook) != OUTLOOK_STUCK)
+        expect_clearing(input, row, &scenario);
     note_unrunnable(row, queue);
     row->caveat = caveat_of(row);
     if (queue->row->scheduled_depth > 0)
@@ -202,16 +203,11 @@ static void forecast_row(Builder *builder, CapacityRow *row, const QueueLoad *qu
 
 static const char *direction_of(const CapacityRow *row)
 {
-    double net_per_s = row->arrivals_per_s - row->departures_per_s;
     Outlook outlook = outlook_named(row->outlook);
-    if (isnan(net_per_s))
-        return NULL;
-    if (outlook == OUTLOOK_GROWING || (outlook == OUTLOOK_DRAINING && net_per_s < 0))
-        return row->outlook;
-    bool has_backlog = row->backlog_since != INSTANT_NONE && outlook != OUTLOOK_STEADY;
-    if (!has_backlog || fabs(net_per_s) <= STEADY_SHARE * row->arrivals_per_s)
-        return outlook_names[OUTLOOK_STEADY];
-    return outlook_names[net_per_s > 0 ? OUTLOOK_GROWING : OUTLOOK_DRAINING];
+    if (outlook == OUTLOOK_CLEAR || outlook == OUTLOOK_STUCK)
+        return outlook_names[outlook == OUTLOOK_STUCK && row->arrivals_per_s > 0 ? OUTLOOK_GROWING
+                                                                                 : OUTLOOK_STEADY];
+    return outlook == OUTLOOK_UNKNOWN ? NULL : row->outlook;
 }
 
 static void repeat_headline(QueueRow *queue, const CapacityRow *row)
@@ -260,6 +256,7 @@ void build_forecast(Builder *builder)
         measure_backlogs(&input, entry->record);
     }
     measure_slots(&input);
+    take_out_buffer_time(&input);
     EACH (const MapEntry, entry, input.queues.entries)
         measure_departures(&input, entry->record);
     measure_limits(&input);
@@ -278,7 +275,7 @@ void build_forecast(Builder *builder)
             describe_workers(row, queue, builder->policy);
             describe_other_work(row, queue);
             compare_concurrency(&input, queue, row);
-            forecast_row(builder, row, queue);
+            forecast_row(&input, row, queue);
         } else {
             forecast_from_rates(row, builder);
         }

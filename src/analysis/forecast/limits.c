@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#include "base/text.h"
-
 /* Workers are full at this share of their slots, or if a slot is refilled this soon. */
 #define FULL_SHARE 0.75
 #define REFILL_S 0.25
@@ -12,12 +10,11 @@
 #define LONGEST_REFILL_S 60.0
 /* TaskQ 0.2.2 looks at a full buffer every 0.1 s, and then claims one job for each slot. */
 #define PREFETCH_SLOT_TIME_S 0.05
-/* A round trip to the database. */
-#define CLAIM_S 0.01
 
 static void add_usage(Usage *sum, const Usage *more, double share)
 {
     sum->slots += more->slots * share;
+    sum->peak_claimed += more->peak_claimed * share;
     sum->overdue += more->overdue * share;
     sum->load += more->load * share;
     sum->work_s += more->work_s * share;
@@ -31,6 +28,7 @@ static Usage usage_of(const Workload *workload)
     return (Usage){
         .slots = workload->slots_in_use,
         .overdue = workload->overdue,
+        .peak_claimed = workload->peak_claimed,
         .load = fmin(row->arrivals_per_s * slot_time_s, workload->slots_in_use),
         .work_s =
             workload->long_jobs_s + (workload->is_backlogged ? row->backlog * slot_time_s : 0),
@@ -39,41 +37,17 @@ static Usage usage_of(const Workload *workload)
 }
 
 /* A queue's work is taken to be spread evenly over the slots that serve it. */
-static void share_worker(ForecastInput *input, const WorkerLoad *worker_load)
+static void share_worker(ForecastInput *input, const WorkerLoad *worker)
 {
-    const Texts *queues = &worker_load->fact->queues;
     Usage usage = {0};
-    for (size_t i = 0; i < queues->count; i++) {
-        const QueueLoad *queue = map_find_text(&input->queues, queues->items[i]);
+    EACH (const char *const, name, worker->fact->queues) {
+        const QueueLoad *queue = map_find_text(&input->queues, *name);
         if (queue)
-            add_usage(&usage, &queue->own, worker_load->slots / queue->slots);
+            add_usage(&usage, &queue->own, worker->slots / queue->slots);
     }
-    for (size_t i = 0; i < queues->count; i++) {
-        QueueLoad *queue = map_find_text(&input->queues, queues->items[i]);
-        if (queue)
-            add_usage(&queue->all, &usage, 1);
-    }
-}
-
-static const char *full_bucket_of(const ForecastInput *input, const Workload *workload)
-{
-    EACH (const FullBucket, bucket, input->builder->facts->full_buckets) {
-        /* A queue's own cap is such a bucket too. */
-        if (text_matches("taskq:global:queue:*", bucket->name))
-            continue;
-        for (size_t i = 0; i < bucket->actors.count; i++)
-            if (text_equal(bucket->actors.items[i], workload->actor->row.key))
-                return bucket->name;
-    }
-    return NULL;
-}
-
-static bool reaches_queue_cap(const QueueLoad *queue)
-{
-    double peak = 0;
-    EACH (Workload *const, workload, queue->workloads)
-        peak += (*workload)->peak_claimed;
-    return peak >= queue->row->queue_cap && queue->row->queue_cap < queue->slots;
+    EACH (const char *const, name, worker->fact->queues)
+        if (*name)
+            add_usage(&queue_load_of(input, *name)->all, &usage, 1);
 }
 
 static Limit limit_of(const ForecastInput *input, const QueueLoad *queue, Workload *workload)
@@ -86,13 +60,13 @@ static Limit limit_of(const ForecastInput *input, const QueueLoad *queue, Worklo
         return workload->throttle == DELAY_RESERVATION ? LIMIT_RESERVATION : LIMIT_RATE_LIMIT;
     if (workload->reaches_cap && !(queue->is_full && row->cap >= queue->slots))
         return LIMIT_ACTOR_CAP;
-    if (reaches_queue_cap(queue))
+    if (queue->own.peak_claimed >= queue->row->queue_cap && queue->row->queue_cap < queue->slots)
         return LIMIT_QUEUE_CAP;
     if (workload->awaiting_identity > most)
         return LIMIT_IDENTITY;
-    const char *bucket = full_bucket_of(input, workload);
+    const char **bucket = map_find_text(&input->full_buckets, row->row.actor);
     if (bucket) {
-        row->bucket = builder_keep(input->builder, bucket);
+        row->bucket = builder_keep(input->builder, *bucket);
         return LIMIT_RESERVATION;
     }
     if (queue->is_full)
@@ -107,7 +81,7 @@ static Limit limit_of(const ForecastInput *input, const QueueLoad *queue, Worklo
 static double likely_cycle_s(const QueueLoad *queue, double slot_time_s, double wake_gap_s)
 {
     if (!queue->prefetches)
-        return slot_time_s + CLAIM_S;
+        return slot_time_s;
     if (queue->only_polls)
         wake_gap_s = POLL_WITHOUT_NOTIFY_S;
     return slot_time_s + fmax(wake_gap_s - slot_time_s, wake_gap_s / 2);
@@ -163,9 +137,7 @@ static void limit_queue(const ForecastInput *input, QueueLoad *queue, double wak
 {
     double free_slots = queue->slots - queue->all.slots;
     double gap_s = free_slots / queue->all.departures_per_s;
-    bool is_refilled =
-        gap_s < 3 * POLL_S || seconds_between(queue->last_claim_at, input->now) <
-                                  fmin(2 / queue->all.departures_per_s, LONGEST_REFILL_S);
+    bool is_refilled = seconds_between(queue->last_claim_at, input->now) < LONGEST_REFILL_S;
     bool is_mostly_busy = queue->all.slots >= FULL_SHARE * queue->slots && is_refilled;
     queue->is_full =
         queue->workers.count > 0 && (free_slots < 0.5 || is_mostly_busy || gap_s <= REFILL_S);

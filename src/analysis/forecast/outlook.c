@@ -7,19 +7,6 @@
 #include "base/text.h"
 #include "model/commands.h"
 
-#define ROUND_TRIP_S 1.0
-
-static const ActorLoadRow *largest_backlog(const Scenario *scenario)
-{
-    const ActorLoadRow *largest = NULL;
-    for (size_t i = 0; i < scenario->loads.count; i++) {
-        const ActorLoadRow *load = scenario->loads.items[i];
-        if (load->backlog_since != INSTANT_NONE && (!largest || load->backlog > largest->backlog))
-            largest = load;
-    }
-    return largest;
-}
-
 /* As things are, the limit is the one that was seen, even if another will bind before the end. */
 static Constraint named_constraint(const CapacityRow *row, const Scenario *scenario,
                                    Constraint constraint)
@@ -27,21 +14,13 @@ static Constraint named_constraint(const CapacityRow *row, const Scenario *scena
     if (row->what_if)
         return constraint;
     const ActorLoadRow *load =
-        constraint.load && constraint.jobs > 0 ? constraint.load : largest_backlog(scenario);
+        constraint.load && constraint.jobs > 0 ? constraint.load : scenario_main_load(scenario);
     for (size_t i = 0; !constraint.load && i < scenario->loads.count; i++)
         if (limit_named(scenario->loads.items[i]->limit) == constraint.limit)
             return constraint;
     constraint.load = load;
     constraint.limit = load ? limit_named(load->limit) : LIMIT_NONE;
     return constraint;
-}
-
-static double cap_of(const Scenario *scenario, const ActorLoadRow *load)
-{
-    for (size_t i = 0; i < scenario->loads.count; i++)
-        if (scenario->loads.items[i] == load)
-            return scenario->caps[i];
-    return NAN;
 }
 
 static void name_limit(CapacityRow *row, const Scenario *scenario, Constraint constraint,
@@ -61,7 +40,8 @@ static void name_limit(CapacityRow *row, const Scenario *scenario, Constraint co
     row->limit_subject = has_bucket && constraint.load->bucket ? constraint.load->bucket
                                                                : constraint.load->row.actor;
     if (constraint.limit == LIMIT_ACTOR_CAP)
-        row->limit_text = arena_printf(arena, "cap %.0f", cap_of(scenario, constraint.load));
+        row->limit_text =
+            arena_printf(arena, "cap %.0f", row->what_if ? constraint.cap : constraint.load->cap);
 }
 
 static void time_clearing(CapacityRow *row, const Scenario *scenario, Constraint constraint)
@@ -73,11 +53,11 @@ static void time_clearing(CapacityRow *row, const Scenario *scenario, Constraint
     if (outlook_named(row->outlook) != OUTLOOK_DRAINING)
         return;
     /* The last jobs go with one claim, which may come a little sooner or later. */
-    const ActorLoadRow *load = constraint.load ? constraint.load : largest_backlog(scenario);
+    const ActorLoadRow *load = constraint.load ? constraint.load : scenario_main_load(scenario);
     double step_s = constraint.limit == LIMIT_ACTOR_CAP ? load->cap_cycle_s : load->slot_time_s;
     row->no_clearing_reason = NULL;
     row->clears_in_s = scenario_clears_in_s(scenario, 0);
-    double slack_s = ROUND_TRIP_S + fmin(step_s / 2, row->clears_in_s / 4);
+    double slack_s = fmin(step_s / 2, row->clears_in_s / 4);
     row->clears_in_low_s = fmax(scenario_clears_in_s(scenario, -RANGE_Z_SCORE) - slack_s, 0);
     double high_s = scenario_clears_in_s(scenario, RANGE_Z_SCORE) + slack_s;
     row->clears_in_high_s = isfinite(high_s) ? high_s : NAN;
@@ -96,7 +76,7 @@ static void add_remedy(CapacityRow *row, const Scenario *scenario, Constraint co
     Advice made = {.remedy = remedy_none()};
     bool misses_goal = outlook != OUTLOOK_CLEAR && outlook != OUTLOOK_UNKNOWN &&
                        !(row->clears_in_s <= row->goal_s);
-    const ActorLoadRow *largest = constraint.load ? constraint.load : largest_backlog(scenario);
+    const ActorLoadRow *largest = constraint.load ? constraint.load : scenario_main_load(scenario);
     if (!row->what_if && largest)
         row->after_change = largest->after_change;
     if (misses_goal && !row->what_if && largest && largest->best_concurrency > 0)
@@ -116,7 +96,7 @@ void outlook_fill(CapacityRow *row, const Scenario *scenario, const Snapshot *sn
 {
     Constraint constraint = binding_constraint(scenario);
     Outlook outlook = constraint_outlook(&constraint);
-    const ActorLoadRow *largest = largest_backlog(scenario);
+    const ActorLoadRow *largest = scenario_main_load(scenario);
     if (outlook == OUTLOOK_CLEAR && largest)
         outlook = OUTLOOK_UNKNOWN;
     if (!largest && !row->what_if)

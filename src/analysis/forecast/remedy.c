@@ -129,8 +129,7 @@ static void describe_enough_workers(Buffer *out, const Scenario *changed, Step f
     buffer_printf(out, " if each has %s", format_quantity(slots, "slot").text);
 }
 
-/* Leads with one step. The plan's next is named too, and any further ones, all caps, are counted.
- */
+/* Leads with one step, names the next, and counts any further ones, which are all caps. */
 static Advice describe_plan(const Plan *plan, Step first, bool is_in_plan, const Snapshot *snapshot,
                             Arena *arena)
 {
@@ -145,8 +144,8 @@ static Advice describe_plan(const Plan *plan, Step first, bool is_in_plan, const
     Buffer text = {0};
     describe_step(&text, changed, first);
     size_t others = plan->steps.count - is_in_plan;
-    if (others > 0) {
-        const Step *next = plan->steps.items;
+    const Step *next = plan->steps.items;
+    if (next && others > 0) {
         next += next->change == first.change && next->load == first.load;
         remedy.then_change = change_names[next->change];
         remedy.then_subject = subject_of(changed, *next);
@@ -205,7 +204,7 @@ static Advice advise_best_concurrency(const ActorLoadRow *load, const CapacityRo
                                       const Snapshot *snapshot, Arena *arena)
 {
     Advice made = {.remedy = remedy_none()};
-    if (load->runs_too_many != FLAG_YES) {
+    if (load->is_at_best == FLAG_YES || load->cap == load->best_concurrency) {
         made.advice = "find what its jobs wait for: more workers or a higher cap did not help";
         return made;
     }

@@ -1,8 +1,7 @@
 #include "analysis/forecast/scenario.h"
 
 #include <math.h>
-
-#include "analysis/forecast/buffering.h"
+#include <string.h>
 
 /* What no sample shows: the machines, and the jobs still to come. */
 #define LEAST_PACE_ERROR 0.03
@@ -10,6 +9,12 @@
 #define STEADY_SHARE 0.05
 /* Above this relative error, the outlook is unknown. */
 #define UNKNOWN_SHARE 0.3
+/*
+ * Old workers claim unevenly, so under a cap above one worker's slots, jobs wait in one's buffer
+ * while another has a slot free. This share of those further places is in use, as measured in
+ * simulation.
+ */
+#define USED_PLACES 0.6
 
 Scenario scenario_of(const CapacityRow *present, ActorLoads loads)
 {
@@ -27,8 +32,7 @@ Scenario scenario_copy(const Scenario *scenario)
 {
     Scenario copy = *scenario;
     copy.caps = allocate(copy.loads.count, sizeof(double));
-    for (size_t i = 0; i < copy.loads.count; i++)
-        copy.caps[i] = scenario->caps[i];
+    memcpy(copy.caps, scenario->caps, copy.loads.count * sizeof(double));
     return copy;
 }
 
@@ -53,21 +57,12 @@ static double backlog_of(const ActorLoadRow *load)
     return load->backlog_since == INSTANT_NONE ? 0 : load->backlog;
 }
 
-/* How much of a cap's rate is left to a supposed fleet, when what the buffers hold is taken out. */
-static double kept_from_buffers(const Scenario *scenario, const ActorLoadRow *load, double cap)
+/* With one worker, the constraint of its slots covers what its buffer takes. */
+static double places_in_use(const Scenario *scenario, double cap, double workers)
 {
-    const CapacityRow *present = scenario->present;
-    bool is_supposed = cap != load->cap || scenario->workers != present->workers;
-    /* With one worker, the constraint of its slots covers this. */
-    if (!is_supposed || present->prefetches != FLAG_YES || scenario->workers < 2)
-        return 1;
-    double claimed_share = fmin(load->slot_time_s / load->cap_cycle_s, 1);
-    double slots = present->slots_per_worker;
-    double kept = share_in_slots(cap * claimed_share, scenario->workers, slots);
-    /* A cycle that was measured has today's loss in it. */
-    if (limit_named(load->limit) == LIMIT_ACTOR_CAP)
-        kept /= share_in_slots(load->cap * claimed_share, present->workers, slots);
-    return kept;
+    if (scenario->present->prefetches != FLAG_YES || workers < 2)
+        return cap;
+    return cap - (1 - USED_PLACES) * fmax(cap - scenario->present->slots_per_worker, 0);
 }
 
 static double rate_under_cap(const Scenario *scenario, size_t index)
@@ -79,7 +74,11 @@ static double rate_under_cap(const Scenario *scenario, size_t index)
     bool is_as_measured = cap == load->cap && limit_named(load->limit) == LIMIT_ACTOR_CAP;
     if (isnan(cap) || (cap >= claims_per_slot(scenario) * slots_of(scenario) && !is_as_measured))
         return INFINITY;
-    return cap / load->cap_cycle_s * kept_from_buffers(scenario, load, cap);
+    double places = places_in_use(scenario, cap, scenario->workers);
+    /* A cycle that was measured has today's loss in it. */
+    if (limit_named(load->limit) == LIMIT_ACTOR_CAP)
+        places *= load->cap / places_in_use(scenario, load->cap, scenario->present->workers);
+    return places / load->cap_cycle_s;
 }
 
 static void add_batches(Constraint *constraint, const ActorLoadRow *load, double weight)
@@ -95,6 +94,7 @@ Constraint constraint_of_actor(const Scenario *scenario, size_t index)
     const ActorLoadRow *load = scenario->loads.items[index];
     Constraint constraint = {.limit = scenario->caps[index] == 0 ? LIMIT_PAUSED : LIMIT_ACTOR_CAP,
                              .load = load,
+                             .cap = scenario->caps[index],
                              .jobs = backlog_of(load),
                              .supply = rate_under_cap(scenario, index),
                              .demand = load->arrivals_per_s};
@@ -173,8 +173,7 @@ Constraint constraint_of_queue_cap(const Scenario *scenario)
                                scenario->queue_cap - scenario->present->queue_cap);
 }
 
-/* No batch comes before the next one, so a backlog clears sooner than their mean rate would let it.
- */
+/* No batch comes until the next, so a backlog clears sooner than their mean rate would let it. */
 static double seconds_for(const Constraint *constraint, double work, double spare)
 {
     if (spare <= 0)
@@ -247,23 +246,25 @@ Constraint binding_constraint(const Scenario *scenario)
     return binding;
 }
 
-static const ActorLoadRow *constraint_main_load(const Scenario *scenario,
-                                                const Constraint *constraint)
+const ActorLoadRow *scenario_main_load(const Scenario *scenario)
 {
-    const ActorLoadRow *heaviest = NULL;
-    for (size_t i = 0; !constraint->load && i < scenario->loads.count; i++) {
-        const ActorLoadRow *load = scenario->loads.items[i];
-        double work = backlog_of(load) * load->slot_time_s;
-        if (work > (heaviest ? heaviest->backlog * heaviest->slot_time_s : 0))
-            heaviest = load;
+    const ActorLoadRow *largest = NULL;
+    double most = 0;
+    EACH (ActorLoadRow *const, load, scenario->loads) {
+        /* Jobs of unknown length count as a second each. */
+        double work_s =
+            backlog_of(*load) * (isnan((*load)->slot_time_s) ? 1 : (*load)->slot_time_s);
+        largest = work_s > most ? *load : largest;
+        most = fmax(most, work_s);
     }
-    return constraint->load ? constraint->load : heaviest;
+    return largest;
 }
 
 double scenario_in_waves(const Scenario *scenario, const Constraint *constraint, double z_score)
 {
     double seconds = constraint_clears_in_s(constraint, z_score);
-    const ActorLoadRow *heaviest = constraint_main_load(scenario, constraint);
+    const ActorLoadRow *heaviest =
+        constraint->load ? constraint->load : scenario_main_load(scenario);
     if (!heaviest || isnan(heaviest->first_free_s) || !isfinite(seconds) || seconds == 0)
         return seconds;
     double waves = seconds / heaviest->slot_time_s;

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     Limit limit;
     const ActorLoadRow *load; /* NULL for the workers and the queue's cap */
+    double cap;               /* that load's */
     double jobs;
     double work;
     double supply;
@@ -45,6 +46,8 @@ void scenario_free(Scenario *scenario);
 Constraint constraint_of_workers(const Scenario *scenario);
 Constraint constraint_of_queue_cap(const Scenario *scenario);
 Constraint constraint_of_actor(const Scenario *scenario, size_t index);
+/* The load whose backlog is the most work, or NULL if none has one. */
+const ActorLoadRow *scenario_main_load(const Scenario *scenario);
 /* The one that takes longest. */
 Constraint binding_constraint(const Scenario *scenario);
 

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-#include "model/release.h"
-
 static int compare_claims(const void *a, const void *b)
 {
     return compare_instants(&(*(JobTimes *const *)a)->claimed_at,
@@ -20,7 +18,7 @@ static int compare_ends(const void *a, const void *b)
 }
 
 /* The buffer is first in, first out: with k slots, the nth job begins when the (n-k)th ends. */
-static void take_out_buffer_time(WorkerLoad *worker)
+static void find_beginnings(WorkerLoad *worker)
 {
     size_t count = worker->spans.count;
     size_t slots = (size_t)fmin(worker->slots, (double)count);
@@ -82,7 +80,7 @@ static void measure_worker(ForecastInput *input, WorkerLoad *worker, Map *seen)
         infer_slots(input, worker, seen);
     if (worker_is_old(worker->fact) && worker->spans.count > 0 &&
         (!worker->slots_are_assumed || worker->running > worker->slots))
-        take_out_buffer_time(worker);
+        find_beginnings(worker);
     double peak_busy = peak_busy_slots(input, worker->fact);
     EACH (const char *const, name, worker->fact->queues) {
         if (!*name)

@@ -97,7 +97,8 @@ static void add_waiting(ForecastInput *input, const WaitingGroup *group)
         queue_load_of(input, workload->row->row.queue)->awaits_leader = true;
     if (is_backlog)
         add_backlog(input, workload, group);
-    else if (group->delay == DELAY_NONE && instant_is_finite(group->first_scheduled_at))
+    else if (group->delay == DELAY_NONE && group->first_scheduled_at > input->now &&
+             instant_is_finite(group->last_scheduled_at))
         ARRAY_PUSH(workload->armed, group);
 }
 
@@ -172,6 +173,12 @@ ForecastInput forecast_input_gather(Builder *builder)
         add_waiting(&input, group);
     EACH (const ScheduleFact, schedule, facts->schedules)
         add_schedule(&input, schedule);
+    /* A queue's own cap is a bucket too. */
+    EACH (const FullBucket, bucket, facts->full_buckets)
+        EACH (const char *const, actor, bucket->actors)
+            if (*actor && !text_matches("taskq:global:queue:*", bucket->name))
+                *(const char **)map_obtain_text(&input.full_buckets, *actor, sizeof *actor) =
+                    bucket->name;
     Map hashes = {0};
     EACH (const WorkerFact, worker, facts->workers)
         *(int64_t *)map_obtain_text(&hashes, worker->id, sizeof worker->hash) = worker->hash;
@@ -227,8 +234,22 @@ Instant first_claimed_at_once(JobTimes *const *spans, size_t count, double jobs)
 
 double charted_value(const Timeline *hour, const ActorLoadRow *load, Curve curve, size_t step)
 {
-    return fmin(timeline_track(hour, load->row.queue, NULL)->values[curve][step],
-                timeline_track(hour, NULL, load->row.actor)->values[curve][step]);
+    return fminf(timeline_track(hour, load->row.queue, NULL)->values[curve][step],
+                 timeline_track(hour, NULL, load->row.actor)->values[curve][step]);
+}
+
+Counts counts_of_hour(const ForecastInput *input, const char *queue, const ActorLoadRow *load,
+                      Curve curve)
+{
+    const Timeline *hour = input->builder->history->timelines[WINDOW_1H];
+    Counts counts = {.steps = MAX_RATE_STEPS, .step_s = seconds_between(0, MINUTE)};
+    const float *of_queue = hour ? timeline_track(hour, queue, NULL)->values[curve] : NULL;
+    const float *of_actor =
+        hour && load ? timeline_track(hour, NULL, load->row.actor)->values[curve] : of_queue;
+    for (size_t i = 0; hour && i < MIN(counts.steps, hour->count); i++)
+        counts.counts[i] =
+            fmaxf(fminf(of_queue[hour->count - 1 - i], of_actor[hour->count - 1 - i]), 0);
+    return counts;
 }
 
 void forecast_input_free(ForecastInput *input)
@@ -247,5 +268,6 @@ void forecast_input_free(ForecastInput *input)
         ARRAY_FREE(((WorkerLoad *)entry->record)->spans);
     map_free(&input->workloads);
     map_free(&input->queues);
+    map_free(&input->full_buckets);
     map_free(&input->worker_loads);
 }

@@ -6,11 +6,11 @@
 
 #include "analysis/builder.h"
 #include "analysis/forecast/rates.h"
+#include "model/release.h"
 
 /* TaskQ's defaults. After an empty claim a worker sleeps for a poll, unless something wakes it. */
 #define POLL_S 5.0
 #define POLL_WITHOUT_NOTIFY_S 1.0
-#define DEFAULT_SLOTS 8.0
 /* A worker that is stopped gives its jobs this long to end. */
 #define SHUTDOWN_GRACE_S 30.0
 /* With a free slot, a due job is claimed within a poll and a round trip. */
@@ -59,6 +59,7 @@ typedef struct {
 typedef struct {
     double slots;
     double overdue;
+    double peak_claimed;
     double load;   /* that arrivals need */
     double work_s; /* slot-seconds that the backlog needs */
     double departures_per_s;
@@ -99,6 +100,7 @@ typedef struct {
     Map workloads;    /* by queue and actor */
     Map queues;       /* a QueueLoad by name */
     Map worker_loads; /* the live workers, by hash */
+    Map full_buckets; /* the name of a reservation with no free slot, by each actor that has one */
 } ForecastInput;
 
 /* The steps, in the order that they run. Those that take a queue run for each. */
@@ -110,12 +112,16 @@ void measure_departures(const ForecastInput *input, QueueLoad *queue);
 void measure_limits(ForecastInput *input);
 void compare_concurrency(const ForecastInput *input, const QueueLoad *queue,
                          const CapacityRow *row);
+void expect_clearing(const ForecastInput *input, CapacityRow *row, const Scenario *scenario);
 void forecast_input_free(ForecastInput *input);
 
-QueueLoad *queue_load_of(ForecastInput *input, const char *queue);
+QueueLoad *queue_load_of(ForecastInput *input, const char *name);
 /* The most of these spans that were claimed at once since an instant. */
 double most_claimed_at_once(JobTimes *const *spans, size_t count, Instant since);
 /* When so many of them were first claimed at once, or none. */
 Instant first_claimed_at_once(JobTimes *const *spans, size_t count, double jobs);
 /* A curve of the last hour at one step. No track is of both names, so it is the lesser of two. */
 double charted_value(const Timeline *hour, const ActorLoadRow *load, Curve curve, size_t step);
+/* By the minute, of a load or else of the whole queue. The newest minute is not over. */
+Counts counts_of_hour(const ForecastInput *input, const char *queue, const ActorLoadRow *load,
+                      Curve curve);

@@ -20,7 +20,6 @@
 #define TYPE_OF_SECONDS double
 #define TYPE_OF_MILLISECONDS double
 #define TYPE_OF_RATE double
-#define TYPE_OF_NET_RATE double
 #define TYPE_OF_TIME Instant
 #define TYPE_OF_CLOCK Instant
 #define TYPE_OF_TREND Trend

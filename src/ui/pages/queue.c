@@ -8,10 +8,9 @@ static const Panel FACTS = {
     .table = TABLE_QUEUES,
     .fields = {SHOW(due, 0), SHOW(held_back, 1), SHOW(oldest_due_age_s, 0), SHOW(arrivals_per_s, 1),
                SHOW(departures_per_s, 1), SHOW(limit, 1), SHOW(clears_in_s, 1), SHOW(running, 0),
-               SHOW(live_workers, 0), SHOW(effective_capacity, 0), SHOW(utilization, 0),
-               SHOW(queue_cap, 1), SHOW(failed_share, 0), SHOW(scheduled_depth, 0),
-               SHOW(eta_seconds, 0), SHOW(direction, 0), SHOW(net_per_second, 0),
-               SHOW(completions_per_second, 0)},
+               SHOW(live_workers, 0), SHOW(utilization, 0), SHOW(queue_cap, 1),
+               SHOW(failed_share, 0), SHOW(scheduled_depth, 0), SHOW(completions_per_second, 0),
+               SHOW(eta_seconds, 0)},
     .copies = FIELD_QUEUE,
     .when_empty = "This queue is not in the present snapshot.",
 };

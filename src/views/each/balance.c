@@ -1,4 +1,4 @@
-/* Due jobs against what one wave of claims can take, by queue and by actor. */
+/* Due jobs against what limits them, by queue and by actor. */
 #include "views/view.h"
 
 #define ROW QueueRow
@@ -11,9 +11,9 @@ const Panel balance_panel = {
     .needs = NEEDS(WAITING) | NEEDS(WORKERS) | NEEDS(ACTORS),
     .also_shows = NEEDS(RUNNING) | NEEDS(QUEUES),
     .fields = {SHOW(row.queue, 0), SHOW(row.mark, 0), SHOW(depth, 0), SHOW(depth_trend, 6),
-               SHOW(oldest_due_age_s, 1), SHOW(scheduled_depth, 4), SHOW(running, 5),
-               SHOW(live_workers, 1), SHOW(actor_capacity, 3), SHOW(effective_capacity, 2),
-               SHOW(queue_cap, 7), SHOW(utilization, 0)},
+               SHOW(oldest_due_age_s, 1), SHOW(limit, 0), SHOW(scheduled_depth, 4),
+               SHOW(running, 3), SHOW(live_workers, 1), SHOW(actor_capacity, 7),
+               SHOW(effective_capacity, 8), SHOW(queue_cap, 9), SHOW(utilization, 2)},
     .sort = FIELD_STATE,
     .verdicts = {&rule_unserved, &rule_starved, &rule_saturated_actor, &rule_unconfigured_actor,
                  &rule_paused_actor, &rule_backlog_full, &rule_not_claiming, &rule_hog},

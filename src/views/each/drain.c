@@ -11,14 +11,12 @@ const Panel drain_panel = {
     .needs = NEEDS(WAITING) | NEEDS(FINISHED),
     .also_shows = NEEDS(WORKERS),
     .fields = {SHOW(row.queue, 0), SHOW(row.mark, 0), SHOW(depth, 0), SHOW(arrivals_per_s, 1),
-               SHOW(departures_per_s, 1), SHOW(clears_in_s, 0), SHOW(direction, 3),
-               SHOW(net_per_second, 9), SHOW(terminalisations, 10), SHOW(completions_per_second, 5),
-               SHOW(throughput_trend, 8), SHOW(eta_seconds, 2), SHOW(scheduled_depth, 1),
-               SHOW(wave_min_scheduled_at, 4), SHOW(wave_max_scheduled_at, 7)},
+               SHOW(departures_per_s, 1), SHOW(clears_in_s, 0), SHOW(limit, 3),
+               SHOW(terminalisations, 10), SHOW(throughput_trend, 8), SHOW(scheduled_depth, 1),
+               SHOW(wave_min_scheduled_at, 2), SHOW(wave_max_scheduled_at, 7)},
     .verdicts = {&rule_slow_drain, &rule_promotion_stalled, &rule_retry_backlog, &rule_slowdown,
                  &rule_overload_ahead},
     .sort = FIELD_STATE,
-    .caveat = "CLEARS: at the present rates. DRAIN: at the window's, with no new or armed work.",
     .when_empty = "No queue has waiting or finished jobs.",
 };
 

@@ -1,6 +1,4 @@
 /* Each worker, how busy it is, and the jobs that it holds. */
-#include "model/release.h"
-#include "views/notes.h"
 #include "views/view.h"
 
 #define ROW WorkerRow
@@ -11,22 +9,15 @@
 #define WORKERS                                                                                    \
     .title = "Workers", .table = TABLE_WORKERS,                                                    \
     .needs = NEEDS(WORKERS) | NEEDS(BUSY) | NEEDS(RECENT), .also_shows = NEEDS(RUNNING),           \
-    .sort = FIELD_STATE, .copies = FIELD_ID(ROW, worker_id), .add_notes = add_notes
+    .sort = FIELD_STATE, .copies = FIELD_ID(ROW, worker_id)
 
 const Column busy_bar = {
     .id = "busy_bar",
     .offset = FIELD_ID(ROW, busy_ratio),
     .kind = CELL_BAR,
     .title = "BAR",
-    .help = "The busy ratio. It is full at the worker's slots, or at 1 if those are unknown.",
+    .help = "The busy ratio. It is full at the worker's slots, or at TaskQ's default of 8.",
     .scale = FIELD_ID(ROW, slots)};
-
-static void add_notes(Notes *notes, const Snapshot *snapshot)
-{
-    if (release_is_old(snapshot))
-        notes_add(notes, SEVERITY_INFO,
-                  "This schema may not record a worker's slots, which its load needs.");
-}
 
 const Panel workers_panel = {
     .set = &row_sets[SET_WORKERS],
