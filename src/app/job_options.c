@@ -86,6 +86,19 @@ static bool check_unused(const Settings *settings, Buffer *error)
     return true;
 }
 
+static bool settle_frame(Settings *settings, Buffer *error)
+{
+    if (settings->batch || settings->record || settings->replay)
+        return fail(error,
+                    "the timeline of a span is read once from the ledger, and cannot go with "
+                    "--batch, --record or --replay");
+    if (settings->has_at) {
+        settings->span.has_to = true;
+        settings->span.to = settings->at;
+    }
+    return true;
+}
+
 bool settle_exploration(Settings *settings, bool view_was_given, Buffer *error)
 {
     if (!view_was_given && settings->by.count > 0)
@@ -96,6 +109,8 @@ bool settle_exploration(Settings *settings, bool view_was_given, Buffer *error)
         settings->view = &jobs_view;
     if (!span_choice_check(settings->span, error) || !check_unused(settings, error))
         return false;
+    if (settings_frame_timeline(settings))
+        return settle_frame(settings, error);
     if (!settings->explain && settings->view != &groups_view)
         return true;
     if (settings->by.count == 0)

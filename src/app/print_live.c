@@ -132,7 +132,7 @@ static const Lookup *lookup_for(const Settings *settings, const SourceState *sta
         return &state->job;
     if (settings->view == &jobs_view)
         return &state->jobs;
-    return settings->has_at ? &state->past : NULL;
+    return settings->has_at || settings_frame_timeline(settings) ? &state->past : NULL;
 }
 
 static void take_answer(LivePrinter *live, Progress *fleet, const Lookup *lookup)
@@ -304,7 +304,11 @@ static Request request_for(const Settings *settings, Arena *arena)
     if (settings->job)
         return (Request){.kind = REQUEST_JOB, .text = settings->job, .serial = 1};
     if (settings->view != &jobs_view)
-        return (Request){.kind = REQUEST_PAST, .at = settings->at, .serial = 1};
+        return (Request){.kind = REQUEST_PAST,
+                         .at = settings->at,
+                         .frame =
+                             settings_frame_timeline(settings) ? settings->span : (SpanChoice){0},
+                         .serial = 1};
     return (Request){.kind = REQUEST_JOBS, .jobs = job_query_for(settings, arena), .serial = 1};
 }
 

@@ -33,6 +33,11 @@ bool settings_match_schemas(const Settings *settings)
     return strpbrk(settings->schema, "*?[");
 }
 
+bool settings_frame_timeline(const Settings *settings)
+{
+    return settings->view == &timeline_view && (settings->span.has_from || settings->span.has_to);
+}
+
 bool settings_print(const Settings *settings)
 {
     return settings->once || settings->batch || settings->check;

@@ -78,6 +78,8 @@ typedef struct {
 
 Settings settings_standard(void);
 bool settings_match_schemas(const Settings *settings);
+/* Whether --from or --to gives the timeline its span. */
+bool settings_frame_timeline(const Settings *settings);
 bool settings_print(const Settings *settings);
 int failure_status(const Settings *settings);
 void settings_free(Settings *settings);

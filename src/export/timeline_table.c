@@ -55,5 +55,11 @@ Snapshot *with_timeline_table(Snapshot *snapshot)
     EACH_ROW (const Row, queue, snapshot, TABLE_QUEUES)
         if (snapshot->timeline)
             add_steps(copy, snapshot->timeline, queue->queue);
+    /* In a span, a queue may have had its jobs before the snapshot's window. */
+    for (size_t i = 0; snapshot->timeline && i < snapshot->timeline->queues.entries.count; i++) {
+        const char *queue = snapshot->timeline->queues.entries.items[i].key;
+        if (!snapshot_find(snapshot, TABLE_QUEUES, queue))
+            add_steps(copy, snapshot->timeline, queue);
+    }
     return copy;
 }

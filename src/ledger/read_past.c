@@ -63,12 +63,14 @@ static void read_group(Cursor *row, Facts *facts)
                                             .progress = wire_number(cursor_take(row))});
 }
 
-/* Where model/waiting.h has groups part. */
-static const char *steps_before(Ledger *ledger, Instant at)
+/* Where model/waiting.h has groups part, and at the steps of a frame, if there is one. */
+static const char *steps_before(Ledger *ledger, Instant at, const Timeline *frame)
 {
     Instants steps = {0};
     for (int64_t age = HOUR; age > 0; age -= age > RECENT_SPAN ? COARSE_STEP : FINE_STEP)
         ARRAY_PUSH(steps, at - age + 1);
+    for (size_t step = 0; frame && step < frame->count; step++)
+        ARRAY_PUSH(steps, frame->start + (int64_t)step * frame->step + 1);
     return with_late_bounds(ledger, &steps, at);
 }
 
@@ -77,16 +79,17 @@ static void read_older_job(Cursor *row, Facts *facts)
     facts->older_job_at = wire_instant(cursor_take(row));
 }
 
-void ledger_read_past_open(Ledger *ledger, Window window, Facts *facts)
+void ledger_read_past_open(Ledger *ledger, Window window, const Timeline *frame, Facts *facts)
 {
     ledger_read_backlog(ledger, facts);
     ledger_read_crashes(ledger, facts);
-    queue_facts(ledger, facts,
-                &(FactReading){.statement = "past_open",
-                               .part = PART_WAITING,
-                               .read_row = read_group,
-                               .parameters = {session_instant(ledger, facts->now),
-                                              steps_before(ledger, facts->now), FACT_ROW_LIMIT}});
+    queue_facts(
+        ledger, facts,
+        &(FactReading){.statement = "past_open",
+                       .part = PART_WAITING,
+                       .read_row = read_group,
+                       .parameters = {session_instant(ledger, facts->now),
+                                      steps_before(ledger, facts->now, frame), FACT_ROW_LIMIT}});
     queue_facts(
         ledger, facts,
         &(FactReading){.statement = "older_job",
@@ -95,15 +98,16 @@ void ledger_read_past_open(Ledger *ledger, Window window, Facts *facts)
                        .parameters = {session_instant(ledger, facts->now - window_span(window))}});
 }
 
-void ledger_read_past_finished(Ledger *ledger, Instant from, Instant to, Facts *facts)
+void ledger_read_past_finished(Ledger *ledger, Instant from, Instant to, const Timeline *frame,
+                               Facts *facts)
 {
-    queue_facts(
-        ledger, facts,
-        &(FactReading){
-            .statement = "past_finished",
-            .part = PART_WAITING,
-            .read_row = read_group,
-            .parameters = {session_instant(ledger, facts->now), steps_before(ledger, facts->now),
-                           FACT_ROW_LIMIT, session_instant(ledger, from),
-                           session_instant(ledger, to == INSTANT_FUTURE ? to : to - 1)}});
+    queue_facts(ledger, facts,
+                &(FactReading){
+                    .statement = "past_finished",
+                    .part = PART_WAITING,
+                    .read_row = read_group,
+                    .parameters = {session_instant(ledger, facts->now),
+                                   steps_before(ledger, facts->now, frame), FACT_ROW_LIMIT,
+                                   session_instant(ledger, from),
+                                   session_instant(ledger, to == INSTANT_FUTURE ? to : to - 1)}});
 }

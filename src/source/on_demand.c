@@ -50,7 +50,7 @@ void on_demand_accept(OnDemandReads *on_demand, const Request *request)
     if (request->kind == REQUEST_INCIDENTS)
         incident_reader_free(&on_demand->incidents);
     if (request->kind == REQUEST_PAST)
-        past_go_to(&on_demand->past, request->at);
+        past_frame(&on_demand->past, request->at, request->frame);
     if (request->kind == REQUEST_WINDOW || request->kind == REQUEST_REREAD)
         on_demand->is_pending[ON_DEMAND_PAST] = is_in_past;
     if (request->kind == REQUEST_REREAD)

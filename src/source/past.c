@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/format.h"
+#include "history/chart.h"
 #include "history/rewind.h"
 #include "ledger/read_past.h"
 #include "model/limit.h"
@@ -16,13 +17,21 @@ static void drop_facts(PastReader *past)
 {
     facts_free(&past->facts);
     ARRAY_FREE(past->unread);
+    timeline_release(past->steps);
+    past->steps = NULL;
     past->has_facts = past->is_loading = false;
+}
+
+void past_frame(PastReader *past, Moment moment, SpanChoice frame)
+{
+    drop_facts(past);
+    past->moment = moment;
+    past->frame = frame;
 }
 
 void past_go_to(PastReader *past, Moment moment)
 {
-    drop_facts(past);
-    past->moment = moment;
+    past_frame(past, moment, (SpanChoice){0});
 }
 
 void past_forget(PastReader *past)
@@ -66,13 +75,27 @@ static void plan_stretches(PastReader *past, const History *live, Instant at, In
     }
 }
 
+static bool resolve_frame(PastReader *past, Window window, Instant now, Instant *at, Buffer *error)
+{
+    Span span;
+    if (!past->frame.has_from && !past->frame.has_to)
+        return true;
+    if (!span_resolve(past->frame, window, now, &span, error))
+        return false;
+    past->frame = span_choice_of(span);
+    past->steps = timeline_between(span.from, span.to);
+    *at = span.to;
+    return true;
+}
+
 /* A relative moment becomes an instant, so that it stays put when the window changes. */
 static bool start(PastReader *past, const Watcher *live, const Facts *present, Window window,
                   Buffer *error)
 {
     Instant at = moment_resolve(past->moment, present->now);
     drop_facts(past);
-    if (!is_within_history(past, live->ledger, at, present->now, error))
+    if (!resolve_frame(past, window, present->now, &at, error) ||
+        !is_within_history(past, live->ledger, at, present->now, error))
         return false;
     past->moment = (Moment){.kind = MOMENT_INSTANT, .amount = at};
     past->window = window;
@@ -91,9 +114,10 @@ static bool start(PastReader *past, const Watcher *live, const Facts *present, W
     if (!past->has_history)
         past->history = history_new(live->history.exact_limit);
     past->has_history = true;
-    history_rewind(&past->history, &live->history, at, &(Needs){.widest = window});
+    history_rewind(&past->history, &live->history, at,
+                   &(Needs){.back_to = past->steps ? past->steps->start : 0, .widest = window});
     plan_stretches(past, &live->history, at, present->now);
-    ledger_read_past_open(live->ledger, window, facts);
+    ledger_read_past_open(live->ledger, window, past->steps, facts);
     return true;
 }
 
@@ -104,12 +128,32 @@ static void read_stretches(PastReader *past, Ledger *ledger, double until)
     do {
         for (int i = 0; i < STRETCHES_PER_TRIP && past->unread.count > 0; i++) {
             const Stretch *stretch = &past->unread.items[--past->unread.count];
-            ledger_read_past_finished(ledger, stretch->from, stretch->to, &past->facts);
+            ledger_read_past_finished(ledger, stretch->from, stretch->to, past->steps,
+                                      &past->facts);
         }
         ledger_send(ledger);
         if (past->facts.errors[PART_WAITING])
             past->unread.count = 0;
     } while (past->unread.count > 0 && ledger_server_seconds(ledger) < until);
+}
+
+static Timeline *chart_frame(const PastReader *past, const Facts *facts)
+{
+    OpenJobList open = {0};
+    EACH (const WaitingGroup, group, facts->waiting)
+        if (group->state == WAITING_DUE && group->delay != DELAY_BLOCKED)
+            ARRAY_PUSH(open,
+                       (OpenJobs){group->queue, group->actor, group->first_scheduled_at,
+                                  group->last_scheduled_at, INSTANT_NONE, (int64_t)group->count});
+    EACH (const RunningJob, job, facts->running)
+        if (job->scheduled_at != INSTANT_NONE && !job->is_flow_root)
+            ARRAY_PUSH(open, (OpenJobs){job->queue, job->actor, job->scheduled_at,
+                                        job->scheduled_at, job->started_at, 1});
+    Timeline *timeline =
+        chart_fill(&past->history, timeline_between(past->frame.from.amount, facts->now),
+                   facts->errors[PART_WAITING] ? NULL : &open);
+    ARRAY_FREE(open);
+    return timeline;
 }
 
 static Snapshot *judge(PastReader *past, const Watcher *live)
@@ -136,6 +180,10 @@ static Snapshot *judge(PastReader *past, const Watcher *live)
         past->is_loading = true;
     }
     baselines_free(&baselines);
+    if (past->steps) {
+        timeline_release(snapshot->timeline);
+        snapshot->timeline = chart_frame(past, &facts);
+    }
     limit_rows(snapshot, policy->row_limit);
     return snapshot;
 }

@@ -13,7 +13,9 @@ typedef struct {
 /* Zeroed is empty. */
 typedef struct {
     Moment moment;
-    bool has_facts; /* for that moment and this window */
+    SpanChoice frame;
+    Timeline *steps; /* of that frame, without tracks; or NULL */
+    bool has_facts;  /* for that moment and this window */
     Window window;
     Facts facts;
     ARRAY(Stretch) unread; /* finishes that may be of jobs that were open then; oldest first */
@@ -31,6 +33,8 @@ typedef struct {
 } PastRead;
 
 void past_go_to(PastReader *past, Moment moment);
+/* If a frame is given, its end replaces the moment, and the snapshot's timeline is of that span. */
+void past_frame(PastReader *past, Moment moment, SpanChoice frame);
 /*
  * Reads for a while in the open transaction, whose facts are given, and ends it. Returns the
  * snapshot, with what is approximate in the text; or NULL, with why. While is_loading, call it

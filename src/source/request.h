@@ -41,6 +41,7 @@ typedef struct {
     const char *text;
     Seek seek;
     Moment at;
+    SpanChoice frame; /* if given, the past is at its end, and has its timeline */
     JobQuery jobs;
     IncidentQuery incidents;
     Exploration exploration;

@@ -36,6 +36,7 @@ void board_free(Board *board)
     buffer_free(&board->typed);
     buffer_free(&board->demands.copy);
     snapshot_release(board->past.snapshot);
+    snapshot_release(board->past.framed);
     snapshot_release(board->incidents.answer.snapshot);
     free(board->past.remark);
     ARRAY_FREE(board->what_ifs);
@@ -82,21 +83,35 @@ void board_settle(Board *board)
     }
 }
 
-void board_visit(Board *board, Moment moment)
+static void visit(Board *board, Moment moment, SpanChoice frame)
 {
     Past *past = &board->past;
+    past->asks_for_frame = frame.has_from || frame.has_to;
     past->since = past->is_on ? past->since : board->now;
     past->is_on = !board->preferences.is_replay;
     past->at = moment.kind == MOMENT_INSTANT ? moment.amount : INSTANT_NONE;
     past->awaited = ++board->serials;
-    board_send(board, (Request){.kind = REQUEST_PAST, .at = moment, .serial = past->awaited});
+    board_send(
+        board,
+        (Request){.kind = REQUEST_PAST, .at = moment, .frame = frame, .serial = past->awaited});
     board_unlist(board);
+}
+
+void board_visit(Board *board, Moment moment)
+{
+    visit(board, moment, (SpanChoice){0});
+}
+
+void board_frame(Board *board, SpanChoice span)
+{
+    visit(board, (Moment){.kind = MOMENT_AGO}, span);
 }
 
 void board_return(Board *board)
 {
     board_unlist(board);
     snapshot_release(board->past.snapshot);
+    snapshot_release(board->past.framed);
     free(board->past.remark);
     board->past = (Past){0};
     board_send(board, (Request){.kind = REQUEST_PRESENT});
@@ -113,6 +128,10 @@ static void adopt_past(Board *board)
         snapshot_release(past->snapshot);
         past->snapshot = snapshot_retain(lookup->snapshot);
         replace_string(&past->remark, lookup->text);
+        if (past->asks_for_frame) {
+            snapshot_release(past->framed);
+            past->framed = snapshot_retain(lookup->snapshot);
+        }
     } else {
         board_tell(board, SEVERITY_WARNING, "%s", lookup->text);
         past->awaited = 0;

@@ -67,6 +67,8 @@ typedef struct {
     Instant at; /* as last asked for; none if only the source can tell */
     unsigned awaited;
     Snapshot *snapshot; /* NULL until the first has come */
+    bool asks_for_frame;
+    Snapshot *framed; /* whose timeline is of the span that the user gave, for the whole visit */
     char *remark;
     double since; /* monotonic */
 } Past;
@@ -136,6 +138,8 @@ double board_tick(Board *board, double now);
 /* Call after each key, and after all news. */
 void board_settle(Board *board);
 void board_visit(Board *board, Moment moment);
+/* Visits the end of a span, and has the timeline show that span until the return. */
+void board_frame(Board *board, SpanChoice span);
 void board_return(Board *board);
 
 /* Of the past, during a visit. NULL while there is none for the chosen window. */

@@ -52,7 +52,10 @@ Board *board_new(const Preferences *preferences, double now)
     if (preferences->job)
         open_job(board, preferences->job);
     explore_from_start(board);
-    if (preferences->at)
+    if (preferences->view == &timeline_view &&
+        (preferences->span.has_from || preferences->span.has_to))
+        board_frame(board, preferences->span);
+    else if (preferences->at)
         board_visit(board, *preferences->at);
     board_settle(board);
     return board;

@@ -6,5 +6,6 @@ screen_tests += \
 	tests/screen/groups.test \
 	tests/screen/incidents.test \
 	tests/screen/jobs.test \
+	tests/screen/objectives.test \
 	tests/screen/recording.test \
 	tests/screen/terminal.test

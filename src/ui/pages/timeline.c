@@ -74,6 +74,10 @@ static void zoom(Board *board, int index)
 static void compare(Board *board, int index)
 {
     (void)index;
+    if (board->past.framed) {
+        board_tell(board, SEVERITY_NONE, "Only a window can be compared with an earlier one.");
+        return;
+    }
     double day_s = (double)DAY / SECOND;
     if (board->compared_s == 0)
         board->compared_s = day_s;
@@ -90,7 +94,7 @@ static void visit(Board *board, int index)
         return;
     const Timeline *timeline = board_timeline(board, state);
     size_t step = timeline_cursor_step(board, state);
-    if (step + 1 < timeline->count)
+    if (step + 1 < timeline->count || board->past.framed)
         board_visit(board, (Moment){MOMENT_INSTANT, timeline_step_end(timeline, step)});
     else if (board->past.is_on)
         board_return(board);

@@ -18,6 +18,8 @@ enum {
 
 const Snapshot *board_charted(const Board *board, const TimelineState *state)
 {
+    if (board->past.framed || board->past.asks_for_frame)
+        return board->past.framed;
     if (state->window < board_window(board) && board->shown.snapshots[state->window])
         return board->shown.snapshots[state->window];
     return board_present(board);
@@ -115,10 +117,10 @@ static void draw_title(Canvas *canvas, Rect line, Board *board, const Pane *pane
     else
         pen_write(&pen, ROLE_TEXT, "  the whole fleet");
     Buffer remark = {0};
-    if (timeline && timeline->is_partial)
-        buffer_add(&remark, "still loading");
-    if (timeline && state->window < board_window(board))
+    if (timeline && !board->past.framed && state->window < board_window(board))
         buffer_join(&remark, ", ", label_printf("last %s", window_names[state->window]).text);
+    if (timeline && timeline->is_partial)
+        buffer_join(&remark, ", ", "still loading");
     if (timeline && state->zoom > 0)
         buffer_join(&remark, ", ", label_printf("zoom x%d", 1 << state->zoom).text);
     if (timeline)
