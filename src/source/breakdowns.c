@@ -263,7 +263,8 @@ void breakdowns_apply(Breakdowns *breakdowns, Snapshot *snapshot, Ledger *ledger
 {
     /* A server that fails to give the present is asked for nothing more. */
     bool is_struggling =
-        snapshot_error(snapshot, NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(FINISHED));
+        snapshot_error(snapshot, NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(FINISHED) |
+                                     NEEDS(WORKERS) | NEEDS(RECENT));
     double until = is_struggling ? 0 : monotonic_seconds() + budget_s;
     EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
         Breakdown *breakdown =
