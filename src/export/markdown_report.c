@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/format.h"
+#include "base/text.h"
 #include "export/markdown.h"
 #include "views/graph.h"
 #include "views/incidents.h"
@@ -12,6 +13,8 @@
 
 /* The opening names no more incidents than can be read at a glance. */
 enum { MOST_IN_OPENING = 6 };
+/* With a name of this width, a table's line fits 80 columns. */
+enum { WIDEST_NAME = 20 };
 
 typedef struct {
     Buffer *out;
@@ -211,7 +214,7 @@ static void add_chart(Writer *writer, const IncidentRow *incident)
     Span charted = incident->charted;
     Span span = incident_span(incident);
     double step_s = seconds_between(charted.from, charted.to) / width;
-    int first = MIN((int)(seconds_between(charted.from, span.from) / step_s), width - 1);
+    int first = CLAMP((int)(seconds_between(charted.from, span.from) / step_s), 0, width - 1);
     int end = CLAMP((int)ceil(seconds_between(charted.from, span.to) / step_s), first + 1, width);
     buffer_printf(&lines, "%*s", 8 + first, "");
     buffer_repeat(&lines, "^", end - first);
@@ -262,6 +265,59 @@ static void add_incident(Writer *writer, const IncidentRow *incident, size_t num
     markdown_add_code(writer->out, incident->command);
 }
 
+static void add_objective(Buffer *lines, const QueueReview *queue)
+{
+    double attainment = 1 - queue->late / queue->jobs;
+    buffer_printf(lines, "%7s %9s %10s %9s %8s%s\n",
+                  format_duration(queue->objective.start_within_s).text,
+                  format_percent(queue->objective.share).text, format_short_count(queue->jobs).text,
+                  format_short_count(queue->late).text, format_percent(attainment).text,
+                  attainment < queue->objective.share ? "  missed" : "");
+}
+
+static void add_sizing(Buffer *lines, const QueueReview *queue)
+{
+    buffer_printf(lines, "%7s %9s %10s\n", format_count(queue->workers).text,
+                  queue->why_unsized ? queue->why_unsized
+                                     : format_count(queue->workers_enough).text,
+                  format_percent(queue->attainment_with_enough).text);
+}
+
+static void add_queues(Writer *writer, const char *titles,
+                       void (*add_cells)(Buffer *, const QueueReview *))
+{
+    const Report *report = writer->report;
+    int width = (int)strlen("QUEUE");
+    EACH (const QueueReview, queue, report->snapshot->review->queues)
+        width = MAX(width, text_fit(NULL, queue->name, WIDEST_NAME, report->ascii));
+    Buffer lines = {0};
+    buffer_printf(&lines, "%-*s %s\n", width, "QUEUE", titles);
+    EACH (const QueueReview, queue, report->snapshot->review->queues) {
+        if (!patterns_match(report->scope.queues, queue->name))
+            continue;
+        buffer_repeat(&lines, " ", width + 1 - text_fit(&lines, queue->name, width, report->ascii));
+        add_cells(&lines, queue);
+    }
+    markdown_add_code(writer->out, lines.bytes);
+    buffer_free(&lines);
+}
+
+static void add_objectives_and_sizing(Writer *writer)
+{
+    add_block(writer, "## ", "Objectives");
+    if (writer->report->snapshot->review->queues.count == 0) {
+        add_block(writer, "", "No queue had a job in this span.");
+        return;
+    }
+    add_block(writer, "", "The share of each queue's jobs that started in time:");
+    add_queues(writer, " WITHIN OBJECTIVE       JOBS      LATE  IN TIME", add_objective);
+    add_block(writer, "## ", "Sizing");
+    add_block(writer, "",
+              "Today's workers, and the fewest that meet the objective when the jobs that finished "
+              "in this span are replayed under today's caps:");
+    add_queues(writer, "WORKERS    ENOUGH WITH THOSE", add_sizing);
+}
+
 void report_as_markdown(Buffer *out, const Report *report)
 {
     Writer writer = {.out = out, .report = report};
@@ -280,6 +336,7 @@ void report_as_markdown(Buffer *out, const Report *report)
     for (size_t i = 0; i < listing.rows.count; i++)
         add_incident(&writer, incident_at(&listing, i), i + 1);
     listing_free(&listing);
+    add_objectives_and_sizing(&writer);
     add_block(&writer, "## ", "New against the span before");
     add_items(&writer, report->snapshot->review->news);
     add_block(&writer, "", "%s", what_the_past_lacks);

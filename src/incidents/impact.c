@@ -51,15 +51,18 @@ struct Impact {
     float counts[CHART_COUNT][CHART_STEPS];
 };
 
-Impact *impact_new(IncidentRow *incident, const Policy *policy, Instant now)
+Impact *impact_new(IncidentRow *incident, const Policy *policy, Span counted)
 {
     Impact *impact = allocate(1, sizeof *impact);
     impact->incident = incident;
     impact->policy = policy;
-    impact->now = now;
-    Span span = impact->span = incident_span(incident);
+    impact->now = counted.to;
+    Span span = incident_span(incident);
+    span.from = CLAMP(counted.from, span.from, span.to);
+    impact->span = span;
     int64_t margin = CLAMP(span.to - span.from, 15 * MINUTE, HOUR);
-    impact->charted = (Span){span.from - margin, MIN(span.to + margin, now + 1)};
+    impact->charted = (Span){CLAMP(counted.from, span.from - margin, span.from),
+                             MIN(span.to + margin, counted.to + 1)};
     return impact;
 }
 
@@ -126,8 +129,8 @@ static void add_to_series(Impact *impact, Levels *levels, const JobLabels *label
     }
     if (holds(charted, job->finished_at)) {
         size_t step = part_at(impact, job->finished_at, CHART_STEPS);
-        impact->counts[CHART_SUCCEEDED][step] += labels->has_succeeded;
-        impact->counts[CHART_FAILED][step] += labels->has_failed || labels->is_lost;
+        impact->counts[CHART_SUCCEEDED][step] += (float)labels->has_succeeded;
+        impact->counts[CHART_FAILED][step] += (float)(labels->has_failed || labels->is_lost);
         Point *point = &levels->points[LEVEL_FAILURES][part_at(impact, job->finished_at, POINTS)];
         *point = (Point){point->amount + labels->has_failed, point->weight + 1};
     }

@@ -26,8 +26,8 @@ typedef struct {
 
 typedef struct Impact Impact;
 
-/* It borrows both. Jobs that are still due have waited until now. */
-Impact *impact_new(IncidentRow *incident, const Policy *policy, Instant now);
+/* It borrows both. Only the jobs of that span, which ends now, are counted. */
+Impact *impact_new(IncidentRow *incident, const Policy *policy, Span counted);
 /* Whether jobs that finished in this bucket may matter. */
 bool impact_needs(const Impact *impact, const Bucket *bucket);
 /* Ignores jobs that are not the incident's. Each job must be given once at most. */

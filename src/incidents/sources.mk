@@ -5,6 +5,8 @@ libtaskqtop_a_SOURCES += \
 	src/incidents/join.h \
 	src/incidents/news.c \
 	src/incidents/news.h \
+	src/incidents/queue_review.c \
+	src/incidents/queue_review.h \
 	src/incidents/search.c \
 	src/incidents/search.h \
 	src/incidents/suspects.c \

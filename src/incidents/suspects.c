@@ -131,7 +131,7 @@ static void add_longest(Steps *steps, const Piece *piece, const Bins *in, int64_
     Instant first = middle_of_bin(in, 0);
     if (first < bucket.from - steps->limit)
         add_overdue(steps, first, first + MIN(longest, bucket.to - first), 1);
-    else if (longest > MULTIPLE * (double)steps->limit || list == OF_ACTOR)
+    else if ((double)longest > MULTIPLE * (double)steps->limit || list == OF_ACTOR)
         ARRAY_PUSH(steps->suspects,
                    (Suspect){list == OF_ACTOR ? SIGN_LONG_RUNS : SIGN_BACKLOG, steps->name, bucket,
                              bucket.from + (bucket.to - bucket.from) * 2 / 3,

@@ -38,7 +38,11 @@ JobFilter incident_filter(const IncidentRow *incident, Arena *arena)
 
 void texts_append(Texts *texts, const char *text, Arena *arena)
 {
-    const char **items = (const char **)(uintptr_t)texts->items;
+    union {
+        const char *const *shown;
+        const char **owned;
+    } list = {texts->items};
+    const char **items = list.owned;
     /* The room doubles whenever the count reaches a power of two. */
     if ((texts->count & (texts->count - 1)) == 0) {
         items = arena_allocate(arena, MAX(2 * texts->count, 1) * sizeof *items);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/job_filter.h"
+#include "model/policy.h"
 #include "model/snapshot.h"
 #include "model/span.h"
 
@@ -25,11 +26,27 @@ typedef struct {
     Texts explanations;        /* what set its jobs apart; only for a report */
 } IncidentRow;
 
+/* One queue over a report's span. */
+typedef struct {
+    const char *name;
+    Objective objective;
+    double jobs;
+    double late;
+    double workers; /* that serve it now */
+    double workers_enough;
+    double attainment_with_enough;
+    const char *why_unsized; /* or NULL */
+} QueueReview;
+
 /* What belongs to the list as a whole. */
 typedef struct Review {
     Span span;
     Texts notes; /* what may be missing from it */
     Texts news;  /* what differs from the span before; only for a report */
+    struct {
+        const QueueReview *items;
+        size_t count;
+    } queues; /* likewise */
 } Review;
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "history/rewind.h"
 #include "incidents/join.h"
+#include "incidents/queue_review.h"
 #include "source/catch_up.h"
 
 /*
@@ -121,13 +122,31 @@ static void note_limits(IncidentReader *reader)
             "Only the gravest and longest incidents are listed; a shorter span has the others.");
 }
 
+/* An incident may be far older than the span. Its jobs are followed back only while that is cheap.
+ */
+static Instant counted_from(const IncidentReader *reader)
+{
+    const Buckets *jobs = &reader->history.streams[STREAM_JOBS].buckets;
+    size_t first = jobs->count - 1;
+    while (first > 0 && (jobs->items[first - 1].detail >= DETAIL_SUMMARY ||
+                         jobs->items[first].from > reader->known_from - DAY / 2))
+        first--;
+    return jobs->items[first].from;
+}
+
 static void begin_counting(IncidentReader *reader, const Policy *policy)
 {
     past_forget(&reader->past);
     incidents_join(&reader->search, reader->list);
     note_limits(reader);
-    EACH_ROW (IncidentRow, incident, reader->list, TABLE_INCIDENTS)
-        ARRAY_PUSH(reader->impacts, impact_new(incident, policy, reader->list->taken_at));
+    Span counted = {counted_from(reader), reader->list->taken_at};
+    EACH_ROW (IncidentRow, incident, reader->list, TABLE_INCIDENTS) {
+        ARRAY_PUSH(reader->impacts, impact_new(incident, policy, counted));
+        if (incident->began_at < counted.from)
+            add_note(reader,
+                     "An incident began before %s, and only its jobs since then are counted.",
+                     instant_to_date(counted.from).text);
+    }
     reader->unread_buckets = reader->history.streams[STREAM_JOBS].buckets.count;
     reader->stage = LISTING_COUNTS;
 }
@@ -209,7 +228,7 @@ static bool count_next_buckets(IncidentReader *reader, Ledger *ledger, Buffer *e
         if (!is_needed)
             continue;
         read.finished = (Span){bucket->from, has_any ? read.finished.to : bucket->to};
-        rows += bucket_rows(bucket);
+        rows += bucket->detail >= DETAIL_SUMMARY ? bucket_rows(bucket) : JOBS_PER_STATEMENT / 2;
         has_any = true;
     }
     if (read.finished.to == INSTANT_FUTURE)
@@ -330,13 +349,17 @@ static void explain(IncidentReader *reader, const Watcher *live, const Facts *fa
         reader->stage = LISTING_DONE;
 }
 
-static Snapshot *finish(IncidentReader *reader, const IncidentQuery *query)
+static Snapshot *finish(IncidentReader *reader, const IncidentQuery *query, const Policy *policy)
 {
+    /* The bucket for later jobs would make the span look unread. */
+    reader->history.streams[STREAM_JOBS].buckets.count--;
     Snapshot *list = snapshot_retain(reader->list);
     Review *review = arena_allocate(&list->arena, sizeof *review);
     *review = reader->review;
-    if (query->is_report)
+    if (query->is_report) {
         review->news = news_of_span(&reader->history, review->span, query->scope, &list->arena);
+        review_queues(review, &reader->history, reader->present, policy, &list->arena);
+    }
     list->review = review;
     return list;
 }
@@ -360,7 +383,7 @@ Lookup incidents_read(IncidentReader *reader, const IncidentQuery *query, const 
     else if (!load(reader, live, facts, read.budget_s, error))
         return (Lookup){0};
     if (reader->stage == LISTING_DONE)
-        return (Lookup){.snapshot = finish(reader, query)};
+        return (Lookup){.snapshot = finish(reader, query, live->policy)};
     return (Lookup){.is_loading = true, .progress = reader->progress};
 }
 
