@@ -69,6 +69,7 @@ static FieldId last_before_instant(const Panel *panel)
         [TABLE_FAILURES] = FIELD_ID(FailureRow, outcomes[OUTCOME_ABANDONED]),
         [TABLE_FINDINGS] = FIELD_STATE,
         [TABLE_EVENTS] = FIELD_QUEUE,
+        [TABLE_CAPACITY] = FIELD_ID(CapacityRow, others_work_s),
         [TABLE_JOBS] = FIELD_ID(JobRow, schedule_id),
         [TABLE_TIMELINE] = FIELD_ID(StepRow, run_time_s),
     };
