@@ -129,10 +129,20 @@ static ErrorRow *add_recent_error(Builder *builder, const Attempt *attempt)
     return error;
 }
 
-static void add_recent_attempt(Builder *builder, const Attempt *attempt)
+/* Attempts come in long runs that share their names, so each run finds its rows once. */
+typedef struct {
+    const Attempt *first;
+    FailureRow *row;
+    ActorNotes *actor;
+} AttemptRun;
+
+static void add_recent_attempt(Builder *builder, const Attempt *attempt, AttemptRun *run)
 {
-    FailureRow *row = failure_row(builder, attempt->queue, attempt->actor);
-    ActorNotes *actor = actor_notes(builder, attempt->actor);
+    if (!run->first || run->first->queue != attempt->queue || run->first->actor != attempt->actor)
+        *run = (AttemptRun){attempt, failure_row(builder, attempt->queue, attempt->actor),
+                            actor_notes(builder, attempt->actor)};
+    FailureRow *row = run->row;
+    ActorNotes *actor = run->actor;
     row->recent_attempts += attempt->count;
     actor->recent_attempts += attempt->count;
     ARRAY_PUSH(actor->tries, attempt);
@@ -169,6 +179,7 @@ void build_recent_attempts(Builder *builder)
     double attempts = builder_zero(builder, NEEDS(RECENT));
     double failures = attempts;
     double successes = attempts;
+    AttemptRun run = {0};
     EACH (const Bucket, bucket, builder->history->streams[STREAM_RECENT].buckets) {
         EACH (const Attempt, attempt, bucket->attempts) {
             if (isnan(attempts) || attempt->finished_at < builder->now - RECENT_SPAN)
@@ -183,7 +194,7 @@ void build_recent_attempts(Builder *builder)
             failures += attempt->failed ? attempt->count : 0;
             successes += attempt->succeeded ? attempt->count : 0;
             if (attempt->queue && attempt->actor)
-                add_recent_attempt(builder, attempt);
+                add_recent_attempt(builder, attempt, &run);
         }
     }
     EACH_ROW (FailureRow, row, builder->snapshot, TABLE_FAILURES) {

@@ -15,6 +15,10 @@ enum { HISTORY_PER_PRESENT = 4, BUDGETS_WHILE_LOADING = 3 };
 /* Rows in one snapshot. Past it, the windows that nobody looks at would take tens of megabytes. */
 enum { MOST_ROWS_OF_IDLE_WINDOWS = 10000 };
 
+/* Each window's rows take a pass over the recent attempts. Past this, that is tens of milliseconds.
+ */
+enum { MOST_ATTEMPTS_OF_IDLE_WINDOWS = 50 * 1000 };
+
 Watcher watcher_new(Ledger *ledger, const Policy *policy, size_t exact_limit)
 {
     Watcher watcher = {
@@ -70,6 +74,14 @@ static void start_over_if_changed(Watcher *watcher, const Identity *identity, Fa
     watcher->now = facts->now;
 }
 
+static size_t recent_attempts(const History *history)
+{
+    size_t attempts = 0;
+    EACH (const Bucket, bucket, history->streams[STREAM_RECENT].buckets)
+        attempts += bucket->attempts.count;
+    return attempts;
+}
+
 static size_t rows_in(const Snapshot *snapshot)
 {
     size_t rows = 0;
@@ -97,7 +109,9 @@ static void make_snapshots(Watcher *watcher, const Facts *facts)
         if (!needs_window(&watcher->needs, window))
             continue;
         Snapshot *snapshot = snapshot_for_window(&inputs, window, judged, &watcher->event_log);
-        watcher->needs.only_chosen |= rows_in(snapshot) > MOST_ROWS_OF_IDLE_WINDOWS;
+        watcher->needs.only_chosen |=
+            rows_in(snapshot) > MOST_ROWS_OF_IDLE_WINDOWS ||
+            recent_attempts(&watcher->history) > MOST_ATTEMPTS_OF_IDLE_WINDOWS;
         limit_rows(snapshot, watcher->policy->row_limit);
         event_log_copy_events(&watcher->event_log, snapshot);
         watcher->snapshots[window] = snapshot;

@@ -139,13 +139,29 @@ static void add_running(ForecastInput *input, const RunningJob *job, const Map *
     workload->row->running++;
 }
 
+/* NULL if its job is gone. Attempts come in long runs that share their names, and so their
+ * workload. */
+static Workload *workload_of_attempt(ForecastInput *input, const Attempt *attempt)
+{
+    const Attempt *last = input->last_attempt;
+    if (last && last->queue == attempt->queue && last->actor == attempt->actor &&
+        last->routed == attempt->routed)
+        return input->last_workload;
+    const ActorRow *actor = snapshot_find(input->builder->snapshot, TABLE_ACTORS, attempt->actor);
+    input->last_attempt = attempt;
+    input->last_workload =
+        actor && attempt->queue ? workload_of(input, attempt->queue, actor, attempt->routed) : NULL;
+    return input->last_workload;
+}
+
 static void add_attempt(ForecastInput *input, const Attempt *attempt)
 {
-    const ActorRow *actor = snapshot_find(input->builder->snapshot, TABLE_ACTORS, attempt->actor);
-    if (!actor || !attempt->queue || attempt->finished_at < input->now - RECENT_SPAN ||
-        attempt->finished_at > input->now || !instant_is_finite(attempt->work.started_at))
+    if (attempt->finished_at < input->now - RECENT_SPAN || attempt->finished_at > input->now ||
+        !instant_is_finite(attempt->work.started_at))
         return;
-    Workload *workload = workload_of(input, attempt->queue, actor, attempt->routed);
+    Workload *workload = workload_of_attempt(input, attempt);
+    if (!workload)
+        return;
     /* A job that expired had arrived, but never took a slot. */
     bool has_expired = attempt_has_expired(attempt);
     if (has_expired)

@@ -101,6 +101,8 @@ typedef struct {
     Map queues;       /* a QueueLoad by name */
     Map worker_loads; /* the live workers, by hash */
     Map full_buckets; /* the name of a reservation with no free slot, by each actor that has one */
+    const Attempt *last_attempt; /* that was gathered, and its workload */
+    Workload *last_workload;
 } ForecastInput;
 
 /* The steps, in the order that they run. Those that take a queue run for each. */
