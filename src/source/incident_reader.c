@@ -112,7 +112,7 @@ static void note_limits(IncidentReader *reader)
                  reader->most_instants, format_quantity((double)unjudged, "lesser suspect").text);
     else if (search->judged.count > reader->most_instants)
         add_note(reader,
-                 "The search stopped at its limit of %zu instants, so some starts and ends may be "
+                 "The search stopped at its limit of %zu instants, so small ones may be missing, and dates "
                  "rough.",
                  reader->most_instants);
     size_t omitted = reader->list->tables[TABLE_INCIDENTS].omitted + search->dropped_findings;

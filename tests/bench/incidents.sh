@@ -4,7 +4,7 @@
 # An actor fails for 40 minutes on each of three days. The rows are put back afterwards.
 break_an_actor() {
     sql "CREATE TABLE bench.broken AS
-         SELECT id FROM jobs_archive, bench.clock, unnest('{2,4,6}'::int[]) AS day
+         SELECT id FROM jobs_archive, bench.clock, unnest('{4,5,6}'::int[]) AS day
          WHERE actor = 'actor_0' AND status = 'succeeded'
            AND finished_at BETWEEN now - day * interval '1 day' AND now - day * interval '1 day' + interval '40 minutes'"
     set_broken_jobs failed "'NewError'"
