@@ -56,7 +56,9 @@ static bool check_incidents(const Settings *settings, const Choices *given, Buff
             "--report is Markdown about the whole span; --view incidents has the other formats");
     if ((settings->report || settings->view == &incidents_view) &&
         (settings->explain || settings->by.count > 0 || settings->where.count > 0 || settings->job))
-        return fail(error, "incidents take no --explain, --by, --where or --job; --queue and --actor narrow them");
+        return fail(
+            error,
+            "incidents take no --explain, --by, --where or --job; --queue and --actor narrow them");
     if (settings->view != &incidents_view || !settings_print(settings))
         return true;
     if (settings->replay)

@@ -171,8 +171,9 @@ static bool has_all_for(Progress *fleet, const Lookup *lookup)
 static bool lists_incidents(const Settings *settings)
 {
     return settings->view == &incidents_view ||
-           (settings->view == &events_view && !settings->batch && !settings->check &&
-            !settings->has_at && !settings->record && settings->format != FORMAT_PROMETHEUS);
+           (settings->view == &events_view && !settings->job && !settings->batch &&
+            !settings->check && !settings->has_at && !settings->record &&
+            settings->format != FORMAT_PROMETHEUS);
 }
 
 /* The present says which of them are open, so it is read first. */

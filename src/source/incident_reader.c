@@ -112,7 +112,8 @@ static void note_limits(IncidentReader *reader)
                  reader->most_instants, format_quantity((double)unjudged, "lesser suspect").text);
     else if (search->judged.count > reader->most_instants)
         add_note(reader,
-                 "The search stopped at its limit of %zu instants, so small ones may be missing, and dates "
+                 "The search stopped at its limit of %zu instants, so small ones may be missing, "
+                 "and dates "
                  "rough.",
                  reader->most_instants);
     size_t omitted = reader->list->tables[TABLE_INCIDENTS].omitted + search->dropped_findings;
