@@ -102,8 +102,6 @@ static void finish_chart(const Builder *builder, const WorkerWork *sum)
 
 static void serve_queues(Builder *builder, const WorkerRow *worker)
 {
-    Instant three_spans_ago = builder->now - 3 * window_span(builder->snapshot->window);
-
     for (size_t i = 0; i < worker->queues.count; i++) {
         const char *queue = worker->queues.items[i];
         if (!queue)
@@ -116,8 +114,6 @@ static void serve_queues(Builder *builder, const WorkerRow *worker)
             notes->highest_busy_ratio = MAX(notes->highest_busy_ratio, worker->busy_ratio);
             notes->rated_workers++;
         }
-        if (worker->started_at != INSTANT_NONE && worker->started_at <= three_spans_ago)
-            notes->workers_for_three_spans++;
         notes->newest_worker_at = MAX(notes->newest_worker_at, worker->started_at);
     }
 }

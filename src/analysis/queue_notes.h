@@ -41,7 +41,6 @@ typedef struct {
     double highest_busy_ratio;
     bool has_running_worker;
     Instant last_heartbeat_at; /* of its silent workers, or 0 */
-    double workers_for_three_spans;
     Instant newest_worker_at;
     double peak_busy_slots; /* the sum of its live workers' busiest steps of the window */
     WeekNeed week;

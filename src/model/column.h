@@ -25,6 +25,7 @@ typedef enum {
     CELL_RATIO,
     CELL_BAR, /* a ratio, drawn; never exported */
     CELL_SHARE,
+    CELL_ATTAINMENT, /* a share whose last digits below 100% matter */
     CELL_SECONDS,
     CELL_MILLISECONDS,
     CELL_RATE,

@@ -7,6 +7,15 @@
 #include "model/release.h"
 #include "views/graph.h"
 
+/* Rounded down, so that a miss never reads as the objective. */
+static Label format_attainment(double share)
+{
+    if (!isfinite(share))
+        return format_percent(share);
+    double scale = share > 0.999 ? 1e5 : 1e3;
+    return label_printf("%g%%", floor(share * scale + 1e-6) / scale * 100);
+}
+
 Label cell_format_number(CellKind kind, double number)
 {
     switch (kind) {
@@ -14,6 +23,8 @@ Label cell_format_number(CellKind kind, double number)
         return format_short_count(number);
     case CELL_NUMERAL:
         return isfinite(number) ? label_printf("%.0f", number) : (Label){"-"};
+    case CELL_ATTAINMENT:
+        return format_attainment(number);
     case CELL_SHARE:
         return format_percent(number);
     case CELL_SECONDS:

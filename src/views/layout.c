@@ -31,6 +31,7 @@ static int usual_width(CellKind kind)
         return (int)strlen("59m59s");
     case CELL_RATIO:
     case CELL_SHARE:
+    case CELL_ATTAINMENT:
         return (int)strlen("0.001");
     case CELL_TIME:
         return (int)strlen("in 59m59s");

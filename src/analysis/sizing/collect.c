@@ -128,6 +128,18 @@ static void add_arrival(const Collector *collector, const Destination *to, const
         ARRAY_PUSH(to->pool->jobs, job);
 }
 
+/* TaskQ 0.2.2 counts a job's time in a worker's buffer as running. The timeline has taken it out.
+ */
+static double share_in_slot(const Timeline *timeline, const char *actor, Instant at)
+{
+    if (!timeline || !timeline->base || at <= timeline->start)
+        return 1;
+    size_t step = timeline_step_at(timeline, at);
+    return fmin(timeline_track(timeline, NULL, actor)->values[CURVE_RUN_TIME][step] /
+                    timeline_track(timeline->base, NULL, actor)->values[CURVE_RUN_TIME][step],
+                1);
+}
+
 static void add_summary(Collector *collector, const Summary *summary, Arrivals *arrivals)
 {
     Entry entry;
@@ -140,8 +152,12 @@ static void add_summary(Collector *collector, const Summary *summary, Arrivals *
             continue;
         entry_arrivals(&entry, collector->input->from, collector->input->to,
                        collector->keeps_jobs ? ARRIVALS_SINGLY : ARRIVALS_BY_MINUTE, arrivals);
-        EACH (const Arrival, arrival, *arrivals)
+        double share = share_in_slot(collector->input->snapshot->timeline, entry.series.actor,
+                                     summary->latest);
+        EACH (Arrival, arrival, *arrivals) {
+            arrival->run_s *= share;
             add_arrival(collector, &to, arrival, NAN);
+        }
     }
 }
 

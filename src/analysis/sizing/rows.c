@@ -46,6 +46,11 @@ static const char *caveat_for(const WorkerPool *pool, const DemandQueue *queue, 
     const CapacityRow *capacity = snapshot_find(snapshot, TABLE_CAPACITY, queue->name);
     if (capacity && capacity->slots_are_assumed == FLAG_YES)
         buffer_join(&text, "; ", "its workers' slots are assumed, and worker_slots sets them");
+    Instant first_job_at = snapshot_fleet(snapshot)->history_starts_at;
+    if (first_job_at != INSTANT_NONE) {
+        buffer_join(&text, "; ", "the ledger's finished jobs go back only ");
+        buffer_add(&text, format_duration(seconds_between(first_job_at, snapshot->taken_at)).text);
+    }
     if (pool->stretch_s > 0)
         buffer_join(&text, "; ",
                     label_printf("only its busiest %s is replayed",

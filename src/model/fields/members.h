@@ -17,6 +17,7 @@
 #define TYPE_OF_RATIO double
 #define TYPE_OF_BAR double
 #define TYPE_OF_SHARE double
+#define TYPE_OF_ATTAINMENT double
 #define TYPE_OF_SECONDS double
 #define TYPE_OF_MILLISECONDS double
 #define TYPE_OF_RATE double

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "ui/pages/pages.h"
 #include "ui/what_if_keys.h"
+#include "views/cell.h"
 
 enum { DETAIL_LINES = 7 };
 
@@ -18,7 +19,7 @@ static void describe_result(Buffer *out, double workers, double attainment, doub
 {
     if (!isnan(attainment))
         buffer_printf(out, "with %s, %s start in time", format_quantity(workers, "worker").text,
-                      format_percent(attainment).text);
+                      cell_format_number(CELL_ATTAINMENT, attainment).text);
     if (!isnan(p95_wait_s))
         buffer_printf(out, ", and p95 is %s", format_duration(p95_wait_s).text);
 }

@@ -29,7 +29,7 @@ static void open_queue(Page *page)
         {.panel = &top_findings_panel, .presence = SHOWN_IF_ROWS},
         {.panel = &queue_workers_panel, .has_focus = true},
         {.panel = &actors_panel},
-        {.panel = &wait_panel, .beside_previous = true},
+        {.panel = &objectives_panel, .beside_previous = true},
         {.panel = &running_panel},
     };
     page_add_tables(page, tiles);

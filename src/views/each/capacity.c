@@ -6,14 +6,7 @@
 
 static void add_notes(Notes *notes, const Snapshot *snapshot)
 {
-    Map said = {0};
-    EACH_ROW (const CapacityRow, row, snapshot, TABLE_CAPACITY) {
-        if (row->what_if && !map_find_text(&said, row->what_if)) {
-            map_obtain_text(&said, row->what_if, 1);
-            notes_add(notes, SEVERITY_WARNING, "What if, not what is: %s", row->what_if);
-        }
-    }
-    map_free(&said);
+    note_what_ifs(notes, snapshot, TABLE_CAPACITY, FIELD_ID(ROW, what_if));
 }
 
 const Panel capacity_panel = {

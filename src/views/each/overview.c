@@ -28,9 +28,9 @@ const View overview_view = {
               {.is_timeline = true, .presence = SHOWN_ON_WALL},
               {.panel = &queues_panel, .presence = SHOWN_IF_SMALL, .has_focus = true},
               {.panel = &balance_panel, .presence = SHOWN_IF_TILED},
-              {.panel = &wait_panel, .presence = SHOWN_IF_TILED, .beside_previous = true},
+              {.panel = &objectives_panel, .presence = SHOWN_IF_TILED, .beside_previous = true},
               {.panel = &drain_panel, .presence = SHOWN_IF_TILED},
-              {.panel = &provisioning_panel, .presence = SHOWN_IF_TILED, .beside_previous = true},
+              {.panel = &sizing_panel, .presence = SHOWN_IF_TILED, .beside_previous = true},
               {.panel = &cron_panel, .presence = SHOWN_IF_TILED}},
     .prints = {&queues_panel},
 };
