@@ -22,6 +22,14 @@ static Texts keep_queues(Builder *builder, const Texts *queues)
     return (Texts){items, queues->count};
 }
 
+static void note_old_stillborn(Builder *builder, const char *host, const WorkerFact *fact)
+{
+    const WorkerFact **latest =
+        map_obtain_text(&builder->old_stillborn, host, sizeof(WorkerFact *));
+    if (!*latest || fact->started_at > (*latest)->started_at)
+        *latest = fact;
+}
+
 static WorkerRow *add_worker(Builder *builder, const WorkerFact *fact)
 {
     bool added = false;
@@ -50,6 +58,10 @@ static WorkerRow *add_worker(Builder *builder, const WorkerFact *fact)
     worker->stillborn = flag_of(worker_has_never_beaten(worker) &&
                                 seconds_between(fact->started_at, builder->facts->heard_at) >
                                     overdue_heartbeat_s(builder->policy));
+    if (worker->stillborn == FLAG_YES && worker_is_old(fact)) {
+        note_old_stillborn(builder, fact->hostname, fact);
+        note_old_stillborn(builder, "", fact);
+    }
     if (worker->live == FLAG_NO || worker->stillborn == FLAG_YES) {
         worker->row.mark = "SILENT";
         worker->row.severity = SEVERITY_INFO;

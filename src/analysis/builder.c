@@ -189,6 +189,7 @@ void builder_free(Builder *builder)
     map_free(&builder->bases);
     map_free(&builder->worker_notes);
     map_free(&builder->workers_by_hash);
+    map_free(&builder->old_stillborn);
     map_free(&builder->queue_notes);
     map_free(&builder->actor_notes);
     map_free(&builder->oldest_open_fires);

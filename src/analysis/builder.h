@@ -40,7 +40,10 @@ typedef struct {
     double window_s;
     Map queue_notes;
     Map actor_notes;
-    Map worker_notes;      /* by id, also of workers that hold a job and have no row */
+    Map worker_notes; /* by id, also of workers that hold a job and have no row */
+    /* By host, and under "" for all: the old worker that last registered and never sent a
+     * heartbeat. */
+    Map old_stillborn;
     Map workers_by_hash;   /* a WorkerRow pointer */
     Map bases;             /* of each finding, by its key */
     Map oldest_open_fires; /* a JobCount by schedule id */

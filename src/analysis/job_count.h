@@ -13,5 +13,5 @@ typedef struct Share {
 typedef struct {
     double count;
     Instant oldest;
-    Share *by_queue; /* only for an actor's piles */
+    Share *by_queue; /* only for an actor's jobs */
 } JobCount;

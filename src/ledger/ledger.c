@@ -28,7 +28,7 @@ void ledger_free(Ledger *ledger)
 {
     if (!ledger->settings.shared_link)
         link_free(ledger->link);
-    ledger_end_rests(ledger);
+    ledger_end_backoffs(ledger);
     last_fires_free(ledger->last_fires);
     arena_free(&ledger->arena);
     free(ledger);
@@ -308,14 +308,6 @@ bool ledger_begin(Ledger *ledger, Instant previous_now, Facts *facts, Identity *
                         column_exists(&ledger->layout, "jobs_archive.snooze_count");
     identity->access = hash_access(ledger, identity);
     return !link->trouble;
-}
-
-void ledger_send(Ledger *ledger)
-{
-    unsigned locks_met = ledger->locks_met;
-    session_send(ledger, false);
-    if (ledger->locks_met > locks_met)
-        locks_check_jobs(ledger);
 }
 
 static void note_missing_grants(const Ledger *ledger)

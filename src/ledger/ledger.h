@@ -60,4 +60,4 @@ const char *ledger_cause(const Ledger *ledger);
 double ledger_take_timed_out_seconds(Ledger *ledger);
 /* The server's time for the facts of the last transaction, as opposed to the history. */
 double ledger_facts_seconds(const Ledger *ledger);
-void ledger_end_rests(Ledger *ledger);
+void ledger_end_backoffs(Ledger *ledger);

@@ -8,7 +8,8 @@ static void ignore_answer(Answer *answer, void *context)
     (void)context;
 }
 
-void locks_check_jobs(Ledger *ledger)
+/* After a statement gave way to a lock: if that is on the jobs, the whole refresh gives way. */
+static void check_jobs(Ledger *ledger)
 {
     session_queue(
         ledger, &(Question){.statement = "jobs_lock", .part = PART_WAITING, .take = ignore_answer});
@@ -79,4 +80,12 @@ void locks_check_rewrites(Ledger *ledger)
                                       .parameters = {ledger->settings.schema},
                                       .take = take_rewrites,
                                       .context = ledger});
+}
+
+void ledger_send(Ledger *ledger)
+{
+    unsigned locks_met = ledger->locks_met;
+    session_send(ledger, false);
+    if (ledger->locks_met > locks_met)
+        check_jobs(ledger);
 }

@@ -3,8 +3,6 @@
 
 #include "ledger/session.h"
 
-/* After a statement gave way to a lock: if that is on the jobs, the whole refresh gives way. */
-void locks_check_jobs(Ledger *ledger);
 /* Adds who holds the lock to the cause, or to the errors of the parts that it blocked. */
 void locks_name_holder(Ledger *ledger);
 /* Queues the last statement of a transaction, which voids it if a table was rewritten meanwhile. */

@@ -17,7 +17,7 @@
 #define CONTROL_SILENCE_S 4.0
 
 /* So that statements which always time out keep the server busy a fifth of the time at most. */
-enum { REST_TIMEOUTS = 4 };
+enum { BACKOFF_TIMEOUTS = 4 };
 
 Trouble ledger_trouble(const Ledger *ledger)
 {
@@ -100,23 +100,23 @@ static const char *prepare(Ledger *ledger, const char *name, Answer *answer)
 void session_queue(Ledger *ledger, const Question *question)
 {
     Queued queued = {.question = *question};
-    if (question->part != PART_NONE && monotonic_seconds() < ledger->rests[question->part].until)
-        fail_answer(ledger, &queued.answer, FAILURE_ERROR, ledger->rests[question->part].reason);
+    if (question->part != PART_NONE && monotonic_seconds() < ledger->backoffs[question->part].until)
+        fail_answer(ledger, &queued.answer, FAILURE_ERROR, ledger->backoffs[question->part].reason);
     else
         queued.sql = prepare(ledger, question->statement, &queued.answer);
     ARRAY_PUSH(ledger->queued, queued);
 }
 
 /* Resting parts try again one at a time, each with a whole rest before it. */
-static void start_rest(Ledger *ledger, const Question *question, const char *reason)
+static void start_backoff(Ledger *ledger, const Question *question, const char *reason)
 {
     double timeout_s = ledger->settings.timeout_s;
     double from = monotonic_seconds();
     for (Part part = 0; part < PART_COUNT; part++)
-        if (part != question->part && ledger->rests[part].reason)
-            from = MAX(from, ledger->rests[part].until + timeout_s);
-    Rest *rest = &ledger->rests[question->part];
-    rest->until = from + REST_TIMEOUTS * timeout_s;
+        if (part != question->part && ledger->backoffs[part].reason)
+            from = MAX(from, ledger->backoffs[part].until + timeout_s);
+    Backoff *rest = &ledger->backoffs[question->part];
+    rest->until = from + BACKOFF_TIMEOUTS * timeout_s;
     rest->statement = question->statement;
     replace_string(&rest->reason, reason);
     ledger->timed_out_s += timeout_s;
@@ -143,7 +143,7 @@ static void note_failure(Ledger *ledger, Queued *queued, const PGresult *result)
     } else if (text_equal(state, QUERY_CANCELED)) {
         answer->failure = FAILURE_TIMEOUT;
         if (queued->question.part != PART_NONE)
-            start_rest(ledger, &queued->question, answer->reason);
+            start_backoff(ledger, &queued->question, answer->reason);
     }
 }
 
@@ -210,8 +210,8 @@ static bool settle(Ledger *ledger, const Query *query, Queued *owner)
         owner->answer = (Answer){.rows.result = query->result, .seconds = query->seconds};
         /* One statement that is quick again suggests that the others are too. */
         if (owner->question.part != PART_NONE &&
-            text_equal(ledger->rests[owner->question.part].statement, owner->question.statement))
-            ledger_end_rests(ledger);
+            text_equal(ledger->backoffs[owner->question.part].statement, owner->question.statement))
+            ledger_end_backoffs(ledger);
         return false;
     }
     if (failed && owner && ledger->link->connection) {
@@ -265,10 +265,10 @@ double ledger_facts_seconds(const Ledger *ledger)
     return ledger->facts_s;
 }
 
-void ledger_end_rests(Ledger *ledger)
+void ledger_end_backoffs(Ledger *ledger)
 {
     for (Part part = 0; part < PART_COUNT; part++) {
-        free(ledger->rests[part].reason);
-        ledger->rests[part] = (Rest){0};
+        free(ledger->backoffs[part].reason);
+        ledger->backoffs[part] = (Backoff){0};
     }
 }

@@ -13,7 +13,7 @@ typedef struct {
     double until;
     const char *statement; /* that timed out */
     char *reason;
-} Rest;
+} Backoff;
 
 typedef struct {
     const PGresult *result;
@@ -57,7 +57,7 @@ struct Ledger {
     Facts *facts; /* of this transaction */
     Layout layout;
     int64_t archived_attempt_pages;
-    Rest rests[PART_COUNT];
+    Backoff backoffs[PART_COUNT];
     double timed_out_s;
     double facts_s;
     bool was_standby;

@@ -25,7 +25,7 @@ typedef struct {
 Backlog backlog_of_queue(Builder *builder, const char *queue);
 /* Its outlook is its queue's, unless it has a limit of its own. */
 Backlog backlog_of_load(Builder *builder, const ActorLoadRow *load);
-/* Of the trial's actor, the largest load that passes the test. NULL if none does. */
+/* Of the context's actor, the largest load that passes the test. NULL if none does. */
 const ActorLoadRow *largest_load(const RuleContext *context,
                                  bool (*passes)(const ActorLoadRow *load));
 

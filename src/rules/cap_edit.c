@@ -7,20 +7,6 @@
 #include "base/text.h"
 #include "model/release.h"
 
-/* The latest to register, of the old workers that never sent a heartbeat that was due. */
-static const WorkerFact *find_stillborn(const Builder *builder, const char *host)
-{
-    const WorkerFact *latest = NULL;
-    EACH (const WorkerFact, fact, builder->facts->workers) {
-        const WorkerRow *row = snapshot_find(builder->snapshot, TABLE_WORKERS, fact->id);
-        if (row && row->stillborn == FLAG_YES && worker_is_old(fact) &&
-            (!host || text_equal(fact->hostname, host)) &&
-            (!latest || fact->started_at > latest->started_at))
-            latest = fact;
-    }
-    return latest;
-}
-
 static bool wrote_its_actors(const Facts *facts, const WorkerFact *worker)
 {
     bool wrote_some = false;
@@ -51,9 +37,10 @@ static bool was_written_alone(const Facts *facts, const ActorFact *actor)
 void blame_cap_edit(const RuleContext *context, const char *host, FindingDraft *draft)
 {
     Builder *builder = context->builder;
-    const WorkerFact *worker = find_stillborn(builder, host);
-    const ActorFact *actor = last_written_cap(builder->facts);
-    if (!worker || !actor || wrote_its_actors(builder->facts, worker))
+    const WorkerFact *const *stillborn = map_find_text(&builder->old_stillborn, host ? host : "");
+    const WorkerFact *worker = stillborn ? *stillborn : NULL;
+    const ActorFact *actor = worker ? last_written_cap(builder->facts) : NULL;
+    if (!actor || wrote_its_actors(builder->facts, worker))
         return;
     if (!was_written_alone(builder->facts, actor)) {
         draft->action = rule_printf(context,

@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
     Builder *builder;
     const Rule *rule;
-    const Map *known; /* a KnownFinding by key; like the roster, empty for a first snapshot */
+    const Map *known; /* a KnownFinding by key; like the next, empty for a first snapshot */
     const KnownWorkers *known_workers;
     union {
         const Row *subject;
@@ -86,7 +86,7 @@ typedef struct {
     const JobCount *jobs; /* of an actor, whose jobs can lie in other queues than its own */
     Label job_ids[NAMED_JOBS];
     size_t job_count;
-    const char *subject; /* with subject_id, for another subject than the trial's row */
+    const char *subject; /* with subject_id, for another subject than the context's row */
     const char *subject_id;
     const char *host;
     bool is_as_usual; /* which makes it info */

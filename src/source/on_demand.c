@@ -87,8 +87,8 @@ static void answer(OnDemandReads *on_demand, OnDemandKind kind, Lookup found, co
                    SourceState *state)
 {
     const Request *request = on_demand->latest[kind].list.items;
-    on_demand->is_pending[kind] = found.is_loading || (kind == ON_DEMAND_PAST && found.snapshot &&
-                                                       on_demand->past.is_loading);
+    found.is_loading |= kind == ON_DEMAND_PAST && found.snapshot && on_demand->past.is_loading;
+    on_demand->is_pending[kind] = found.is_loading;
     if (kind == ON_DEMAND_EXPLORATION && !found.is_loading)
         forget_exploration(on_demand);
     if (kind == ON_DEMAND_INCIDENTS && !found.is_loading)

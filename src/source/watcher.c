@@ -48,7 +48,7 @@ void watcher_forget(Watcher *watcher)
     watcher->cache.only_writes = true;
     watcher->needs = (Needs){0};
     watcher->knows_needs = false;
-    ledger_end_rests(watcher->ledger);
+    ledger_end_backoffs(watcher->ledger);
 }
 
 static void start_over_if_changed(Watcher *watcher, const Identity *identity, Facts *facts)

@@ -52,7 +52,7 @@ static void note_criticals(Board *board, const Snapshot *snapshot)
     Selection scope = {.scope = preferences->scope};
     Listing findings = listing_make(snapshot, &findings_panel, &scope);
     Map criticals = {0};
-    /* A finding that could not be judged has not gone, so its return is no news. */
+    /* A finding that could not be judged has not gone, so its return is not new. */
     if (snapshot_missing(snapshot))
         EACH (const MapEntry, entry, board->critical_since.entries)
             *(double *)map_obtain_text(&criticals, entry->key, sizeof(double)) =
@@ -150,7 +150,7 @@ void board_adopt_state(Board *board)
         buffer_free(&board->typed);
     }
     adopt_past(board);
-    /* The list of fleets gets no news, so it keeps its rows. */
+    /* The list of fleets has no source of its own, so it keeps its rows. */
     if (!board_is_fleet_list(board) &&
         (!board->source_options.paused || board->preferences.is_replay)) {
         board_unlist(board);

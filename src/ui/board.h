@@ -135,7 +135,7 @@ void board_adopt_state(Board *board);
 /* Lets time pass. Returns when the screen will next change by itself. */
 double board_tick(Board *board, double now);
 
-/* Call after each key, and after all news. */
+/* Call after each key, and after each update from the source. */
 void board_settle(Board *board);
 void board_visit(Board *board, Moment moment);
 /* Visits the end of a span, and has the timeline show that span until the return. */

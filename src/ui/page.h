@@ -36,7 +36,7 @@ typedef struct {
     void (*open)(Page *page);
     /* Optional. Frees what its state holds. */
     void (*close)(Page *page);
-    /* Optional. After each key and all news, so that it can ask the source for what it lacks. */
+    /* Optional. After each key and each update, so that it can ask the source for what it lacks. */
     void (*settle)(Board *board, Page *page);
     /* Optional. A new reference to the snapshot that it shows in place of the board's. */
     Snapshot *(*suppose)(Board *board, Snapshot *snapshot);
