@@ -90,14 +90,14 @@ static double enough_for(const Finishes *jobs, size_t exact_limit)
     return enough;
 }
 
-START_TEST(the_size_is_that_of_a_plain_replay_and_from_digests_within_one)
+START_TEST(the_size_is_that_of_a_plain_replay_and_from_digests_at_most_one_more)
 {
     for (int i = 0; i < 12; i++) {
         Finishes jobs = random_day(8 + 6 * (i % 3), 5 << i % 4);
         int wanted = plain_replay(&jobs);
         ck_assert_double_eq(enough_for(&jobs, ALL_SAMPLES_EXACT), wanted);
         double live = enough_for(&jobs, LIVE_EXACT_SAMPLES);
-        ck_assert_msg(fabs(live - wanted) <= 1, "day %d: %g, not %d", i, live, wanted);
+        ck_assert_msg(live >= wanted && live <= wanted + 1, "day %d: %g, not %d", i, live, wanted);
         ARRAY_FREE(jobs);
     }
 }
@@ -108,7 +108,7 @@ START_TEST(too_many_jobs_are_sized_by_their_busiest_stretch)
     ck_assert_uint_gt(jobs.count, 60000);
     int wanted = plain_replay(&jobs);
     double live = enough_for(&jobs, LIVE_EXACT_SAMPLES);
-    ck_assert_msg(fabs(live - wanted) <= 1, "%g, not %d", live, wanted);
+    ck_assert_msg(live >= wanted && live <= wanted + 1, "%g, not %d", live, wanted);
     ARRAY_FREE(jobs);
 }
 
@@ -159,7 +159,7 @@ START_TEST(jobs_that_still_wait_are_replayed_if_a_run_time_is_known)
 
 UNIT_TESTS(tests)
 {
-    tcase_add_test(slow_tests(), the_size_is_that_of_a_plain_replay_and_from_digests_within_one);
+    tcase_add_test(slow_tests(), the_size_is_that_of_a_plain_replay_and_from_digests_at_most_one_more);
     tcase_add_test(slow_tests(), too_many_jobs_are_sized_by_their_busiest_stretch);
     tcase_add_test(tests, shared_workers_must_be_enough_for_each_of_their_queues);
     tcase_add_test(tests, no_number_of_workers_lifts_a_cap);

@@ -150,6 +150,7 @@ static void add_summary(Collector *collector, const Summary *summary, Arrivals *
         if (!to.pool || (collector->keeps_jobs && (summary->latest < to.count->from ||
                                                    summary->first_opened_at >= to.count->to)))
             continue;
+        to.pool->has_drawn_jobs |= entry.is_digest;
         entry_arrivals(&entry, collector->input->from, collector->input->to,
                        collector->keeps_jobs ? ARRIVALS_SINGLY : ARRIVALS_BY_MINUTE, arrivals);
         double share = share_in_slot(collector->input->snapshot->timeline, entry.series.actor,

@@ -42,6 +42,19 @@ static double budget_of(const DemandQueue *queue, const QueueReplay *replay)
     return floor((1 - queue->objective.share) * replay->jobs + 1e-6);
 }
 
+/* A digest loses small batches, so a size that uses two thirds of the budget on it may really miss. */
+static bool is_close_call(const WorkerPool *pool, const DemandQueue *queue,
+                          const DispatchResult *unlimited, double *most_late, double workers)
+{
+    for (size_t i = 0; i < pool->queues.count; i++)
+        most_late[i] -= (most_late[i] - unlimited->queues[i].late) / 3;
+    DispatchResult result =
+        replay_with((DispatchInput){.pool = pool, .most_late = most_late}, queue, workers);
+    bool is_close = result.has_too_many_late;
+    dispatch_result_free(&result);
+    return is_close;
+}
+
 /*
  * Workers are taken from every queue that they serve, so all of the pool must keep its objective.
  * A queue that misses it whatever these workers do may only lose one more budget.
@@ -72,6 +85,9 @@ static double fewest_workers(const WorkerPool *pool, const DemandQueue *queue,
             high = middle;
         dispatch_result_free(&result);
     }
+    /* In a stream too busy to replay whole, every small batch is lost. */
+    if (pool->has_drawn_jobs && (pool->stretch_s > 0 || is_close_call(pool, queue, unlimited, most_late, high)))
+        high++;
     free(most_late);
     return high;
 }

@@ -1,4 +1,4 @@
-/* How many workers a span's jobs would have needed. doc/sizing.md has the method. */
+/* How many workers a span's jobs would have needed. doc/objectives.md has the method. */
 #pragma once
 
 #include "analysis/sizing/collect.h"
