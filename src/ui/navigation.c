@@ -249,7 +249,7 @@ void show_error_message(Board *board, int index)
     Pick pick = page_pick(page);
     const char *id = job_with_error(page, pick);
     const char *reason =
-        pick.row && page->snapshot ? why_missing(page->snapshot, errors_panel.needs) : NULL;
+        pick.row ? why_missing(page->snapshot, errors_panel.needs) : NULL;
     if (id) {
         board->job_id = label_printf("%s", id);
         board_send(board, (Request){.kind = REQUEST_ERROR_MESSAGE, .text = id});

@@ -75,8 +75,6 @@ static bool can_explain(const Board *board, const Page *page, Pick pick)
 static bool has_backlog(const Board *board, const Page *page, Pick pick)
 {
     (void)board;
-    if (!page->snapshot)
-        return false;
     const QueueRow *queue = snapshot_find(page->snapshot, TABLE_QUEUES, pick.row->queue);
     return queue && queue->depth > 0 && page->view != &capacity_view && !pick.panel->is_looked_up;
 }
