@@ -275,10 +275,25 @@ static size_t peak_of(const Search *search, Run run, size_t width)
     return peak;
 }
 
+static bool is_above_usual(const Search *search, size_t step)
+{
+    return search->hits[step] > search->usual * tries_at(search, step);
+}
+
+/* Trouble that starts or ends inside a step raises that step too little for the run to hold it. */
+static Run with_partial_steps(const Steps *steps, const Search *search, Run run)
+{
+    run.first -= run.first > 0 && is_above_usual(search, run.first - 1);
+    run.last += run.last + 1 < steps->count && is_above_usual(search, run.last + 1);
+    return run;
+}
+
 static void add_suspect(Steps *steps, const Search *search, Run run)
 {
     bool counts_overdue = search->hits == steps->counts[OVERDUE];
     size_t peak = peak_of(search, run, counts_overdue ? 1 : steps_in(steps, RECENT_SPAN));
+    if (search->tries == steps->counts[FINISHED])
+        run = with_partial_steps(steps, search, run);
     Span span = {steps->start + (int64_t)run.first * steps->step, step_end(steps, run.last)};
     /* Jobs are overdue at the end of a step: they came before it, and left in the next. */
     if (counts_overdue)
