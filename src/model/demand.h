@@ -69,8 +69,8 @@ typedef struct {
     ARRAY(DemandActor) actors;
     ARRAY(DemandFlow) flows;
     ARRAY(WorkerKind) kinds;
-    DemandJobs jobs;   /* oldest first */
-    double stretch_s;  /* if they were too many, the length of the busiest stretch, which is kept */
+    DemandJobs jobs;  /* oldest first */
+    double stretch_s; /* if they were too many, the length of the busiest stretch, which is kept */
     bool has_drawn_jobs; /* whose times were drawn from a digest */
     bool lacks_jobs;   /* the history holds only samples of one of its actors, so it is not sized */
     bool is_too_large; /* so it has no jobs, and is not sized */

@@ -248,8 +248,7 @@ void show_error_message(Board *board, int index)
     Page *page = board_listed_page(board);
     Pick pick = page_pick(page);
     const char *id = job_with_error(page, pick);
-    const char *reason =
-        pick.row ? why_missing(page->snapshot, errors_panel.needs) : NULL;
+    const char *reason = pick.row ? why_missing(page->snapshot, errors_panel.needs) : NULL;
     if (id) {
         board->job_id = label_printf("%s", id);
         board_send(board, (Request){.kind = REQUEST_ERROR_MESSAGE, .text = id});

@@ -82,7 +82,8 @@ Pick page_pick(Page *page)
     const Pane *pane = page_pane(page);
     if (pane_row(pane))
         return (Pick){pane->panel, pane_row(pane)};
-    /* A job's page has its row even while the window has no snapshot, which users of a pick need. */
+    /* A job's page has its row even while the window has no snapshot, which users of a pick need.
+     */
     return (Pick){page->kind->about, page->snapshot ? page_subject(page) : NULL};
 }
 

@@ -159,7 +159,8 @@ START_TEST(jobs_that_still_wait_are_replayed_if_a_run_time_is_known)
 
 UNIT_TESTS(tests)
 {
-    tcase_add_test(slow_tests(), the_size_is_that_of_a_plain_replay_and_from_digests_at_most_one_more);
+    tcase_add_test(slow_tests(),
+                   the_size_is_that_of_a_plain_replay_and_from_digests_at_most_one_more);
     tcase_add_test(slow_tests(), too_many_jobs_are_sized_by_their_busiest_stretch);
     tcase_add_test(tests, shared_workers_must_be_enough_for_each_of_their_queues);
     tcase_add_test(tests, no_number_of_workers_lifts_a_cap);

@@ -42,7 +42,8 @@ static double budget_of(const DemandQueue *queue, const QueueReplay *replay)
     return floor((1 - queue->objective.share) * replay->jobs + 1e-6);
 }
 
-/* A digest loses small batches, so a size that uses two thirds of the budget on it may really miss. */
+/* A digest loses small batches, so a size that uses two thirds of the budget on it may really miss.
+ */
 static bool is_close_call(const WorkerPool *pool, const DemandQueue *queue,
                           const DispatchResult *unlimited, double *most_late, double workers)
 {
@@ -86,7 +87,8 @@ static double fewest_workers(const WorkerPool *pool, const DemandQueue *queue,
         dispatch_result_free(&result);
     }
     /* In a stream too busy to replay whole, every small batch is lost. */
-    if (pool->has_drawn_jobs && (pool->stretch_s > 0 || is_close_call(pool, queue, unlimited, most_late, high)))
+    if (pool->has_drawn_jobs &&
+        (pool->stretch_s > 0 || is_close_call(pool, queue, unlimited, most_late, high)))
         high++;
     free(most_late);
     return high;
