@@ -22,7 +22,7 @@ static int compare_by_creation(const void *a, const void *b)
 static Instant time_of_fire(const Schedule *schedule, Instant created_at)
 {
     const ScheduleFact *fact = schedule->fact;
-    if (!instant_is_finite(created_at) || created_at > fact->last_fired_at + SECOND)
+    if (!instant_is_finite(created_at) || created_at > instant_plus(fact->last_fired_at, SECOND))
         return INSTANT_NONE;
     Instant at = instant_floor(created_at, SECOND);
     for (int delay = 0; delay < LONGEST_DELAY_S; delay++, at -= SECOND)

@@ -32,6 +32,11 @@ double instant_to_unix(Instant instant)
     return seconds_between(-UNIX_SECONDS_AT_EPOCH * SECOND, instant);
 }
 
+Instant instant_plus(Instant instant, int64_t span)
+{
+    return instant_is_finite(instant) ? instant + span : instant;
+}
+
 Instant instant_floor(Instant instant, int64_t step)
 {
     return instant - (instant % step + step) % step;

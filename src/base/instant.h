@@ -22,6 +22,8 @@ bool instant_is_finite(Instant instant);
 /* NAN if either is none, and an infinity if one is infinite. */
 double seconds_between(Instant from, Instant to);
 double instant_to_unix(Instant instant);
+/* An infinity or a none stays as it is. */
+Instant instant_plus(Instant instant, int64_t span);
 Instant instant_floor(Instant instant, int64_t step);
 /* For qsort. */
 int compare_instants(const void *a, const void *b);

@@ -23,7 +23,7 @@ static FleetChanges *changes_of(Map *by_name, const char *name)
 /* The start of the data is no change. */
 static bool was_working_before(const Baseline *baseline, Instant at)
 {
-    return baseline->first_at != INSTANT_NONE && baseline->first_at < at - LOOK_BACK;
+    return baseline->first_at != INSTANT_NONE && baseline->first_at < instant_plus(at, -LOOK_BACK);
 }
 
 /* Workers that start close together are one change. It is a deploy if no older one is left. */
@@ -71,7 +71,7 @@ static void add_new_actors(Builder *builder, Map *by_queue)
         const Baseline *queue = baseline_of_queue(builder->baselines, actor->queue);
         /* An actor that runs daily looks new until its queue has a day of history. */
         if (own->state != BASELINE_KNOWN || own->is_sampled || !actor->queue ||
-            !was_working_before(queue, own->first_at - DAY))
+            !was_working_before(queue, instant_plus(own->first_at, -DAY)))
             continue;
         FleetChanges *changes = changes_of(by_queue, actor->queue);
         ARRAY_PUSH(*changes, (FleetChange){own->first_at,

@@ -94,7 +94,7 @@ static void test(const RuleContext *context)
         return;
     ArrivalStream stream = last_stream(builder, baseline);
     double silent_s = seconds_between(stream.stopped_at, builder->now);
-    if (stream.per_second * silent_s < MISSED_JOBS)
+    if (stream.step == 0 || stream.per_second * silent_s < MISSED_JOBS)
         return;
     bool is_usual_hour = ran_on_other_days(builder, baseline, &stream);
     if (stream.is_earlier

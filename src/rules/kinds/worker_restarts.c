@@ -96,7 +96,7 @@ static bool was_replaced(const Map *hosts, const WorkerRow *worker)
 {
     const HostRows *rows = map_find_text(hosts, worker->hostname);
     return worker_has_never_beaten(worker) && rows->has_stillborn &&
-           rows->last_started_at - SECOND > worker->started_at;
+           instant_plus(rows->last_started_at, -SECOND) > worker->started_at;
 }
 
 static void test_once(const RuleContext *context)
