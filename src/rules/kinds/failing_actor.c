@@ -48,7 +48,8 @@ static Streak recent_streak(Builder *builder, const ActorNotes *notes)
 static Streak streak_since(const RuleContext *context, Instant success_at, FindingDraft *draft)
 {
     Builder *builder = context->builder;
-    FailedJobs failed = failed_jobs_since(context, instant_plus(success_at, 1), count_failed_runs, draft);
+    FailedJobs failed =
+        failed_jobs_since(context, instant_plus(success_at, 1), count_failed_runs, draft);
     Streak streak = {.attempts = failed.jobs,
                      .jobs = failed.jobs.count,
                      .last_at = failed.last_at,

@@ -77,7 +77,8 @@ static void test(const RuleContext *context)
         return;
     draft.jobs = &failed.jobs;
     double share = rise.after.amount / rise.after.weight;
-    Totals calm = baseline_totals(baseline, instant_plus(failed.last_at, 1), INSTANT_FUTURE, (Measures){0});
+    Totals calm =
+        baseline_totals(baseline, instant_plus(failed.last_at, 1), INSTANT_FUTURE, (Measures){0});
     double successes = (double)calm.outcomes[OUTCOME_SUCCEEDED];
     const char *opening =
         note_recovery(&draft, totals_failures(&calm) == 0 &&

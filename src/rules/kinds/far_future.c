@@ -48,11 +48,12 @@ static void test(const RuleContext *context)
     if (far.jobs.count == 0 || far.last_created_at < builder->now - DAY || !need_baseline(context))
         return;
     /* Jobs that have been armed so far ahead from the start are what this actor does. */
-    if (isnan(usual_s) || far.jobs.oldest < instant_plus(baseline->first_at, HOUR - (int64_t)(usual_s * SECOND)))
+    if (isnan(usual_s) ||
+        far.jobs.oldest < instant_plus(baseline->first_at, HOUR - (int64_t)(usual_s * SECOND)))
         return;
     /* A campaign is armed in one go, beside the ordinary jobs. A slip takes their place. */
-    Instant last_ordinary_at =
-        instant_later(far.last_ordinary_at, instant_plus(baseline->last_at, -(int64_t)(usual_s * SECOND)));
+    Instant last_ordinary_at = instant_later(
+        far.last_ordinary_at, instant_plus(baseline->last_at, -(int64_t)(usual_s * SECOND)));
     bool replaces_them = far.last_created_at > far.jobs.oldest + RECENT_SPAN &&
                          last_ordinary_at < far.jobs.oldest + RECENT_SPAN;
     if (!replaces_them && far.longest_s < seconds_between(0, IMPLAUSIBLE_DELAY))
