@@ -6,11 +6,12 @@
 
 void incident_visit(Board *board, const IncidentRow *incident)
 {
-    Page page = finding_page_of(
-        &(FindingRow){.row = {incident->finding_key, incident->row.queue, incident->row.actor},
-                      .kind = incident->kind,
-                      .subject = incident->subject,
-                      .since = incident->began_at});
+    Page page = finding_page_of(&(FindingRow){.row = {.key = incident->finding_key,
+                                                      .queue = incident->row.queue,
+                                                      .actor = incident->row.actor},
+                                              .kind = incident->kind,
+                                              .subject = incident->subject,
+                                              .since = incident->began_at});
     page.incident = jobs_of_incident(incident, &page.arena);
     while (board->trail.count > 0)
         board_leave_page(board);

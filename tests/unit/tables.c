@@ -96,7 +96,7 @@ static Snapshot *some_incidents(void)
         incident->kind = i % 2 ? "hung_job" : "slow_drain";
         incident->subject = incident->row.key;
         incident->began_at = -i * DAY;
-        incident->jobs_late = i > 0 ? 1000 * i : NAN;
+        incident->jobs_late = i > 0 ? 1000.0 * i : NAN;
     }
     return list;
 }

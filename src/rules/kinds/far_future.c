@@ -7,7 +7,7 @@ static const Threshold far_future_multiple = {
 /* A slip between seconds, minutes, hours, days and milliseconds is a factor of 24 or more. */
 #define SHORTEST_DELAY DAY
 /* Nobody plans a campaign further ahead than this. */
-#define IMPLAUSIBLE_DELAY (2 * 365 * DAY)
+#define IMPLAUSIBLE_DELAY (2 * (365 * DAY))
 
 typedef struct {
     JobCount jobs; /* aged from their creation */
