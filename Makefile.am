@@ -65,7 +65,7 @@ taskq-top-demo: src/demo/taskq-top-demo.in Makefile
 dist_man_MANS = doc/taskq-top.1
 nobase_dist_doc_DATA = \
 	README.md doc/architecture.md doc/changelog.md doc/commands.md \
-	doc/configuration.md doc/dashboard.png doc/exploring.md doc/findings.md \
+	doc/configuration.md doc/dashboard.png doc/exploring.md doc/findings.md doc/guide.md \
 	doc/forecast.md doc/incidents.md doc/install.md doc/objectives.md doc/operations.md doc/outputs.md doc/performance.md \
 	doc/recordings.md doc/screens.md doc/serving.md doc/serving/alerts.yml
 

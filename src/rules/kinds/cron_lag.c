@@ -7,9 +7,10 @@ static void test(const RuleContext *context)
     double best = MAX(schedule->cleared_window, schedule->cleared_prior);
     if (schedule->enabled != FLAG_YES || !open || best == 0 || schedule->outstanding <= best)
         return;
-    FindingDraft draft = {.severity = severity_of_open_fires(context),
-                          .since = open->oldest,
-                          .action = "feed its actor, or cancel fires that are too old to matter"};
+    FindingDraft draft = {
+        .severity = severity_of_open_fires(context),
+        .since = open->oldest,
+        .action = "give its actor more capacity, or cancel fires that are too old to matter"};
     raise_finding(context, draft, "%s outstanding, at best %s cleared in %s",
                   format_count(schedule->outstanding).text, format_count(best).text,
                   window_names[context->builder->snapshot->window]);

@@ -10,7 +10,7 @@ static void test(const RuleContext *context)
         return;
     FindingDraft draft = {.severity = severity_of_open_fires(context),
                           .since = open->oldest,
-                          .action = "slow it, or feed its actor"};
+                          .action = "fire it less often, or give its actor more capacity"};
     raise_finding(
         context, draft, "%s fired, %s cleared, %s outstanding%s",
         format_count(schedule->fires_window).text, format_count(schedule->cleared_window).text,
