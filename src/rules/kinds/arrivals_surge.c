@@ -94,6 +94,21 @@ static double busiest_hour_before(const Baseline *baseline, Instant end)
     return most;
 }
 
+static bool is_twice_the_record(const ActorLoadRow *load, const Baseline *baseline, Instant end)
+{
+    return load->arrivals_per_s * seconds_between(0, HOUR) >=
+           2 * busiest_hour_before(baseline, end);
+}
+
+/* A load that was as high by this time yesterday, and makes no job wait, is a new level. */
+static bool is_new_level(const RuleContext *context, const Baseline *baseline,
+                         const ActorLoadRow *load)
+{
+    Builder *builder = context->builder;
+    return !is_twice_the_record(load, baseline, builder->now - DAY + SAMPLE_MARGIN) &&
+           !job_count_is_held(context, &actor_notes(builder, context->subject->key)->due);
+}
+
 static void judge_stream(const RuleContext *context, const Baseline *baseline,
                          const ActorLoadRow *load)
 {
@@ -111,8 +126,7 @@ static void judge_stream(const RuleContext *context, const Baseline *baseline,
         rise.since < baseline->first_at + DAY - SAMPLE_MARGIN ||
         jobs < multiple * rise.usual * rise.after.weight ||
         rise.hour.amount + load->backlog < FEWEST_JOBS ||
-        load->arrivals_per_s * seconds_between(0, HOUR) <
-            2 * busiest_hour_before(baseline, rise.since) ||
+        !is_twice_the_record(load, baseline, rise.since) ||
         load->arrivals_per_s - 2 * load->arrivals_error < multiple * rise.usual)
         return;
     const CapacityRow *queue = backlog_of_load(builder, load).capacity;
@@ -120,7 +134,7 @@ static void judge_stream(const RuleContext *context, const Baseline *baseline,
     bool may_feed_itself = load->arrivals_per_s < 1.25 * load->departures_per_s;
     JobCount place = job_count_of_load(context, load);
     FindingDraft draft = {
-        .severity = SEVERITY_WARNING,
+        .severity = is_new_level(context, baseline, load) ? SEVERITY_INFO : SEVERITY_WARNING,
         .since = rise.since,
         .jobs = &place,
         .action =
