@@ -27,7 +27,7 @@ INSERT INTO demo.actors VALUES
     ('sync_prices',     'maintenance', 1,    0,   200, 0),
     ('sweep_sessions',  'maintenance', NULL, 0,   25,  0),
     ('back_up',         'maintenance', NULL, 0,   300, 0),
-    ('export_csv',      'exports',     2,    6,   8,   0),
+    ('export_csv',      'exports',     2,    9,   8,   0),
     ('reindex',         'search',      NULL, 12,  2,   0),
     ('sync_crm',        'imports',     0,    0,   5,   0),
     ('import_rows',     'imports',     4,    2,   6,   0.01),
@@ -56,7 +56,7 @@ SELECT DISTINCT queue, CASE queue WHEN 'payments' THEN 12 END FROM demo.actors;
 INSERT INTO workers (hostname, pid, worker_label, queues, started_at, metadata)
 SELECT host || '-' || number, 1000 + floor(random() * 30000), host, queues::text[],
        now() - uptime::interval * (1 + random() / 5), jsonb_build_object('max_concurrency', slots)
-FROM (VALUES ('web',    '{emails,webhooks}',             3, 8, '3 days'),
+FROM (VALUES ('web',    '{emails,webhooks}',             3, 8, '4 days'),
              ('image',  '{images}',                      2, 4, '9 hours'),
              ('gpu',    '{video}',                       2, 2, '15 days'),
              ('pay',    '{payments}',                    2, 8, '26 hours'),

@@ -20,11 +20,12 @@ SET outcome = 'failed', error_class = broken.error_class, error_message = broken
 FROM broken WHERE job_id = id AND last.attempt = broken.attempt;
 
 -- Three days ago, one tenant sent 3,000 webhooks in 5 minutes, and the others waited behind them.
+-- It began on the hour that falls in that day's rush, as a tenant's own schedule would have it.
 CREATE TEMPORARY TABLE flood AS
-WITH usual AS (
-    DELETE FROM jobs_archive
-    WHERE actor = 'deliver_webhook'
-      AND scheduled_at BETWEEN now() - interval '3 days 60 minutes' AND now() - interval '3 days 10 minutes'
+WITH start AS (SELECT date_trunc('hour', now() - interval '72 hours 20 minutes', 'UTC') AS began),
+usual AS (
+    DELETE FROM jobs_archive USING start
+    WHERE actor = 'deliver_webhook' AND scheduled_at BETWEEN began AND began + interval '50 minutes'
     RETURNING id, date_part('epoch', scheduled_at - now()) AS due
 ),
 forgotten AS (DELETE FROM job_attempts_archive WHERE job_id IN (SELECT id FROM usual)),
@@ -33,7 +34,8 @@ due AS (
            demo.around(0.8) AS run
     FROM usual
     UNION ALL
-    SELECT -3 * 86400 - 3600 + place / 10.0, 'acme', demo.around(2.2) FROM generate_series(1, 3000) AS place
+    SELECT date_part('epoch', began - now()) + place / 10.0, 'acme', demo.around(2.2)
+    FROM start, generate_series(1, 3000) AS place
 )
 SELECT row_number() OVER (ORDER BY due)::int AS place, job_id_at(pg_temp.at(due)) AS id, * FROM due;
 
