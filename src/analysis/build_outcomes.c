@@ -99,7 +99,7 @@ static void add_outcomes(Builder *builder, const Series *series, const Totals *t
     FailureRow *failures = failure_row(builder, series->queue, series->actor);
     for (int i = 0; i < OUTCOME_COUNT; i++)
         failures->outcomes[i] += (double)totals->outcomes[i];
-    queue_row(builder, series->queue)->terminalisations += (double)totals_finished(totals);
+    queue_row(builder, series->queue)->finished_work += (double)totals_finished(totals);
     if (totals_failures(totals) > 0)
         note_error(builder, &failures->row, series->error_class, totals->last_failed_at,
                    uuid_to_text(&totals->last_failed_job).text)
@@ -111,10 +111,16 @@ void build_finished(Builder *builder)
     if (builder->facts->errors[PART_FINISHED])
         return;
     Tally tally = history_totals(builder->history, builder->window_start, INSTANT_FUTURE,
-                                 BY_QUEUE | BY_ACTOR | BY_ERROR);
+                                 BY_QUEUE | BY_ACTOR | BY_ERROR | WITHOUT_ROOTS);
     fleet_row(builder)->has_other_actors = flag_of(tally.has_other_actors);
     EACH (Group *, group, tally.groups)
         add_outcomes(builder, &(*group)->series, &(*group)->totals);
+    tally_free(&tally);
+    /* The row sets count the roots of workflows too. */
+    tally = history_totals(builder->history, builder->window_start, INSTANT_FUTURE, BY_QUEUE);
+    EACH (Group *, group, tally.groups)
+        queue_row(builder, (*group)->series.queue)->terminalisations +=
+            (double)totals_finished(&(*group)->totals);
     tally_free(&tally);
     add_waits(builder, TABLE_WAITS, BY_QUEUE);
     add_waits(builder, TABLE_ACTOR_WAITS, BY_QUEUE | BY_ACTOR);

@@ -30,9 +30,12 @@ static void finish_imbalance(Builder *builder, QueueRow *queue, const QueueNotes
 
 static void finish_overprovisioning(Builder *builder, QueueRow *queue, const QueueNotes *notes)
 {
-    if (builder_has(builder, NEEDS(WAITING) | NEEDS(WORKERS) | NEEDS(FINISHED)))
-        queue->overprovisioned = flag_of(queue->live_workers > 0 && queue->depth == 0 &&
-                                         queue->terminalisations < queue->live_workers);
+    if (builder_has(builder, NEEDS(WAITING) | NEEDS(WORKERS) | NEEDS(FINISHED))) {
+        queue->overprovisioned =
+            flag_of(queue->depth == 0 && queue->terminalisations < queue->live_workers);
+        queue->has_surplus =
+            flag_of(queue->depth == 0 && queue->finished_work < queue->live_workers);
+    }
     queue->mean_busy_ratio = ratio_of(notes->busy_ratio_sum, notes->rated_workers);
     if (queue->depth > 0 || queue->terminalisations > 0 || queue->live_workers > 0)
         queue->row.memberships |= IN_OVERPROVISIONING;

@@ -18,7 +18,7 @@ void build_run_times(Builder *builder)
     if (builder->facts->errors[PART_FINISHED])
         return;
     Tally window = history_totals(builder->history, builder->window_start, INSTANT_FUTURE,
-                                  BY_ACTOR | WITH_RUNS);
+                                  BY_ACTOR | WITH_RUNS | WITHOUT_ROOTS);
     /* The past lists no actors, and the rules need a row for each that has a baseline. */
     EACH (const MapEntry, entry, builder->baselines->actors.entries) {
         const Baseline *baseline = entry->record;

@@ -90,7 +90,8 @@ QueueRow *queue_row(Builder *builder, const char *queue)
         row->depth = row->scheduled_depth = builder_zero(builder, NEEDS(WAITING));
         row->running = builder_zero(builder, NEEDS(RUNNING));
         row->live_workers = builder_zero(builder, NEEDS(WORKERS));
-        row->terminalisations = builder->facts->errors[PART_FINISHED] ? NAN : 0;
+        row->terminalisations = row->finished_work =
+            builder->facts->errors[PART_FINISHED] ? NAN : 0;
         row->actor_capacity = row->queue_cap = row->clean_p95_wait_s = NAN;
         row->oldest_due_at = row->wave_min_scheduled_at = row->wave_max_scheduled_at = INSTANT_NONE;
     }

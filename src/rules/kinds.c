@@ -42,5 +42,5 @@ bool finding_marks_rows(const Snapshot *snapshot, const FindingRow *finding)
     if (!text_equal(finding->kind, rule_overprovisioned.name))
         return true;
     const QueueRow *queue = snapshot_find(snapshot, TABLE_QUEUES, finding->row.queue);
-    return !queue || queue->overprovisioned != FLAG_NO;
+    return !queue || queue->has_surplus != FLAG_NO;
 }

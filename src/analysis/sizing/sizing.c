@@ -63,7 +63,7 @@ static bool has_week(const Builder *builder)
 static bool has_surplus(const Snapshot *snapshot)
 {
     EACH_ROW (const QueueRow, queue, snapshot, TABLE_QUEUES)
-        if (queue->overprovisioned == FLAG_YES)
+        if (queue->has_surplus == FLAG_YES)
             return true;
     return false;
 }
@@ -91,8 +91,8 @@ static void add_row(Builder *builder, const QueueRow *queue)
     const WeekNeed *week = &queue_notes(builder, queue->row.key)->week;
     row->row.queue = row->row.key;
     row->workers = queue->live_workers;
-    row->overprovisioned = queue->overprovisioned;
-    row->terminalisations = queue->terminalisations;
+    row->overprovisioned = queue->has_surplus;
+    row->terminalisations = queue->finished_work;
     row->start_within_s = objective.start_within_s;
     row->objective = objective.share;
     row->workers_for_week = week->is_known ? week->workers : NAN;

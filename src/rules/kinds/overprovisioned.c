@@ -40,7 +40,7 @@ static void test(const RuleContext *context)
     const QueueRow *queue = context->queue;
     const Builder *builder = context->builder;
     const QueueNotes *notes = queue_notes(context->builder, queue->row.key);
-    if (queue->overprovisioned != FLAG_YES || queue->running != 0 || notes->has_running_worker ||
+    if (queue->has_surplus != FLAG_YES || queue->running != 0 || notes->has_running_worker ||
         notes->highest_busy_ratio >= threshold(context, &occupied_busy_ratio) ||
         notes->claimable.count > 0)
         return;
@@ -59,10 +59,10 @@ static void test(const RuleContext *context)
     FindingDraft draft = {.severity = is_lasting ? SEVERITY_WARNING : SEVERITY_INFO,
                           .since = MAX(since, notes->newest_worker_at),
                           .action = advice_on_surplus(context, keep)};
-    raise_finding(
-        context, draft, "%s finished %s in %s", format_quantity(queue->live_workers, "worker").text,
-        format_quantity(is_lasting ? notes->week.jobs : queue->terminalisations, "job").text,
-        window_names[is_lasting ? WINDOW_7D : builder->snapshot->window])
+    raise_finding(context, draft, "%s finished %s in %s",
+                  format_quantity(queue->live_workers, "worker").text,
+                  format_quantity(is_lasting ? notes->week.jobs : queue->finished_work, "job").text,
+                  window_names[is_lasting ? WINDOW_7D : builder->snapshot->window])
         ->remedy = remedy;
 }
 

@@ -38,6 +38,8 @@ const Rule rule_saturated_actor = {
     .rises = true,
     .explains = {{.effect = &rule_budget_burn, .common = SAME_QUEUE, .only_if = limits_the_queue},
                  {.effect = &rule_starved, .common = SAME_QUEUE, .only_if = limits_the_queue},
-                 {.effect = &rule_slow_drain, .common = SAME_QUEUE, .only_if = limits_the_queue}},
+                 {.effect = &rule_slow_drain, .common = SAME_QUEUE, .only_if = limits_the_queue},
+                 {.effect = &rule_runaway_cron, .common = SAME_ACTOR},
+                 {.effect = &rule_cron_lag, .common = SAME_ACTOR}},
     .test = test,
 };
