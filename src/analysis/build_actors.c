@@ -11,7 +11,7 @@ void build_actor_settings(Builder *builder)
     EACH (const ActorFact, fact, builder->facts->actors) {
         ActorRow *actor = actor_row(builder, fact->actor);
         QueueRow *queue = queue_row(builder, fact->queue);
-        QueueNotes *notes = queue_notes(builder, fact->queue);
+        QueueNotes *notes = obtain_queue_notes(builder, fact->queue);
         actor->row.memberships = IN_ACTOR_BACKLOG;
         actor->row.queue = queue->row.key;
         actor->max_concurrent = fact->max_concurrent;
@@ -89,10 +89,10 @@ void build_running(Builder *builder)
         actor->working++;
         queue->running++;
         fleet_row(builder)->running++;
-        ActorNotes *notes = actor_notes(builder, job->actor);
+        ActorNotes *notes = obtain_actor_notes(builder, job->actor);
         ARRAY_PUSH(notes->running, job);
         if (job->worker_id)
-            ARRAY_PUSH(worker_notes(builder, job->worker_id)->running, job);
+            ARRAY_PUSH(obtain_worker_notes(builder, job->worker_id)->running, job);
     }
     list_oldest_running_jobs(builder);
 }

@@ -146,7 +146,7 @@ static void add_recent_attempt(Builder *builder, const Attempt *attempt, Attempt
 {
     if (!run->first || run->first->queue != attempt->queue || run->first->actor != attempt->actor)
         *run = (AttemptRun){attempt, failure_row(builder, attempt->queue, attempt->actor),
-                            actor_notes(builder, attempt->actor)};
+                            obtain_actor_notes(builder, attempt->actor)};
     FailureRow *row = run->row;
     ActorNotes *actor = run->actor;
     row->recent_attempts += attempt->count;
@@ -155,8 +155,9 @@ static void add_recent_attempt(Builder *builder, const Attempt *attempt, Attempt
     if (!attempt->failed)
         return;
     row->recent_failures += attempt->count;
-    job_count_add_from(builder, &actor->recent_failures, queue_row(builder, attempt->queue),
-                       attempt->count, attempt->finished_at);
+    job_count_add_from(builder, &actor->recent_failures,
+                       queue_row(builder, attempt->queue)->row.key, attempt->count,
+                       attempt->finished_at);
     const ErrorRow *error = add_recent_error(builder, attempt);
     if (!actor->top_error || error->recent_attempts > actor->top_error->recent_attempts)
         actor->top_error = error;
@@ -167,7 +168,7 @@ static void note_worker(Builder *builder, const Attempt *attempt)
     const WorkerRow *worker = worker_of_attempt(builder, attempt);
     if (!worker || attempt->ending == ENDED_CRASHED)
         return;
-    WorkerNotes *notes = worker_notes(builder, worker->row.key);
+    WorkerNotes *notes = obtain_worker_notes(builder, worker->row.key);
     notes->last_attempt_ended_at = MAX(notes->last_attempt_ended_at, attempt->finished_at);
     notes->last_attempt_started_at = MAX(notes->last_attempt_started_at, attempt->work.started_at);
 }
@@ -205,7 +206,7 @@ void build_recent_attempts(Builder *builder)
     }
     EACH_ROW (FailureRow, row, builder->snapshot, TABLE_FAILURES) {
         row->failed_share = ratio_of(row->recent_failures, row->recent_attempts);
-        QueueNotes *queue = queue_notes(builder, row->row.queue);
+        QueueNotes *queue = obtain_queue_notes(builder, row->row.queue);
         queue->recent_attempts += row->recent_attempts;
         queue->recent_failures += row->recent_failures;
         if (row->recent_failures > 0)
@@ -219,15 +220,16 @@ void build_recent_attempts(Builder *builder)
 void build_delays(Builder *builder)
 {
     EACH (const WaitingGroup, group, builder->facts->waiting) {
-        ActorNotes *notes = actor_notes(builder, group->actor);
+        ActorNotes *notes = obtain_actor_notes(builder, group->actor);
         const QueueRow *queue = queue_row(builder, group->queue);
         ARRAY_PUSH(notes->groups, group);
         if (group->delay == DELAY_SNOOZE)
-            job_count_add_from(builder, &notes->snoozing, queue, group->count,
+            job_count_add_from(builder, &notes->snoozing, queue->row.key, group->count,
                                group->first_created_at);
         if (group->delay != DELAY_RETRY)
             continue;
-        job_count_add_from(builder, &notes->retrying, queue, group->count, group->first_created_at);
+        job_count_add_from(builder, &notes->retrying, queue->row.key, group->count,
+                           group->first_created_at);
         FailureRow *failures = failure_row(builder, group->queue, group->actor);
         failures->retrying += group->count;
         note_error(builder, &failures->row, group->error_class, INSTANT_NONE, group->most_tried_job)

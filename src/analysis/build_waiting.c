@@ -9,16 +9,16 @@ static void add_claimable(Builder *builder, const WaitingGroup *group, ActorRow 
     QueueRow *queue = queue_row(builder, claim_queue(actor, group->queue, group->routed));
     actor->due += group->count;
     fleet_row(builder)->due += group->count;
-    job_count_add_from(builder, &actor_notes(builder, group->actor)->due, queue, group->count,
-                       oldest);
-    QueueNotes *notes = queue_notes(builder, queue->row.key);
+    job_count_add_from(builder, &obtain_actor_notes(builder, group->actor)->due, queue->row.key,
+                       group->count, oldest);
+    QueueNotes *notes = obtain_queue_notes(builder, queue->row.key);
     notes->due += group->count;
     if (actor_is_paused(actor)) {
-        queue_notes(builder, group->queue)->due_paused += group->count;
+        obtain_queue_notes(builder, group->queue)->due_paused += group->count;
         return;
     }
     if (!actor_is_configured(actor) && builder_has(builder, NEEDS(ACTORS)))
-        queue_notes(builder, group->queue)->due_unconfigured += group->count;
+        obtain_queue_notes(builder, group->queue)->due_unconfigured += group->count;
     job_count_add(&notes->claimable, group->count, oldest);
     if (!isnan(actor->max_concurrent))
         notes->due_under_caps += group->count;
@@ -42,7 +42,7 @@ static void add_armed(Builder *builder, const WaitingGroup *group, QueueRow *que
         instant_later(queue->wave_max_scheduled_at, group->last_scheduled_at);
     if (group->first_scheduled_at != INSTANT_NONE && group->last_scheduled_at <= builder->now &&
         group->delay != DELAY_BLOCKED)
-        job_count_add(&queue_notes(builder, group->queue)->overdue_armed, group->count,
+        job_count_add(&obtain_queue_notes(builder, group->queue)->overdue_armed, group->count,
                       group->first_scheduled_at);
 }
 
@@ -52,8 +52,8 @@ void build_waiting(Builder *builder)
         QueueRow *queue = queue_row(builder, group->queue);
         ActorRow *actor = actor_row(builder, group->actor);
         actor->backlog += group->count;
-        job_count_add_from(builder, &actor_notes(builder, group->actor)->waiting, queue,
-                           group->count, group->first_scheduled_at);
+        job_count_add_from(builder, &obtain_actor_notes(builder, group->actor)->waiting,
+                           queue->row.key, group->count, group->first_scheduled_at);
         if (group->state == WAITING_DUE)
             add_due(builder, group, queue, actor);
         else if (group->state == WAITING_ARMED)

@@ -119,7 +119,7 @@ static void serve_queues(Builder *builder, const WorkerRow *worker)
         if (!queue)
             continue;
         queue_row(builder, queue)->live_workers++;
-        QueueNotes *notes = queue_notes(builder, queue);
+        QueueNotes *notes = obtain_queue_notes(builder, queue);
         notes->has_running_worker |= worker->running > 0;
         if (!isnan(worker->busy_ratio)) {
             notes->busy_ratio_sum += worker->busy_ratio;
@@ -135,7 +135,7 @@ static void note_silence(Builder *builder, const WorkerRow *worker)
     for (size_t i = 0; i < worker->queues.count; i++) {
         if (!worker->queues.items[i])
             continue;
-        QueueNotes *notes = queue_notes(builder, worker->queues.items[i]);
+        QueueNotes *notes = obtain_queue_notes(builder, worker->queues.items[i]);
         notes->last_heartbeat_at = MAX(notes->last_heartbeat_at, worker->last_seen_at);
     }
 }

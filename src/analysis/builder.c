@@ -11,16 +11,16 @@ void job_count_add(JobCount *counted, double count, Instant time)
     counted->count += count;
 }
 
-void job_count_add_from(Builder *builder, JobCount *counted, const QueueRow *queue, double count,
+void job_count_add_from(const Builder *builder, JobCount *counted, const char *queue, double count,
                         Instant time)
 {
     job_count_add(counted, count, time);
     Share **share = &counted->by_queue;
-    while (*share && (*share)->queue != queue->row.key)
+    while (*share && strcmp((*share)->queue, queue) != 0)
         share = &(*share)->next;
     if (!*share) {
-        *share = arena_allocate(&builder->actor_notes.arena, sizeof **share);
-        **share = (Share){.queue = queue->row.key};
+        *share = arena_allocate(&builder->snapshot->arena, sizeof **share);
+        **share = (Share){.queue = builder_keep(builder, queue)};
     }
     (*share)->count += count;
 }
@@ -45,7 +45,7 @@ double builder_zero(const Builder *builder, Parts parts)
     return builder_has(builder, parts) ? 0 : NAN;
 }
 
-const char *builder_keep(Builder *builder, const char *text)
+const char *builder_keep(const Builder *builder, const char *text)
 {
     return arena_string(&builder->snapshot->arena, text);
 }
@@ -61,19 +61,40 @@ double ratio_of(double dividend, double divisor)
     return divisor > 0 ? dividend / divisor : NAN;
 }
 
-QueueNotes *queue_notes(Builder *builder, const char *queue)
+QueueNotes *obtain_queue_notes(Builder *builder, const char *queue)
 {
     return map_obtain_text(&builder->queue_notes, queue, sizeof(QueueNotes));
 }
 
-ActorNotes *actor_notes(Builder *builder, const char *actor)
+ActorNotes *obtain_actor_notes(Builder *builder, const char *actor)
 {
     return map_obtain_text(&builder->actor_notes, actor, sizeof(ActorNotes));
 }
 
-WorkerNotes *worker_notes(Builder *builder, const char *id)
+WorkerNotes *obtain_worker_notes(Builder *builder, const char *id)
 {
     return map_obtain_text(&builder->worker_notes, id, sizeof(WorkerNotes));
+}
+
+const QueueNotes *queue_notes(const Builder *builder, const char *queue)
+{
+    static const QueueNotes none;
+    const QueueNotes *notes = map_find_text(&builder->queue_notes, queue);
+    return notes ? notes : &none;
+}
+
+const ActorNotes *actor_notes(const Builder *builder, const char *actor)
+{
+    static const ActorNotes none;
+    const ActorNotes *notes = map_find_text(&builder->actor_notes, actor);
+    return notes ? notes : &none;
+}
+
+const WorkerNotes *worker_notes(const Builder *builder, const char *id)
+{
+    static const WorkerNotes none;
+    const WorkerNotes *notes = map_find_text(&builder->worker_notes, id);
+    return notes ? notes : &none;
 }
 
 FleetRow *fleet_row(Builder *builder)
@@ -187,7 +208,6 @@ void builder_free(Builder *builder)
     EACH (const MapEntry, entry, builder->worker_notes.entries)
         ARRAY_FREE(((WorkerNotes *)entry->record)->running);
     tally_free(&builder->last_hour);
-    map_free(&builder->bases);
     map_free(&builder->worker_notes);
     map_free(&builder->workers_by_hash);
     map_free(&builder->old_stillborn);

@@ -1,4 +1,4 @@
-/* The state that the steps and the rules share while they make one snapshot. */
+/* The rows of one snapshot, and notes on them. The steps fill it, and the rules only read it. */
 #pragma once
 
 #include "analysis/baseline.h"
@@ -45,19 +45,18 @@ typedef struct {
      * heartbeat. */
     Map old_stillborn;
     Map workers_by_hash;   /* a WorkerRow pointer */
-    Map bases;             /* of each finding, by its key */
     Map oldest_open_fires; /* a JobCount by schedule id */
 } Builder;
 
 void job_count_add(JobCount *counted, double count, Instant time);
-void job_count_add_from(Builder *builder, JobCount *counted, const QueueRow *queue, double count,
+void job_count_add_from(const Builder *builder, JobCount *counted, const char *queue, double count,
                         Instant time);
 /* The queue with the largest share, or NULL. */
 const char *job_count_main_queue(const JobCount *counted);
 bool builder_has(const Builder *builder, Parts parts);
 /* 0 if the parts were read whole, or else NAN, which stays NAN whatever is added to it. */
 double builder_zero(const Builder *builder, Parts parts);
-const char *builder_keep(Builder *builder, const char *text);
+const char *builder_keep(const Builder *builder, const char *text);
 Trend builder_trend(Builder *builder, const float *values, size_t count);
 /* NAN unless the divisor is above 0. */
 double ratio_of(double dividend, double divisor);
@@ -65,10 +64,15 @@ double ratio_of(double dividend, double divisor);
 /* These add the row or the notes if need be. */
 QueueRow *queue_row(Builder *builder, const char *queue);
 ActorRow *actor_row(Builder *builder, const char *actor);
-QueueNotes *queue_notes(Builder *builder, const char *queue);
-ActorNotes *actor_notes(Builder *builder, const char *actor);
-WorkerNotes *worker_notes(Builder *builder, const char *id);
+QueueNotes *obtain_queue_notes(Builder *builder, const char *queue);
+ActorNotes *obtain_actor_notes(Builder *builder, const char *actor);
+WorkerNotes *obtain_worker_notes(Builder *builder, const char *id);
 FleetRow *fleet_row(Builder *builder);
+
+/* These only read. Notes that were never taken are zero. */
+const QueueNotes *queue_notes(const Builder *builder, const char *queue);
+const ActorNotes *actor_notes(const Builder *builder, const char *actor);
+const WorkerNotes *worker_notes(const Builder *builder, const char *id);
 
 /* The jobs that finished in the last hour, or NULL if there are none. */
 Totals *hour_totals(const Builder *builder, const char *actor);

@@ -99,6 +99,8 @@ typedef struct {
 typedef struct {
     Row row;
     Remedy remedy;
+    double jobs_behind; /* with the next, what it rests on, for folding */
+    const char *host;
 #include "model/fields/finding.def"
 } FindingRow;
 

@@ -6,7 +6,7 @@
 
 enum { LEVEL_DEVIATIONS = 2 };
 
-Backlog backlog_of_queue(Builder *builder, const char *queue)
+Backlog backlog_of_queue(const Builder *builder, const char *queue)
 {
     const CapacityRow *row = snapshot_find(builder->snapshot, TABLE_CAPACITY, queue);
     return (Backlog){.capacity = row,
@@ -23,7 +23,7 @@ Backlog backlog_of_queue(Builder *builder, const char *queue)
                      .last_claim_at = queue_notes(builder, queue)->last_claim_at};
 }
 
-Backlog backlog_of_load(Builder *builder, const ActorLoadRow *load)
+Backlog backlog_of_load(const Builder *builder, const ActorLoadRow *load)
 {
     Backlog backlog = backlog_of_queue(builder, load->row.queue);
     backlog.load = load;
@@ -114,7 +114,7 @@ static bool has_higher_priorities(const ActorNotes *notes)
     return higher > (double)notes->running.count / 2;
 }
 
-bool is_outranked(Builder *builder, const char *queue)
+bool is_outranked(const Builder *builder, const char *queue)
 {
     ActorLoads loads = queue_notes(builder, queue)->loads;
     for (size_t i = 0; i < loads.count; i++)
@@ -240,7 +240,7 @@ static bool is_the_limit_of(const CapacityRow *queue, const ActorLoadRow *load)
 }
 
 /* An actor's cap limits only that actor's jobs, so its neighbours' rates are left out. */
-static Backlog under_its_limit(Builder *builder, Backlog backlog)
+static Backlog under_its_limit(const Builder *builder, Backlog backlog)
 {
     const CapacityRow *row = backlog.capacity;
     const ActorLoadRow *capped = actor_load(builder, row->row.key, row->limit_subject);
@@ -310,12 +310,12 @@ FindingRow *raise_for_queue(const RuleContext *context, const Backlog *backlog, 
 JobCount job_count_of_load(const RuleContext *context, const ActorLoadRow *load)
 {
     JobCount counted = {0};
-    job_count_add_from(context->builder, &counted, queue_row(context->builder, load->row.queue),
-                       fmax(load->backlog, 1), load->backlog_since);
+    job_count_add_from(context->builder, &counted, load->row.queue, fmax(load->backlog, 1),
+                       load->backlog_since);
     return counted;
 }
 
-bool limits_the_queue(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+bool limits_the_queue(const Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
     const CapacityRow *row = snapshot_find(builder->snapshot, TABLE_CAPACITY, effect->row.queue);
     const ActorLoadRow *load = actor_load(builder, effect->row.queue, cause->row.actor);
@@ -323,7 +323,7 @@ bool limits_the_queue(Builder *builder, const FindingRow *cause, const FindingRo
 }
 
 /* In slot time, so that a few slow jobs outweigh many quick ones that wait behind them. */
-bool has_most_backlog(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+bool has_most_backlog(const Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
     const ActorLoadRow *load = actor_load(builder, effect->row.queue, cause->row.actor);
     return load && load->backlog * load->slot_time_s >

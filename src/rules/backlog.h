@@ -22,9 +22,9 @@ typedef struct {
     Instant last_claim_at;
 } Backlog;
 
-Backlog backlog_of_queue(Builder *builder, const char *queue);
+Backlog backlog_of_queue(const Builder *builder, const char *queue);
 /* Its outlook is its queue's, unless it has a limit of its own. */
-Backlog backlog_of_load(Builder *builder, const ActorLoadRow *load);
+Backlog backlog_of_load(const Builder *builder, const ActorLoadRow *load);
 /* Of the context's actor, the largest load that passes the test. NULL if none does. */
 const ActorLoadRow *largest_load(const RuleContext *context,
                                  bool (*passes)(const ActorLoadRow *load));
@@ -36,7 +36,7 @@ Severity backlog_severity(const RuleContext *context, const Backlog *backlog);
 /* Whether a backlog of that severity is one that the queue has at this hour on most days. */
 bool backlog_is_usual(const RuleContext *context, const Backlog *backlog, Severity severity);
 /* Whether the queue's oldest jobs are passed over for ones of higher priority. */
-bool is_outranked(Builder *builder, const char *queue);
+bool is_outranked(const Builder *builder, const char *queue);
 /* If they are, the queue's finding says so. */
 void blame_priority(const RuleContext *context, FindingRow *finding);
 /* "2,100 due, growing for 9m" */
@@ -50,5 +50,5 @@ FindingRow *raise_for_queue(const RuleContext *context, const Backlog *backlog, 
 JobCount job_count_of_load(const RuleContext *context, const ActorLoadRow *load);
 
 /* Conditions for explanations, about the actor of the cause and the queue of the effect. */
-bool has_most_backlog(Builder *builder, const FindingRow *cause, const FindingRow *effect);
-bool limits_the_queue(Builder *builder, const FindingRow *cause, const FindingRow *effect);
+bool has_most_backlog(const Builder *builder, const FindingRow *cause, const FindingRow *effect);
+bool limits_the_queue(const Builder *builder, const FindingRow *cause, const FindingRow *effect);

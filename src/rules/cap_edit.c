@@ -36,7 +36,7 @@ static bool was_written_alone(const Facts *facts, const ActorFact *actor)
 
 void blame_cap_edit(const RuleContext *context, const char *host, FindingDraft *draft)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     const WorkerFact *const *stillborn = map_find_text(&builder->old_stillborn, host ? host : "");
     const WorkerFact *worker = stillborn ? *stillborn : NULL;
     const ActorFact *actor = worker ? last_written_cap(builder->facts) : NULL;

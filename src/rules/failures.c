@@ -72,9 +72,8 @@ static void add_failed_series(const Entry *entry, void *context)
     double count = failed->count_of(&entry->series, &totals);
     if (count == 0)
         return;
-    Builder *builder = failed->builder;
-    job_count_add_from(builder, &failed->jobs, queue_row(builder, entry->series.queue), count,
-                       totals.first_failed_at);
+    const Builder *builder = failed->builder;
+    job_count_add_from(builder, &failed->jobs, entry->series.queue, count, totals.first_failed_at);
     failed->retries += (double)(totals.retries - totals.retries_to_succeed);
     failed->interrupted += (double)totals.interrupted;
     if (totals.last_failed_at > failed->last_at) {
@@ -117,7 +116,8 @@ FailedJobs failed_jobs_since(const RuleContext *context, Instant from, JobCounte
     return failed;
 }
 
-bool fails_by_crashing(Builder *builder, const FindingRow *cause, const FindingRow *actor_effect)
+bool fails_by_crashing(const Builder *builder, const FindingRow *cause,
+                       const FindingRow *actor_effect)
 {
     (void)cause;
     const ActorNotes *notes = actor_notes(builder, actor_effect->row.actor);
@@ -127,7 +127,8 @@ bool fails_by_crashing(Builder *builder, const FindingRow *cause, const FindingR
     return crashes > notes->recent_failures.count / 2;
 }
 
-bool fires_are_the_failures(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+bool fires_are_the_failures(const Builder *builder, const FindingRow *cause,
+                            const FindingRow *effect)
 {
     (void)effect;
     const ScheduleRow *schedule =

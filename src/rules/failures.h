@@ -29,7 +29,7 @@ typedef struct {
     Instant last_at;
     const char *error_class; /* of the last */
     /* The question. */
-    Builder *builder;
+    const Builder *builder;
     Instant from;
     JobCounter *count_of;
     FindingDraft *draft;
@@ -40,6 +40,8 @@ FailedJobs failed_jobs_since(const RuleContext *context, Instant from, JobCounte
                              FindingDraft *draft);
 
 /* Conditions for explanations. */
-bool fails_by_crashing(Builder *builder, const FindingRow *cause, const FindingRow *actor_effect);
+bool fails_by_crashing(const Builder *builder, const FindingRow *cause,
+                       const FindingRow *actor_effect);
 
-bool fires_are_the_failures(Builder *builder, const FindingRow *cause, const FindingRow *effect);
+bool fires_are_the_failures(const Builder *builder, const FindingRow *cause,
+                            const FindingRow *effect);

@@ -64,8 +64,8 @@ static bool may_fold_under(const Snapshot *snapshot, const FindingRow *effect,
            cause->muted == effect->muted && first_cause(snapshot, cause) != effect;
 }
 
-static void explain(Builder *builder, Map *groups, const FindingRow *cause, const Explanation *how,
-                    const char *name)
+static void explain(const Builder *builder, Map *groups, const FindingRow *cause,
+                    const Explanation *how, const char *name)
 {
     if (!name)
         return;
@@ -82,7 +82,7 @@ static void explain(Builder *builder, Map *groups, const FindingRow *cause, cons
     }
 }
 
-static void explain_all(Builder *builder, Map *groups, const FindingRow *cause)
+static void explain_all(const Builder *builder, Map *groups, const FindingRow *cause)
 {
     const Rule *rule = rule_named(cause->kind);
     for (size_t i = 0; i < COUNT_OF(rule->explains) && rule->explains[i].effect; i++) {
@@ -95,7 +95,7 @@ static void explain_all(Builder *builder, Map *groups, const FindingRow *cause)
     }
 }
 
-void fold_findings(Builder *builder)
+void fold_findings(const Builder *builder)
 {
     Snapshot *snapshot = builder->snapshot;
     Map groups = group_findings(snapshot);

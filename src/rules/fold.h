@@ -5,4 +5,4 @@
 
 /* Gives each finding that another one explains its first cause. They must be ranked already, and
  * may change in severity. */
-void fold_findings(Builder *builder);
+void fold_findings(const Builder *builder);

@@ -23,14 +23,14 @@ static int compare_worst_first(const void *a, const void *b)
     return order ? order : strcmp(left->row.key, right->row.key);
 }
 
-static void run_rules(Builder *builder, const EventLog *event_log)
+static void run_rules(const Builder *builder, const EventLog *event_log)
 {
     RuleContext context = {.builder = builder,
                            .known = &event_log->findings,
                            .known_workers = &event_log->known_workers};
     for (size_t i = 0; i < RULE_COUNT; i++) {
         const Rule *rule = context.rule = rules[i];
-        context.fleet = fleet_row(builder);
+        context.fleet = snapshot_fleet(builder->snapshot);
         const char *error = snapshot_error(builder->snapshot, rule->needs);
         if (error)
             cannot_tell(&context, error);

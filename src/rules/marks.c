@@ -3,14 +3,14 @@
 const Threshold starved_utilization = {"starved_utilization", 1,
                                        .help = "above this, a queue is starved or bursting"};
 
-double capped_utilization(Builder *builder, const QueueRow *queue)
+double capped_utilization(const Builder *builder, const QueueRow *queue)
 {
     return ratio_of(queue_notes(builder, queue->row.key)->due_under_caps,
                     queue->effective_capacity);
 }
 
 /* More than one round of claims can take, which has not waited long enough to be a finding. */
-static void mark_bursts(Builder *builder)
+static void mark_bursts(const Builder *builder)
 {
     EACH_ROW (QueueRow, queue, builder->snapshot, TABLE_QUEUES) {
         double most = policy_value_for(builder->policy, &starved_utilization, queue->row.key, NULL);
@@ -29,7 +29,7 @@ static void mark(Row *row, const Row *like)
     }
 }
 
-static void mark_rows(Builder *builder)
+static void mark_rows(const Builder *builder)
 {
     Snapshot *snapshot = builder->snapshot;
     /* A queue's own findings go first, so that they name it when severities tie. */
@@ -81,7 +81,7 @@ static void mark_hosts(const Builder *builder, const KnownWorkers *known_workers
     }
 }
 
-void mark_findings(Builder *builder, const KnownWorkers *known_workers)
+void mark_findings(const Builder *builder, const KnownWorkers *known_workers)
 {
     mark_rows(builder);
     mark_hosts(builder, known_workers);

@@ -27,7 +27,8 @@ static bool was_working_before(const Baseline *baseline, Instant at)
 }
 
 /* Workers that start close together are one change. It is a deploy if no older one is left. */
-static void add_worker_starts(Builder *builder, const char *queue, Instants *starts, Map *by_queue)
+static void add_worker_starts(const Builder *builder, const char *queue, Instants *starts,
+                              Map *by_queue)
 {
     qsort(starts->items, starts->count, sizeof(Instant), compare_instants);
     for (size_t first = 0, end = 0; first < starts->count; first = end) {
@@ -46,7 +47,7 @@ static void add_worker_starts(Builder *builder, const char *queue, Instants *sta
     }
 }
 
-static void add_workers(Builder *builder, Map *by_queue)
+static void add_workers(const Builder *builder, Map *by_queue)
 {
     Map starts = {0};
     EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS) {
@@ -64,7 +65,7 @@ static void add_workers(Builder *builder, Map *by_queue)
     map_free(&starts);
 }
 
-static void add_new_actors(Builder *builder, Map *by_queue)
+static void add_new_actors(const Builder *builder, Map *by_queue)
 {
     EACH_ROW (const Row, actor, builder->snapshot, TABLE_ACTORS) {
         const Baseline *own = actor_baseline(builder, actor->key);
@@ -98,7 +99,7 @@ static void add_watched(const EventLog *event_log, Map *by_queue)
     }
 }
 
-static void name_change(Builder *builder, FindingRow *finding, const FleetChanges *changes)
+static void name_change(const Builder *builder, FindingRow *finding, const FleetChanges *changes)
 {
     const FleetChange *nearest = NULL;
     EACH (const FleetChange, change, *changes)
@@ -122,7 +123,7 @@ static bool wants_change(const FindingRow *finding)
            subjects != TABLE_WORKERS && subjects != TABLE_FLEET;
 }
 
-void name_preceding_changes(Builder *builder, const EventLog *event_log)
+void name_preceding_changes(const Builder *builder, const EventLog *event_log)
 {
     bool is_wanted = false;
     EACH_ROW (const FindingRow, finding, builder->snapshot, TABLE_FINDINGS)

@@ -84,7 +84,7 @@ static const char *subject_name(const RuleContext *context)
     }
 }
 
-static void place(Builder *builder, FindingRow *finding, const JobCount *counted)
+static void place(const Builder *builder, FindingRow *finding, const JobCount *counted)
 {
     size_t count = 0;
     for (const Share *share = counted->by_queue; share; share = share->next)
@@ -96,7 +96,7 @@ static void place(Builder *builder, FindingRow *finding, const JobCount *counted
     finding->row.queue = job_count_main_queue(counted);
 }
 
-static Texts keep_job_ids(Builder *builder, const FindingDraft *draft)
+static Texts keep_job_ids(const Builder *builder, const FindingDraft *draft)
 {
     const char **ids = arena_allocate(&builder->snapshot->arena, draft->job_count * sizeof *ids);
     for (size_t i = 0; i < draft->job_count; i++)
@@ -115,7 +115,7 @@ static bool is_muted(const Policy *policy, const FindingRow *finding)
 
 FindingRow *raise_finding(const RuleContext *context, FindingDraft draft, const char *format, ...)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     Buffer evidence = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -152,18 +152,19 @@ FindingRow *raise_finding(const RuleContext *context, FindingDraft draft, const 
     if (draft.jobs)
         place(builder, finding, draft.jobs);
     finding->muted = flag_of(is_muted(builder->policy, finding));
-    *(FindingBasis *)map_obtain_text(&builder->bases, finding->row.key, sizeof(FindingBasis)) =
-        (FindingBasis){.jobs = draft.jobs ? draft.jobs->count : 0, .host = draft.host};
+    finding->jobs_behind = draft.jobs ? draft.jobs->count : 0;
+    finding->host = builder_keep(builder, draft.host);
     buffer_free(&evidence);
     return finding;
 }
 
 void cannot_tell(const RuleContext *context, const char *reason)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     const char *kind = context->rule->name;
-    const char *subject =
-        context->subject == &fleet_row(builder)->row ? "fleet" : subject_name(context);
+    const char *subject = context->subject == &snapshot_fleet(builder->snapshot)->row
+                              ? "fleet"
+                              : subject_name(context);
     if (policy_mutes(builder->policy, kind, subject) ||
         policy_mutes(builder->policy, kind, context->subject->queue))
         return;
@@ -185,11 +186,6 @@ const Baseline *need_baseline(const RuleContext *context)
     return NULL;
 }
 
-const FindingBasis *basis_of(const Builder *builder, const FindingRow *finding)
-{
-    return map_find_text(&builder->bases, finding->row.key);
-}
-
 const FindingRow *standing_finding(const Builder *builder, const Rule *rule, const char *subject_id)
 {
     const FindingRow *finding =
@@ -197,7 +193,8 @@ const FindingRow *standing_finding(const Builder *builder, const Rule *rule, con
     return finding && finding->muted != FLAG_YES ? finding : NULL;
 }
 
-bool has_most_due_jobs(Builder *builder, const FindingRow *actor_cause, const FindingRow *effect)
+bool has_most_due_jobs(const Builder *builder, const FindingRow *actor_cause,
+                       const FindingRow *effect)
 {
     const JobCount *due = &actor_notes(builder, actor_cause->row.actor)->due;
     for (const Share *share = due->by_queue; share; share = share->next)
@@ -208,24 +205,25 @@ bool has_most_due_jobs(Builder *builder, const FindingRow *actor_cause, const Fi
 
 /* The cause's jobs are half of what runs in the effect's queue, or of the actor that waits there.
  */
-bool holds_the_slots(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+bool holds_the_slots(const Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
-    double stuck = basis_of(builder, cause)->jobs;
+    double stuck = cause->jobs_behind;
     const QueueRow *queue = snapshot_find(builder->snapshot, TABLE_QUEUES, effect->row.queue);
     if (queue && stuck >= queue->running / 2)
         return true;
-    return cause->row.actor && stuck >= actor_row(builder, cause->row.actor)->working / 2 &&
-           has_most_due_jobs(builder, cause, effect);
+    const ActorRow *actor = snapshot_find(builder->snapshot, TABLE_ACTORS, cause->row.actor);
+    return actor && stuck >= actor->working / 2 && has_most_due_jobs(builder, cause, effect);
 }
 
-bool is_on_same_host(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+bool is_on_same_host(const Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
-    const char *host = basis_of(builder, effect)->host;
-    return !host || text_equal(host, basis_of(builder, cause)->host);
+    (void)builder;
+    return !effect->host || text_equal(effect->host, cause->host);
 }
 
 /* A schedule's own failures are its own trouble, with or without a leader. */
-bool is_only_late(Builder *builder, const FindingRow *cause, const FindingRow *schedule_effect)
+bool is_only_late(const Builder *builder, const FindingRow *cause,
+                  const FindingRow *schedule_effect)
 {
     (void)cause;
     const ScheduleRow *schedule =

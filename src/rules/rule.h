@@ -35,7 +35,7 @@ typedef struct {
 
 /* One rule, applied to one row. The member of the union is that of the rule's table. */
 typedef struct {
-    Builder *builder;
+    const Builder *builder;
     const Rule *rule;
     const Map *known; /* a KnownFinding by key; like the next, empty for a first snapshot */
     const KnownWorkers *known_workers;
@@ -56,7 +56,7 @@ typedef enum { SAME_FLEET, SAME_QUEUE, SAME_ACTOR, SAME_SUBJECT, LINK_COUNT } Co
 typedef struct {
     const Rule *effect;
     Common common;
-    bool (*only_if)(Builder *builder, const FindingRow *cause, const FindingRow *effect);
+    bool (*only_if)(const Builder *builder, const FindingRow *cause, const FindingRow *effect);
 } Explanation;
 
 struct Rule {
@@ -92,16 +92,9 @@ typedef struct {
     bool is_as_usual; /* which makes it info */
 } FindingDraft;
 
-/* What a finding rests on, for the conditions of explanations. */
-typedef struct {
-    double jobs;
-    const char *host;
-} FindingBasis;
-
 /* Keeps the first few, once each. */
 void name_job(FindingDraft *draft, const char *id);
 const char *rule_printf(const RuleContext *context, const char *format, ...) PRINTF_LIKE(2);
-const FindingBasis *basis_of(const Builder *builder, const FindingRow *finding);
 
 /* The format makes the evidence. */
 PRINTF_LIKE(3)
@@ -126,7 +119,9 @@ Label job_count_age(const RuleContext *context, const JobCount *counted);
 Severity severity_of_open_fires(const RuleContext *context);
 
 /* Conditions for explanations. */
-bool has_most_due_jobs(Builder *builder, const FindingRow *actor_cause, const FindingRow *effect);
-bool holds_the_slots(Builder *builder, const FindingRow *cause, const FindingRow *effect);
-bool is_on_same_host(Builder *builder, const FindingRow *cause, const FindingRow *effect);
-bool is_only_late(Builder *builder, const FindingRow *cause, const FindingRow *schedule_effect);
+bool has_most_due_jobs(const Builder *builder, const FindingRow *actor_cause,
+                       const FindingRow *effect);
+bool holds_the_slots(const Builder *builder, const FindingRow *cause, const FindingRow *effect);
+bool is_on_same_host(const Builder *builder, const FindingRow *cause, const FindingRow *effect);
+bool is_only_late(const Builder *builder, const FindingRow *cause,
+                  const FindingRow *schedule_effect);

@@ -24,7 +24,7 @@ static bool is_settled(const Rule *rule, const char *subject, const Snapshot *sn
     return rule_is_judged(rule, snapshot) && !is_unjudged;
 }
 
-static void hold(Builder *builder, const KnownFinding *known)
+static void hold(const Builder *builder, const KnownFinding *known)
 {
     RuleContext context = {
         .builder = builder,
@@ -44,7 +44,7 @@ static void hold(Builder *builder, const KnownFinding *known)
     finding->muted = flag_of(known->is_muted);
 }
 
-void hold_flapping_findings(EventLog *event_log, Builder *builder)
+void hold_flapping_findings(EventLog *event_log, const Builder *builder)
 {
     EACH (const MapEntry, entry, event_log->findings.entries) {
         KnownFinding *known = entry->record;

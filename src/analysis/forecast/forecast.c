@@ -178,7 +178,7 @@ static void judge_loads(const Scenario *scenario)
 static void forecast_row(const ForecastInput *input, CapacityRow *row, const QueueLoad *queue)
 {
     Builder *builder = input->builder;
-    QueueNotes *notes = queue_notes(builder, row->row.key);
+    QueueNotes *notes = obtain_queue_notes(builder, row->row.key);
     size_t count = queue->workloads.count;
     ActorLoadRow **loads =
         arena_allocate(&builder->queue_notes.arena, count * sizeof(ActorLoadRow *));
@@ -270,7 +270,7 @@ void build_forecast(Builder *builder)
         CapacityRow *row = snapshot_obtain(builder->snapshot, TABLE_CAPACITY, named->key, &added);
         row->row.queue = named->key;
         measure_row(builder, row, queue);
-        queue_notes(builder, named->key)->last_claim_at = queue->last_claim_at;
+        obtain_queue_notes(builder, named->key)->last_claim_at = queue->last_claim_at;
         if (builder_has(builder, FORECAST_PARTS)) {
             describe_workers(row, queue, builder->policy);
             describe_other_work(row, queue);

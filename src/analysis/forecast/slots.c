@@ -86,7 +86,7 @@ static void measure_worker(ForecastInput *input, WorkerLoad *worker, Map *seen)
         if (!*name)
             continue;
         QueueLoad *queue = queue_load_of(input, *name);
-        queue_notes(input->builder, *name)->peak_busy_slots += peak_busy;
+        obtain_queue_notes(input->builder, *name)->peak_busy_slots += peak_busy;
         ARRAY_PUSH(queue->workers, worker);
         queue->slots += worker->slots;
         queue->prefetches |= worker_is_old(worker->fact);

@@ -74,9 +74,10 @@ static void note_week(Builder *builder, const Demand *week)
         if (pool_why_unsized(*pool))
             continue;
         EACH (const DemandFlow, flow, (*pool)->flows)
-            queue_notes(builder, (*pool)->queues.items[flow->queue].name)->week.jobs += flow->jobs;
+            obtain_queue_notes(builder, (*pool)->queues.items[flow->queue].name)->week.jobs +=
+                flow->jobs;
         EACH (const DemandQueue, queue, (*pool)->queues) {
-            WeekNeed *need = &queue_notes(builder, queue->name)->week;
+            WeekNeed *need = &obtain_queue_notes(builder, queue->name)->week;
             need->is_known = !isnan(queue->workers_enough);
             need->workers = queue->workers_enough;
         }
@@ -88,7 +89,7 @@ static void add_row(Builder *builder, const QueueRow *queue)
     Snapshot *snapshot = builder->snapshot;
     SizingRow *row = snapshot_obtain(snapshot, TABLE_SIZING, queue->row.key, &(bool){false});
     Objective objective = policy_objective(builder->policy, queue->row.key);
-    const WeekNeed *week = &queue_notes(builder, queue->row.key)->week;
+    const WeekNeed *week = &obtain_queue_notes(builder, queue->row.key)->week;
     row->row.queue = row->row.key;
     row->workers = queue->live_workers;
     row->overprovisioned = queue->has_surplus;

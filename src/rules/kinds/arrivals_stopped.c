@@ -88,7 +88,7 @@ static bool ran_on_other_days(const Builder *builder, const Baseline *baseline,
 
 static void test(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     const ActorRow *actor = context->actor;
     const ActorNotes *notes = actor_notes(builder, actor->row.key);
     if (actor->due > 0 || actor->working > 0 || notes->retrying.count + notes->snoozing.count > 0)

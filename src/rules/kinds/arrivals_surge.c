@@ -26,7 +26,7 @@ static bool has_arrivals(const ActorLoadRow *load)
 /* The other actors that have been slower since an instant, and whose jobs now wait. */
 static JobCount slowed_since(const RuleContext *context, Instant since, double *actors)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     JobCount waiting = {0};
     EACH (const Baseline *const, slowed, builder->baselines->slowed) {
         const ActorNotes *notes = actor_notes(builder, (*slowed)->name);
@@ -43,7 +43,7 @@ static JobCount slowed_since(const RuleContext *context, Instant since, double *
 static bool judge_bulk(const RuleContext *context, const Baseline *baseline,
                        const ActorLoadRow *load)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     Instant since = load->backlog_since;
     if (since == INSTANT_NONE || load->backlog < FEWEST_JOBS)
         return false;
@@ -104,7 +104,7 @@ static bool is_twice_the_record(const ActorLoadRow *load, const Baseline *baseli
 static bool is_new_level(const RuleContext *context, const Baseline *baseline,
                          const ActorLoadRow *load)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     return !is_twice_the_record(load, baseline, builder->now - DAY + SAMPLE_MARGIN) &&
            !job_count_is_held(context, &actor_notes(builder, context->subject->key)->due);
 }
@@ -112,7 +112,7 @@ static bool is_new_level(const RuleContext *context, const Baseline *baseline,
 static void judge_stream(const RuleContext *context, const Baseline *baseline,
                          const ActorLoadRow *load)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     double multiple = threshold_with_hysteresis(context, &surge_multiple, SEVERITY_WARNING);
     /* Without a day before it, a morning cannot be told from a surge. */
     Point earlier =
@@ -156,7 +156,8 @@ static void test(const RuleContext *context)
         judge_stream(context, baseline, load);
 }
 
-static bool slowed_with_it(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+static bool slowed_with_it(const Builder *builder, const FindingRow *cause,
+                           const FindingRow *effect)
 {
     return text_equal(cause->row.actor, effect->row.actor) ||
            slowed_at_about(actor_baseline(builder, effect->row.actor), cause->since);

@@ -97,7 +97,7 @@ static void score_actor(const Builder *builder, const ActorNotes *notes, Instant
     map_free(&scores);
 }
 
-static Map score(Builder *builder, Instant from, Namer *name_of)
+static Map score(const Builder *builder, Instant from, Namer *name_of)
 {
     Map suspects = {0};
     EACH (const MapEntry, entry, builder->actor_notes.entries) {
@@ -138,7 +138,7 @@ static bool has_sound_worker(const Map *workers, const char *host)
 static void raise_bad_worker(const RuleContext *context, Suspect *suspect, const char *id,
                              const char *name)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     JobCount failed = {0};
     FindingDraft draft = {
         .severity = SEVERITY_WARNING,
@@ -152,8 +152,7 @@ static void raise_bad_worker(const RuleContext *context, Suspect *suspect, const
     EACH (const Attempt *const, attempt, suspect->tries) {
         if (!(*attempt)->failed)
             continue;
-        job_count_add_from(builder, &failed, queue_row(builder, (*attempt)->queue), 1,
-                           (*attempt)->finished_at);
+        job_count_add_from(builder, &failed, (*attempt)->queue, 1, (*attempt)->finished_at);
         name_job(&draft, uuid_to_text(&(*attempt)->job).text);
         error_class = (*attempt)->error_class;
     }
@@ -169,7 +168,7 @@ static void raise_bad_worker(const RuleContext *context, Suspect *suspect, const
 /* Hosts go first. Nothing on a host that is named, as a whole or in part, is named again. */
 static void judge_span(const RuleContext *context, int64_t span, Map *named)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     Map hosts = score(builder, builder->now - span, host_of);
     Map workers = score(builder, builder->now - span, id_of);
     EACH (const MapEntry, entry, hosts.entries) {
@@ -202,7 +201,8 @@ static void test_once(const RuleContext *context)
     map_free(&named);
 }
 
-static bool has_most_failures(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+static bool has_most_failures(const Builder *builder, const FindingRow *cause,
+                              const FindingRow *effect)
 {
     (void)cause;
     const ActorNotes *notes = actor_notes(builder, effect->row.actor);

@@ -62,7 +62,7 @@ static AtOnce usually_at_once(const Baseline *baseline, double period_s, Instant
 /* Unstamped fires cannot be told from their actor's other running jobs here. */
 static JobCount running_fires(const RuleContext *context, FindingDraft *draft)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     int64_t stamp = 0;
     EACH (const ScheduleFact, fact, builder->facts->schedules)
         if (text_equal(fact->id, context->subject->key))
@@ -73,7 +73,7 @@ static JobCount running_fires(const RuleContext *context, FindingDraft *draft)
         if (context->schedule->inferred != FLAG_YES &&
             (!job->is_fire || job->fire.schedule != stamp))
             continue;
-        job_count_add_from(builder, &jobs, queue_row(builder, job->queue), 1, job->started_at);
+        job_count_add_from(builder, &jobs, job->queue, 1, job->started_at);
         name_job(draft, job->id);
     }
     return jobs;

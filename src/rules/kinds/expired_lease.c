@@ -11,8 +11,7 @@ static void test(const RuleContext *context)
         if (!(*job)->cancelling &&
             seconds_between((*job)->lease_expires_at, context->builder->facts->heard_at) >
                 threshold(context, &lease_expired_seconds))
-            job_count_add_from(context->builder, &expired,
-                               queue_row(context->builder, (*job)->queue), 1,
+            job_count_add_from(context->builder, &expired, (*job)->queue, 1,
                                (*job)->lease_expires_at);
     if (expired.count == 0)
         return;

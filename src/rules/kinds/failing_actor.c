@@ -20,7 +20,7 @@ typedef struct {
     Instant last_success_at; /* before it, or none */
 } Streak;
 
-static Streak recent_streak(Builder *builder, const ActorNotes *notes)
+static Streak recent_streak(const Builder *builder, const ActorNotes *notes)
 {
     Streak streak = {.last_success_at = INSTANT_NONE};
     Map jobs = {0};
@@ -35,8 +35,8 @@ static Streak recent_streak(Builder *builder, const ActorNotes *notes)
             streak.last_at = attempt->finished_at;
             streak.error_class = attempt->error_class;
         }
-        job_count_add_from(builder, &streak.attempts, queue_row(builder, attempt->queue),
-                           attempt->count, attempt->finished_at);
+        job_count_add_from(builder, &streak.attempts, attempt->queue, attempt->count,
+                           attempt->finished_at);
         if (++*(int *)map_obtain(&jobs, &attempt->job, sizeof attempt->job, sizeof(int)) == 1)
             streak.jobs += attempt->count;
     }
@@ -47,7 +47,7 @@ static Streak recent_streak(Builder *builder, const ActorNotes *notes)
 /* The jobs that have failed for good since then, and those that wait for a retry. */
 static Streak streak_since(const RuleContext *context, Instant success_at, FindingDraft *draft)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     FailedJobs failed =
         failed_jobs_since(context, instant_plus(success_at, 1), count_failed_runs, draft);
     Streak streak = {.attempts = failed.jobs,
@@ -60,7 +60,7 @@ static Streak streak_since(const RuleContext *context, Instant success_at, Findi
         const WaitingGroup *group = *each;
         if (group->delay != DELAY_RETRY || group->first_created_at <= success_at)
             continue;
-        job_count_add_from(builder, &streak.attempts, queue_row(builder, group->queue),
+        job_count_add_from(builder, &streak.attempts, group->queue,
                            group->count + group->most_tries - 1, group->first_created_at);
         streak.jobs += group->count;
         streak.last_at = builder->now;
@@ -131,7 +131,7 @@ static bool is_telling(const RuleContext *context, const Baseline *baseline, con
 /* The recent attempts and the history each see a part of it, and the larger part stands. */
 static Streak find_streak(const RuleContext *context, const Baseline *baseline, FindingDraft *draft)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     const ActorNotes *notes = actor_notes(builder, context->subject->key);
     Streak recent = recent_streak(builder, notes);
     name_latest_failures(draft, notes);

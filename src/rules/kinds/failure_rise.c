@@ -54,7 +54,7 @@ static bool is_named_already(const RuleContext *context)
 
 static void test(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     const Baseline *baseline = actor_baseline(builder, context->subject->key);
     if (measure_between(baseline, share_of_failures, builder->now - DAY, INSTANT_FUTURE).amount ==
         0)

@@ -36,14 +36,15 @@ static void test(const RuleContext *context)
                   notes->top_error->error_class);
 }
 
-static bool takes_schedule_along(Builder *builder, const FindingRow *storm,
+static bool takes_schedule_along(const Builder *builder, const FindingRow *storm,
                                  const FindingRow *schedule)
 {
     return schedule->job_ids.count > 0 && !fires_are_the_failures(builder, schedule, storm);
 }
 
 /* More capacity would only use up the waiting jobs' attempts sooner. */
-static bool fails_the_backlog(Builder *builder, const FindingRow *storm, const FindingRow *effect)
+static bool fails_the_backlog(const Builder *builder, const FindingRow *storm,
+                              const FindingRow *effect)
 {
     return storm->row.severity == SEVERITY_CRITICAL &&
            (effect->row.actor || has_most_backlog(builder, storm, effect));

@@ -18,7 +18,7 @@ typedef struct {
 
 static FarJobs find_far_jobs(const RuleContext *context, double usual_s)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     double limit_s = fmax(usual_s * threshold(context, &far_future_multiple),
                           seconds_between(0, SHORTEST_DELAY));
     FarJobs far = {.last_created_at = INSTANT_NONE, .last_ordinary_at = INSTANT_NONE};
@@ -31,8 +31,7 @@ static FarJobs find_far_jobs(const RuleContext *context, double usual_s)
             far.last_ordinary_at = instant_later(far.last_ordinary_at, group->last_created_at);
             continue;
         }
-        job_count_add_from(builder, &far.jobs, queue_row(builder, group->queue), group->count,
-                           group->first_created_at);
+        job_count_add_from(builder, &far.jobs, group->queue, group->count, group->first_created_at);
         far.last_created_at = instant_later(far.last_created_at, group->last_created_at);
         far.longest_s = fmax(far.longest_s, delay_s);
     }
@@ -41,7 +40,7 @@ static FarJobs find_far_jobs(const RuleContext *context, double usual_s)
 
 static void test(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     const Baseline *baseline = actor_baseline(builder, context->subject->key);
     double usual_s = baseline->longest_life_s;
     FarJobs far = find_far_jobs(context, fmax(usual_s, 0));

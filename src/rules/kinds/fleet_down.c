@@ -23,10 +23,10 @@ static Instant last_sign_of_life(const Builder *builder)
 /* Jobs that are due in just one queue are that queue's finding, and a pause is deliberate. */
 static bool has_work(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     EACH (const WaitingGroup, group, builder->facts->waiting)
         if ((group->state != WAITING_DUE || group->delay == DELAY_BLOCKED) &&
-            !actor_is_paused(actor_row(builder, group->actor)))
+            !actor_is_paused(snapshot_find(builder->snapshot, TABLE_ACTORS, group->actor)))
             return true;
     EACH (const ScheduleFact, schedule, builder->facts->schedules)
         if (schedule->enabled)
@@ -53,7 +53,7 @@ static bool ran_yesterday(const Builder *builder)
  * worker. */
 static bool scales_to_zero(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     bool has_queue = false;
     EACH (const ScheduleFact, schedule, builder->facts->schedules)
         if (schedule->enabled)

@@ -4,7 +4,7 @@
 
 static void raise_ghost(const RuleContext *context, const char *id, const WorkerNotes *notes)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     const KnownWorker *known = known_workers_find(context->known_workers, id);
     JobCount held = {0};
     FindingDraft draft = {.severity = SEVERITY_CRITICAL, .jobs = &held, .subject_id = id};
@@ -12,8 +12,7 @@ static void raise_ghost(const RuleContext *context, const char *id, const Worker
         known ? worker_name(&builder->snapshot->arena, known->hostname, known->pid) : id;
     bool renews_leases = false;
     EACH (const RunningJob *const, job, notes->running) {
-        job_count_add_from(builder, &held, queue_row(builder, (*job)->queue), 1,
-                           (*job)->started_at);
+        job_count_add_from(builder, &held, (*job)->queue, 1, (*job)->started_at);
         name_job(&draft, (*job)->id);
         renews_leases |= (*job)->lease_expires_at > builder->facts->heard_at &&
                          !(seconds_between((*job)->heartbeat_at, builder->facts->heard_at) >

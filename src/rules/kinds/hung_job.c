@@ -57,7 +57,7 @@ static bool has_sound_worker(const Builder *builder, const RunningJob *job)
 }
 
 /* TaskQ 0.2.2 marks as running up to as many jobs again as it runs, and takes those in turn. */
-static bool may_be_prefetched(Builder *builder, const RunningJob *job)
+static bool may_be_prefetched(const Builder *builder, const RunningJob *job)
 {
     if (!job->worker_id)
         return builder->facts->is_past && builder->facts->source.is_old_release;
@@ -77,7 +77,7 @@ static bool may_be_prefetched(Builder *builder, const RunningJob *job)
 
 static JobCount overdue_jobs(const RuleContext *context, double limit_s, FindingDraft *draft)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     JobCount jobs = {0};
     draft->job_count = 0;
     EACH (const RunningJob *const, each, actor_notes(builder, context->subject->key)->running) {
@@ -85,7 +85,7 @@ static JobCount overdue_jobs(const RuleContext *context, double limit_s, Finding
         if (!(seconds_between(job->started_at, builder->facts->heard_at) > limit_s) ||
             !has_sound_worker(builder, job) || makes_progress(builder, job) != draft->is_as_usual)
             continue;
-        job_count_add_from(builder, &jobs, queue_row(builder, job->queue), 1, job->started_at);
+        job_count_add_from(builder, &jobs, job->queue, 1, job->started_at);
         if (!may_be_prefetched(builder, job))
             name_job(draft, job->id);
     }

@@ -21,7 +21,7 @@ static double count_expired(const Series *series, const Totals *totals)
 
 static void test(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     const Baseline *baseline = actor_baseline(builder, context->subject->key);
     Point lately =
         measure_between(baseline, share_of_expiries, builder->now - LATELY, INSTANT_FUTURE);

@@ -15,7 +15,7 @@ static double count_lost(const Series *series, const Totals *totals)
 
 static void test(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     Instant from =
         builder->now - MIN((int64_t)threshold(context, &lost_jobs_seconds) * SECOND, DAY);
     if (actor_baseline(builder, context->subject->key)->last_lost_at < from)
@@ -42,7 +42,8 @@ static void test(const RuleContext *context)
 }
 
 /* One deploy or one death takes the jobs of many actors. */
-static bool began_together(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+static bool began_together(const Builder *builder, const FindingRow *cause,
+                           const FindingRow *effect)
 {
     (void)builder;
     return fabs(seconds_between(cause->since, effect->since)) < SAME_EVENT_S;

@@ -8,7 +8,7 @@
 
 static bool is_changing_hands(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     bool workers_changed = false;
     EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
         workers_changed |= worker->started_at > builder->now - DEPLOY;

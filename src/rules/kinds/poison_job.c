@@ -53,7 +53,7 @@ static int compare_likeliest_first(const void *a, const void *b)
 static void judge_first(const RuleContext *context, const CrashedJob **suspects, size_t count,
                         Map *named)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     const CrashedJob *job = suspects[0];
     const Crash *last = latest(job);
     JobCount place = {0};
@@ -76,8 +76,11 @@ static void judge_first(const RuleContext *context, const CrashedJob **suspects,
         ++*(int *)map_obtain_text(named, last->actor, sizeof(int)) > 1)
         return;
     RuleContext of_actor = *context;
-    of_actor.actor = actor_row(builder, last->actor);
-    job_count_add_from(builder, &place, queue_row(builder, last->queue), 1, last->finished_at);
+    /* The actor may have left no other trace in the last hour, and so have no row. */
+    const char *name = builder_keep(builder, last->actor);
+    const Row *row = snapshot_find(builder->snapshot, TABLE_ACTORS, name);
+    of_actor.subject = row ? row : &(Row){.key = name, .actor = name};
+    job_count_add_from(builder, &place, last->queue, 1, last->finished_at);
     if (last->job_is_lost) {
         draft.action =
             rule_printf(context, "do not retry job %s until its cause is fixed", last->job_id);
@@ -118,7 +121,8 @@ static void test_once(const RuleContext *context)
     map_free(&jobs);
 }
 
-static bool is_still_killing(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+static bool is_still_killing(const Builder *builder, const FindingRow *cause,
+                             const FindingRow *effect)
 {
     (void)builder;
     (void)effect;

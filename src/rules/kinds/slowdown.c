@@ -38,7 +38,8 @@ static const char *others_that_slowed(const RuleContext *context, const Baseline
                       : "";
 }
 
-static bool slowed_together(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+static bool slowed_together(const Builder *builder, const FindingRow *cause,
+                            const FindingRow *effect)
 {
     return slowed_at_about(actor_baseline(builder, effect->row.actor),
                            actor_baseline(builder, cause->row.actor)->slowed_at);

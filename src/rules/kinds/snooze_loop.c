@@ -8,7 +8,7 @@ enum { LIFETIMES = 3 };
 
 static void test(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     const ActorNotes *notes = actor_notes(builder, context->subject->key);
     double limit_s =
         fmax(threshold(context, &held_seconds),
@@ -21,8 +21,7 @@ static void test(const RuleContext *context)
         if (group->delay != DELAY_SNOOZE || group->most_tries < threshold(context, &snooze_count) ||
             seconds_between(group->first_created_at, builder->now) <= limit_s)
             continue;
-        job_count_add_from(builder, &looping, queue_row(builder, group->queue), group->count,
-                           group->first_created_at);
+        job_count_add_from(builder, &looping, group->queue, group->count, group->first_created_at);
         name_job(&draft, group->most_tried_job);
         most = MAX(most, group->most_tries);
     }

@@ -6,7 +6,7 @@ static const Threshold cancel_seconds = {
 
 static void test(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     JobCount stuck = {0};
     FindingDraft draft = {.severity = SEVERITY_WARNING, .jobs = &stuck};
     const WorkerRow *worker = NULL;
@@ -18,8 +18,7 @@ static void test(const RuleContext *context)
             continue;
         if (stuck.count == 0)
             worker = snapshot_find(builder->snapshot, TABLE_WORKERS, job->worker_id);
-        job_count_add_from(builder, &stuck, queue_row(builder, job->queue), 1,
-                           job->cancel_requested_at);
+        job_count_add_from(builder, &stuck, job->queue, 1, job->cancel_requested_at);
         name_job(&draft, job->id);
     }
     if (stuck.count == 0)

@@ -2,14 +2,14 @@
 
 static void test(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     JobCount stuck = {0};
     FindingDraft draft = {.severity = SEVERITY_WARNING, .jobs = &stuck};
     EACH (const RunningJob *const, each, actor_notes(builder, context->subject->key)->running) {
         const RunningJob *job = *each;
         if (!map_find_text(&builder->facts->stuck_retries, job->id))
             continue;
-        job_count_add_from(builder, &stuck, queue_row(builder, job->queue), 1, job->started_at);
+        job_count_add_from(builder, &stuck, job->queue, 1, job->started_at);
         name_job(&draft, job->id);
         const WorkerRow *worker = snapshot_find(builder->snapshot, TABLE_WORKERS, job->worker_id);
         if (!worker || worker->live == FLAG_NO)
@@ -27,7 +27,7 @@ static void test(const RuleContext *context)
                   format_quantity(stuck.count, "job").text, job_count_age(context, &stuck).text);
 }
 
-static bool kills_leaders(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+static bool kills_leaders(const Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
     (void)builder;
     (void)effect;

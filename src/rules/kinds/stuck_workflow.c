@@ -20,14 +20,14 @@ static bool is_stuck(const RuleContext *context, const StalledRun *run, Instant 
 
 static void test(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     JobCount joins = {0};
     FindingDraft draft = {.severity = SEVERITY_WARNING, .jobs = &joins};
     EACH (const StalledRun, run, builder->facts->stalled_runs) {
         Instant since = instant_later(run->created_at, run->last_step_at);
         if (!text_equal(run->actor, context->subject->key) || !is_stuck(context, run, since))
             continue;
-        job_count_add_from(builder, &joins, queue_row(builder, run->queue), run->joins, since);
+        job_count_add_from(builder, &joins, run->queue, run->joins, since);
         name_job(&draft, run->job_id);
     }
     if (joins.count == 0)

@@ -55,7 +55,7 @@ static void test(const RuleContext *context)
 }
 
 /* Where the workers' rows do not say, an actor whose jobs have run of late has the benefit. */
-static bool lacks_step_worker(Builder *builder, const QueueRow *queue, const char *actor)
+static bool lacks_step_worker(const Builder *builder, const QueueRow *queue, const char *actor)
 {
     return queue->live_workers > 0 &&
            (queue->runs_steps == FLAG_NO ||
@@ -66,13 +66,14 @@ static bool lacks_step_worker(Builder *builder, const QueueRow *queue, const cha
 /* Young steps raise nothing, since an application that drives its own run takes them at once. */
 static void test_steps(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     Map steps_by_queue = {0};
     EACH (const WaitingGroup, group, builder->facts->waiting) {
         if (!group->is_step || group->state != WAITING_DUE || group->delay == DELAY_BLOCKED)
             continue;
-        const ActorRow *actor = actor_row(builder, group->actor);
-        const QueueRow *queue = queue_row(builder, claim_queue(actor, group->queue, group->routed));
+        const ActorRow *actor = snapshot_find(builder->snapshot, TABLE_ACTORS, group->actor);
+        const QueueRow *queue = snapshot_find(builder->snapshot, TABLE_QUEUES,
+                                              claim_queue(actor, group->queue, group->routed));
         if (!actor_is_paused(actor) && lacks_step_worker(builder, queue, group->actor))
             job_count_add(map_obtain_text(&steps_by_queue, queue->row.key, sizeof(JobCount)),
                           group->count, group->first_scheduled_at);
@@ -80,7 +81,7 @@ static void test_steps(const RuleContext *context)
     EACH (const MapEntry, entry, steps_by_queue.entries) {
         const JobCount *steps = entry->record;
         RuleContext of_queue = *context;
-        of_queue.queue = queue_row(builder, entry->key);
+        of_queue.queue = snapshot_find(builder->snapshot, TABLE_QUEUES, entry->key);
         FindingDraft draft = {.severity = SEVERITY_CRITICAL,
                               .since = steps->oldest,
                               .action = "start a worker with workflow execution on this queue"};
@@ -92,7 +93,8 @@ static void test_steps(const RuleContext *context)
     map_free(&steps_by_queue);
 }
 
-static bool is_misspelling(Builder *builder, const FindingRow *cause, const FindingRow *effect)
+static bool is_misspelling(const Builder *builder, const FindingRow *cause,
+                           const FindingRow *effect)
 {
     (void)builder;
     return lists(effect->subject_id, cause->subject_id);

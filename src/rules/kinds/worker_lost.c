@@ -20,7 +20,7 @@ static bool is_shutting_down(const RuleContext *context, const WorkerNotes *note
 
 static void test(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     const WorkerRow *worker = context->worker;
     const WorkerNotes *notes = worker_notes(builder, worker->row.key);
     if (worker->live == FLAG_YES || notes->running.count == 0)
@@ -33,13 +33,12 @@ static void test(const RuleContext *context)
         .host = worker->hostname,
         .action = "restart it, and read its log; its jobs return when their leases run out"};
     EACH (const RunningJob *const, job, notes->running) {
-        job_count_add_from(builder, &held, queue_row(builder, (*job)->queue), 1,
-                           (*job)->started_at);
+        job_count_add_from(builder, &held, (*job)->queue, 1, (*job)->started_at);
         name_job(&draft, (*job)->id);
     }
     EACH (const char *const, queue, worker->queues)
         if (*queue && snapshot_find(builder->snapshot, TABLE_QUEUES, *queue))
-            job_count_add_from(builder, &held, queue_row(builder, *queue), 0, INSTANT_NONE);
+            job_count_add_from(builder, &held, *queue, 0, INSTANT_NONE);
     if (is_shutting_down(context, notes)) {
         draft.severity = SEVERITY_INFO;
         draft.action = "wait: it seems to be shutting down";
@@ -50,7 +49,7 @@ static void test(const RuleContext *context)
 }
 
 /* Attempts that the sweep ended. A job that ended with its attempt is lost, not at risk. */
-static Instant gather_swept_jobs(Builder *builder, JobCount *swept, FindingDraft *draft)
+static Instant gather_swept_jobs(const Builder *builder, JobCount *swept, FindingDraft *draft)
 {
     Instant last = INSTANT_NONE;
     EACH_ROW (const Row, actor, builder->snapshot, TABLE_ACTORS) {
@@ -59,7 +58,7 @@ static Instant gather_swept_jobs(Builder *builder, JobCount *swept, FindingDraft
             if (attempt->ending != ENDED_CRASHED || attempt->job_is_finished ||
                 worker_of_attempt(builder, attempt))
                 continue;
-            job_count_add_from(builder, swept, queue_row(builder, attempt->queue), attempt->count,
+            job_count_add_from(builder, swept, attempt->queue, attempt->count,
                                attempt->finished_at);
             name_job(draft, uuid_to_text(&attempt->job).text);
             last = instant_later(last, attempt->finished_at);
@@ -80,7 +79,7 @@ static void raise_swept(const RuleContext *context, FindingDraft draft, Instant 
 
 static void test_once(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     JobCount swept = {0};
     FindingDraft draft = {.jobs = &swept};
     Instant last = gather_swept_jobs(builder, &swept, &draft);

@@ -56,16 +56,15 @@ static void judge_host(const RuleContext *context, const char *name, Host *host)
                   format_duration(seconds_between(first, context->builder->now)).text);
 }
 
-static void add_death(Builder *builder, Map *hosts, const char *hostname, const char *queue,
+static void add_death(const Builder *builder, Map *hosts, const char *hostname, const char *queue,
                       Life life)
 {
     if (!instant_is_finite(life.ended_at) || life.ended_at < builder->now - LATELY)
         return;
     Host *host = map_obtain_text(hosts, hostname, sizeof *host);
     ARRAY_PUSH(host->lives, life);
-    const QueueRow *row = snapshot_find(builder->snapshot, TABLE_QUEUES, queue);
-    if (row)
-        job_count_add_from(builder, &host->queues, row, 0, INSTANT_NONE);
+    if (snapshot_find(builder->snapshot, TABLE_QUEUES, queue))
+        job_count_add_from(builder, &host->queues, queue, 0, INSTANT_NONE);
 }
 
 static bool is_overdue(const Builder *builder, const WorkerRow *worker)
@@ -101,7 +100,7 @@ static bool was_replaced(const Map *hosts, const WorkerRow *worker)
 
 static void test_once(const RuleContext *context)
 {
-    Builder *builder = context->builder;
+    const Builder *builder = context->builder;
     Map hosts = {0};
     Map rows_by_host = summarise_hosts(builder);
     EACH_ROW (const WorkerRow, worker, builder->snapshot, TABLE_WORKERS)
