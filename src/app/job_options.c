@@ -1,44 +1,6 @@
 #include "app/job_options.h"
 
-#include "app/moment.h"
-#include "base/text.h"
 #include "views/exploration.h"
-
-bool set_from(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    (void)option;
-    settings->span.has_from = true;
-    return moment_parse(value, &settings->span.from, error);
-}
-
-bool set_to(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    (void)option;
-    settings->span.has_to = true;
-    return moment_parse(value, &settings->span.to, error);
-}
-
-bool add_where(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    (void)option;
-    return job_filter_parse(&settings->where, value, &settings->arena, error);
-}
-
-bool set_by(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    (void)option;
-    return group_by_parse(&settings->by, value, error);
-}
-
-bool set_explain(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    (void)option;
-    int symptom = text_choice(value, symptom_names, SYMPTOM_COUNT);
-    if (symptom < 0)
-        return fail(error, "must be one of failed, slow, late, waiting");
-    settings->explain = SYMPTOM_BIT(symptom);
-    return true;
-}
 
 static const Panel *panel_for(Settings *settings)
 {
@@ -86,16 +48,24 @@ static bool check_unused(const Settings *settings, Buffer *error)
     return true;
 }
 
+/* --at gives the end of a span, as it gives the instant of a snapshot. */
+static SpanChoice span_of(const Settings *settings)
+{
+    SpanChoice span = settings->span;
+    if (settings->has_at) {
+        span.has_to = true;
+        span.to = settings->at;
+    }
+    return span;
+}
+
 static bool settle_frame(Settings *settings, Buffer *error)
 {
     if (settings->batch || settings->record || settings->replay)
         return fail(error,
                     "the timeline of a span is read once from the ledger, and cannot go with "
                     "--batch, --record or --replay");
-    if (settings->has_at) {
-        settings->span.has_to = true;
-        settings->span.to = settings->at;
-    }
+    settings->span = span_of(settings);
     return true;
 }
 
@@ -118,13 +88,9 @@ bool settle_exploration(Settings *settings, bool view_was_given, Buffer *error)
     if (!settings_print(settings) && !settings->explain)
         return true;
     Exploration *question = &settings->exploration;
-    *question = (Exploration){settings->where, settings->span, settings->window, settings->by,
+    *question = (Exploration){settings->where, span_of(settings), settings->window, settings->by,
                               settings->explain};
     job_filter_add_scope(&question->filter, settings->scope, &settings->arena);
-    if (settings->has_at) {
-        question->span.has_to = true;
-        question->span.to = settings->at;
-    }
     settings->exploration_panel = panel_for(settings);
     return check_exploring(settings, error);
 }

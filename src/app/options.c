@@ -5,7 +5,6 @@
 #include <getopt.h>
 #include <string.h>
 
-#include "app/job_options.h"
 #include "app/setters.h"
 #include "base/format.h"
 #include "base/text.h"
@@ -16,18 +15,12 @@ enum { FIRST_LONG_CODE = 256, HELP_INDENT = 28 };
 #define SWITCH(field) .set = set_switch, AT(field)
 #define TEXT(field) .set = set_text, AT(field)
 #define LIST(field) .set = add_text, .is_list = true, AT(field)
-#define CHOICE(field) .set = set_choice, AT(field)
+#define MOMENT(field, flag)                                                                        \
+    .argument = "TIME", .set = set_moment, AT(field), .flag_offset = offsetof(Settings, flag)
 #define SECONDS(field, low)                                                                        \
     .argument = "SECONDS", .set = set_number, AT(field), .lowest = (low), .highest = 86400
 #define CONNECTION(libpq_keyword) .set = set_connection, .keyword = (libpq_keyword)
 #define COMMAND_LINE .command_line_only = true
-
-static bool set_objective(Settings *settings, const Option *option, const char *value,
-                          Buffer *error)
-{
-    (void)option;
-    return objective_parse(value, &settings->policy.objective_percent, error);
-}
 
 static const Option OPTIONS[] = {
     {.name = "dsn",
@@ -72,7 +65,7 @@ static const Option OPTIONS[] = {
     {.name = "window",
      .letter = 'w',
      .argument = "WINDOW",
-     CHOICE(window),
+     .set = set_window,
      .help = "1h (default), 6h, 24h or 7d"},
     {.name = "interval",
      .letter = 'i',
@@ -80,7 +73,7 @@ static const Option OPTIONS[] = {
      .help = "between refreshes, from 0.1 (2)"},
     {.name = "view",
      .argument = "NAME",
-     CHOICE(view),
+     .set = set_view,
      .help = "overview, wait, wait_by_actor, balance, actors,\nprovisioning, drain, cron, workers, "
              "failures,\nevents, findings, capacity, jobs, groups, timeline,\nincidents or fleets"},
     {.name = "queue",
@@ -126,30 +119,28 @@ static const Option OPTIONS[] = {
      .help = "forecast as if workers:QUEUE=N, cap:ACTOR=N,\nqueue-cap:QUEUE=N or "
              "arrivals:QUEUE=FACTOR;\nmay be repeated"},
     {.name = "at",
-     .argument = "TIME",
-     .set = set_at,
-     AT(at),
+     MOMENT(at, has_at),
      COMMAND_LINE,
      .help = "the fleet as it was: ISO 8601, 03:10 (UTC) or -90m"},
     {.name = "from",
-     .argument = "TIME",
-     .set = set_from,
+     MOMENT(span.from, span.has_from),
      COMMAND_LINE,
      .help = "where a span starts, in place of the window"},
     {.name = "to",
-     .argument = "TIME",
-     .set = set_to,
+     MOMENT(span.to, span.has_to),
      COMMAND_LINE,
      .help = "where it ends (now); it is 31 days at most"},
     {.name = "where",
      .argument = "NAME=PATTERN",
      .set = add_where,
+     AT(where),
      COMMAND_LINE,
      .help =
          "only jobs with this queue, actor, tenant, tag,\nerror, host, worker, priority or status"},
     {.name = "by",
      .argument = "NAME[,NAME]",
      .set = set_by,
+     AT(by),
      COMMAND_LINE,
      .help = "group jobs by one or two of those names"},
     {.name = "explain",
@@ -187,7 +178,7 @@ static const Option OPTIONS[] = {
      .help = "end a batch after N snapshots"},
     {.name = "format",
      .argument = "FORMAT",
-     CHOICE(format),
+     .set = set_format,
      COMMAND_LINE,
      .help = "table (default), json, csv or prometheus"},
     {.name = "check",

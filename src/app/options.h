@@ -17,7 +17,8 @@ struct Option {
     bool command_line_only;
     bool is_list; /* of Texts: a repeat adds to it, and a higher layer of settings replaces it */
     OptionSetter *set;
-    size_t offset; /* in Settings, for the setters that several options share */
+    size_t offset;      /* in Settings, for the setters that several options share */
+    size_t flag_offset; /* of the flag that says that a moment was given */
     double lowest;
     double highest;
     const char *keyword; /* libpq's */

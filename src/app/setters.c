@@ -31,12 +31,7 @@ bool set_text(Settings *settings, const Option *option, const char *value, Buffe
 
 bool add_text(Settings *settings, const Option *option, const char *value, Buffer *error)
 {
-    Texts *list = field_of(settings, option);
-    const char **items = arena_allocate(&settings->arena, (list->count + 1) * sizeof *items);
-    for (size_t i = 0; i < list->count; i++)
-        items[i] = list->items[i];
-    items[list->count++] = arena_string(&settings->arena, value);
-    list->items = items;
+    texts_append(field_of(settings, option), value, &settings->arena);
     return *value || fail(error, "must not be empty");
 }
 
@@ -78,6 +73,12 @@ bool set_row_limit(Settings *settings, const Option *option, const char *value, 
     return true;
 }
 
+bool set_objective(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    (void)option;
+    return objective_parse(value, &settings->policy.objective_percent, error);
+}
+
 bool set_connection(Settings *settings, const Option *option, const char *value, Buffer *error)
 {
     if (text_equal(option->keyword, "port") && value[strspn(value, "0123456789,")])
@@ -103,44 +104,67 @@ bool set_theme(Settings *settings, const Option *option, const char *value, Buff
            themes_load(&settings->themes, settings->theme, error);
 }
 
-static bool choose(const char *value, const char *const *names, size_t count, int *index,
-                   Buffer *error)
+/* The index of the value among the names. After a failure it is -1. */
+static int choose(const char *value, const char *const *names, size_t count, Buffer *error)
 {
-    *index = text_choice(value, names, count);
-    if (*index >= 0)
-        return true;
-    *index = 0;
-    fail(error, "must be one of");
-    for (size_t i = 0; i < count; i++)
-        buffer_printf(error, "%s %s", i ? "," : "", names[i]);
-    return false;
-}
-
-bool set_choice(Settings *settings, const Option *option, const char *value, Buffer *error)
-{
-    static const char *const formats[FORMAT_COUNT] = {"table", "json", "csv", "prometheus"};
-    const char *view_names[VIEW_COUNT];
-    for (size_t id = 0; id < VIEW_COUNT; id++)
-        view_names[id] = all_views[id]->name;
-    int index = 0;
-    bool chosen = false;
-    if (option->offset == offsetof(Settings, window)) {
-        chosen = choose(value, window_names, WINDOW_COUNT, &index, error);
-        settings->window = (Window)index;
-    } else if (option->offset == offsetof(Settings, format)) {
-        chosen = choose(value, formats, FORMAT_COUNT, &index, error);
-        settings->format = (Format)index;
-    } else {
-        chosen = choose(value, view_names, VIEW_COUNT, &index, error);
-        settings->view = all_views[index];
+    int index = text_choice(value, names, count);
+    if (index < 0) {
+        fail(error, "must be one of");
+        patterns_describe(error, " ", (Texts){names, count});
     }
-    return chosen;
+    return index;
 }
 
-bool set_at(Settings *settings, const Option *option, const char *value, Buffer *error)
+bool set_window(Settings *settings, const Option *option, const char *value, Buffer *error)
 {
-    settings->has_at = true;
+    (void)option;
+    int index = choose(value, window_names, WINDOW_COUNT, error);
+    settings->window = (Window)MAX(index, 0);
+    return index >= 0;
+}
+
+bool set_format(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    (void)option;
+    static const char *const names[FORMAT_COUNT] = {"table", "json", "csv", "prometheus"};
+    int index = choose(value, names, FORMAT_COUNT, error);
+    settings->format = (Format)MAX(index, 0);
+    return index >= 0;
+}
+
+bool set_view(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    (void)option;
+    const char *names[VIEW_COUNT];
+    for (size_t id = 0; id < VIEW_COUNT; id++)
+        names[id] = all_views[id]->name;
+    int index = choose(value, names, VIEW_COUNT, error);
+    settings->view = all_views[MAX(index, 0)];
+    return index >= 0;
+}
+
+bool set_explain(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    (void)option;
+    int index = choose(value, symptom_names, SYMPTOM_COUNT, error);
+    settings->explain = SYMPTOM_BIT(MAX(index, 0));
+    return index >= 0;
+}
+
+bool set_moment(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    *(bool *)((char *)settings + option->flag_offset) = true;
     return moment_parse(value, field_of(settings, option), error);
+}
+
+bool add_where(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    return job_filter_parse(field_of(settings, option), value, &settings->arena, error);
+}
+
+bool set_by(Settings *settings, const Option *option, const char *value, Buffer *error)
+{
+    return group_by_parse(field_of(settings, option), value, error);
 }
 
 bool set_job(Settings *settings, const Option *option, const char *value, Buffer *error)

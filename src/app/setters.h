@@ -3,5 +3,6 @@
 
 #include "app/options.h"
 
-OptionSetter set_switch, set_text, add_text, set_size, set_number, set_row_limit, set_connection,
-    set_schema, set_theme, set_choice, set_at, set_job, add_what_if, set_serve;
+OptionSetter set_switch, set_text, add_text, set_size, set_number, set_row_limit, set_objective,
+    set_connection, set_schema, set_theme, set_window, set_format, set_view, set_explain,
+    set_moment, add_where, set_by, set_job, add_what_if, set_serve;

@@ -19,6 +19,8 @@ libtaskqtop_a_SOURCES += \
 	src/base/signals.h \
 	src/base/text.c \
 	src/base/text.h \
+	src/base/texts.c \
+	src/base/texts.h \
 	src/base/thread.c \
 	src/base/thread.h \
 	src/base/uuid.c \

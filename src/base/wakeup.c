@@ -2,10 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <unistd.h>
-
-#include "base/instant.h"
 
 bool wakeup_open(Wakeup *wakeup)
 {
@@ -33,13 +30,6 @@ void wakeup_drain(const Wakeup *wakeup)
     char bytes[256];
     while (read(wakeup->readable, bytes, sizeof bytes) > 0) {
     }
-}
-
-void wakeup_wait(const Wakeup *wakeup, double deadline)
-{
-    struct pollfd watched = {.fd = wakeup->readable, .events = POLLIN};
-    poll(&watched, 1, milliseconds_until(deadline));
-    wakeup_drain(wakeup);
 }
 
 void wakeup_close(const Wakeup *wakeup)

@@ -12,6 +12,4 @@ bool wakeup_open(Wakeup *wakeup);
 /* Safe in a signal handler, and never blocks. */
 void wakeup_send(const Wakeup *wakeup);
 void wakeup_drain(const Wakeup *wakeup);
-/* Waits until woken or until the monotonic deadline, and drains. */
-void wakeup_wait(const Wakeup *wakeup, double deadline);
 void wakeup_close(const Wakeup *wakeup);

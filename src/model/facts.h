@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
+#include "base/texts.h"
 #include "base/uuid.h"
 #include "model/waiting.h"
 
@@ -60,11 +61,6 @@ typedef struct {
     bool is_fire;
     Fire fire;
 } RunningJob;
-
-typedef struct {
-    const char *const *items;
-    size_t count;
-} Texts;
 
 typedef struct {
     const char *id;

@@ -1,9 +1,6 @@
 #include "model/incident.h"
 
 #include <math.h>
-#include <string.h>
-
-#include "base/text.h"
 
 Span incident_span(const IncidentRow *incident)
 {
@@ -34,29 +31,4 @@ JobFilter incident_filter(const IncidentRow *incident, Arena *arena)
     if (condition.patterns.count > 0)
         job_filter_add(&filter, condition, arena);
     return filter;
-}
-
-void texts_append(Texts *texts, const char *text, Arena *arena)
-{
-    union {
-        const char *const *shown;
-        const char **owned;
-    } list = {texts->items};
-    const char **items = list.owned;
-    /* The room doubles whenever the count reaches a power of two. */
-    if ((texts->count & (texts->count - 1)) == 0) {
-        items = arena_allocate(arena, MAX(2 * texts->count, 1) * sizeof *items);
-        if (texts->count > 0)
-            memcpy(items, texts->items, texts->count * sizeof *items);
-    }
-    items[texts->count] = arena_string(arena, text);
-    *texts = (Texts){items, texts->count + 1};
-}
-
-bool texts_contain(Texts texts, const char *text)
-{
-    EACH (const char *const, each, texts)
-        if (text_equal(*each, text))
-            return true;
-    return false;
 }

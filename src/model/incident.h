@@ -63,6 +63,3 @@ SpanChoice incident_span_choice(const IncidentRow *incident);
 bool incident_has_job(const IncidentRow *incident, const char *queue, const char *actor);
 /* Selects its jobs, or for one with both queues and actors, those of its queues. */
 JobFilter incident_filter(const IncidentRow *incident, Arena *arena);
-/* Its arena must outlive the list, which only ever grows by this. */
-void texts_append(Texts *texts, const char *text, Arena *arena);
-bool texts_contain(Texts texts, const char *text);

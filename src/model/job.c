@@ -25,16 +25,6 @@ bool job_query_has_span(const JobQuery *query)
     return query->order != JOBS_BY_STATE || query->span.has_from || query->span.has_to;
 }
 
-Texts texts_copy(Texts texts, Arena *arena)
-{
-    if (texts.count == 0)
-        return (Texts){.items = texts.items ? arena_allocate(arena, sizeof *texts.items) : NULL};
-    const char **items = arena_allocate(arena, texts.count * sizeof *items);
-    for (size_t i = 0; i < texts.count; i++)
-        items[i] = arena_string(arena, texts.items[i]);
-    return (Texts){items, texts.count};
-}
-
 JobQuery job_query_copy(const JobQuery *query, Arena *arena)
 {
     JobQuery copy = *query;

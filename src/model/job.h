@@ -97,7 +97,6 @@ extern const char *const job_state_names[JOB_STATE_COUNT];
 JobState job_query_state(const JobQuery *query);
 /* Without a span, finished jobs are listed however old they are. */
 bool job_query_has_span(const JobQuery *query);
-Texts texts_copy(Texts texts, Arena *arena);
 /* With its texts in the arena. */
 JobQuery job_query_copy(const JobQuery *query, Arena *arena);
 /* The digits of an id or of its start, written in any case and with any dashes. Empty if it is
