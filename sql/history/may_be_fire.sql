@@ -2,5 +2,4 @@
 -- for seconds, it fires as a minute starts, which leaves out most other jobs of a busy actor.
 CASE WHEN date_part('second', created_at) < 3 THEN actor IN (SELECT actor FROM {schema}.cron_schedules)
      ELSE actor IN (SELECT actor FROM {schema}.cron_schedules WHERE cron_expr ~ '(\S+\s+){5}\S') END
-AND coalesce(cardinality(tags), 0) = 0
-AND CASE jsonb_typeof(metadata) WHEN 'object' THEN metadata - 'awaiting' - 'snooze_count' = '{}' END
+AND {>is_plain_job}

@@ -12,6 +12,7 @@ statements += \
 	sql/history/fires_read.sql \
 	sql/history/in_part.sql \
 	sql/history/is_fire.sql \
+	sql/history/is_plain_job.sql \
 	sql/history/jobs_check.sql \
 	sql/history/jobs_read.sql \
 	sql/history/may_be_fire.sql \

@@ -130,6 +130,27 @@ static const char *verdict_of(const ScheduleRow *row)
     return row->outstanding > 0 ? "open fires" : "cleared";
 }
 
+/*
+ * Whether the counts that are unknown could show a runaway or a lag. Either takes two unfinished
+ * fires, and one from before the window. Where the fires are unknown, any job of the actor may be
+ * one.
+ */
+static bool may_be_behind(Builder *builder, const ScheduleRow *row)
+{
+    const JobCount *fires = map_find_text(&builder->oldest_open_fires, row->row.key);
+    JobCount open = fires ? *fires : (JobCount){0};
+    if (row->tracked == FLAG_NO) {
+        const ActorNotes *notes = actor_notes(builder, row->row.actor);
+        const JobCount waiting[] = {notes->due, notes->retrying, notes->snoozing};
+        for (size_t i = 0; i < COUNT_OF(waiting); i++)
+            if (waiting[i].count > 0)
+                job_count_add(&open, waiting[i].count, waiting[i].oldest);
+        EACH (const RunningJob *const, job, notes->running)
+            job_count_add(&open, 1, (*job)->created_at);
+    }
+    return open.count > 1 && open.oldest < builder->window_start;
+}
+
 /* The inferred fires are NULL where the ledger stamps them. */
 static void finish_schedule(Builder *builder, const ScheduleSum *sum, const InferredFires *inferred)
 {
@@ -145,6 +166,10 @@ static void finish_schedule(Builder *builder, const ScheduleSum *sum, const Infe
         row->runaway_trending = flag_of(row->fires_window > row->cleared_window &&
                                         row->fires_prior > row->cleared_prior);
     row->verdict = verdict_of(row);
+    if (row->inferred == FLAG_YES && inferred && inferred->lacks_cleared)
+        row->fires_window = row->cleared_window = row->fires_prior = row->cleared_prior = NAN;
+    row->is_unjudged = flag_of((!is_tracked || isnan(row->fires_window)) &&
+                               row->runaway_trending != FLAG_YES && may_be_behind(builder, row));
 }
 
 void build_schedules(Builder *builder)
@@ -159,7 +184,9 @@ void build_schedules(Builder *builder)
     EACH (const FireCandidate, job, facts->open_fire_candidates)
         ARRAY_PUSH(candidates, *job);
     add_stamped_fires(builder, &sums, &candidates);
-    InferredFires *inferred = facts->source.is_old_release ? infer_fires(facts, &candidates) : NULL;
+    InferredFires *inferred = facts->source.is_old_release
+                                  ? infer_fires(facts, &candidates, prior_window_start(builder))
+                                  : NULL;
     for (size_t i = 0; i < facts->schedules.count; i++)
         finish_schedule(builder, map_find(&sums, &facts->schedules.items[i].hash, sizeof(int64_t)),
                         inferred ? &inferred[i] : NULL);

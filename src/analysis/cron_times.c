@@ -132,3 +132,25 @@ bool cron_times_include(const CronTimes *times, Instant local)
     int days = has(times, CRON_DAY, date.tm_mday) + has(times, CRON_WEEKDAY, date.tm_wday);
     return has(times, CRON_MONTH, date.tm_mon + 1) && days >= 2 - times->needs_either_day;
 }
+
+int64_t cron_times_between(const CronTimes *times, Instant after, Instant before)
+{
+    CronTimes hours = *times;
+    hours.values[CRON_MINUTE] = hours.values[CRON_SECOND] = ALL;
+    int64_t count = 0;
+    Instant end = instant_floor(before, SECOND);
+    for (Instant at = instant_floor(after, SECOND) + SECOND; at < end;) {
+        Instant hour = instant_floor(at, HOUR);
+        Instant hour_end = MIN(hour + HOUR, end);
+        for (at = cron_times_include(&hours, at) ? at : hour_end; at < hour_end;) {
+            Instant minute = instant_floor(at, MINUTE);
+            Instant minute_end = MIN(minute + MINUTE, end);
+            uint64_t seconds = (UINT64_C(1) << (minute_end - minute) / SECOND) -
+                               (UINT64_C(1) << (at - minute) / SECOND);
+            if (has(times, CRON_MINUTE, (minute - hour) / MINUTE))
+                count += __builtin_popcountll(times->values[CRON_SECOND] & seconds);
+            at = minute_end;
+        }
+    }
+    return count;
+}

@@ -14,3 +14,5 @@ typedef struct {
 bool cron_times_parse(CronTimes *times, const char *expression);
 /* Whether the expression names the second in which that local time lies. */
 bool cron_times_include(const CronTimes *times, Instant local);
+/* How many of its times lie after the second of one local time, and before that of another. */
+int64_t cron_times_between(const CronTimes *times, Instant after, Instant before);

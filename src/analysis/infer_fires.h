@@ -11,9 +11,13 @@ enum { LONGEST_DELAY_S = 3 };
 
 typedef struct {
     FireCandidates fires;
-    bool is_ambiguous; /* so its fires say nothing */
+    bool is_ambiguous;  /* so its fires say nothing */
+    bool lacks_cleared; /* a time has no job, so that fire was skipped, or was late and has ended */
 } InferredFires;
 
-/* One for each of the facts' schedules, in their order. It sorts the candidates. */
-InferredFires *infer_fires(const Facts *facts, FireCandidates *candidates);
+/*
+ * One for each of the facts' schedules, in their order. The candidates, which it sorts, hold the
+ * finished jobs that were created since an instant.
+ */
+InferredFires *infer_fires(const Facts *facts, FireCandidates *candidates, Instant since);
 void inferred_fires_free(InferredFires *inferred, const Facts *facts);

@@ -37,6 +37,21 @@ START_TEST(an_expression_names_its_times)
 }
 END_TEST
 
+START_TEST(times_are_counted_as_they_are_named)
+{
+    CronTimes times;
+    Instant after = 0;
+    ck_assert(cron_times_parse(&times, CASES[_i].expression));
+    ck_assert(instant_from_iso(CASES[_i].time, &after));
+    after -= (Instant)random_below(7200) * SECOND + 1;
+    Instant before = after + (Instant)random_below(14400) * SECOND;
+    int64_t count = 0;
+    for (Instant at = after + SECOND; at < before; at += SECOND)
+        count += cron_times_include(&times, at);
+    ck_assert_int_eq(cron_times_between(&times, after, before), count);
+}
+END_TEST
+
 static const char *const UNREADABLE[] = {"",
                                          "* * * *",
                                          "60 * * * *",
@@ -54,5 +69,6 @@ END_TEST
 UNIT_TESTS(tests)
 {
     tcase_add_loop_test(tests, an_expression_names_its_times, 0, COUNT_OF(CASES));
+    tcase_add_loop_test(tests, times_are_counted_as_they_are_named, 0, COUNT_OF(CASES));
     tcase_add_loop_test(tests, an_unreadable_expression_is_refused, 0, COUNT_OF(UNREADABLE));
 }

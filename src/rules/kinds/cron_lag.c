@@ -5,7 +5,7 @@ static void test(const RuleContext *context)
     const ScheduleRow *schedule = context->schedule;
     const JobCount *open = map_find_text(&context->builder->oldest_open_fires, schedule->row.key);
     double best = MAX(schedule->cleared_window, schedule->cleared_prior);
-    if (schedule->enabled != FLAG_YES || !open || best == 0 || schedule->outstanding <= best)
+    if (schedule->enabled != FLAG_YES || !open || best == 0 || !(schedule->outstanding > best))
         return;
     FindingDraft draft = {
         .severity = severity_of_open_fires(context),
