@@ -111,7 +111,7 @@ static void shorten_actor(const ForecastInput *input, Timeline *timeline, ActorR
     Track *track = map_find_text(&timeline->actors, actor->row.key);
     if (!track)
         return;
-    const void *key[] = {map_find_text(&input->queues, actor->row.queue), actor};
+    const void *key[] = {map_find_text(&input->queues, actor->row.queue), actor->row.key};
     const Workload *workload = map_find(&input->workloads, key, sizeof key);
     StepTime *recent = allocate(timeline->count, sizeof *recent);
     if (workload)

@@ -1,5 +1,6 @@
 #include "analysis/build.h"
 
+#include "analysis/forecast/forecast.h"
 #include "analysis/steps.h"
 #include "history/wanted.h"
 
@@ -43,7 +44,6 @@ static void start_fleet(Builder *builder)
     fleet->live_workers = builder_zero(builder, NEEDS(WORKERS));
     fleet->due = builder_zero(builder, NEEDS(WAITING));
     fleet->running = builder_zero(builder, NEEDS(RUNNING));
-    fleet->history_starts_at = history_start(builder);
     fleet->replay_paused = flag_of(source->replay_paused);
     fleet->replay_lag_s = source->replay_lag_s;
     fleet->replay_is_behind =
@@ -52,46 +52,75 @@ static void start_fleet(Builder *builder)
     fleet->counts_deferrals = flag_of(source->counts_deferrals);
 }
 
-Builder build_rows(const Inputs *inputs, Window window)
+static void choose_window(Builder *builder, Snapshot *snapshot, Window window)
+{
+    Parts unknown = builder->facts->is_past ? UNKNOWN_IN_THE_PAST : 0;
+    snapshot->window = window;
+    snapshot->loading = parts_loading(builder->history, builder->facts, window) & ~unknown;
+    builder->snapshot = snapshot;
+    builder->missing = snapshot_missing(snapshot) | unknown;
+    builder->window_start = builder->now - window_span(window);
+    builder->window_s = seconds_between(0, window_span(window));
+}
+
+void build_present(Builder *builder, const Inputs *inputs)
 {
     const Facts *facts = inputs->facts;
     Snapshot *snapshot = snapshot_new();
     snapshot->taken_at = facts->now;
-    snapshot->window = window;
     snapshot->is_past = facts->is_past;
-    snapshot->timeline = timeline_retain(inputs->history->timelines[window]);
     for (Part part = 0; part < PART_COUNT; part++)
         snapshot->errors[part] = arena_string(&snapshot->arena, facts->errors[part]);
-    snapshot->loading =
-        parts_loading(inputs->history, facts, window) & ~(facts->is_past ? UNKNOWN_IN_THE_PAST : 0);
+    *builder = (Builder){.facts = facts,
+                         .history = inputs->history,
+                         .baselines = inputs->baselines,
+                         .policy = inputs->policy,
+                         .now = facts->now};
+    choose_window(builder, snapshot, WINDOW_1H);
+    if (!facts->errors[PART_FINISHED])
+        builder->last_hour = history_totals(inputs->history, facts->now - HOUR, INSTANT_FUTURE,
+                                            BY_ACTOR | WITH_RUNS | WITHOUT_ROOTS);
+    start_fleet(builder);
+    build_actor_settings(builder);
+    build_running(builder);
+    build_waiting(builder);
+    build_workers(builder);
+    build_recent_attempts(builder);
+    build_delays(builder);
+    finish_actors(builder);
+    build_usual_run_times(builder);
+    build_queue_caps(builder);
+    build_forecast(builder);
+}
 
-    Builder builder = {
-        .facts = facts,
-        .history = inputs->history,
-        .baselines = inputs->baselines,
-        .policy = inputs->policy,
-        .snapshot = snapshot,
-        .missing = snapshot_missing(snapshot) | (facts->is_past ? UNKNOWN_IN_THE_PAST : 0),
-        .now = facts->now,
-        .window_start = facts->now - window_span(window),
-        .window_s = seconds_between(0, window_span(window)),
-    };
-    if (!facts->errors[PART_FINISHED]) {
-
-        builder.last_hour = history_totals(inputs->history, facts->now - HOUR, INSTANT_FUTURE,
-                                           BY_ACTOR | WITH_RUNS | WITHOUT_ROOTS);
+static void forget_window_notes(Builder *builder)
+{
+    EACH (const MapEntry, entry, builder->queue_notes.entries) {
+        QueueNotes *notes = entry->record;
+        notes->busy = (BusyTotals){0};
+        notes->week = (WeekNeed){0};
     }
-    start_fleet(&builder);
-    build_actor_settings(&builder);
-    build_running(&builder);
-    build_waiting(&builder);
-    build_workers(&builder);
-    build_finished(&builder);
-    build_recent_attempts(&builder);
-    build_delays(&builder);
-    finish_actors(&builder);
-    build_run_times(&builder);
-    build_schedules(&builder);
-    finish_queues(&builder);
-    return builder;
+    map_free(&builder->oldest_open_fires);
+}
+
+void build_window(Builder *builder, Snapshot *snapshot, Window window)
+{
+    choose_window(builder, snapshot, window);
+    forget_window_notes(builder);
+    snapshot->timeline = timeline_retain(builder->history->timelines[window]);
+    fleet_row(builder)->history_starts_at = history_start(builder);
+    build_busy_times(builder);
+    build_finished(builder);
+    build_run_times(builder);
+    build_schedules(builder);
+    finish_queues(builder);
+    finish_forecast(builder);
+    build_objectives(builder);
+    build_sizing(builder);
+}
+
+void builder_free(Builder *builder)
+{
+    forecast_free(builder);
+    builder_free_notes(builder);
 }

@@ -8,8 +8,11 @@ typedef struct {
     const History *history;
     const Baselines *baselines;
     const Policy *policy;
-
 } Inputs;
 
-/* The caller frees the builder, and owns its snapshot, which has no findings yet. */
-Builder build_rows(const Inputs *inputs, Window window);
+/* Gives the builder a new snapshot, with all that is the same in every window. */
+void build_present(Builder *builder, const Inputs *inputs);
+/* Adds a window's tables to that snapshot or to a copy of it, which is then the builder's. */
+void build_window(Builder *builder, Snapshot *snapshot, Window window);
+/* The snapshots are left to the caller. */
+void builder_free(Builder *builder);

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "base/text.h"
+
 #define UNNAMED_ERROR "(no class)"
 
 const double histogram_bounds_s[HISTOGRAM_BARS - 1] = {0.01, 0.1, 1, 10, 60, 600, 3600};
@@ -144,13 +146,16 @@ typedef struct {
 
 static void add_recent_attempt(Builder *builder, const Attempt *attempt, AttemptRun *run)
 {
-    if (!run->first || run->first->queue != attempt->queue || run->first->actor != attempt->actor)
+    if (!run->first || !text_equal(run->first->queue, attempt->queue) ||
+        !text_equal(run->first->actor, attempt->actor))
         *run = (AttemptRun){attempt, failure_row(builder, attempt->queue, attempt->actor),
                             obtain_actor_notes(builder, attempt->actor)};
     FailureRow *row = run->row;
     ActorNotes *actor = run->actor;
     row->recent_attempts += attempt->count;
     actor->recent_attempts += attempt->count;
+    actor->tries_are_unordered |=
+        actor->tries.count > 0 && compare_attempts(*ARRAY_LAST(actor->tries), attempt) > 0;
     ARRAY_PUSH(actor->tries, attempt);
     if (!attempt->failed)
         return;
@@ -165,10 +170,11 @@ static void add_recent_attempt(Builder *builder, const Attempt *attempt, Attempt
 
 static void note_worker(Builder *builder, const Attempt *attempt)
 {
-    const WorkerRow *worker = worker_of_attempt(builder, attempt);
+    WorkerNotes **worker =
+        map_find(&builder->workers_by_hash, &attempt->work.worker, sizeof attempt->work.worker);
     if (!worker || attempt->ending == ENDED_CRASHED)
         return;
-    WorkerNotes *notes = obtain_worker_notes(builder, worker->row.key);
+    WorkerNotes *notes = *worker;
     notes->last_attempt_ended_at = MAX(notes->last_attempt_ended_at, attempt->finished_at);
     notes->last_attempt_started_at = MAX(notes->last_attempt_started_at, attempt->work.started_at);
 }
@@ -177,7 +183,8 @@ static void order_tries(Builder *builder)
 {
     EACH (const MapEntry, entry, builder->actor_notes.entries) {
         ActorNotes *notes = entry->record;
-        order_attempts(notes->tries.items, notes->tries.count);
+        if (notes->tries_are_unordered)
+            order_attempts(notes->tries.items, notes->tries.count);
     }
 }
 

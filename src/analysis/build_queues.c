@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#include "analysis/forecast/forecast.h"
-
 static const char *why_no_utilization(const QueueRow *queue, const QueueNotes *notes)
 {
     if (queue->live_workers == 0)
@@ -36,7 +34,7 @@ static void finish_overprovisioning(Builder *builder, QueueRow *queue, const Que
         queue->has_surplus =
             flag_of(queue->depth == 0 && queue->finished_work < queue->live_workers);
     }
-    queue->mean_busy_ratio = ratio_of(notes->busy_ratio_sum, notes->rated_workers);
+    queue->mean_busy_ratio = ratio_of(notes->busy.ratio_sum, notes->busy.rated_workers);
     if (queue->depth > 0 || queue->terminalisations > 0 || queue->live_workers > 0)
         queue->row.memberships |= IN_OVERPROVISIONING;
 }
@@ -88,10 +86,14 @@ static void finish_trends(Builder *builder, QueueRow *queue)
     queue->p95_trend = timeline_trend(timeline, track, CURVE_P95_WAIT, window, builder->now, arena);
 }
 
-void finish_queues(Builder *builder)
+void build_queue_caps(Builder *builder)
 {
     EACH (const QueueFact, cap, builder->facts->queue_caps)
         queue_row(builder, cap->queue)->queue_cap = cap->number;
+}
+
+void finish_queues(Builder *builder)
+{
     EACH_ROW (QueueRow, queue, builder->snapshot, TABLE_QUEUES) {
         const QueueNotes *notes = queue_notes(builder, queue->row.key);
         if (builder->facts->is_past)
@@ -103,7 +105,4 @@ void finish_queues(Builder *builder)
         finish_trends(builder, queue);
         queue->failed_share = ratio_of(notes->recent_failures, notes->recent_attempts);
     }
-    build_forecast(builder);
-    build_objectives(builder);
-    build_sizing(builder);
 }

@@ -1,18 +1,10 @@
-/* The workers row set, what workers add to their queues, and the leader. */
+/* The workers as they are now, what they add to their queues, and the leader. */
 #include "analysis/steps.h"
 
 #include <math.h>
 
 #include "base/text.h"
 #include "model/release.h"
-
-#define BUSY_PARTS (NEEDS(BUSY) | NEEDS(RECENT))
-
-typedef struct {
-    WorkerRow *row;
-    float *chart;
-    double in_flight_ms;
-} WorkerWork;
 
 static Texts keep_queues(Builder *builder, const Texts *queues)
 {
@@ -46,15 +38,13 @@ static WorkerRow *add_worker(Builder *builder, const WorkerFact *fact)
                            builder->policy->liveness_s);
     if (builder_has(builder, NEEDS(LEADER)))
         worker->leader = flag_of(text_equal(fact->id, builder->facts->leader.worker_id));
-    worker->busy_ms = builder_zero(builder, BUSY_PARTS);
-    worker->observed_ms =
-        seconds_between(instant_later(fact->started_at, builder->window_start), builder->now) *
-        1000;
-    worker->running = builder_zero(builder, NEEDS(RUNNING));
+    WorkerNotes *notes = obtain_worker_notes(builder, fact->id);
+    notes->row = worker;
+    worker->running = builder_zero(builder, NEEDS(RUNNING)) + (double)notes->running.count;
     worker->is_old = flag_of(worker_is_old(fact));
     worker->slots = slots_of_worker(builder->policy, fact);
-    *(WorkerRow **)map_obtain(&builder->workers_by_hash, &fact->hash, sizeof fact->hash,
-                              sizeof(WorkerRow *)) = worker;
+    *(WorkerNotes **)map_obtain(&builder->workers_by_hash, &fact->hash, sizeof fact->hash,
+                                sizeof(WorkerNotes *)) = notes;
     worker->stillborn = flag_of(worker_has_never_beaten(worker) &&
                                 seconds_between(fact->started_at, builder->facts->heard_at) >
                                     overdue_heartbeat_s(builder->policy));
@@ -69,49 +59,6 @@ static WorkerRow *add_worker(Builder *builder, const WorkerFact *fact)
     return worker;
 }
 
-static void add_work(const Builder *builder, const Map *by_hash, const Work *work, int slot)
-{
-    const WorkerWork *sum = map_find(by_hash, &work->worker, sizeof work->worker);
-    if (!sum || work->started_at < builder->window_start)
-        return;
-    sum->row->busy_ms += (double)work->busy_ms;
-    if (slot >= 0)
-        sum->chart[slot] += (float)work->busy_ms;
-}
-
-static void add_busy_times(const Builder *builder, const Map *by_hash)
-{
-    Window window = builder->snapshot->window;
-    EACH (const Bucket, bucket, builder->history->streams[STREAM_BUSY].buckets) {
-        if (bucket->to <= builder->window_start)
-            continue;
-        int slot = window_slot(window, builder->now, bucket->from);
-        EACH (const Work, work, bucket->work)
-            add_work(builder, by_hash, work, slot);
-    }
-    EACH (const Bucket, bucket, builder->history->streams[STREAM_RECENT].buckets) {
-        EACH (const Attempt, attempt, bucket->attempts)
-            add_work(builder, by_hash, &attempt->work,
-                     window_slot(window, builder->now, attempt->work.started_at));
-    }
-}
-
-/* Turns milliseconds into ratios. Slots before the worker started are unknown, not idle. */
-static void finish_chart(const Builder *builder, const WorkerWork *sum)
-{
-    Window window = builder->snapshot->window;
-    size_t count = window_slot_count(window);
-    int64_t span = window_slot_span(window);
-    Instant end = instant_floor(builder->now, MINUTE);
-    Instant from = instant_floor(end - 1, span);
-    for (size_t slot = count; slot-- > 0; from -= span) {
-        double ms = seconds_between(from, MIN(from + span, end)) * 1000;
-        bool existed = from + span > sum->row->started_at || sum->chart[slot] > 0;
-        sum->chart[slot] = existed ? (float)(sum->chart[slot] / ms) : NAN;
-    }
-    sum->row->busy_trend = (Trend){sum->chart, count};
-}
-
 static void serve_queues(Builder *builder, const WorkerRow *worker)
 {
     for (size_t i = 0; i < worker->queues.count; i++) {
@@ -121,11 +68,6 @@ static void serve_queues(Builder *builder, const WorkerRow *worker)
         queue_row(builder, queue)->live_workers++;
         QueueNotes *notes = obtain_queue_notes(builder, queue);
         notes->has_running_worker |= worker->running > 0;
-        if (!isnan(worker->busy_ratio)) {
-            notes->busy_ratio_sum += worker->busy_ratio;
-            notes->highest_busy_ratio = MAX(notes->highest_busy_ratio, worker->busy_ratio);
-            notes->rated_workers++;
-        }
         notes->newest_worker_at = MAX(notes->newest_worker_at, worker->started_at);
     }
 }
@@ -208,39 +150,10 @@ static void describe_leader(Builder *builder)
 
 void build_workers(Builder *builder)
 {
-    Map by_hash = {0};
-    Map by_id = {0};
-    size_t chart_size = window_slot_count(builder->snapshot->window) * sizeof(float);
     EACH (const WorkerFact, fact, builder->facts->workers) {
-        WorkerWork *sum = map_obtain(&by_hash, &fact->hash, sizeof fact->hash, sizeof *sum);
-        sum->row = add_worker(builder, fact);
-        sum->chart = arena_allocate(&builder->snapshot->arena, chart_size);
-        *(WorkerWork **)map_obtain_text(&by_id, fact->id, sizeof(WorkerWork *)) = sum;
-    }
-    if (builder_has(builder, BUSY_PARTS))
-        add_busy_times(builder, &by_hash);
-    EACH (const RunningJob, job, builder->facts->running) {
-        WorkerWork **sum = map_find_text(&by_id, job->worker_id);
-        if (!sum)
-            continue;
-        (*sum)->row->running++;
-        if (instant_is_finite(job->started_at) && job->started_at < builder->now)
-            (*sum)->in_flight_ms +=
-                seconds_between(MAX(job->started_at, builder->window_start), builder->now) * 1000;
-    }
-    EACH (const MapEntry, entry, by_hash.entries) {
-        const WorkerWork *sum = entry->record;
-        WorkerRow *worker = sum->row;
-        worker->busy_ratio = ratio_of(worker->busy_ms, worker->observed_ms);
-        worker->claimed_ratio = builder_zero(builder, NEEDS(RUNNING)) +
-                                ratio_of(worker->busy_ms + sum->in_flight_ms, worker->observed_ms);
-        worker->slot_load = ratio_of(worker->claimed_ratio, worker->slots);
-        if (builder_has(builder, BUSY_PARTS))
-            finish_chart(builder, sum);
+        const WorkerRow *worker = add_worker(builder, fact);
         (worker->live == FLAG_YES ? serve_queues : note_silence)(builder, worker);
     }
-    map_free(&by_hash);
-    map_free(&by_id);
     count_live_workers(builder);
     note_who_runs_steps(builder);
     name_hosts_of_jobs(builder->snapshot);

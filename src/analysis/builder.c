@@ -172,9 +172,9 @@ const Baseline *actor_baseline(const Builder *builder, const char *actor)
 
 const WorkerRow *worker_of_attempt(const Builder *builder, const Attempt *attempt)
 {
-    const WorkerRow **worker =
+    const WorkerNotes **worker =
         map_find(&builder->workers_by_hash, &attempt->work.worker, sizeof attempt->work.worker);
-    return worker ? *worker : NULL;
+    return worker ? (*worker)->row : NULL;
 }
 
 bool attempt_has_expired(const Attempt *attempt)
@@ -184,11 +184,7 @@ bool attempt_has_expired(const Attempt *attempt)
 
 static int compare_oldest_first(const void *a, const void *b)
 {
-    const Attempt *left = *(const Attempt *const *)a;
-    const Attempt *right = *(const Attempt *const *)b;
-    if (left->finished_at != right->finished_at)
-        return left->finished_at < right->finished_at ? -1 : 1;
-    return left->failed - right->failed;
+    return compare_attempts(*(const Attempt *const *)a, *(const Attempt *const *)b);
 }
 
 void order_attempts(const Attempt **attempts, size_t count)
@@ -197,7 +193,7 @@ void order_attempts(const Attempt **attempts, size_t count)
         qsort(attempts, count, sizeof(Attempt *), compare_oldest_first);
 }
 
-void builder_free(Builder *builder)
+void builder_free_notes(Builder *builder)
 {
     EACH (const MapEntry, entry, builder->actor_notes.entries) {
         ActorNotes *notes = entry->record;

@@ -16,12 +16,14 @@ typedef struct {
     JobCount snoozing;                 /* aged from their creation */
     ARRAY(const RunningJob *) running; /* but for workflows' roots */
     ARRAY(const Attempt *)
-    tries; /* of the recent span, oldest first, but for snoozes and denials */
+    tries;                    /* of the recent span, oldest first, but for snoozes and denials */
+    bool tries_are_unordered; /* only while they are gathered */
     double recent_attempts;
     const ErrorRow *top_error;
 } ActorNotes;
 
 typedef struct {
+    const WorkerRow *row; /* NULL if it holds a job and has none */
     ARRAY(const RunningJob *) running;
     Instant last_attempt_ended_at; /* in the recent span, or 0 */
     Instant last_attempt_started_at;
@@ -44,8 +46,9 @@ typedef struct {
     /* By host, and under "" for all: the old worker that last registered and never sent a
      * heartbeat. */
     Map old_stillborn;
-    Map workers_by_hash;   /* a WorkerRow pointer */
-    Map oldest_open_fires; /* a JobCount by schedule id */
+    Map workers_by_hash;            /* a WorkerNotes pointer */
+    Map oldest_open_fires;          /* a JobCount by schedule id */
+    struct ForecastInput *forecast; /* what it measured, which each window uses again */
 } Builder;
 
 void job_count_add(JobCount *counted, double count, Instant time);
@@ -79,7 +82,7 @@ Totals *hour_totals(const Builder *builder, const char *actor);
 const Baseline *actor_baseline(const Builder *builder, const char *actor);
 /* The sweep of deadlines writes an attempt for a job that never took a slot. */
 bool attempt_has_expired(const Attempt *attempt);
-/* Oldest first, and of those that ended together the failures last. */
+/* As compare_attempts has them. */
 void order_attempts(const Attempt **attempts, size_t count);
 /* NULL if it has no row. */
 const WorkerRow *worker_of_attempt(const Builder *builder, const Attempt *attempt);
@@ -91,5 +94,4 @@ bool worker_has_never_beaten(const WorkerRow *worker);
 bool actor_is_paused(const ActorRow *actor);
 bool actor_is_at_cap(const ActorRow *actor);
 
-/* Frees the notes, and leaves the snapshot. */
-void builder_free(Builder *builder);
+void builder_free_notes(Builder *builder);

@@ -20,6 +20,14 @@ typedef struct {
     double jobs;
 } WeekNeed;
 
+/* What a window shows of a queue's live workers. */
+typedef struct {
+    double ratio_sum;
+    double rated_workers;
+    double highest_ratio;
+    double peak_slots; /* the sum of their busiest steps */
+} BusyTotals;
+
 typedef struct {
     /* These three go by the queue that a worker claims the jobs from. */
     double due;
@@ -36,13 +44,11 @@ typedef struct {
     double uncapped_actors;
     double recent_attempts;
     double recent_failures;
-    double busy_ratio_sum;
-    double rated_workers;
-    double highest_busy_ratio;
     bool has_running_worker;
     Instant last_heartbeat_at; /* of its silent workers, or 0 */
     Instant newest_worker_at;
-    double peak_busy_slots; /* the sum of its live workers' busiest steps of the window */
+    /* Each window sets these two anew. */
+    BusyTotals busy;
     WeekNeed week;
 } QueueNotes;
 

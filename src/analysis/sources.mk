@@ -7,6 +7,7 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/build.c \
 	src/analysis/build.h \
 	src/analysis/build_actors.c \
+	src/analysis/build_busy.c \
 	src/analysis/build_outcomes.c \
 	src/analysis/build_queues.c \
 	src/analysis/build_run_times.c \

@@ -201,7 +201,7 @@ bool text_matches(const char *pattern, const char *text)
 
 bool text_equal(const char *a, const char *b)
 {
-    return a && b ? strcmp(a, b) == 0 : a == b;
+    return a == b || (a && b && strcmp(a, b) == 0);
 }
 
 bool text_to_number(const char *text, double *number)

@@ -80,6 +80,27 @@ void bucket_reduce(Bucket *bucket, Detail detail, size_t exact_limit)
     }
 }
 
+int compare_attempts(const Attempt *left, const Attempt *right)
+{
+    if (left->finished_at != right->finished_at)
+        return left->finished_at < right->finished_at ? -1 : 1;
+    return left->failed - right->failed;
+}
+
+static int compare_by_actor(const void *a, const void *b)
+{
+    const Attempt *left = a;
+    const Attempt *right = b;
+    int order = strcmp(left->actor ? left->actor : "", right->actor ? right->actor : "");
+    return order ? order : compare_attempts(left, right);
+}
+
+void bucket_order_attempts(Bucket *bucket)
+{
+    if (bucket->attempts.count > 1)
+        qsort(bucket->attempts.items, bucket->attempts.count, sizeof(Attempt), compare_by_actor);
+}
+
 static void take_attempts(Bucket *bucket, const Bucket *other)
 {
     Arena *text = &bucket->attempt_text;

@@ -102,6 +102,11 @@ typedef struct {
 
 typedef ARRAY(Bucket) Buckets;
 
+/* Oldest first, and of those that ended together the failures last. */
+int compare_attempts(const Attempt *left, const Attempt *right);
+/* By actor and then by age, so that a refresh finds each actor's attempts together and in order. */
+void bucket_order_attempts(Bucket *bucket);
+
 Bucket bucket_unread(Instant from, Instant to);
 void bucket_count_rows(Bucket *bucket, Instant at, int64_t rows);
 /* As last counted or read. */

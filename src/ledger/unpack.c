@@ -13,8 +13,10 @@ Filling filling_begin(Bucket *buckets, size_t count)
 
 void filling_end(Filling into)
 {
-    for (size_t i = 0; i < into.count; i++)
+    for (size_t i = 0; i < into.count; i++) {
         into.buckets[i].summary = draft_finish(&into.drafts[i]);
+        bucket_order_attempts(&into.buckets[i]);
+    }
     free(into.drafts);
 }
 

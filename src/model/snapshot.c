@@ -15,12 +15,9 @@ Snapshot *snapshot_new(void)
     return snapshot;
 }
 
-Snapshot *snapshot_without(Snapshot *original, TableId table)
+static Snapshot *snapshot_like(const Snapshot *original)
 {
     Snapshot *copy = snapshot_new();
-    bool needs_only_its_lender = original->lender && original->own_table == table;
-    copy->lender = snapshot_retain(needs_only_its_lender ? original->lender : original);
-    copy->own_table = table;
     copy->taken_at = original->taken_at;
     copy->is_past = original->is_past;
     copy->scope = original->scope;
@@ -32,6 +29,15 @@ Snapshot *snapshot_without(Snapshot *original, TableId table)
     copy->demand = demand_retain(original->demand);
     copy->loading = original->loading;
     memcpy(copy->errors, original->errors, sizeof copy->errors);
+    return copy;
+}
+
+Snapshot *snapshot_without(Snapshot *original, TableId table)
+{
+    Snapshot *copy = snapshot_like(original);
+    bool needs_only_its_lender = original->lender && original->own_table == table;
+    copy->lender = snapshot_retain(needs_only_its_lender ? original->lender : original);
+    copy->own_table = table;
     memcpy(copy->tables, original->tables, sizeof copy->tables);
     copy->tables[table] = (Table){0};
     return copy;
@@ -54,7 +60,7 @@ void snapshot_release(Snapshot *snapshot)
                 ARRAY_FREE(snapshot->tables[id].rows);
             }
         }
-        snapshot_release(snapshot->judged);
+        snapshot_release(snapshot->original);
         timeline_release(snapshot->timeline);
         demand_release(snapshot->demand);
         arena_free(&snapshot->arena);
@@ -113,11 +119,19 @@ static void copy_rows(Snapshot *to, const Snapshot *from, TableId table)
                table_info[table].row_size);
 }
 
-void snapshot_take_verdicts(Snapshot *snapshot, Snapshot *judged)
+Snapshot *snapshot_copy(Snapshot *original)
 {
-    snapshot->judged = snapshot_retain(judged);
-    copy_rows(snapshot, judged, TABLE_FINDINGS);
-    copy_rows(snapshot, judged, TABLE_UNJUDGED);
+    Snapshot *copy = snapshot_like(original);
+    copy->original = snapshot_retain(original);
+    for (TableId table = 0; table < TABLE_COUNT; table++)
+        copy_rows(copy, original, table);
+    return copy;
+}
+
+void snapshot_take_verdicts(Snapshot *copy)
+{
+    copy_rows(copy, copy->original, TABLE_FINDINGS);
+    copy_rows(copy, copy->original, TABLE_UNJUDGED);
 }
 
 const FleetRow *snapshot_fleet(const Snapshot *snapshot)

@@ -64,7 +64,7 @@ typedef struct Snapshot {
     Arena arena;
     struct Snapshot *lender; /* of a copy: owns all but the one table */
     TableId own_table;
-    struct Snapshot *judged; /* another window's, which owns the texts of the findings; or NULL */
+    struct Snapshot *original; /* another window's, which owns texts of these rows; or NULL */
 } Snapshot;
 
 extern const char *const severity_names[SEVERITY_COUNT];
@@ -82,8 +82,10 @@ Snapshot *snapshot_new(void);
 /* Shares every table of the original but one, which is empty. */
 Snapshot *snapshot_without(Snapshot *original, TableId table);
 #define snapshot_without_events(original) snapshot_without(original, TABLE_EVENTS)
-/* Copies the findings and the unjudged cases of another snapshot of the same instant. */
-void snapshot_take_verdicts(Snapshot *snapshot, Snapshot *judged);
+/* A copy of its rows, which may be changed. The original keeps owning their texts. */
+Snapshot *snapshot_copy(Snapshot *original);
+/* Copies the findings and the unjudged cases that the original has gained since. */
+void snapshot_take_verdicts(Snapshot *copy);
 /* Both accept NULL. */
 Snapshot *snapshot_retain(Snapshot *snapshot);
 void snapshot_release(Snapshot *snapshot);

@@ -64,34 +64,55 @@ static void take_commands_from_remedies(Snapshot *snapshot)
     }
 }
 
-Snapshot *judge_snapshot(const Inputs *inputs, EventLog *event_log)
+static void judge(const Builder *builder, EventLog *event_log, bool is_tracked)
+{
+    Snapshot *snapshot = builder->snapshot;
+    run_rules(builder, event_log);
+    hold_flapping_findings(event_log, builder);
+    rank_findings(snapshot);
+    fold_findings(builder);
+    take_commands_from_remedies(snapshot);
+    rank_findings(snapshot);
+    if (is_tracked)
+        track_findings(event_log, snapshot);
+    name_preceding_changes(builder, event_log);
+}
+
+void judge_windows(const Inputs *inputs, EventLog *event_log, unsigned wanted,
+                   Snapshot *snapshots[WINDOW_COUNT])
 {
     EventLog no_log = {0};
     EventLog *log = event_log ? event_log : &no_log;
-    Builder builder = build_rows(inputs, WINDOW_1H);
-    Snapshot *snapshot = builder.snapshot;
-    run_rules(&builder, log);
-    hold_flapping_findings(log, &builder);
-    rank_findings(snapshot);
-    fold_findings(&builder);
-    take_commands_from_remedies(snapshot);
-    rank_findings(snapshot);
-    if (event_log)
-        track_findings(event_log, snapshot);
-    name_preceding_changes(&builder, log);
-    mark_findings(&builder, &log->known_workers);
+    Builder builder;
+    build_present(&builder, inputs);
+    Snapshot *hour = builder.snapshot;
+    /* The hour goes last, since the others start from its rows and the rules read its notes. */
+    for (Window window = WINDOW_COUNT - 1; window > WINDOW_1H; window--) {
+        snapshots[window] = wanted & 1U << window ? snapshot_copy(hour) : NULL;
+        if (snapshots[window])
+            build_window(&builder, snapshots[window], window);
+    }
+    snapshots[WINDOW_1H] = hour;
+    build_window(&builder, hour, WINDOW_1H);
+    judge(&builder, log, event_log != NULL);
+    for (Window window = 0; window < WINDOW_COUNT; window++) {
+        if (!snapshots[window])
+            continue;
+        if (window != WINDOW_1H)
+            snapshot_take_verdicts(snapshots[window]);
+        builder.snapshot = snapshots[window];
+        mark_findings(&builder, &log->known_workers);
+    }
     builder_free(&builder);
-    return snapshot;
+    if (!(wanted & 1U << WINDOW_1H)) {
+        snapshot_release(hour);
+        snapshots[WINDOW_1H] = NULL;
+    }
 }
 
-Snapshot *snapshot_for_window(const Inputs *inputs, Window window, Snapshot *judged,
-                              const EventLog *event_log)
+Snapshot *judge_window(const Inputs *inputs, EventLog *event_log, Window window)
 {
-    if (window == judged->window)
-        return snapshot_retain(judged);
-    Builder builder = build_rows(inputs, window);
-    snapshot_take_verdicts(builder.snapshot, judged);
-    mark_findings(&builder, event_log ? &event_log->known_workers : &(KnownWorkers){0});
-    builder_free(&builder);
-    return builder.snapshot;
+    Snapshot *snapshots[WINDOW_COUNT];
+    judge_windows(inputs, event_log, 1U << window, snapshots);
+    return snapshots[window];
 }

@@ -4,8 +4,10 @@
 #include "analysis/build.h"
 #include "rules/event_log.h"
 
-/* The snapshot of the last hour, without events. The log is NULL unless it follows another one. */
-Snapshot *judge_snapshot(const Inputs *inputs, EventLog *event_log);
-/* A new reference to a window's tables, with the findings of a snapshot that was judged. */
-Snapshot *snapshot_for_window(const Inputs *inputs, Window window, Snapshot *judged,
-                              const EventLog *event_log);
+/*
+ * Makes a snapshot, without events, for each window whose bit is wanted, and NULL for the others.
+ * The log is NULL unless this instant follows another one.
+ */
+void judge_windows(const Inputs *inputs, EventLog *event_log, unsigned wanted,
+                   Snapshot *snapshots[WINDOW_COUNT]);
+Snapshot *judge_window(const Inputs *inputs, EventLog *event_log, Window window);

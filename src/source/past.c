@@ -171,9 +171,7 @@ static Snapshot *judge(PastReader *past, const Watcher *live)
     baselines_update(&baselines, &past->history);
     Inputs inputs = {
         .facts = &facts, .history = &past->history, .baselines = &baselines, .policy = policy};
-    Snapshot *judged = judge_snapshot(&inputs, NULL);
-    Snapshot *snapshot = snapshot_for_window(&inputs, past->window, judged, NULL);
-    snapshot_release(judged);
+    Snapshot *snapshot = judge_window(&inputs, NULL, past->window);
     if (!past->history.needs.long_baseline && baselines_are_too_short(&baselines, &facts, policy)) {
         Needs needs = {.widest = past->window, .long_baseline = true};
         history_rewind(&past->history, &live->history, facts.now, &needs);

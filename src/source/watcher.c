@@ -101,22 +101,22 @@ static void make_snapshots(Watcher *watcher, const Facts *facts)
                      .history = &watcher->history,
                      .baselines = &watcher->baselines,
                      .policy = watcher->policy};
-    Snapshot *judged = judge_snapshot(&inputs, &watcher->event_log);
-    /* The judged one goes last, so that the others copy all of its findings. */
-    for (Window window = WINDOW_COUNT; window-- > 0;) {
+    unsigned wanted = 0;
+    for (Window window = 0; window < WINDOW_COUNT; window++) {
         snapshot_release(watcher->snapshots[window]);
-        watcher->snapshots[window] = NULL;
-        if (!needs_window(&watcher->needs, window))
+        wanted |= needs_window(&watcher->needs, window) ? 1U << window : 0;
+    }
+    judge_windows(&inputs, &watcher->event_log, wanted, watcher->snapshots);
+    for (Window window = 0; window < WINDOW_COUNT; window++) {
+        Snapshot *snapshot = watcher->snapshots[window];
+        if (!snapshot)
             continue;
-        Snapshot *snapshot = snapshot_for_window(&inputs, window, judged, &watcher->event_log);
         watcher->needs.only_chosen |=
             rows_in(snapshot) > MOST_ROWS_OF_IDLE_WINDOWS ||
             recent_attempts(&watcher->history) > MOST_ATTEMPTS_OF_IDLE_WINDOWS;
         limit_rows(snapshot, watcher->policy->row_limit);
         event_log_copy_events(&watcher->event_log, snapshot);
-        watcher->snapshots[window] = snapshot;
     }
-    snapshot_release(judged);
 }
 
 /* Returns whether the history now needs more. */

@@ -191,9 +191,7 @@ Snapshot *fleet_snapshot(const Fleet *fleet, const Policy *policy, EventLog *eve
                      .history = &history,
                      .baselines = &baselines,
                      .policy = policy ? policy : &standard};
-    Snapshot *judged = judge_snapshot(&inputs, event_log);
-    Snapshot *snapshot = snapshot_for_window(&inputs, fleet->window, judged, event_log);
-    snapshot_release(judged);
+    Snapshot *snapshot = judge_window(&inputs, event_log, fleet->window);
     if (event_log)
         event_log_copy_events(event_log, snapshot);
     baselines_free(&baselines);

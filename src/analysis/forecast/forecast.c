@@ -248,39 +248,57 @@ const ActorLoadRow *actor_load(const Builder *builder, const char *queue, const 
     return load;
 }
 
+static void forecast_queue(const ForecastInput *input, const QueueLoad *queue)
+{
+    Builder *builder = input->builder;
+    const char *name = queue->row->row.key;
+    CapacityRow *row = snapshot_obtain(builder->snapshot, TABLE_CAPACITY, name, &(bool){false});
+    row->row.queue = name;
+    measure_row(builder, row, queue);
+    obtain_queue_notes(builder, name)->last_claim_at = queue->last_claim_at;
+    if (builder_has(builder, FORECAST_PARTS)) {
+        describe_workers(row, queue, builder->policy);
+        describe_other_work(row, queue);
+        compare_concurrency(input, queue, row);
+        forecast_row(input, row, queue);
+    } else {
+        forecast_from_rates(row, builder);
+    }
+    repeat_headline(queue->row, row);
+    add_to_fleet(fleet_row(builder), row, queue);
+}
+
 void build_forecast(Builder *builder)
 {
-    ForecastInput input = forecast_input_gather(builder);
-    EACH (const MapEntry, entry, input.queues.entries) {
-        measure_arrivals(&input, entry->record);
-        measure_backlogs(&input, entry->record);
+    ForecastInput *input = builder->forecast = allocate(1, sizeof *input);
+    *input = forecast_input_gather(builder);
+    EACH (const MapEntry, entry, input->queues.entries) {
+        measure_arrivals(input, entry->record);
+        measure_backlogs(input, entry->record);
     }
-    measure_slots(&input);
-    take_out_buffer_time(&input);
-    EACH (const MapEntry, entry, input.queues.entries)
-        measure_departures(&input, entry->record);
-    measure_limits(&input);
+    measure_slots(input);
+    EACH (const MapEntry, entry, input->queues.entries)
+        measure_departures(input, entry->record);
+    measure_limits(input);
     FleetRow *fleet = fleet_row(builder);
     fleet->held_back = builder_zero(builder, NEEDS(WAITING));
     fleet->arrivals_per_s = builder_zero(builder, RATE_PARTS);
     fleet->departures_per_s = fleet->done_per_second = builder_zero(builder, NEEDS(RECENT));
-    EACH_ROW (const Row, named, builder->snapshot, TABLE_QUEUES) {
-        const QueueLoad *queue = queue_load_of(&input, named->key);
-        bool added = false;
-        CapacityRow *row = snapshot_obtain(builder->snapshot, TABLE_CAPACITY, named->key, &added);
-        row->row.queue = named->key;
-        measure_row(builder, row, queue);
-        obtain_queue_notes(builder, named->key)->last_claim_at = queue->last_claim_at;
-        if (builder_has(builder, FORECAST_PARTS)) {
-            describe_workers(row, queue, builder->policy);
-            describe_other_work(row, queue);
-            compare_concurrency(&input, queue, row);
-            forecast_row(&input, row, queue);
-        } else {
-            forecast_from_rates(row, builder);
-        }
-        repeat_headline(queue->row, row);
-        add_to_fleet(fleet, row, queue);
-    }
-    forecast_input_free(&input);
+    EACH_ROW (const Row, queue, builder->snapshot, TABLE_QUEUES)
+        forecast_queue(input, queue_load_of(input, queue->key));
+}
+
+void finish_forecast(Builder *builder)
+{
+    EACH_ROW (QueueRow, row, builder->snapshot, TABLE_QUEUES)
+        if (!snapshot_find(builder->snapshot, TABLE_CAPACITY, row->row.key))
+            forecast_queue(builder->forecast,
+                           &(QueueLoad){.row = row, .last_claim_at = INSTANT_NONE});
+    take_out_buffer_time(builder->forecast);
+}
+
+void forecast_free(Builder *builder)
+{
+    forecast_input_free(builder->forecast);
+    free(builder->forecast);
 }

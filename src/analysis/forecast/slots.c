@@ -62,15 +62,6 @@ static void infer_slots(const ForecastInput *input, WorkerLoad *worker, Map *see
         *(double *)map_obtain_text(seen, worker->fact->id, sizeof(double)) = worker->slots;
 }
 
-static double peak_busy_slots(const ForecastInput *input, const WorkerFact *fact)
-{
-    const WorkerRow *row = snapshot_find(input->builder->snapshot, TABLE_WORKERS, fact->id);
-    double peak = 0;
-    for (size_t i = 0; i < row->busy_trend.count; i++)
-        peak = fmax(peak, row->busy_trend.values[i]);
-    return peak;
-}
-
 static void measure_worker(ForecastInput *input, WorkerLoad *worker, Map *seen)
 {
     EACH (JobTimes *const, span, worker->spans)
@@ -81,12 +72,10 @@ static void measure_worker(ForecastInput *input, WorkerLoad *worker, Map *seen)
     if (worker_is_old(worker->fact) && worker->spans.count > 0 &&
         (!worker->slots_are_assumed || worker->running > worker->slots))
         find_beginnings(worker);
-    double peak_busy = peak_busy_slots(input, worker->fact);
     EACH (const char *const, name, worker->fact->queues) {
         if (!*name)
             continue;
         QueueLoad *queue = queue_load_of(input, *name);
-        obtain_queue_notes(input->builder, *name)->peak_busy_slots += peak_busy;
         ARRAY_PUSH(queue->workers, worker);
         queue->slots += worker->slots;
         queue->prefetches |= worker_is_old(worker->fact);

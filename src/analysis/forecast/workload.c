@@ -17,7 +17,7 @@ static Workload *workload_of(ForecastInput *input, const char *name, const Actor
                              bool routed)
 {
     QueueLoad *queue = queue_load_of(input, claim_queue(actor, name, routed));
-    const void *key[] = {queue, actor};
+    const void *key[] = {queue, actor->row.key};
     Workload *workload = map_obtain(&input->workloads, key, sizeof key, sizeof *workload);
     if (workload->row)
         return workload;
@@ -144,8 +144,8 @@ static void add_running(ForecastInput *input, const RunningJob *job, const Map *
 static Workload *workload_of_attempt(ForecastInput *input, const Attempt *attempt)
 {
     const Attempt *last = input->last_attempt;
-    if (last && last->queue == attempt->queue && last->actor == attempt->actor &&
-        last->routed == attempt->routed)
+    if (last && text_equal(last->queue, attempt->queue) &&
+        text_equal(last->actor, attempt->actor) && last->routed == attempt->routed)
         return input->last_workload;
     const ActorRow *actor = snapshot_find(input->builder->snapshot, TABLE_ACTORS, attempt->actor);
     input->last_attempt = attempt;

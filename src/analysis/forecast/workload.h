@@ -94,7 +94,7 @@ typedef struct {
     bool is_full;
 } QueueLoad;
 
-typedef struct {
+typedef struct ForecastInput {
     Builder *builder;
     Instant now;
     Map workloads;    /* by queue and actor */

@@ -16,7 +16,7 @@ static double workers_to_keep(const RuleContext *context)
     const CapacityRow *row = snapshot_find(context->builder->snapshot, TABLE_CAPACITY, queue);
     if (!notes->week.is_known)
         return NAN;
-    return fmax(fmax(notes->week.workers, ceil(notes->peak_busy_slots / row->slots_per_worker)), 1);
+    return fmax(fmax(notes->week.workers, ceil(notes->busy.peak_slots / row->slots_per_worker)), 1);
 }
 
 static const char *advice_on_surplus(const RuleContext *context, double keep)
@@ -41,7 +41,7 @@ static void test(const RuleContext *context)
     const Builder *builder = context->builder;
     const QueueNotes *notes = queue_notes(context->builder, queue->row.key);
     if (queue->has_surplus != FLAG_YES || queue->running != 0 || notes->has_running_worker ||
-        notes->highest_busy_ratio >= threshold(context, &occupied_busy_ratio) ||
+        notes->busy.highest_ratio >= threshold(context, &occupied_busy_ratio) ||
         notes->claimable.count > 0)
         return;
     double keep = workers_to_keep(context);
