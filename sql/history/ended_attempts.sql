@@ -1,6 +1,6 @@
--- Part of other statements: the attempts that ended in the slice. The index starts with the
--- outcome, which is free text, so its values are found first by skipping from one to the next.
-{>archived_attempts},
+-- Part of other statements: the attempts that ended in the slice, "archived_attempts" among them. The
+-- index starts with the outcome, which is free text, so its values are found first by skipping
+-- from one to the next.
 outcomes (outcome) AS (
     SELECT min(outcome) FROM {schema}.job_attempts
     UNION ALL

@@ -18,6 +18,7 @@ statements += \
 	sql/history/may_be_fire.sql \
 	sql/history/may_be_interrupted.sql \
 	sql/history/open_jobs.sql \
+	sql/history/packed_attempts.sql \
 	sql/history/packed_fire.sql \
 	sql/history/packed_jobs.sql \
 	sql/history/packed_times.sql \

@@ -1,5 +1,6 @@
 statements += \
 	sql/past/incident_jobs.sql \
+	sql/past/past_attempts.sql \
 	sql/past/past_finished.sql \
 	sql/past/past_groups.sql \
 	sql/past/past_open.sql \

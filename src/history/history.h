@@ -46,6 +46,18 @@ typedef struct {
     Instant decided_at;
 } Sampling;
 
+/* A job's finish can be stamped a little before its last attempt's times. */
+#define FINISH_SLACK MINUTE
+
+enum { MOST_FINISH_SPANS = 32 };
+
+/* Where to look for some finished jobs: rising [from, to) pairs of finished_at. */
+typedef struct {
+    Instant bounds[2 * MOST_FINISH_SPANS];
+    size_t count; /* of pairs */
+    double rows;  /* that they hold; infinity if some are unread */
+} FinishSpans;
+
 typedef struct {
     StreamBuckets streams[STREAM_COUNT];
     Sampling sampling;
@@ -54,6 +66,7 @@ typedef struct {
     Instant now;
     Instant previous_now;
     bool is_past;           /* it ends at its instant, and is never checked */
+    FinishSpans recent_jobs; /* of a past: those that may have an attempt in STREAM_RECENT */
     Instant archived_until; /* no archived job that matters has been seen to finish later */
     bool needs_attempts;    /* some job ended in a way that only its attempts explain */
     size_t exact_limit;

@@ -1,5 +1,7 @@
 #include "history/rewind.h"
 
+#include <math.h>
+
 #include "history/wanted.h"
 
 static const Bucket *bucket_before(const History *history, Instant to)
@@ -48,6 +50,40 @@ static Bucket bucket_ending_at(History *past, const History *live, const History
     return bucket_unread(instant_floor(to - 1, history_span_around(past, STREAM_JOBS, to - 1)), to);
 }
 
+static bool is_known(const Bucket *bucket)
+{
+    return bucket->detail >= DETAIL_SUMMARY && !bucket->changed && !bucket->is_unverified &&
+           bucket->to != INSTANT_FUTURE;
+}
+
+/* The jobs that finished from an instant on, and had been due, or else tried, by another. */
+static FinishSpans spans_of_jobs(const History *live, Instant from, Instant by, bool with_retried)
+{
+    const Buckets *jobs = &live->streams[STREAM_JOBS].buckets;
+    Instant known_from = jobs->count > 0 ? MAX(jobs->items[0].from, from) : INSTANT_FUTURE;
+    FinishSpans spans = {.bounds = {from, known_from}, .count = 1, .rows = known_from > from ? INFINITY : 0};
+    EACH (const Bucket, bucket, *jobs) {
+        const Summary *summary = bucket->summary;
+        bool has_some = summary && (MIN(summary->first_opened_at, summary->earliest) <= by ||
+                                    (with_retried && summary->first_tried_at <= by));
+        if (bucket->to <= from || (is_known(bucket) && !has_some))
+            continue;
+        if (bucket->from > spans.bounds[2 * spans.count - 1] && spans.count < MOST_FINISH_SPANS)
+            spans.bounds[2 * spans.count++] = bucket->from;
+        spans.bounds[2 * spans.count - 1] = bucket->to;
+    }
+    EACH (const Bucket, bucket, *jobs)
+        for (size_t i = 0; i < spans.count && bucket->to != INSTANT_FUTURE; i++)
+            if (bucket->to > spans.bounds[2 * i] && bucket->from < spans.bounds[2 * i + 1])
+                spans.rows += bucket->detail == DETAIL_NONE ? INFINITY : (double)bucket_rows(bucket);
+    return spans;
+}
+
+FinishSpans history_spans_open_at(const History *live, Instant at)
+{
+    return spans_of_jobs(live, at, at, false);
+}
+
 void history_rewind(History *past, const History *live, Instant at, const Needs *needs)
 {
     History former = *past;
@@ -58,6 +94,7 @@ void history_rewind(History *past, const History *live, Instant at, const Needs 
     past->needs.all_actors_are_busy = live->sampling.is_decided && !live->sampling.has_rare_actors;
     past->archived_until = MAX(live->archived_until, former.archived_until);
     past->needs_attempts = live->needs_attempts || former.needs_attempts;
+    past->recent_jobs = spans_of_jobs(live, at - RECENT_SPAN - FINISH_SLACK, at + FINISH_SLACK, true);
     past->refresh = 1;
     past->memos = allocate(1, sizeof(Memos));
     past->timelines[needs->widest] = timeline_retain(live->timelines[needs->widest]);
@@ -68,28 +105,4 @@ void history_rewind(History *past, const History *live, Instant at, const Needs 
         buckets_insert(jobs, 0, bucket_ending_at(past, live, &former, to));
     ARRAY_PUSH(past->streams[STREAM_RECENT].buckets, bucket_unread(at - RECENT_SPAN, at + 1));
     history_forget(&former);
-}
-
-static bool may_hold_open_jobs(const Bucket *bucket, Instant at)
-{
-    if (bucket->detail < DETAIL_SUMMARY || bucket->changed || bucket->is_unverified ||
-        bucket->to == INSTANT_FUTURE)
-        return true;
-    return bucket->summary && bucket->summary->first_opened_at <= at;
-}
-
-size_t history_spans_open_at(const History *live, Instant at, Instant *bounds, size_t most_pairs)
-{
-    const Buckets *jobs = &live->streams[STREAM_JOBS].buckets;
-    size_t pairs = 1;
-    bounds[0] = at;
-    bounds[1] = jobs->count > 0 ? MAX(jobs->items[0].from, at) : INSTANT_FUTURE;
-    EACH (const Bucket, bucket, *jobs) {
-        if (bucket->to <= at || !may_hold_open_jobs(bucket, at))
-            continue;
-        if (bucket->from > bounds[2 * pairs - 1] && pairs < most_pairs)
-            bounds[2 * pairs++] = bucket->from;
-        bounds[2 * pairs - 1] = bucket->to;
-    }
-    return pairs;
 }

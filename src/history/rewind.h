@@ -9,8 +9,5 @@
  */
 void history_rewind(History *past, const History *live, Instant at, const Needs *needs);
 
-/*
- * Where to look for the finished jobs that were due or running at an instant: rising [from, to)
- * pairs of finished_at. The last ends at infinity. Returns how many pairs it gave, at least 1.
- */
-size_t history_spans_open_at(const History *live, Instant at, Instant *bounds, size_t most_pairs);
+/* The finished jobs that were due or running at an instant. The last span ends at infinity. */
+FinishSpans history_spans_open_at(const History *live, Instant at);

@@ -36,6 +36,7 @@ static void put_summary(Buffer *out, const Summary *summary)
     put_near(out, summary->earliest, summary->base);
     put_near(out, summary->latest, summary->base);
     put_near(out, summary->first_opened_at, summary->base);
+    put_near(out, summary->first_tried_at, summary->base);
     put_number(out, summary->entry_count);
     put_number(out, summary->most_rows);
     put_number(out, summary->has_digests);
@@ -60,6 +61,7 @@ static Summary *take_summary(Reader *in)
     summary->earliest = take_near(in, summary->base);
     summary->latest = take_near(in, summary->base);
     summary->first_opened_at = take_near(in, summary->base);
+    summary->first_tried_at = take_near(in, summary->base);
     summary->entry_count = take_number(in);
     summary->most_rows = take_number(in);
     summary->has_digests = take_number(in);

@@ -17,7 +17,8 @@ static Summary *summary_of(Draft *draft)
                                     .base = draft->base,
                                     .earliest = INSTANT_NONE,
                                     .latest = INSTANT_NONE,
-                                    .first_opened_at = INSTANT_FUTURE};
+                                    .first_opened_at = INSTANT_FUTURE,
+                                    .first_tried_at = INSTANT_FUTURE};
     }
     return draft->summary;
 }
@@ -58,6 +59,8 @@ static void put_entry(Draft *draft, const Series *series, bool is_digest)
 void draft_add_job(Draft *draft, const Finish *job)
 {
     widen(summary_of(draft), job->at, job->at, instant_earlier(job->scheduled_at, job->started_at));
+    if (job->retries > 0)
+        draft->summary->first_tried_at = instant_earlier(draft->summary->first_tried_at, job->created_at);
     finish_pack(job, draft->base, &draft->body);
     draft->rows++;
 }
@@ -231,6 +234,7 @@ Summary *summary_merge(Summary *first, Summary *second, size_t most_rows, size_t
             continue;
         draft.base = draft.summary ? draft.base : both[i]->base;
         widen(summary_of(&draft), both[i]->earliest, both[i]->latest, both[i]->first_opened_at);
+        draft.summary->first_tried_at = MIN(draft.summary->first_tried_at, both[i]->first_tried_at);
         gather(&chains, both[i]);
     }
     EACH (const MapEntry, entry, chains.entries) {

@@ -23,6 +23,7 @@ typedef struct {
     Instant earliest;
     Instant latest;
     Instant first_opened_at; /* the earliest that one was due or started */
+    Instant first_tried_at;  /* the earliest that one which was retried was created */
     size_t entry_count;
     size_t most_rows; /* of one series, of those kept one by one */
     bool has_digests;

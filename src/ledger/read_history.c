@@ -8,12 +8,11 @@
 #include "ledger/fact_reading.h"
 #include "ledger/history_rows.h"
 
-/* A job's finish can be stamped a little before its last attempt's times. */
-#define FINISH_SLACK MINUTE
 /* The stretch that is checked many times a minute, with the bucket at its edge. */
 #define WARM_SPAN (2 * HOUR)
 
-enum { FEW_LOOKUPS = 25 * 1000 };
+/* Passing over so many jobs by their index costs about what a page of attempts does in a scan. */
+enum { FEW_LOOKUPS = 25 * 1000, JOBS_PER_PAGE = 20 };
 
 const Part part_of_stream[STREAM_COUNT] = {
     [STREAM_JOBS] = PART_FINISHED,
@@ -97,6 +96,13 @@ static int64_t most_lookups(const Ledger *ledger, const History *history, Instan
     return from > history->now - WARM_SPAN ? INT32_MAX : MAX(pages, FEW_LOOKUPS);
 }
 
+/* Long ago, nearly all archived jobs finished later, but the history knows which to look at. */
+static bool finds_attempts_by_jobs(const Ledger *ledger, const History *history, const Slice *slice)
+{
+    return history->is_past && slice->stream == STREAM_RECENT && slice->detail == DETAIL_ROWS &&
+           history->recent_jobs.rows < (double)ledger->archived_attempt_pages * JOBS_PER_PAGE;
+}
+
 static const char *number(Ledger *ledger, int64_t value)
 {
     return arena_printf(&ledger->arena, "%" PRId64, value);
@@ -116,6 +122,11 @@ void ledger_queue_slice(Ledger *ledger, const History *history, SliceReading *re
     Texts omitted =
         slice->detail == DETAIL_SPARSE ? sampling_busy_actors(history, &ledger->arena) : (Texts){0};
     const char *statement = METHODS[slice->stream][slice->detail].statement;
+    const char *job_spans = NULL;
+    if (finds_attempts_by_jobs(ledger, history, slice)) {
+        statement = "past_attempts";
+        job_spans = session_instants(ledger, history->recent_jobs.bounds, 2 * history->recent_jobs.count);
+    }
     session_queue(
         ledger,
         &(Question){
@@ -133,7 +144,7 @@ void ledger_queue_slice(Ledger *ledger, const History *history, SliceReading *re
                            number(ledger, !reading->skipped_archive),
                            number(ledger, MAX(slice->parts, 1)), number(ledger, slice->part),
                            number(ledger, slice->stream == STREAM_BUSY),
-                           session_texts(ledger, omitted)},
+                           session_texts(ledger, omitted), job_spans},
             .take = take_slice,
             .context = reading,
         });

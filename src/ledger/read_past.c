@@ -81,7 +81,6 @@ static void read_older_job(Cursor *row, Facts *facts)
 
 void ledger_read_past_open(Ledger *ledger, Window window, const Timeline *frame, Facts *facts)
 {
-    ledger_read_backlog(ledger, facts);
     ledger_read_crashes(ledger, facts);
     queue_facts(
         ledger, facts,

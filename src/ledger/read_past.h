@@ -12,7 +12,7 @@ typedef struct {
 
 /* This one is sent at once. The others only queue their readings. */
 PastStart ledger_read_past_start(Ledger *ledger, Instant at);
-/* What the window's edge needs, and the jobs that have not finished since. */
+/* What the window's edge needs, and the jobs that are running now. */
 void ledger_read_past_open(Ledger *ledger, Window window, const Timeline *frame, Facts *facts);
 /* The jobs that finished in [from, to), which lies after the instant. */
 void ledger_read_past_finished(Ledger *ledger, Instant from, Instant to, const Timeline *frame,

@@ -167,7 +167,7 @@ static void judge(IncidentReader *reader, const Watcher *live, const Facts *fact
         past_go_to(&reader->past, (Moment){MOMENT_INSTANT, at});
     }
     Watcher with_span = {
-        .ledger = live->ledger, .policy = live->policy, .history = reader->history};
+        .ledger = live->ledger, .policy = live->policy, .history = reader->history, .first_open_at = live->first_open_at};
     Buffer text = {0};
     read.window = WINDOW_1H;
     Snapshot *then = past_read(&reader->past, &with_span, facts, read, &text);

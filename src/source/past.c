@@ -5,13 +5,14 @@
 #include "base/format.h"
 #include "history/chart.h"
 #include "history/rewind.h"
+#include "ledger/read_backlog.h"
 #include "ledger/read_past.h"
 #include "model/limit.h"
 #include "rules/judge.h"
 #include "source/catch_up.h"
 
 /* One statement reads no more finishes than an hour's, unless that would take too many. */
-enum { MOST_SPANS = 32, MOST_STRETCHES = 1000, STRETCHES_PER_TRIP = 8 };
+enum { MOST_STRETCHES = 1000, STRETCHES_PER_TRIP = 8 };
 
 static void drop_facts(PastReader *past)
 {
@@ -62,12 +63,11 @@ static bool is_within_history(PastReader *past, Ledger *ledger, Instant at, Inst
 
 static void plan_stretches(PastReader *past, const History *live, Instant at, Instant now)
 {
-    Instant bounds[2 * MOST_SPANS];
-    size_t spans = history_spans_open_at(live, at, bounds, MOST_SPANS);
+    FinishSpans spans = history_spans_open_at(live, at);
     int64_t step = MAX(HOUR, (now - at) / MOST_STRETCHES);
-    for (size_t i = 0; i < spans; i++) {
-        Instant from = MAX(bounds[2 * i], at + 1);
-        Instant to = bounds[2 * i + 1];
+    for (size_t i = 0; i < spans.count; i++) {
+        Instant from = MAX(spans.bounds[2 * i], at + 1);
+        Instant to = spans.bounds[2 * i + 1];
         for (; from + step < MIN(to, now); from += step)
             ARRAY_PUSH(past->unread, (Stretch){.from = from, .to = from + step});
         if (from < to)
@@ -117,6 +117,8 @@ static bool start(PastReader *past, const Watcher *live, const Facts *present, W
     history_rewind(&past->history, &live->history, at,
                    &(Needs){.back_to = past->steps ? past->steps->start : 0, .widest = window});
     plan_stretches(past, &live->history, at, present->now);
+    if (at >= live->first_open_at)
+        ledger_read_backlog(live->ledger, facts);
     ledger_read_past_open(live->ledger, window, past->steps, facts);
     return true;
 }

@@ -119,6 +119,16 @@ static void make_snapshots(Watcher *watcher, const Facts *facts)
     }
 }
 
+static Instant first_open_at(const Facts *facts)
+{
+    Instant first = facts->errors[PART_WAITING] || facts->errors[PART_RUNNING] ? INSTANT_PAST : facts->now;
+    EACH (const WaitingGroup, group, facts->waiting)
+        first = MIN(first, group->first_created_at);
+    EACH (const RunningJob, job, facts->running)
+        first = MIN(first, job->created_at);
+    return first;
+}
+
 /* Returns whether the history now needs more. */
 static bool learn_needs(Watcher *watcher, const Facts *facts)
 {
@@ -157,6 +167,7 @@ static void read_ledger(Watcher *watcher, const Refresh *refresh, Facts *facts)
         work = catch_up_begin(ledger, &watcher->history, history_budget(watcher, refresh), facts);
     ledger_end(ledger);
     bool has_unread = !work || catch_up_finish(work);
+    watcher->first_open_at = ledger_trouble(ledger) ? INSTANT_PAST : first_open_at(facts);
     if (!ledger_trouble(ledger))
         watcher->loading = learn_needs(watcher, facts) || has_unread;
 }

@@ -22,6 +22,7 @@ typedef struct {
 
     /* What the last refresh without trouble left. */
     Snapshot *snapshots[WINDOW_COUNT]; /* NULL for a window that was not kept ready */
+    Instant first_open_at;             /* no job that has not finished was created earlier */
     bool loading;
     double busy_s;    /* the server's time, less the statements that timed out */
     double present_s; /* of that, the time spent on the present */
