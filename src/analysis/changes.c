@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
-
 /* The mean of a chi-square variate, with its highest tenth left out. */
 #define TRIMMED_MEAN 0.62
 /* Fewer pairs of neighbours than this say nothing about the noise. */
@@ -133,6 +131,73 @@ size_t lasting_rise(const LevelSeries *series, double ratio)
             return split;
     }
     return 0;
+}
+
+/* How much better another rate explains a point than the usual one does. */
+static double gain_of_rate(Point point, double usual, double rate, double log_ratio)
+{
+    return point.amount * log_ratio - point.weight * (rate - usual);
+}
+
+/* The first of points [first, end), by a cumulative sum, or else an empty one. The raised rate is only
+ * a guess, so half the gain makes a candidate, and its own rate then has to give all of it. */
+static Episode next_episode(const LevelSeries *series, size_t first, size_t end, double usual,
+                            double raised, double least_gain)
+{
+    double log_ratio = log(raised / usual);
+    Episode best = {0};
+    double most = least_gain / 2;
+    double gain = 0;
+    for (size_t i = first; i < end; i++) {
+        first = gain > 0 ? first : i;
+        gain = fmax(gain + gain_of_rate(series->points[i], usual, raised, log_ratio), 0);
+        bool is_over = most - gain > least_gain && i + 1 >= best.end + series->fewest_after;
+        if (best.end > 0 && (gain == 0 || is_over))
+            break;
+        if (gain > most) {
+            most = gain;
+            best = (Episode){.first = first, .end = i + 1};
+        }
+    }
+    best.total = total_of(series, best.first, best.end);
+    return best;
+}
+
+/* A change falls inside a point, which it may raise too little to join the episode. */
+static Episode with_its_edges(const LevelSeries *series, Episode episode, double usual)
+{
+    if (episode.first > 0 && series_level(series, episode.first - 1, episode.first) > usual)
+        episode.first--;
+    if (episode.end < series->count && series_level(series, episode.end, episode.end + 1) > usual)
+        episode.end++;
+    return episode;
+}
+
+static Episodes episodes_with_gain(const LevelSeries *series, double usual, double raised, double least_gain)
+{
+    Episodes episodes = {0};
+    for (Episode whole = {0};
+         (whole = next_episode(series, whole.end, series->count, usual, raised, least_gain)).end;) {
+        /* Against its own level, it loses the calm at its ends and between its parts. */
+        double level = fmax(whole.total.amount / whole.total.weight / 2, raised);
+        for (Episode part = {.end = whole.first};
+             (part = next_episode(series, part.end, whole.end, usual, level, least_gain)).end;) {
+            double rate = part.total.amount / part.total.weight;
+            if (gain_of_rate(part.total, usual, rate, log(rate / usual)) > least_gain)
+                ARRAY_PUSH(episodes, with_its_edges(series, part, usual));
+        }
+    }
+    return episodes;
+}
+
+Episodes find_episodes(const LevelSeries *series, double usual, double raised)
+{
+    /* Measuring the noise costs far more than the search, and most series have no episode. */
+    Episodes episodes = episodes_with_gain(series, usual, raised, series->evidence);
+    if (episodes.count == 0 || series->is_independent)
+        return episodes;
+    ARRAY_FREE(episodes);
+    return episodes_with_gain(series, usual, raised, series->evidence * dispersion_of(series));
 }
 
 double log_likelihood_ratio(double hits, double tries, double chance)

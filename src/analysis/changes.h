@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/memory.h"
+
 /* What a point's amount and weight are. Its level is the amount over the weight. */
 typedef enum {
     SERIES_RATE,     /* events, and the time that they fell in */
@@ -44,5 +46,18 @@ size_t latest_change(const LevelSeries *series);
 /* The point since which the level has been over so many times that of all the points before it, or
  * 0. Smaller changes after it do not move it. */
 size_t lasting_rise(const LevelSeries *series, double ratio);
+
+/* Points [first, end), whose level rose and may have fallen again. */
+typedef struct {
+    size_t first;
+    size_t end;
+    Point total;
+} Episode;
+
+typedef ARRAY(Episode) Episodes;
+
+/* Where a raised rate explains the points better than the usual one, which must be above 0. A split
+ * in two cannot find these, since a short one hardly moves either side. The caller frees them. */
+Episodes find_episodes(const LevelSeries *series, double usual, double raised);
 /* How strongly a share of hits speaks against a chance of hitting: about -ln of its odds. */
 double log_likelihood_ratio(double hits, double tries, double chance);

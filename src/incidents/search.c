@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "rules/failures.h"
 #include "rules/kinds.h"
 
 /* These bound our own work on a fleet in which thousands of things went wrong. */
@@ -20,11 +21,11 @@ bool spans_meet(Span a, Span b, int64_t slack)
     return a.from <= b.to + slack && b.from <= a.to + slack;
 }
 
-IncidentSearch search_begin(const History *history, Instant known_from, Span span,
-                            const Policy *policy)
+IncidentSearch search_begin(const History *history, const Baselines *baselines, Instant known_from,
+                            Span span, const Policy *policy)
 {
     IncidentSearch search = {.span = span, .now = history->now, .known_from = known_from};
-    Suspects suspects = suspects_find(history, known_from, policy);
+    Suspects suspects = suspects_find(history, baselines, known_from, policy);
     size_t counts[SIGN_COUNT] = {0};
     EACH (const Suspect, suspect, suspects) {
         if (!spans_meet(suspect->span, span, 0))
@@ -85,6 +86,9 @@ static void date_by_suspects(IncidentSearch *search, Case *found, const FindingR
             continue;
         candidate->is_explained = true;
         has_rough_retries |= is_retries && suspect->is_rough;
+        /* Retries are counted when their jobs finish, which is after the first failure. */
+        if (is_retries && !suspect->is_rough)
+            dated.from = MIN(dated.from, instant_floor(found->span.from, MINUTE));
         if (!suspect->is_rough)
             dated = span_of_both(dated, suspect->span);
     }
@@ -201,6 +205,18 @@ static bool is_an_incident(const FindingRow *finding)
            !text_equal(finding->kind, rule_overload_ahead.name);
 }
 
+/* A retry hides when a job's attempts failed, so a look may come too late, and find only that its
+ * actor recovers. The rules are then asked again at the last failure. */
+static void note_recovery_of(IncidentSearch *search, const Snapshot *snapshot, const char *actor)
+{
+    Instant last_at = INSTANT_NONE;
+    EACH_ROW (const ErrorRow, error, snapshot, TABLE_ERRORS)
+        if (text_equal(error->row.actor, actor))
+            last_at = MAX(last_at, error->last_at);
+    if (instant_is_finite(last_at) && spans_meet((Span){last_at, last_at}, search->span, SLACK))
+        ARRAY_PUSH(search->last_failures, last_at);
+}
+
 void search_note(IncidentSearch *search, const Snapshot *snapshot)
 {
     if (!snapshot->is_past)
@@ -210,6 +226,9 @@ void search_note(IncidentSearch *search, const Snapshot *snapshot)
         if (text_equal(finding->kind, rule_paused_actor.name) && finding->row.queue)
             *(Instant *)map_obtain_text(&search->paused_since, finding->row.queue,
                                         sizeof(Instant)) = finding->since;
+        if (finding->row.severity == SEVERITY_INFO && finding->muted != FLAG_YES &&
+            rule_named(finding->kind)->marks_failures)
+            note_recovery_of(search, snapshot, finding->row.actor);
         if (!is_an_incident(finding) || is_a_pause(search, snapshot, finding))
             continue;
         size_t index =
@@ -303,12 +322,33 @@ static Instant next_to_date(IncidentSearch *search)
     return at;
 }
 
+static bool is_within_failures(const IncidentSearch *search, Instant at)
+{
+    EACH (const Case, known, search->cases)
+        if (known->sign == SIGN_FAILURES && spans_meet(known->span, (Span){at, at}, SLACK))
+            return true;
+    return false;
+}
+
+static Instant next_last_failure(IncidentSearch *search)
+{
+    while (search->last_failures.count > 0) {
+        Instant at = search->last_failures.items[--search->last_failures.count];
+        if (!is_within_failures(search, at) &&
+            !was_judged_between(search, at - 1, at + SHORTEST_CALM_S * SECOND))
+            return at;
+    }
+    return INSTANT_NONE;
+}
+
 Instant search_next(IncidentSearch *search)
 {
     Instant at = INSTANT_NONE;
     /* Jobs that were open then and still are have left nothing in the history. */
     if (search->judged.count <= 1 && search->span.to < search->now - precision(search))
         at = search->span.to;
+    if (at == INSTANT_NONE)
+        at = next_last_failure(search);
     /* Finding incidents and dating them take turns, so that the limit on instants starves neither.
      */
     if (at == INSTANT_NONE && search->judged.count % 2 == 0)
@@ -334,6 +374,7 @@ void search_free(IncidentSearch *search)
 {
     ARRAY_FREE(search->candidates);
     ARRAY_FREE(search->judged);
+    ARRAY_FREE(search->last_failures);
     ARRAY_FREE(search->cases);
     map_free(&search->paused_since);
     arena_free(&search->arena);

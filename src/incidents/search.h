@@ -34,6 +34,7 @@ typedef struct {
     ARRAY(Candidate) candidates;
     size_t dropped_candidates;
     ARRAY(Instant) judged;
+    ARRAY(Instant) last_failures; /* of actors that were found recovering; still to be judged */
     ARRAY(Case) cases;
     size_t dropped_findings;
     Map paused_since; /* an Instant by queue */
@@ -41,8 +42,8 @@ typedef struct {
 } IncidentSearch;
 
 /* The history must outlive it, and end at the present. */
-IncidentSearch search_begin(const History *history, Instant known_from, Span span,
-                            const Policy *policy);
+IncidentSearch search_begin(const History *history, const Baselines *baselines, Instant known_from,
+                            Span span, const Policy *policy);
 /* Takes in the findings of the present, which go first, or of an instant that was asked for. */
 void search_note(IncidentSearch *search, const Snapshot *snapshot);
 /* The instant to judge next, or none. It is not asked for again, even if it cannot be judged. */

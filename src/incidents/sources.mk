@@ -1,4 +1,6 @@
 libtaskqtop_a_SOURCES += \
+	src/incidents/activity.c \
+	src/incidents/activity.h \
 	src/incidents/impact.c \
 	src/incidents/impact.h \
 	src/incidents/join.c \

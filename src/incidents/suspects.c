@@ -1,210 +1,42 @@
 #include "incidents/suspects.h"
 
 #include <math.h>
-#include <string.h>
 
-/* A log-likelihood ratio. It is below an alarm's, so that the rules see all that could be one. */
-#define EVIDENCE 8.0
-/* Batches make arrivals vary far more than chance does. */
-#define SURGE_EVIDENCE 50.0
+#include "incidents/activity.h"
+
+/* It is below an alarm's, so that the rules see all that could be one. */
+#define EVIDENCE 10.0
 /* A suspect stands out if its level is this many times the usual one. */
 #define MULTIPLE 3.0
-/* The usual level of what has never been seen. */
-#define NEVER 1e-6
 /* Steps times names. Past it steps widen, so that a crowd of names costs no more than this. */
 #define MOST_STEPS 20e6
 
-/* The fewest jobs that a silence must have missed. The rule asks for a few more. */
-enum { MISSED_JOBS = 10, PARTS_FOR_USUAL = 16 };
+/* A silence must have missed so many jobs, as arrivals_stopped asks. */
+enum { MISSED_JOBS = 15, PARTS_FOR_USUAL = 16 };
 
-typedef enum { ARRIVED, STARTED, FINISHED, FAILED, LOST, RETRIED, OVERDUE, SCRATCH, COUNTS } Count;
-
-/* One series of one bucket, in the lists of its queue and of its actor. */
-typedef struct Piece {
-    Entry entry;
-    const Bucket *bucket;
-    const struct Piece *next[2];
-} Piece;
-
-enum { OF_QUEUE, OF_ACTOR };
-
-/* The steps of one queue or actor. */
-typedef struct {
-    Instant start;
-    Instant end;
-    int64_t step;
-    size_t count;
-    double *counts[COUNTS];
-    const char *name;
-    int64_t limit; /* a job is overdue once it has waited, or for an actor run, for longer */
-    bool has_rough_retries;
-    Suspects suspects;
-} Steps;
-
-/* Where hits are more frequent among the tries than usual. Without tries, each step is one. */
-typedef struct {
-    Sign sign;
-    const double *hits;
-    const double *tries;
+/* The least that a sign's usual and raised levels are taken to be. With these, a few failures in a
+ * row stand out, and so does one job that is lost or overdue. */
+static const struct {
     double usual;
-    double least_raised; /* the lowest level that is of interest */
-    double evidence;
-} Search;
+    double raised;
+} LEAST[SIGN_COUNT] = {
+    [SIGN_FAILURES] = {0.002, 0.04}, [SIGN_RETRIES] = {0.01, 0.1},   [SIGN_SURGE] = {1, MULTIPLE},
+    [SIGN_BACKLOG] = {1e-6, 0.5},    [SIGN_LONG_RUNS] = {1e-6, 0.5}, [SIGN_LOSSES] = {1e-6, 0.5},
+    [SIGN_STALL] = {1e-6, 0.5},
+};
 
+/* The search through one queue or actor at a time. */
 typedef struct {
-    size_t first;
-    size_t last;
-    double hits;
-    double tries;
-    double score;
-} Run;
+    const char *name;
+    Activity activity;
+    Point *points;
+    double *arrived_by; /* the arrivals before each step, and then all of them */
+    Suspects found;
+} Screening;
 
-static Instant step_end(const Steps *steps, size_t step)
+static size_t steps_in(const Activity *activity, int64_t span)
 {
-    return MIN(steps->start + (int64_t)(step + 1) * steps->step, steps->end);
-}
-
-/* The instant must be after the start. */
-static size_t step_at(const Steps *steps, Instant at)
-{
-    return MIN((size_t)((at - 1 - steps->start) / steps->step), steps->count - 1);
-}
-
-static size_t steps_in(const Steps *steps, int64_t span)
-{
-    return (size_t)MAX(span / steps->step, 1);
-}
-
-static void add(Steps *steps, Count count, Instant at, double jobs)
-{
-    if (at > steps->start)
-        steps->counts[count][step_at(steps, at)] += jobs;
-}
-
-/* Until all jobs are added, OVERDUE holds each step's change. */
-static void add_overdue(Steps *steps, Instant from, Instant to, double jobs)
-{
-    if (from == INSTANT_NONE || to <= steps->start || to - steps->limit <= from)
-        return;
-    add(steps, OVERDUE, MAX(from + steps->limit, steps->start + 1), jobs);
-    add(steps, OVERDUE, to, -jobs);
-}
-
-static Instant middle_of_bin(const Bins *bins, int index)
-{
-    return (bins->first + index) * MINUTE - MINUTE / 2;
-}
-
-/* A digest does not say which job is which, so they are taken to leave in the order they came. */
-static void add_overdue_in_order(Steps *steps, const Bins *in, const Bins *out)
-{
-    uint32_t entered = 0;
-    uint32_t left = 0;
-    for (int i = 0, k = 0; i < in->size && k < out->size;) {
-        uint32_t jobs = MIN(in->counts[i] - entered, out->counts[k] - left);
-        add_overdue(steps, middle_of_bin(in, i), middle_of_bin(out, k), jobs);
-        entered += jobs;
-        left += jobs;
-        if (entered == in->counts[i]) {
-            i++;
-            entered = 0;
-        }
-        if (left == out->counts[k]) {
-            k++;
-            left = 0;
-        }
-    }
-}
-
-static void add_bins(Steps *steps, Count count, const Bins *bins, double weight)
-{
-    for (int i = 0; weight > 0 && i < bins->size; i++)
-        add(steps, count, middle_of_bin(bins, i), weight * bins->counts[i]);
-}
-
-/* One slow job hides among the many that overtook it, but the longest time is known. */
-static void add_longest(Steps *steps, const Piece *piece, const Bins *in, int64_t longest, int list)
-{
-    Span bucket = {piece->bucket->from, MIN(piece->bucket->to, steps->end)};
-    if (longest <= steps->limit || in->size == 0)
-        return;
-    Instant first = middle_of_bin(in, 0);
-    if (first < bucket.from - steps->limit)
-        add_overdue(steps, first, first + MIN(longest, bucket.to - first), 1);
-    else if ((double)longest > MULTIPLE * (double)steps->limit || list == OF_ACTOR)
-        ARRAY_PUSH(steps->suspects,
-                   (Suspect){list == OF_ACTOR ? SIGN_LONG_RUNS : SIGN_BACKLOG, steps->name, bucket,
-                             bucket.from + (bucket.to - bucket.from) * 2 / 3,
-                             seconds_between(steps->limit, longest) / 60, .is_rough = true});
-}
-
-static void add_digest(Steps *steps, const Piece *piece, int list)
-{
-    Totals totals = {0};
-    MinuteCounts counts = {0};
-    Reader in = piece->entry.body;
-    totals_unpack(&totals, &in, &(Measures){.waits = list == OF_QUEUE, .runs = list == OF_ACTOR});
-    minute_counts_unpack(&counts, &in, piece->entry.base);
-    const Bins *minutes = counts.minutes;
-    add_bins(steps, STARTED, &minutes[JOB_EVENT_LEFT], 1);
-    if (list == OF_QUEUE) {
-        add_overdue_in_order(steps, &minutes[JOB_EVENT_ARRIVED], &minutes[JOB_EVENT_LEFT]);
-        add_longest(steps, piece, &minutes[JOB_EVENT_ARRIVED], totals.waits.max, list);
-    } else {
-        add_overdue_in_order(steps, &minutes[JOB_EVENT_LEFT], &minutes[JOB_EVENT_FINISHED]);
-        add_longest(steps, piece, &minutes[JOB_EVENT_LEFT], totals.runs.max, list);
-        add_bins(steps, ARRIVED, &minutes[JOB_EVENT_ARRIVED], 1);
-        add_bins(steps, FINISHED, &minutes[JOB_EVENT_FINISHED], 1);
-        add_bins(steps, FAILED, &minutes[JOB_EVENT_FAILED], 1);
-        add_bins(steps, RETRIED, &minutes[JOB_EVENT_FINISHED],
-                 (double)totals.retries / (double)totals_finished(&totals));
-        steps->has_rough_retries |= totals.retries > 0;
-        double lost = (double)(totals.outcomes[OUTCOME_CRASHED] +
-                               totals.outcomes[OUTCOME_ABANDONED] + totals.interrupted);
-        add(steps, LOST, totals.first_failed_at, lost / 2);
-        add(steps, LOST, totals.last_failed_at, lost / 2);
-    }
-    minute_counts_free(&counts);
-    totals_free(&totals);
-}
-
-static void add_job(Steps *steps, const Finish *job, int list)
-{
-    Instant events[JOB_EVENT_COUNT];
-    job_events_of(job, events);
-    add(steps, STARTED, job->started_at, 1);
-    if (list == OF_QUEUE) {
-        add_overdue(steps, events[JOB_EVENT_ARRIVED], events[JOB_EVENT_LEFT], 1);
-        return;
-    }
-    add_overdue(steps, job->started_at, job->at, 1);
-    add(steps, ARRIVED, events[JOB_EVENT_ARRIVED], 1);
-    add(steps, FINISHED, job->at, 1);
-    add(steps, FAILED, job->at, outcome_is_failure(job->outcome));
-    add(steps, RETRIED, job->at, job->retries);
-    add(steps, LOST, job->at,
-        job->interrupted || job->outcome == OUTCOME_CRASHED || job->outcome == OUTCOME_ABANDONED);
-}
-
-static void fill_steps(Steps *steps, const Piece *first, int list)
-{
-    memset(steps->counts[0], 0, COUNTS * steps->count * sizeof(double));
-    steps->has_rough_retries = false;
-    for (const Piece *piece = first; piece; piece = piece->next[list]) {
-        if (piece->entry.is_digest)
-            add_digest(steps, piece, list);
-        for (Reader in = piece->entry.body; !piece->entry.is_digest && in.size > 0;) {
-            Finish job = finish_unpack(&in, piece->entry.base);
-            add_job(steps, &job, list);
-        }
-    }
-    for (size_t i = 1; i < steps->count; i++)
-        steps->counts[OVERDUE][i] += steps->counts[OVERDUE][i - 1];
-}
-
-static double tries_at(const Search *search, size_t step)
-{
-    return search->tries ? search->tries[step] : 1;
+    return (size_t)MAX(span / activity->step, 1);
 }
 
 static int compare_levels(const void *a, const void *b)
@@ -213,60 +45,34 @@ static int compare_levels(const void *a, const void *b)
 }
 
 /* A low one among the levels of equal parts, so that an incident does not pass for the usual. */
-static double usual_level(const Steps *steps, const Search *search)
+static double usual_level(const LevelSeries *series)
 {
-    double all_tries = 0;
-    for (size_t i = 0; i < steps->count; i++)
-        all_tries += tries_at(search, i);
+    double weight = 0;
+    for (size_t i = 0; i < series->count; i++)
+        weight += series->points[i].weight;
     double levels[PARTS_FOR_USUAL] = {0};
     size_t parts = 0;
-    Run part = {0};
-    for (size_t i = 0; i < steps->count && parts < PARTS_FOR_USUAL; i++) {
-        part.hits += search->hits[i];
-        part.tries += tries_at(search, i);
-        if (part.tries > 0 && part.tries >= all_tries / PARTS_FOR_USUAL) {
-            levels[parts++] = part.hits / part.tries;
-            part = (Run){0};
+    Point part = {0};
+    for (size_t i = 0; i < series->count && parts < PARTS_FOR_USUAL; i++) {
+        part =
+            (Point){part.amount + series->points[i].amount, part.weight + series->points[i].weight};
+        if (part.weight > 0 && part.weight >= weight / PARTS_FOR_USUAL) {
+            levels[parts++] = part.amount / part.weight;
+            part = (Point){0};
         }
     }
     qsort(levels, parts, sizeof *levels, compare_levels);
     return levels[parts / 3];
 }
 
-/* Adds a step to a run. The score is the Poisson log-likelihood ratio of a level to the usual. */
-static void extend(Run *run, const Search *search, size_t step, double level, double log_ratio)
+/* The last of the steps that end the worst stretch of some width. */
+static size_t peak_of(const Point *points, Episode episode, size_t width)
 {
-    if (run->score <= 0)
-        *run = (Run){.first = step};
-    run->last = step;
-    run->hits += search->hits[step];
-    run->tries += tries_at(search, step);
-    run->score += search->hits[step] * log_ratio - tries_at(search, step) * (level - search->usual);
-}
-
-/* Drops the ends that are nearer to the usual level than to the run's own. */
-static Run trim(const Search *search, Run whole, double least_level)
-{
-    double level = fmax(whole.hits / whole.tries / 2, least_level);
-    double log_ratio = log(level / search->usual);
-    Run best = whole;
-    Run run = {0};
-    best.score = 0;
-    for (size_t i = whole.first; i <= whole.last; i++) {
-        extend(&run, search, i, level, log_ratio);
-        if (run.score > best.score)
-            best = run;
-    }
-    return best;
-}
-
-static size_t peak_of(const Search *search, Run run, size_t width)
-{
-    size_t peak = run.first;
+    size_t peak = episode.first;
     double most = 0;
     double sum = 0;
-    for (size_t i = run.first; i <= run.last; i++) {
-        sum += search->hits[i] - (i >= run.first + width ? search->hits[i - width] : 0);
+    for (size_t i = episode.first; i < episode.end; i++) {
+        sum += points[i].amount - (i >= episode.first + width ? points[i - width].amount : 0);
         if (sum >= most) {
             most = sum;
             peak = i;
@@ -275,217 +81,193 @@ static size_t peak_of(const Search *search, Run run, size_t width)
     return peak;
 }
 
-static bool is_above_usual(const Search *search, size_t step)
+static void add_suspect(Screening *screening, Sign sign, Episode episode)
 {
-    return search->hits[step] > search->usual * tries_at(search, step);
-}
-
-/* Trouble that starts or ends inside a step raises that step too little for the run to hold it. */
-static Run with_partial_steps(const Steps *steps, const Search *search, Run run)
-{
-    run.first -= run.first > 0 && is_above_usual(search, run.first - 1);
-    run.last += run.last + 1 < steps->count && is_above_usual(search, run.last + 1);
-    return run;
-}
-
-static void add_suspect(Steps *steps, const Search *search, Run run)
-{
-    bool counts_overdue = search->hits == steps->counts[OVERDUE];
-    size_t peak = peak_of(search, run, counts_overdue ? 1 : steps_in(steps, RECENT_SPAN));
-    if (search->tries == steps->counts[FINISHED])
-        run = with_partial_steps(steps, search, run);
-    Span span = {steps->start + (int64_t)run.first * steps->step, step_end(steps, run.last)};
+    const Activity *activity = &screening->activity;
+    bool is_overdue = sign == SIGN_BACKLOG || sign == SIGN_LONG_RUNS;
+    size_t peak =
+        peak_of(screening->points, episode, is_overdue ? 1 : steps_in(activity, RECENT_SPAN));
     /* Jobs are overdue at the end of a step: they came before it, and left in the next. */
-    if (counts_overdue)
-        span =
-            (Span){instant_floor(span.from - steps->limit, MINUTE), step_end(steps, run.last + 1)};
-    bool is_rough = search->sign == SIGN_RETRIES && steps->has_rough_retries;
-    ARRAY_PUSH(steps->suspects, (Suspect){search->sign, steps->name, span, step_end(steps, peak),
-                                          run.hits, is_rough});
+    Span span = {instant_floor(activity_step_start(activity, episode.first) -
+                                   (is_overdue ? activity->limit : 0),
+                               MINUTE),
+                 activity_step_start(activity, episode.end + is_overdue)};
+    ARRAY_PUSH(screening->found,
+               (Suspect){sign, screening->name, span, activity_step_start(activity, peak + 1),
+                         episode.total.amount,
+                         sign == SIGN_RETRIES && activity->has_rough_retries});
 }
 
-/* After a few minutes, a run is over if the steps since speak against it or against its level. */
-static bool is_over(const Steps *steps, const Search *search, const Run *best, const Run *run)
+/* Passes over those that last for nearly all the steps, which are habits. */
+static void add_episodes(Screening *screening, Sign sign, const LevelSeries *series, double usual)
 {
-    double missed = (run->tries - best->tries) * best->hits / best->tries;
-    return run->last >= best->last + steps_in(steps, RECENT_SPAN) &&
-           (best->score - run->score > search->evidence ||
-            (run->hits == best->hits && missed > search->evidence));
+    Episodes episodes = find_episodes(series, usual, fmax(MULTIPLE * usual, LEAST[sign].raised));
+    EACH (const Episode, episode, episodes)
+        if (episode->end - episode->first <= series->count / 20 * 19)
+            add_suspect(screening, sign, *episode);
+    ARRAY_FREE(episodes);
 }
 
-static void find_runs_above_usual(Steps *steps, Search search)
+static void screen_points(Screening *screening, Sign sign)
 {
-    double level = fmax(MULTIPLE * search.usual, search.least_raised);
-    double log_ratio = log(level / search.usual);
-    Run best = {0};
-    Run run = {0};
-    for (size_t i = 0; i < steps->count; i++) {
-        if (run.score <= 0 && search.hits[i] <= 0)
-            continue;
-        extend(&run, &search, i, level, log_ratio);
-        if (run.score > best.score)
-            best = run;
-        bool stands_out = best.score >= search.evidence;
-        if (run.score > 0 && !(stands_out && is_over(steps, &search, &best, &run)))
-            continue;
-        if (stands_out)
-            add_suspect(steps, &search, trim(&search, best, level));
-        best = run = (Run){0};
-    }
-    if (best.score >= search.evidence)
-        add_suspect(steps, &search, trim(&search, best, level));
-}
-
-static void find_runs(Steps *steps, Search search)
-{
-    double usual = usual_level(steps, &search);
+    /* Batches make arrivals vary far more than chance does, so the detector measures how much. */
+    LevelSeries series = {.kind = SERIES_RATE,
+                          .points = screening->points,
+                          .count = screening->activity.count,
+                          .evidence = sign == SIGN_SURGE ? 2 * ALARM_EVIDENCE : EVIDENCE,
+                          .is_independent = sign != SIGN_SURGE,
+                          .fewest_after = steps_in(&screening->activity, RECENT_SPAN)};
+    double usual = usual_level(&series);
     /* Trouble that fills most of the steps is still no habit, if they hold its start or its end. */
-    if (search.least_raised > 0 && usual > 2 * search.least_raised) {
-        size_t count = steps->suspects.count;
-        find_runs_above_usual(steps, search);
-        const Suspect *last = steps->suspects.count > count ? ARRAY_LAST(steps->suspects) : NULL;
-        if (last && last->span.to - last->span.from > (steps->end - steps->start) / 20 * 19)
-            steps->suspects.count = count;
-    }
-    search.usual = fmax(search.usual, usual);
-    find_runs_above_usual(steps, search);
+    if (usual > 2 * LEAST[sign].raised)
+        add_episodes(screening, sign, &series, LEAST[sign].usual);
+    add_episodes(screening, sign, &series, fmax(usual, LEAST[sign].usual));
 }
 
-/* Of steps [first, end), from their running sums, which start with the first step's. */
-static double mean_between(const Steps *steps, const double *sums, int64_t first, int64_t end)
+/* Some jobs of each step, as a share of others if those are given. */
+static void screen(Screening *screening, Sign sign, const double *jobs, const double *among)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < screening->activity.count; i++) {
+        screening->points[i] = (Point){jobs[i], among ? among[i] : 1};
+        has_any |= jobs[i] > 0;
+    }
+    if (has_any)
+        screen_points(screening, sign);
+}
+
+static void screen_overdue(Screening *screening, Sign sign)
+{
+    const Activity *activity = &screening->activity;
+    screen(screening, sign, activity->counts[JOBS_OVERDUE], NULL);
+    EACH (const SlowJob, job, activity->slow_jobs)
+        if (sign == SIGN_LONG_RUNS || (double)job->took > MULTIPLE * (double)activity->limit)
+            ARRAY_PUSH(screening->found,
+                       (Suspect){sign, screening->name, job->bucket,
+                                 job->bucket.from + (job->bucket.to - job->bucket.from) * 2 / 3,
+                                 seconds_between(activity->limit, job->took) / 60,
+                                 .is_rough = true});
+}
+
+/* The mean arrivals of those of steps [first, end) that exist, or NAN. */
+static double arrivals_between(const Screening *screening, int64_t first, int64_t end)
 {
     first = MAX(first, 0);
-    end = MIN(end, (int64_t)steps->count);
-    if (end <= first)
-        return NAN;
-    return (sums[end - 1] - (first > 0 ? sums[first - 1] : 0)) / (double)(end - first);
+    end = MIN(end, (int64_t)screening->activity.count);
+    return end > first
+               ? (screening->arrived_by[end] - screening->arrived_by[first]) / (double)(end - first)
+               : NAN;
 }
 
-/* The same a day before, or else a day after. NAN if the steps hold neither. */
-static double mean_on_other_day(const Steps *steps, const double *sums, int64_t first, int64_t end)
+/* The same a day before, or else a day after. */
+static double arrivals_on_other_day(const Screening *screening, int64_t first, int64_t end)
 {
-    int64_t day = DAY / steps->step;
+    int64_t day = DAY / screening->activity.step;
     int64_t shift = first >= day ? -day : day;
-    return mean_between(steps, sums, first + shift, end + shift);
+    return arrivals_between(screening, first + shift, end + shift);
 }
 
-static void find_silences(Steps *steps, const double *sums)
+static void screen_silences(Screening *screening)
 {
-    int64_t hour = (int64_t)steps_in(steps, HOUR);
-    int64_t first = 0;
-    for (int64_t i = 0; i < (int64_t)steps->count; i++) {
-        if (steps->counts[ARRIVED][i] == 0)
+    const Activity *activity = &screening->activity;
+    int64_t hour = (int64_t)steps_in(activity, HOUR);
+    for (int64_t first = 0, end = 0; end < (int64_t)activity->count; end++) {
+        if (activity->counts[JOBS_ARRIVED][end] == 0)
             continue;
-        double rate = i - first < (int64_t)steps_in(steps, RECENT_SPAN) || first == 0
-                          ? 0
-                          : fmin(mean_between(steps, sums, first - hour, first),
-                                 mean_on_other_day(steps, sums, first, i));
-        double missed = rate * (double)(i - first);
-        if (missed >= MISSED_JOBS) {
-            Span span = {step_end(steps, (size_t)first - 1), step_end(steps, (size_t)i - 1)};
-            ARRAY_PUSH(steps->suspects,
-                       (Suspect){SIGN_SILENCE, steps->name, span, span.to, missed, false});
+        /* It began inside the step before the first empty one. */
+        double steps = (double)(end - first + 1);
+        if (first > 0 && end - first >= (int64_t)steps_in(activity, RECENT_SPAN)) {
+            double missed =
+                steps * fmin(arrivals_between(screening, first - hour, first),
+                             arrivals_on_other_day(screening, first - hour / 2, end + hour / 2));
+            Span span = {activity_step_start(activity, (size_t)first),
+                         activity_step_start(activity, (size_t)end)};
+            if (missed >= MISSED_JOBS)
+                ARRAY_PUSH(screening->found,
+                           (Suspect){SIGN_SILENCE, screening->name, span, span.to, missed, false});
         }
-        first = i + 1;
+        first = end + 1;
     }
 }
 
-/* It reuses the counts of other signs, so it goes last. */
-static void find_odd_arrivals(Steps *steps)
+static void screen_arrivals(Screening *screening)
 {
-    double *sums = steps->counts[SCRATCH];
-    double *expected = steps->counts[STARTED];
-    int64_t half_hour = (int64_t)steps_in(steps, HOUR / 2);
-    for (size_t i = 0; i < steps->count; i++)
-        sums[i] = steps->counts[ARRIVED][i] + (i > 0 ? sums[i - 1] : 0);
-    find_silences(steps, sums);
-    double mean = mean_between(steps, sums, 0, (int64_t)steps->count);
-    if (mean * (double)steps->count < SURGE_EVIDENCE)
-        return;
-    for (int64_t i = 0; i < (int64_t)steps->count; i++)
-        expected[i] = fmax(mean, mean_on_other_day(steps, sums, i - half_hour, i + half_hour));
-    find_runs(steps, (Search){SIGN_SURGE, steps->counts[ARRIVED], expected, .usual = 1,
-                              .evidence = SURGE_EVIDENCE});
+    const double *arrived = screening->activity.counts[JOBS_ARRIVED];
+    int64_t count = (int64_t)screening->activity.count;
+    int64_t half_hour = (int64_t)steps_in(&screening->activity, HOUR / 2);
+    for (int64_t i = 0; i < count; i++)
+        screening->arrived_by[i + 1] = screening->arrived_by[i] + arrived[i];
+    screen_silences(screening);
+    double mean = arrivals_between(screening, 0, count);
+    for (int64_t i = 0; i < count; i++)
+        screening->points[i] = (Point){
+            arrived[i], fmax(mean, arrivals_on_other_day(screening, i - half_hour, i + half_hour))};
+    if (mean > 0)
+        screen_points(screening, SIGN_SURGE);
 }
 
-/* Several times the tenth longest run, or of a busy actor one in a thousand. */
-static double long_run_s(const Piece *first)
+/* Several times the tenth longest run, or of a busy actor one in a thousand. NAN without runs. */
+static double long_run_s(const Baseline *baseline)
 {
-    Totals totals = {0};
-    for (const Piece *piece = first; piece; piece = piece->next[OF_ACTOR])
-        entry_add_to(&piece->entry, &totals, INSTANT_PAST, INSTANT_FUTURE,
-                     &(Measures){.runs = true, .exact_limit = LIVE_EXACT_SAMPLES});
+    Totals totals =
+        baseline_totals(baseline, INSTANT_PAST, INSTANT_FUTURE, (Measures){.runs = true});
     double share = CLAMP(10 / (double)MAX(totals.runs.count, 1), 0.001, 0.5);
     double limit_s = MULTIPLE * distribution_percentile(&totals.runs, 1 - share);
     totals_free(&totals);
     return limit_s;
 }
 
-static int64_t limit_of(double seconds)
+static void screen_actor(Screening *screening, const BucketEntries *entries,
+                         const Baselines *baselines, const Policy *policy)
 {
-    return (int64_t)(fmin(seconds, seconds_between(0, LONGEST_SPAN_DAYS * DAY)) * SECOND);
+    const char *actor = screening->name = entries->items[0].entry.series.actor;
+    double *const *counts = screening->activity.counts;
+    activity_count(&screening->activity, entries, true,
+                   fmax(policy_value_for(policy, &held_seconds, NULL, actor),
+                        long_run_s(baseline_of_actor(baselines, actor))));
+    screen(screening, SIGN_FAILURES, counts[JOBS_FAILED], counts[JOBS_FINISHED]);
+    screen(screening, SIGN_RETRIES, counts[JOBS_RETRIED], counts[JOBS_FINISHED]);
+    screen(screening, SIGN_LOSSES, counts[JOBS_LOST], NULL);
+    screen_overdue(screening, SIGN_LONG_RUNS);
+    screen_arrivals(screening);
 }
 
-static void screen_actor(Steps *steps, const Piece *first, const Policy *policy)
+static void screen_queues(Screening *screening, const Map *queues, const Policy *policy)
 {
-    double *const *counts = steps->counts;
-    steps->name = first->entry.series.actor;
-    double held_s = policy_value_for(policy, &held_seconds, NULL, steps->name);
-    steps->limit = limit_of(fmax(held_s, long_run_s(first)));
-    fill_steps(steps, first, OF_ACTOR);
-    /* With these levels, three failures in a row stand out, and so does one lost or long job. */
-    find_runs(steps,
-              (Search){SIGN_FAILURES, counts[FAILED], counts[FINISHED], 0.002, 0.04, EVIDENCE});
-    find_runs(steps,
-              (Search){SIGN_RETRIES, counts[RETRIED], counts[FINISHED], 0.01, 0.1, EVIDENCE});
-    find_runs(steps, (Search){SIGN_LOSSES, counts[LOST], NULL, NEVER, 0.5, EVIDENCE});
-    find_runs(steps, (Search){SIGN_LONG_RUNS, counts[OVERDUE], NULL, NEVER, 0.5, EVIDENCE});
-    find_odd_arrivals(steps);
-}
-
-static void screen_queue(Steps *steps, const Piece *first, const Policy *policy)
-{
-    steps->name = first->entry.series.queue;
-    steps->limit = limit_of(fmin(policy_value_for(policy, &held_seconds, steps->name, NULL),
-                                 policy_objective(policy, steps->name).start_within_s));
-    fill_steps(steps, first, OF_QUEUE);
-    find_runs(steps, (Search){SIGN_BACKLOG, steps->counts[OVERDUE], NULL, NEVER, 0.5, EVIDENCE});
-}
-
-static void screen_queues(Steps *steps, const Map *queues, const Policy *policy)
-{
-    double *started = allocate(steps->count, sizeof *started);
-    double *overdue = allocate(steps->count, sizeof *overdue);
+    Activity *activity = &screening->activity;
+    double *started = allocate(activity->count, sizeof *started);
+    double *overdue = allocate(activity->count, sizeof *overdue);
     EACH (const MapEntry, entry, queues->entries) {
-        screen_queue(steps, *(const Piece **)entry->record, policy);
-        for (size_t i = 0; i < steps->count; i++) {
-            started[i] += steps->counts[STARTED][i];
-            overdue[i] += steps->counts[OVERDUE][i];
+        const BucketEntries *entries = entry->record;
+        const char *queue = screening->name = entries->items[0].entry.series.queue;
+        activity_count(activity, entries, false,
+                       fmin(policy_value_for(policy, &held_seconds, queue, NULL),
+                            policy_objective(policy, queue).start_within_s));
+        screen_overdue(screening, SIGN_BACKLOG);
+        for (size_t i = 0; i < activity->count; i++) {
+            started[i] += activity->counts[JOBS_STARTED][i];
+            overdue[i] += activity->counts[JOBS_OVERDUE][i];
         }
     }
-    for (size_t i = 0; i < steps->count; i++)
+    for (size_t i = 0; i < activity->count; i++)
         overdue[i] = overdue[i] > 0 && started[i] == 0;
-    steps->name = "";
-    find_runs(steps, (Search){SIGN_STALL, overdue, NULL, NEVER, 0.5, EVIDENCE});
+    screening->name = "";
+    screen(screening, SIGN_STALL, overdue, NULL);
     free(started);
     free(overdue);
 }
 
-static void list_pieces(const Bucket *bucket, Map lists[2], Arena *arena)
+static void file_entry(Map *lists, const char *name, BucketEntry entry)
 {
-    Entry entry;
-    for (Reader in = summary_read(bucket->summary); summary_take(bucket->summary, &in, &entry);) {
-        if (entry.series.is_flow_root)
-            continue;
-        Piece *piece = arena_allocate(arena, sizeof *piece);
-        *piece = (Piece){.entry = entry, .bucket = bucket};
-        const char *names[] = {[OF_QUEUE] = entry.series.queue, [OF_ACTOR] = entry.series.actor};
-        for (int list = OF_QUEUE; list <= OF_ACTOR; list++) {
-            const Piece **first = map_obtain_text(&lists[list], names[list], sizeof(Piece *));
-            piece->next[list] = *first;
-            *first = piece;
-        }
-    }
+    BucketEntries *list = map_obtain_text(lists, name, sizeof *list);
+    ARRAY_PUSH(*list, entry);
+}
+
+static void free_lists(Map *lists)
+{
+    EACH (const MapEntry, entry, lists->entries)
+        ARRAY_FREE(*(BucketEntries *)entry->record);
+    map_free(lists);
 }
 
 static int compare_strongest_first(const void *a, const void *b)
@@ -496,29 +278,38 @@ static int compare_strongest_first(const void *a, const void *b)
     return order ? order : compare_instants(&left->peak_at, &right->peak_at);
 }
 
-Suspects suspects_find(const History *history, Instant from, const Policy *policy)
+Suspects suspects_find(const History *history, const Baselines *baselines, Instant from,
+                       const Policy *policy)
 {
-    Arena arena = {0};
-    Map lists[2] = {0};
-    EACH (const Bucket, bucket, history->streams[STREAM_JOBS].buckets)
-        if (bucket->to > from)
-            list_pieces(bucket, lists, &arena);
-    Steps steps = {.start = instant_floor(from, MINUTE), .end = history->now};
-    double names = (double)(lists[OF_QUEUE].entries.count + lists[OF_ACTOR].entries.count);
-    double minutes = seconds_between(steps.start, steps.end) / 60;
-    steps.step = MINUTE * (int64_t)(1 + names * minutes / MOST_STEPS);
-    steps.count = (size_t)((steps.end - steps.start) / steps.step + 1);
-    double *counts = allocate(COUNTS * steps.count, sizeof *counts);
-    for (Count count = 0; count < COUNTS; count++)
-        steps.counts[count] = counts + count * steps.count;
-    screen_queues(&steps, &lists[OF_QUEUE], policy);
-    EACH (const MapEntry, entry, lists[OF_ACTOR].entries)
-        screen_actor(&steps, *(const Piece **)entry->record, policy);
-    if (steps.suspects.count > 0)
-        qsort(steps.suspects.items, steps.suspects.count, sizeof(Suspect), compare_strongest_first);
-    free(counts);
-    map_free(&lists[OF_QUEUE]);
-    map_free(&lists[OF_ACTOR]);
-    arena_free(&arena);
-    return steps.suspects;
+    Map queues = {0};
+    Map actors = {0};
+    EACH (const Bucket, bucket, history->streams[STREAM_JOBS].buckets) {
+        const Summary *summary = bucket->to > from ? bucket->summary : NULL;
+        Entry entry;
+        for (Reader in = summary_read(summary); summary_take(summary, &in, &entry);) {
+            if (entry.series.is_flow_root)
+                continue;
+            file_entry(&queues, entry.series.queue, (BucketEntry){entry, bucket});
+            file_entry(&actors, entry.series.actor, (BucketEntry){entry, bucket});
+        }
+    }
+    Span span = {instant_floor(from, MINUTE), history->now};
+    double steps = (double)(queues.entries.count + actors.entries.count) *
+                   seconds_between(span.from, span.to) / 60;
+    Screening screening = {.activity =
+                               activity_new(span, MINUTE * (int64_t)(1 + steps / MOST_STEPS))};
+    screening.points = allocate(screening.activity.count, sizeof(Point));
+    screening.arrived_by = allocate(screening.activity.count + 1, sizeof(double));
+    screen_queues(&screening, &queues, policy);
+    EACH (const MapEntry, entry, actors.entries)
+        screen_actor(&screening, entry->record, baselines, policy);
+    if (screening.found.count > 0)
+        qsort(screening.found.items, screening.found.count, sizeof(Suspect),
+              compare_strongest_first);
+    free(screening.points);
+    free(screening.arrived_by);
+    activity_free(&screening.activity);
+    free_lists(&queues);
+    free_lists(&actors);
+    return screening.found;
 }

@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include "history/history.h"
-#include "model/policy.h"
+#include "analysis/baseline.h"
 #include "model/span.h"
 
 typedef enum {
@@ -32,4 +31,5 @@ typedef struct {
 typedef ARRAY(Suspect) Suspects;
 
 /* The history must hold every job from an instant to its end. The strongest come first. */
-Suspects suspects_find(const History *history, Instant from, const Policy *policy);
+Suspects suspects_find(const History *history, const Baselines *baselines, Instant from,
+                       const Policy *policy);

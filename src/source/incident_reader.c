@@ -67,7 +67,7 @@ static bool begin(IncidentReader *reader, const IncidentQuery *query, const Watc
     return true;
 }
 
-static void begin_search(IncidentReader *reader, const Policy *policy)
+static void begin_search(IncidentReader *reader, const Watcher *live)
 {
     Buckets *jobs = &reader->history.streams[STREAM_JOBS].buckets;
     /* As in a live history, the last bucket stands for the jobs that finish from now on. */
@@ -77,8 +77,8 @@ static void begin_search(IncidentReader *reader, const Policy *policy)
         rows += bucket->to > reader->known_from ? bucket_rows(bucket) : 0;
     reader->most_instants = (size_t)CLAMP((int64_t)MOST_INSTANTS * JOBS_OF_A_SMALL_SPAN / rows,
                                           FEWEST_INSTANTS, MOST_INSTANTS);
-    reader->search =
-        search_begin(&reader->history, reader->known_from, reader->review.span, policy);
+    reader->search = search_begin(&reader->history, &live->baselines, reader->known_from,
+                                  reader->review.span, live->policy);
     search_note(&reader->search, reader->present);
     const char *gap = why_missing(reader->present, ~0U);
     if (gap)
@@ -97,7 +97,7 @@ static bool load(IncidentReader *reader, const Watcher *live, Facts *facts, doub
         return fail(error, "cannot read the finished jobs: %s", facts->errors[PART_FINISHED]);
     note_progress(reader, history_progress(&reader->history));
     if (!has_unread && !ledger_trouble(live->ledger))
-        begin_search(reader, live->policy);
+        begin_search(reader, live);
     return true;
 }
 
@@ -166,8 +166,10 @@ static void judge(IncidentReader *reader, const Watcher *live, const Facts *fact
         }
         past_go_to(&reader->past, (Moment){MOMENT_INSTANT, at});
     }
-    Watcher with_span = {
-        .ledger = live->ledger, .policy = live->policy, .history = reader->history, .first_open_at = live->first_open_at};
+    Watcher with_span = {.ledger = live->ledger,
+                         .policy = live->policy,
+                         .history = reader->history,
+                         .first_open_at = live->first_open_at};
     Buffer text = {0};
     read.window = WINDOW_1H;
     Snapshot *then = past_read(&reader->past, &with_span, facts, read, &text);
