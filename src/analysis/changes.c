@@ -139,8 +139,8 @@ static double gain_of_rate(Point point, double usual, double rate, double log_ra
     return point.amount * log_ratio - point.weight * (rate - usual);
 }
 
-/* The first of points [first, end), by a cumulative sum, or else an empty one. The raised rate is only
- * a guess, so half the gain makes a candidate, and its own rate then has to give all of it. */
+/* The first of points [first, end), by a cumulative sum, or else an empty one. The raised rate is
+ * only a guess, so half the gain makes a candidate, and its own rate then has to give all of it. */
 static Episode next_episode(const LevelSeries *series, size_t first, size_t end, double usual,
                             double raised, double least_gain)
 {
@@ -173,7 +173,8 @@ static Episode with_its_edges(const LevelSeries *series, Episode episode, double
     return episode;
 }
 
-static Episodes episodes_with_gain(const LevelSeries *series, double usual, double raised, double least_gain)
+static Episodes episodes_with_gain(const LevelSeries *series, double usual, double raised,
+                                   double least_gain)
 {
     Episodes episodes = {0};
     for (Episode whole = {0};

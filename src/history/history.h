@@ -65,10 +65,10 @@ typedef struct {
     Needs needs;
     Instant now;
     Instant previous_now;
-    bool is_past;           /* it ends at its instant, and is never checked */
+    bool is_past;            /* it ends at its instant, and is never checked */
     FinishSpans recent_jobs; /* of a past: those that may have an attempt in STREAM_RECENT */
-    Instant archived_until; /* no archived job that matters has been seen to finish later */
-    bool needs_attempts;    /* some job ended in a way that only its attempts explain */
+    Instant archived_until;  /* no archived job that matters has been seen to finish later */
+    bool needs_attempts;     /* some job ended in a way that only its attempts explain */
     size_t exact_limit;
     int64_t check_everything_below; /* rows; so small a stream is checked whole at each refresh */
     uint64_t refresh;

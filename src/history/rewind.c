@@ -61,7 +61,8 @@ static FinishSpans spans_of_jobs(const History *live, Instant from, Instant by, 
 {
     const Buckets *jobs = &live->streams[STREAM_JOBS].buckets;
     Instant known_from = jobs->count > 0 ? MAX(jobs->items[0].from, from) : INSTANT_FUTURE;
-    FinishSpans spans = {.bounds = {from, known_from}, .count = 1, .rows = known_from > from ? INFINITY : 0};
+    FinishSpans spans = {
+        .bounds = {from, known_from}, .count = 1, .rows = known_from > from ? INFINITY : 0};
     EACH (const Bucket, bucket, *jobs) {
         const Summary *summary = bucket->summary;
         bool has_some = summary && (MIN(summary->first_opened_at, summary->earliest) <= by ||
@@ -75,7 +76,8 @@ static FinishSpans spans_of_jobs(const History *live, Instant from, Instant by, 
     EACH (const Bucket, bucket, *jobs)
         for (size_t i = 0; i < spans.count && bucket->to != INSTANT_FUTURE; i++)
             if (bucket->to > spans.bounds[2 * i] && bucket->from < spans.bounds[2 * i + 1])
-                spans.rows += bucket->detail == DETAIL_NONE ? INFINITY : (double)bucket_rows(bucket);
+                spans.rows +=
+                    bucket->detail == DETAIL_NONE ? INFINITY : (double)bucket_rows(bucket);
     return spans;
 }
 
@@ -94,7 +96,8 @@ void history_rewind(History *past, const History *live, Instant at, const Needs 
     past->needs.all_actors_are_busy = live->sampling.is_decided && !live->sampling.has_rare_actors;
     past->archived_until = MAX(live->archived_until, former.archived_until);
     past->needs_attempts = live->needs_attempts || former.needs_attempts;
-    past->recent_jobs = spans_of_jobs(live, at - RECENT_SPAN - FINISH_SLACK, at + FINISH_SLACK, true);
+    past->recent_jobs =
+        spans_of_jobs(live, at - RECENT_SPAN - FINISH_SLACK, at + FINISH_SLACK, true);
     past->refresh = 1;
     past->memos = allocate(1, sizeof(Memos));
     past->timelines[needs->widest] = timeline_retain(live->timelines[needs->widest]);

@@ -60,7 +60,8 @@ void draft_add_job(Draft *draft, const Finish *job)
 {
     widen(summary_of(draft), job->at, job->at, instant_earlier(job->scheduled_at, job->started_at));
     if (job->retries > 0)
-        draft->summary->first_tried_at = instant_earlier(draft->summary->first_tried_at, job->created_at);
+        draft->summary->first_tried_at =
+            instant_earlier(draft->summary->first_tried_at, job->created_at);
     finish_pack(job, draft->base, &draft->body);
     draft->rows++;
 }

@@ -125,7 +125,8 @@ void ledger_queue_slice(Ledger *ledger, const History *history, SliceReading *re
     const char *job_spans = NULL;
     if (finds_attempts_by_jobs(ledger, history, slice)) {
         statement = "past_attempts";
-        job_spans = session_instants(ledger, history->recent_jobs.bounds, 2 * history->recent_jobs.count);
+        job_spans =
+            session_instants(ledger, history->recent_jobs.bounds, 2 * history->recent_jobs.count);
     }
     session_queue(
         ledger,

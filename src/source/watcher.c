@@ -121,7 +121,8 @@ static void make_snapshots(Watcher *watcher, const Facts *facts)
 
 static Instant first_open_at(const Facts *facts)
 {
-    Instant first = facts->errors[PART_WAITING] || facts->errors[PART_RUNNING] ? INSTANT_PAST : facts->now;
+    Instant first =
+        facts->errors[PART_WAITING] || facts->errors[PART_RUNNING] ? INSTANT_PAST : facts->now;
     EACH (const WaitingGroup, group, facts->waiting)
         first = MIN(first, group->first_created_at);
     EACH (const RunningJob, job, facts->running)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import commands
+import listing
 from incidents import INCIDENTS, Incident, try_incident
 from reading import read
 from stage import Jobs, staged
@@ -64,10 +65,11 @@ async def check_backlog(backlog: Backlog) -> str | None:
 
 
 async def check_incident(incident: Incident) -> str | None:
-    for sighting in await try_incident(incident, 1, PATIENCE_S):
+    sightings = await try_incident(incident, 1, PATIENCE_S)
+    for sighting in sightings:
         if sighting.after_s is None:
             return f"never led with {sighting.kinds}, but with {sighting.story}"
-    return None
+    return await listing.check(sightings)
 
 
 async def main(only: str) -> bool:

@@ -7,6 +7,7 @@ test_data += \
 	tests/rig/forecasts.py \
 	tests/rig/incidents.py \
 	tests/rig/ledger.py \
+	tests/rig/listing.py \
 	tests/rig/reading.py \
 	tests/rig/report.py \
 	tests/rig/requirements.txt \

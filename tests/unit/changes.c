@@ -76,8 +76,43 @@ START_TEST(an_episode_that_is_over_is_no_lasting_rise)
     ck_assert_uint_eq(lasting_rise(&series, 2), 0);
 }
 
+/* The second is weak, and follows a strong one closely. The first begins inside a point. */
+START_TEST(each_episode_is_found_with_its_ends)
+{
+    Point points[POINTS];
+    for (size_t i = 0; i < POINTS; i++)
+        points[i] = (Point){i >= 20 && i < 40 ? 100 : i >= 60 && i < 63 ? 15 : (int)(i % 2), 100};
+    points[19].amount = 3;
+    LevelSeries series = series_of(SERIES_RATE, points);
+    Episodes episodes = find_episodes(&series, 0.01, 0.03);
+    ck_assert_uint_eq(episodes.count, 2);
+    ck_assert_uint_eq(episodes.items[0].first, 19);
+    ck_assert_uint_eq(episodes.items[0].end, 40);
+    ck_assert_uint_eq(episodes.items[1].first, 60);
+    ck_assert_uint_eq(episodes.items[1].end, 63);
+    ARRAY_FREE(episodes);
+}
+
+START_TEST(noise_is_seldom_an_episode)
+{
+    size_t alarms = 0;
+    for (int round = 0; round < 100; round++) {
+        Point points[POINTS];
+        double level = 0.3 * pow(0.01, uniform());
+        for (size_t i = 0; i < POINTS; i++)
+            points[i] = draw(SERIES_RATE, (int)random_below(60), level, 1);
+        LevelSeries series = series_of(SERIES_RATE, points);
+        Episodes episodes = find_episodes(&series, level, 3 * level);
+        alarms += episodes.count;
+        ARRAY_FREE(episodes);
+    }
+    ck_assert_uint_le(alarms, 1);
+}
+
 UNIT_TESTS(tests)
 {
+    tcase_add_test(tests, each_episode_is_found_with_its_ends);
+    tcase_add_test(tests, noise_is_seldom_an_episode);
     tcase_add_loop_test(tests, noise_is_seldom_a_change, SERIES_RATE, SERIES_DURATION + 1);
     tcase_add_test(tests, an_episode_that_is_over_is_no_lasting_rise);
     tcase_add_loop_test(tests, a_rise_is_found_where_it_began, SERIES_RATE, SERIES_DURATION + 1);
