@@ -74,7 +74,8 @@ static void add_to_queues(Builder *builder, const WorkerRow *worker)
 static double in_flight_ms(const Builder *builder, const WorkerRow *worker)
 {
     double seconds = 0;
-    EACH (const RunningJob *const, job, worker_notes(builder, worker->row.key)->running)
+    const WorkerNotes *notes = worker_notes(builder, worker->row.key);
+    EACH (const RunningJob *const, job, notes->running)
         if (instant_is_finite((*job)->started_at) && (*job)->started_at < builder->now)
             seconds +=
                 seconds_between(MAX((*job)->started_at, builder->window_start), builder->now);

@@ -68,7 +68,10 @@ QueueNotes *obtain_queue_notes(Builder *builder, const char *queue)
 
 ActorNotes *obtain_actor_notes(Builder *builder, const char *actor)
 {
-    return map_obtain_text(&builder->actor_notes, actor, sizeof(ActorNotes));
+    ActorNotes *notes = map_obtain_text(&builder->actor_notes, actor, sizeof *notes);
+    if (!notes->baseline)
+        notes->baseline = actor_baseline(builder, actor);
+    return notes;
 }
 
 WorkerNotes *obtain_worker_notes(Builder *builder, const char *id)
@@ -124,6 +127,7 @@ ActorRow *actor_row(Builder *builder, const char *actor)
     bool added = false;
     ActorRow *row = snapshot_obtain(builder->snapshot, TABLE_ACTORS, actor, &added);
     if (added) {
+        obtain_actor_notes(builder, actor);
         row->row.actor = row->row.key;
         row->backlog = row->due = builder_zero(builder, NEEDS(WAITING));
         row->running = row->working = builder_zero(builder, NEEDS(RUNNING));
@@ -200,6 +204,7 @@ void builder_free_notes(Builder *builder)
         ARRAY_FREE(notes->running);
         ARRAY_FREE(notes->tries);
         ARRAY_FREE(notes->groups);
+        ARRAY_FREE(notes->loads);
     }
     EACH (const MapEntry, entry, builder->worker_notes.entries)
         ARRAY_FREE(((WorkerNotes *)entry->record)->running);

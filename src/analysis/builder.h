@@ -8,6 +8,8 @@
 #include "model/snapshot.h"
 
 typedef struct {
+    const Baseline *baseline;
+    ARRAY(const ActorLoadRow *) loads;
     JobCount waiting;
     JobCount due;
     JobCount recent_failures;

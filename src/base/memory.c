@@ -69,7 +69,7 @@ void *array_reserve(void *items, size_t *capacity, size_t wanted, size_t size)
 {
     if (items && wanted <= *capacity)
         return items;
-    *capacity = MAX(wanted, *capacity + *capacity / 2 + 2);
+    *capacity = MAX(wanted, *capacity + *capacity / 2 + 1);
     return reallocate(items, *capacity, size);
 }
 

@@ -1,6 +1,7 @@
 #include "history/chart.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 
@@ -15,7 +16,7 @@ enum { SAMPLES_PER_STEP = 60 };
 typedef struct {
     Track *track;
     Totals step;         /* the waits and runs of the step being added up */
-    float **due_changes; /* of each step, by the sample that first shows them; NULL for none */
+    float **due_changes; /* of each step, by the sample that first shows them; each may be NULL */
 } Sum;
 
 typedef struct {
@@ -30,23 +31,33 @@ typedef struct {
 
 enum { SUMS_PER_JOB = 3 };
 
-static void start_sum(Chart *chart, Sum *sum, Track *track)
+static void start_idle_track(Timeline *timeline)
 {
-    Timeline *timeline = chart->timeline;
-    sum->track = track;
-    sum->due_changes = arena_allocate(&chart->arena, timeline->count * sizeof(float *));
     for (Curve curve = 0; curve < CURVE_COUNT; curve++) {
-        track->values[curve] = arena_allocate(&timeline->arena, timeline->count * sizeof(float));
+        float *values = arena_allocate(&timeline->arena, timeline->count * sizeof(float));
         for (size_t step = 0; curve >= CURVE_P95_WAIT && step < timeline->count; step++)
-            track->values[curve][step] = NAN;
+            values[step] = NAN;
+        timeline->idle.values[curve] = values;
     }
 }
 
-static Sum *sum_named(Chart *chart, Map *sums, Map *tracks, const char *name)
+/* Most names have no failure and no backlog, so a curve is the idle one until it is changed. */
+static float *own_curve(Timeline *timeline, const Sum *sum, Curve curve)
+{
+    float **values = &sum->track->values[curve];
+    size_t size = timeline->count * sizeof(float);
+    if (*values == timeline->idle.values[curve])
+        *values = memcpy(arena_allocate(&timeline->arena, size), *values, size);
+    return *values;
+}
+
+static Sum *sum_named(const Chart *chart, Map *sums, Map *tracks, const char *name)
 {
     Sum *sum = map_obtain_text(sums, name, sizeof *sum);
-    if (!sum->track)
-        start_sum(chart, sum, map_obtain_text(tracks, name, sizeof(Track)));
+    if (!sum->track) {
+        sum->track = map_obtain_text(tracks, name, sizeof(Track));
+        *sum->track = chart->timeline->idle;
+    }
     return sum;
 }
 
@@ -70,6 +81,9 @@ static void change_due(Chart *chart, Sum *const *sums, Instant at, float change)
         return;
     int64_t sample = sample_at(chart->timeline, at);
     for (int i = 0; i < SUMS_PER_JOB; i++) {
+        if (!sums[i]->due_changes)
+            sums[i]->due_changes =
+                arena_allocate(&chart->arena, chart->timeline->count * sizeof(float *));
         float **changes = &sums[i]->due_changes[sample / SAMPLES_PER_STEP];
         if (!*changes)
             *changes = arena_allocate(&chart->arena, SAMPLES_PER_STEP * sizeof(float));
@@ -83,7 +97,7 @@ static void add_count(const Chart *chart, Sum *const *sums, Curve curve, Instant
         return;
     size_t step = timeline_step_at(chart->timeline, at);
     for (int i = 0; i < SUMS_PER_JOB; i++)
-        sums[i]->track->values[curve][step] += count;
+        own_curve(chart->timeline, sums[i], curve)[step] += count;
 }
 
 /* An event of how jobs ended. Each counts as a departure, until a later event says otherwise. */
@@ -188,8 +202,8 @@ static void close_steps(Chart *chart, size_t first, size_t end)
         float wait = (float)distribution_percentile(&sum->step.waits, 0.95);
         float run = (float)distribution_mean(&sum->step.runs);
         for (size_t step = first; step < end; step++) {
-            sum->track->values[CURVE_P95_WAIT][step] = wait;
-            sum->track->values[CURVE_RUN_TIME][step] = run;
+            own_curve(chart->timeline, sum, CURVE_P95_WAIT)[step] = wait;
+            own_curve(chart->timeline, sum, CURVE_RUN_TIME)[step] = run;
         }
         totals_free(&sum->step);
         sum->step = (Totals){0};
@@ -243,23 +257,22 @@ static void add_open(Chart *chart, const OpenJobs *jobs)
     }
 }
 
-static void finish_due(const Timeline *timeline, const Sum *sum)
+static void finish_due(Timeline *timeline, const Sum *sum)
 {
     double due = 0;
-    for (size_t step = 0; step < timeline->count; step++) {
+    for (size_t step = 0; sum->due_changes && step < timeline->count; step++) {
         const float *changes = sum->due_changes[step];
         double peak = changes ? 0 : due;
         for (int sample = 0; changes && sample < SAMPLES_PER_STEP; sample++) {
             due += changes[sample];
             peak = MAX(peak, due);
         }
-        sum->track->values[CURVE_DUE][step] = (float)due;
-        sum->track->values[CURVE_PEAK_DUE][step] = (float)peak;
+        own_curve(timeline, sum, CURVE_DUE)[step] = (float)due;
+        own_curve(timeline, sum, CURVE_PEAK_DUE)[step] = (float)peak;
     }
 }
 
-static void finish_track(const Timeline *timeline, const Sum *sum, Instant known_from,
-                         bool has_open)
+static void finish_track(Timeline *timeline, const Sum *sum, Instant known_from, bool has_open)
 {
     finish_due(timeline, sum);
     for (size_t step = 0; step < timeline->count; step++) {
@@ -273,15 +286,15 @@ static void finish_track(const Timeline *timeline, const Sum *sum, Instant known
 Timeline *chart_fill(const History *history, Timeline *timeline, const OpenJobList *open)
 {
     Chart chart = {.timeline = timeline, .exact_limit = history->exact_limit};
-    Sum idle = {0};
-    start_sum(&chart, &chart.fleet, &timeline->fleet);
-    start_sum(&chart, &idle, &timeline->idle);
+    start_idle_track(timeline);
+    timeline->fleet = timeline->idle;
+    chart.fleet.track = &timeline->fleet;
     Instant known_from = add_finished(&chart, &history->streams[STREAM_JOBS].buckets);
     for (size_t i = 0; open && i < open->count; i++)
         add_open(&chart, &open->items[i]);
     timeline->is_partial = known_from > timeline->start;
     finish_track(timeline, &chart.fleet, known_from, open);
-    finish_track(timeline, &idle, known_from, open);
+    finish_track(timeline, &(Sum){.track = &timeline->idle}, known_from, open);
     EACH (const MapEntry, entry, chart.queues.entries)
         finish_track(timeline, entry->record, known_from, open);
     EACH (const MapEntry, entry, chart.actors.entries)

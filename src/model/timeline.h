@@ -35,7 +35,7 @@ typedef struct Timeline {
     size_t count;
     bool is_partial; /* its oldest steps are still loading */
     Track fleet;
-    Track idle; /* of a name that had no job */
+    Track idle; /* of a name that had no job; other tracks may share its curves */
     Map queues; /* a Track by name */
     Map actors;
     struct Timeline *earlier; /* the same steps a day or a week before, if asked for; or NULL */

@@ -47,14 +47,13 @@ const ActorLoadRow *largest_load(const RuleContext *context,
                                  bool (*passes)(const ActorLoadRow *load))
 {
     const ActorLoadRow *largest = NULL;
-    const Share *waiting = actor_notes(context->builder, context->actor->row.key)->waiting.by_queue;
+    const Share *waiting = context->notes->waiting.by_queue;
     const Share own = {.queue = context->actor->row.queue};
-    for (const Share *share = &own; share; share = share == &own ? waiting : share->next) {
-        const ActorLoadRow *load =
-            actor_load(context->builder, share->queue, context->actor->row.key);
-        if (load && passes(load) && (!largest || load->backlog > largest->backlog))
-            largest = load;
-    }
+    for (const Share *share = &own; share; share = share == &own ? waiting : share->next)
+        EACH (const ActorLoadRow *const, load, context->notes->loads)
+            if (passes(*load) && text_equal((*load)->row.queue, share->queue) &&
+                (!largest || (*load)->backlog > largest->backlog))
+                largest = *load;
     return largest;
 }
 

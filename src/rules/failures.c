@@ -55,7 +55,8 @@ void advise_fix_or_pause(const RuleContext *context, FindingDraft *draft)
 
 void name_latest_failures(FindingDraft *draft, const ActorNotes *notes)
 {
-    for (size_t i = notes->tries.count; i-- > 0 && draft->job_count < NAMED_JOBS;)
+    for (size_t i = notes->tries.count;
+         notes->top_error && i-- > 0 && draft->job_count < NAMED_JOBS;)
         if (notes->tries.items[i]->failed)
             name_job(draft, uuid_to_text(&notes->tries.items[i]->job).text);
     EACH (const WaitingGroup *const, group, notes->groups)
@@ -110,8 +111,7 @@ FailedJobs failed_jobs_since(const RuleContext *context, Instant from, JobCounte
                          .count_of = count_of,
                          .draft = draft,
                          .last_at = INSTANT_NONE};
-    baseline_visit(actor_baseline(context->builder, context->subject->key), from, INSTANT_FUTURE,
-                   add_failed_series, &failed);
+    baseline_visit(context->notes->baseline, from, INSTANT_FUTURE, add_failed_series, &failed);
     return failed;
 }
 

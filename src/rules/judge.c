@@ -28,9 +28,15 @@ static void run_rules(const Builder *builder, const EventLog *event_log)
     RuleContext context = {.builder = builder,
                            .known = &event_log->findings,
                            .known_workers = &event_log->known_workers};
+    /* Most rules are about actors, of which there may be thousands. */
+    const Table *actors = &builder->snapshot->tables[TABLE_ACTORS];
+    const ActorNotes **notes = allocate(actors->rows.count, sizeof(const ActorNotes *));
+    for (size_t i = 0; i < actors->rows.count; i++)
+        notes[i] = actor_notes(builder, actors->rows.items[i]->key);
     for (size_t i = 0; i < RULE_COUNT; i++) {
         const Rule *rule = context.rule = rules[i];
         context.fleet = snapshot_fleet(builder->snapshot);
+        context.notes = NULL;
         const char *error = snapshot_error(builder->snapshot, rule->needs);
         if (error)
             cannot_tell(&context, error);
@@ -42,9 +48,11 @@ static void run_rules(const Builder *builder, const EventLog *event_log)
             continue;
         EACH_ROW (Row, subject, builder->snapshot, rule->subjects) {
             context.subject = subject;
+            context.notes = rule->subjects == TABLE_ACTORS ? notes[subject_index] : NULL;
             rule->test(&context);
         }
     }
+    free(notes);
 }
 
 static void rank_findings(Snapshot *snapshot)

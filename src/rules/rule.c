@@ -179,7 +179,9 @@ void cannot_tell(const RuleContext *context, const char *reason)
 
 const Baseline *need_baseline(const RuleContext *context)
 {
-    const Baseline *baseline = actor_baseline(context->builder, context->subject->actor);
+    const Baseline *baseline = context->notes
+                                   ? context->notes->baseline
+                                   : actor_baseline(context->builder, context->subject->actor);
     if (baseline->state != BASELINE_UNREAD)
         return baseline;
     cannot_tell(context, "its earlier jobs have not been read yet");

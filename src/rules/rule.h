@@ -39,6 +39,7 @@ typedef struct {
     const Rule *rule;
     const Map *known; /* a KnownFinding by key; like the next, empty for a first snapshot */
     const KnownWorkers *known_workers;
+    const ActorNotes *notes; /* of the subject, if that is an actor's row */
     union {
         const Row *subject;
         const FleetRow *fleet;

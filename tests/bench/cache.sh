@@ -24,7 +24,7 @@ bench_cache() {
     sql 'SELECT bench.advance(greatest(extract(epoch FROM now() - now), 0)) FROM bench.clock' \
         'VACUUM jobs, job_attempts' >/dev/null
     local -x XDG_CACHE_HOME=$PWD/cache
-    local first second earlier with without start=(taskq-top --batch --count 1 --window 7d)
+    local first second earlier with without start=(taskq-top --batch --count 1 --window 7d --deadline 3600)
     first=$(server_cpu_of_run "${start[@]}")
     second=$(mean_server_cpu 3 "${start[@]}")
     report_sides "A second start on 7d, $jobs jobs" "$second" "$first" '0.1 at 10 million'

@@ -59,11 +59,6 @@ static Departures departures_since(const ForecastInput *input, const Workload *w
     return left;
 }
 
-static const Baseline *baseline_of(const ForecastInput *input, const Workload *workload)
-{
-    return baseline_of_actor(input->builder->baselines, workload->actor->row.key);
-}
-
 /* It is a mean, since work is a count times a mean, and a median would leave out the long jobs. */
 static void set_run_time(const ForecastInput *input, Workload *workload, Departures left)
 {
@@ -73,7 +68,7 @@ static void set_run_time(const ForecastInput *input, Workload *workload, Departu
     double run_s = ratio_of(left.run_s, left.count);
     /* Of long jobs, the first few to end are the quick ones. */
     if (left.count < FEW_DEPARTURES)
-        run_s = fmax(run_s, baseline_of(input, workload)->mean_run_s);
+        run_s = fmax(run_s, workload->baseline->mean_run_s);
     workload->row->run_time_s = run_s < SHORTEST_RUN_S ? SHORTEST_RUN_S : run_s;
     workload->row->slot_time_s = workload->row->run_time_s;
 }
@@ -99,9 +94,9 @@ typedef struct {
 } RunningJobs;
 
 /* Where a few jobs always take far longer than the rest, those are what fills the slots. */
-static double overdue_after_s(const ForecastInput *input, const Workload *workload)
+static double overdue_after_s(const Workload *workload)
 {
-    double longest_s = baseline_of(input, workload)->longest_run_s;
+    double longest_s = workload->baseline->longest_run_s;
     double usual_s = OVERDUE_RUNS * workload->row->run_time_s;
     /* Not fmax: with no usual run time, no job is overdue. */
     return (longest_s > usual_s ? longest_s : usual_s) + CLAIM_WITHIN_S;
@@ -110,7 +105,7 @@ static double overdue_after_s(const ForecastInput *input, const Workload *worklo
 static RunningJobs measure_running(const ForecastInput *input, Workload *workload)
 {
     double run_s = workload->row->run_time_s;
-    double overdue_s = overdue_after_s(input, workload);
+    double overdue_s = overdue_after_s(workload);
     RunningJobs jobs = {.first_free_s = NAN, .last_free_s = NAN};
     EACH (const JobTimes, span, workload->spans) {
         if (span->ended_at != INSTANT_FUTURE || span->began_at == INSTANT_FUTURE)

@@ -34,6 +34,9 @@ static Workload *workload_of(ForecastInput *input, const char *name, const Actor
                            .arrivals = counts_of_recent_span(),
                            .near_cap_since = INSTANT_NONE};
     ARRAY_PUSH(queue->workloads, workload);
+    ActorNotes *notes = obtain_actor_notes(input->builder, actor->row.key);
+    ARRAY_PUSH(notes->loads, row);
+    workload->baseline = notes->baseline;
     return workload;
 }
 

@@ -29,6 +29,7 @@ typedef struct {
 
 typedef struct {
     const ActorRow *actor;
+    const Baseline *baseline;
     ActorLoadRow *row;
     ARRAY(const WaitingGroup *) armed;
     ARRAY(JobTimes) spans;

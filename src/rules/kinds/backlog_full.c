@@ -10,7 +10,7 @@ static const Threshold full_share = {"full_share", 0.8, .is_share = true,
 static void test(const RuleContext *context)
 {
     const ActorRow *actor = context->actor;
-    const ActorNotes *notes = actor_notes(context->builder, actor->row.key);
+    const ActorNotes *notes = context->notes;
     double share = ratio_of(actor->backlog, actor->max_pending);
     /* A limit of 1 is how duplicates are dropped on purpose. */
     if (!(share >= threshold_with_hysteresis(context, &full_share, SEVERITY_WARNING)) ||

@@ -6,8 +6,7 @@ static const Threshold lease_expired_seconds = {"lease_expired_seconds", 60,
 static void test(const RuleContext *context)
 {
     JobCount expired = {0};
-    EACH (const RunningJob *const, job,
-          actor_notes(context->builder, context->subject->key)->running)
+    EACH (const RunningJob *const, job, context->notes->running)
         if (!(*job)->cancelling &&
             seconds_between((*job)->lease_expires_at, context->builder->facts->heard_at) >
                 threshold(context, &lease_expired_seconds))

@@ -56,7 +56,7 @@ static Streak streak_since(const RuleContext *context, Instant success_at, Findi
                      .error_class = failed.error_class,
                      .last_success_at = success_at};
     streak.attempts.count += failed.retries;
-    EACH (const WaitingGroup *const, each, actor_notes(builder, context->subject->key)->groups) {
+    EACH (const WaitingGroup *const, each, context->notes->groups) {
         const WaitingGroup *group = *each;
         if (group->delay != DELAY_RETRY || group->first_created_at <= success_at)
             continue;
@@ -122,7 +122,7 @@ static bool is_telling(const RuleContext *context, const Baseline *baseline, con
         seconds_between(streak->attempts.oldest, streak->last_at) / MAX(streak->jobs - 1, 1);
     if (seconds_between(streak->last_at, now) > MAX(seconds_between(0, HOUR), 2 * gap_s))
         return false;
-    const ActorNotes *notes = actor_notes(context->builder, context->subject->key);
+    const ActorNotes *notes = context->notes;
     return was_raised(context, SEVERITY_WARNING) ||
            log_likelihood_ratio(weight, weight, usual_chance(notes, baseline, streak)) >
                ALARM_EVIDENCE;
@@ -132,7 +132,7 @@ static bool is_telling(const RuleContext *context, const Baseline *baseline, con
 static Streak find_streak(const RuleContext *context, const Baseline *baseline, FindingDraft *draft)
 {
     const Builder *builder = context->builder;
-    const ActorNotes *notes = actor_notes(builder, context->subject->key);
+    const ActorNotes *notes = context->notes;
     Streak recent = recent_streak(builder, notes);
     name_latest_failures(draft, notes);
     if (recent.last_success_at != INSTANT_NONE ||
@@ -146,7 +146,7 @@ static Streak find_streak(const RuleContext *context, const Baseline *baseline, 
 
 static void test(const RuleContext *context)
 {
-    const Baseline *baseline = actor_baseline(context->builder, context->subject->key);
+    const Baseline *baseline = context->notes->baseline;
     FindingDraft draft = {.severity = SEVERITY_WARNING};
     Streak streak = find_streak(context, baseline, &draft);
     if (!is_telling(context, baseline, &streak)) {

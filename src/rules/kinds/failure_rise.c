@@ -55,7 +55,7 @@ static bool is_named_already(const RuleContext *context)
 static void test(const RuleContext *context)
 {
     const Builder *builder = context->builder;
-    const Baseline *baseline = actor_baseline(builder, context->subject->key);
+    const Baseline *baseline = context->notes->baseline;
     if (measure_between(baseline, share_of_failures, builder->now - DAY, INSTANT_FUTURE).amount ==
         0)
         return;

@@ -13,7 +13,7 @@ static const Threshold storm_critical_share = {"storm_critical_share", 0.5, .is_
 
 static void test(const RuleContext *context)
 {
-    const ActorNotes *notes = actor_notes(context->builder, context->subject->key);
+    const ActorNotes *notes = context->notes;
     const JobCount *failures = &notes->recent_failures;
     double share = ratio_of(failures->count, notes->recent_attempts);
     if (!notes->top_error ||

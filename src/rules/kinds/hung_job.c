@@ -80,7 +80,7 @@ static JobCount overdue_jobs(const RuleContext *context, double limit_s, Finding
     const Builder *builder = context->builder;
     JobCount jobs = {0};
     draft->job_count = 0;
-    EACH (const RunningJob *const, each, actor_notes(builder, context->subject->key)->running) {
+    EACH (const RunningJob *const, each, context->notes->running) {
         const RunningJob *job = *each;
         if (!(seconds_between(job->started_at, builder->facts->heard_at) > limit_s) ||
             !has_sound_worker(builder, job) || makes_progress(builder, job) != draft->is_as_usual)
@@ -116,7 +116,7 @@ static JobCount find_hung_jobs(const RuleContext *context, const Baseline *basel
 
 static void test(const RuleContext *context)
 {
-    const Baseline *baseline = actor_baseline(context->builder, context->subject->key);
+    const Baseline *baseline = context->notes->baseline;
     if (context->actor->working == 0 || baseline->state == BASELINE_NEW)
         return;
     FindingDraft draft = {.severity = SEVERITY_WARNING};

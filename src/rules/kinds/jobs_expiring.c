@@ -22,7 +22,7 @@ static double count_expired(const Series *series, const Totals *totals)
 static void test(const RuleContext *context)
 {
     const Builder *builder = context->builder;
-    const Baseline *baseline = actor_baseline(builder, context->subject->key);
+    const Baseline *baseline = context->notes->baseline;
     Point lately =
         measure_between(baseline, share_of_expiries, builder->now - LATELY, INSTANT_FUTURE);
     if (lately.amount == 0 || !need_baseline(context))

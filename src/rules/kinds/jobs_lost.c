@@ -18,7 +18,7 @@ static void test(const RuleContext *context)
     const Builder *builder = context->builder;
     Instant from =
         builder->now - MIN((int64_t)threshold(context, &lost_jobs_seconds) * SECOND, DAY);
-    if (actor_baseline(builder, context->subject->key)->last_lost_at < from)
+    if (context->notes->baseline->last_lost_at < from)
         return;
     FindingDraft draft = {.severity = SEVERITY_WARNING};
     FailedJobs lost = failed_jobs_since(context, from, count_lost, &draft);

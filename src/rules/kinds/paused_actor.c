@@ -3,7 +3,7 @@
 static void test(const RuleContext *context)
 {
     const ActorRow *actor = context->actor;
-    const JobCount *due = &actor_notes(context->builder, actor->row.key)->due;
+    const JobCount *due = &context->notes->due;
     if (!actor_is_paused(actor) || due->count == 0)
         return;
     FindingDraft draft = {.severity = SEVERITY_INFO,

@@ -32,7 +32,7 @@ static const char *latest_error(const ActorNotes *notes)
 
 static void test(const RuleContext *context)
 {
-    const ActorNotes *notes = actor_notes(context->builder, context->subject->key);
+    const ActorNotes *notes = context->notes;
     const JobCount *sleeping = &notes->retrying;
     if (sleeping->count == 0 ||
         sleeping->count < threshold_with_hysteresis(context, &retry_jobs, SEVERITY_INFO) ||
@@ -43,7 +43,7 @@ static void test(const RuleContext *context)
                           .since = sleeping->oldest,
                           .jobs = sleeping,
                           .action = "fix what they fail on, before they use up their attempts"};
-    double longest_life_s = actor_baseline(context->builder, context->subject->key)->longest_life_s;
+    double longest_life_s = context->notes->baseline->longest_life_s;
     draft.is_as_usual = retries_are_usual(context) &&
                         seconds_between(sleeping->oldest, context->builder->now) <= longest_life_s;
     name_latest_failures(&draft, notes);

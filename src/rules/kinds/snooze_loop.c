@@ -9,10 +9,9 @@ enum { LIFETIMES = 3 };
 static void test(const RuleContext *context)
 {
     const Builder *builder = context->builder;
-    const ActorNotes *notes = actor_notes(builder, context->subject->key);
-    double limit_s =
-        fmax(threshold(context, &held_seconds),
-             LIFETIMES * actor_baseline(builder, context->subject->key)->longest_life_s);
+    const ActorNotes *notes = context->notes;
+    double limit_s = fmax(threshold(context, &held_seconds),
+                          LIFETIMES * context->notes->baseline->longest_life_s);
     JobCount looping = {0};
     FindingDraft draft = {.severity = SEVERITY_WARNING, .jobs = &looping};
     double most = 0;

@@ -10,7 +10,7 @@ static void test(const RuleContext *context)
     JobCount stuck = {0};
     FindingDraft draft = {.severity = SEVERITY_WARNING, .jobs = &stuck};
     const WorkerRow *worker = NULL;
-    EACH (const RunningJob *const, each, actor_notes(builder, context->subject->key)->running) {
+    EACH (const RunningJob *const, each, context->notes->running) {
         const RunningJob *job = *each;
         if (!job->cancelling ||
             !(seconds_between(job->cancel_requested_at, builder->facts->heard_at) >

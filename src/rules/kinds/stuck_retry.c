@@ -5,7 +5,7 @@ static void test(const RuleContext *context)
     const Builder *builder = context->builder;
     JobCount stuck = {0};
     FindingDraft draft = {.severity = SEVERITY_WARNING, .jobs = &stuck};
-    EACH (const RunningJob *const, each, actor_notes(builder, context->subject->key)->running) {
+    EACH (const RunningJob *const, each, context->notes->running) {
         const RunningJob *job = *each;
         if (!map_find_text(&builder->facts->stuck_retries, job->id))
             continue;

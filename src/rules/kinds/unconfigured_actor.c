@@ -3,7 +3,7 @@
 static void test(const RuleContext *context)
 {
     const ActorRow *actor = context->actor;
-    const JobCount *waiting = &actor_notes(context->builder, actor->row.key)->waiting;
+    const JobCount *waiting = &context->notes->waiting;
     if (actor_is_configured(actor) || waiting->count == 0)
         return;
     FindingDraft draft = {.severity = SEVERITY_CRITICAL,

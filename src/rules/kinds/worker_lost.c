@@ -53,7 +53,10 @@ static Instant gather_swept_jobs(const Builder *builder, JobCount *swept, Findin
 {
     Instant last = INSTANT_NONE;
     EACH_ROW (const Row, actor, builder->snapshot, TABLE_ACTORS) {
-        EACH (const Attempt *const, each, actor_notes(builder, actor->key)->tries) {
+        const ActorNotes *notes = actor_notes(builder, actor->key);
+        if (notes->recent_failures.count == 0)
+            continue;
+        EACH (const Attempt *const, each, notes->tries) {
             const Attempt *attempt = *each;
             if (attempt->ending != ENDED_CRASHED || attempt->job_is_finished ||
                 worker_of_attempt(builder, attempt))
