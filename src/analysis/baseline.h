@@ -51,11 +51,11 @@ typedef struct {
     Instant last_lost_at; /* the end of the last step in which a job crashed or was interrupted */
     double runs;          /* jobs that succeeded, which give the rest */
     double longest_run_s;
-    double p50_run_s; /* these three cover all the runs */
+    double mean_run_s; /* these four cover all the runs */
+    double p50_run_s;
     double p90_run_s;
     double p99_run_s;
     /* The usual run time. It leaves out the runs since a slowdown of the last day. */
-    double mean_run_s;
     double median_run_s;
     Instant slowed_at;     /* when that began */
     double longest_life_s; /* from creation to finish, so with any delay, retry or snooze */

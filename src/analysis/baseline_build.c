@@ -137,7 +137,6 @@ static void leave_out_slowdown(Baseline *baseline, Instant now)
         return;
     Totals before = baseline_totals(baseline, INSTANT_PAST, since, (Measures){.runs = true});
     baseline->slowed_at = since;
-    baseline->mean_run_s = distribution_mean(&before.runs);
     baseline->median_run_s = distribution_percentile(&before.runs, 0.5);
     totals_free(&before);
 }

@@ -44,14 +44,22 @@ static void test(const RuleContext *context)
                               cold_start_is_usual(context->builder, queue->row.key, waited_s)};
     Snapshot *snapshot = context->builder->snapshot;
     NewWorkers worker = {.queues = {&queue->row.key, 1}, .slots = NAN};
-    draft.command = command_start_workers(snapshot, worker, &snapshot->arena);
+    const CapacityRow *capacity = snapshot_find(snapshot, TABLE_CAPACITY, queue->row.key);
+    /* Whoever starts only one for the work of twenty has not ended the incident. */
+    bool needs_several = is_held && !draft.is_as_usual && capacity->advice && capacity->remedy.to > 1;
+    if (needs_several)
+        draft.action = capacity->advice;
+    else
+        draft.command = command_start_workers(snapshot, worker, &snapshot->arena);
     blame_cap_edit(context, NULL, &draft);
     const char *misspelt = misspelt_queue(context);
     if (misspelt)
         draft.action = rule_printf(
             context, "repeat --queues for each: a worker serves one queue named \"%s\"", misspelt);
-    raise_finding(context, draft, "no live worker, %s due, oldest %s",
+    FindingRow *finding = raise_finding(context, draft, "no live worker, %s due, oldest %s",
                   format_count(due->count).text, job_count_age(context, due).text);
+    if (needs_several && draft.action == capacity->advice)
+        finding->remedy = capacity->remedy;
 }
 
 /* Where the workers' rows do not say, an actor whose jobs have run of late has the benefit. */
