@@ -99,8 +99,9 @@ typedef struct {
 typedef struct {
     Row row;
     Remedy remedy;
-    double jobs_behind; /* with the next, what it rests on, for folding */
+    double jobs_behind; /* with the next two, what it rests on, for folding */
     const char *host;
+    const char *symptom;
 #include "model/fields/finding.def"
 } FindingRow;
 

@@ -3,6 +3,8 @@
 
 #include "rules/rule.h"
 
+#define CHECK_WHAT_THEY_SHARE "check what they share: a database, a service or a release"
+
 /* Chance gives this about once in 500, and a false recovery lasts only until the next failure. */
 #define RECOVERY_EVIDENCE 6.2
 /* An actor counts as recovering only after it has not failed for so long. */

@@ -1,5 +1,6 @@
 #include "rules/fold.h"
 
+#include "rules/common_cause.h"
 #include "rules/kinds.h"
 
 /* The findings of one kind that have one thing in common. */
@@ -102,6 +103,7 @@ void fold_findings(const Builder *builder)
     EACH_ROW (const FindingRow, cause, snapshot, TABLE_FINDINGS)
         explain_all(builder, &groups, cause);
     map_free(&groups);
+    fold_common_causes(snapshot);
     EACH_ROW (FindingRow, finding, snapshot, TABLE_FINDINGS) {
         if (!finding->cause)
             continue;

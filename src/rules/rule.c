@@ -154,6 +154,7 @@ FindingRow *raise_finding(const RuleContext *context, FindingDraft draft, const 
     finding->muted = flag_of(is_muted(builder->policy, finding));
     finding->jobs_behind = draft.jobs ? draft.jobs->count : 0;
     finding->host = builder_keep(builder, draft.host);
+    finding->symptom = builder_keep(builder, draft.symptom);
     buffer_free(&evidence);
     return finding;
 }

@@ -13,6 +13,9 @@
 #define NEEDS_CRON (NEEDS(SCHEDULES) | NEEDS(FIRES) | NEEDS(WAITING) | NEEDS(RUNNING))
 #define NEEDS_OCCUPANCY (NEEDS(WORKERS) | NEEDS(RUNNING) | NEEDS(BUSY) | NEEDS(RECENT))
 
+/* Trouble shows when its first jobs end, and its start is known to about a step. */
+#define SAME_MOMENT (3 * MINUTE)
+
 typedef struct Rule Rule;
 
 /* A finding of an earlier snapshot. Its severity is none once it has cleared. */
@@ -68,8 +71,9 @@ struct Rule {
     Parts needs;         /* without all of these the rule is not judged */
     bool marks_failures; /* its findings also mark their actor's failures and error classes */
     bool rises; /* a warning of it takes the severity of what it explains, so that it leads */
-    bool raises_cause;   /* it folds under a warning too, which takes its severity */
-    bool borrows_remedy; /* of an effect, as what ends that ends this too */
+    bool raises_cause;         /* it folds under a warning too, which takes its severity */
+    bool borrows_remedy;       /* of an effect, as what ends that ends this too */
+    const char *common_action; /* for several with one symptom; NULL keeps the first one's */
     const Threshold *thresholds[4];
     Explanation explains[32];                 /* the findings that fold under this one */
     void (*test)(const RuleContext *context); /* of each row of its table; may be NULL */
@@ -90,7 +94,8 @@ typedef struct {
     const char *subject; /* with subject_id, for another subject than the context's row */
     const char *subject_id;
     const char *host;
-    bool is_as_usual; /* which makes it info */
+    const char *symptom; /* such as an error class; those that began together with it are one */
+    bool is_as_usual;    /* which makes it info */
 } FindingDraft;
 
 /* Keeps the first few, once each. */

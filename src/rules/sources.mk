@@ -3,6 +3,8 @@ libtaskqtop_a_SOURCES += \
 	src/rules/backlog.h \
 	src/rules/cap_edit.c \
 	src/rules/cap_edit.h \
+	src/rules/common_cause.c \
+	src/rules/common_cause.h \
 	src/rules/event_log.c \
 	src/rules/event_log.h \
 	src/rules/failures.c \

@@ -206,6 +206,5 @@ bool retries_are_usual(const RuleContext *context)
 
 bool slowed_at_about(const Baseline *baseline, Instant at)
 {
-    /* A slowdown shows when its first jobs end, and its start is known to about a step. */
-    return fabs(seconds_between(baseline->slowed_at, at)) <= seconds_between(0, 3 * MINUTE);
+    return fabs(seconds_between(baseline->slowed_at, at)) <= seconds_between(0, SAME_MOMENT);
 }

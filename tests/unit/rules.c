@@ -55,6 +55,22 @@ typedef struct {
         }                                                                                          \
     }
 
+/* Two actors failed 9 s ago with one error, and a third as the arguments say. */
+#define STORM(name, ...)                                                                           \
+    {SUCCEEDED, 10, .actor = (name), __VA_ARGS__},                                                 \
+    {                                                                                              \
+        FAILED, 10, .actor = (name), __VA_ARGS__                                                   \
+    }
+#define THREE_STORMS(...)                                                                          \
+    {                                                                                              \
+        .actors = {{"a"}, {"b"}, {"c"}}, .workers = {{2}}, .jobs = {                               \
+            TRAFFIC,                                                                               \
+            STORM("a", .age = 9),                                                                  \
+            STORM("b", .age = 9),                                                                  \
+            STORM("c", __VA_ARGS__)                                                                \
+        }                                                                                          \
+    }
+
 static const Case CASES[] = {
     {"", SERVED()},
     {"no_leader:fleet:critical", {STAFFED, .jobs = {TRAFFIC}, .no_leader = true}},
@@ -79,6 +95,14 @@ static const Case CASES[] = {
     {"failure_storm:a:warning", SERVED({SUCCEEDED, 11, 300}, {FAILED, 10, 300})},
     {"failure_storm:a:critical", SERVED({SUCCEEDED, 10, 9}, {FAILED, 10, 9})},
     {"", SERVED({SUCCEEDED, 10, 301}, {FAILED, 10, 301})},
+
+    {"failure_storm:a:critical failure_storm:b:critical<failure_storm "
+     "failure_storm:c:critical<failure_storm",
+     THREE_STORMS(.age = 189)},
+    {"failure_storm:a:critical failure_storm:b:critical failure_storm:c:critical",
+     THREE_STORMS(.age = 190)},
+    {"failure_storm:a:critical failure_storm:b:critical failure_storm:c:critical",
+     THREE_STORMS(.age = 9, .error = "OtherError")},
 
     {"", SERVED({RUNNING, .age = 9, .lease_expired = 60})},
     {"expired_lease:a:warning", SERVED({RUNNING, .age = 9, .lease_expired = 61})},

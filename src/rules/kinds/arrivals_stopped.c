@@ -113,6 +113,7 @@ static void test(const RuleContext *context)
     FindingDraft draft = {
         .severity = is_usual_hour ? SEVERITY_WARNING : SEVERITY_INFO,
         .since = stream.stopped_at,
+        .symptom = "silence",
         .action = is_usual_hour ? "check what enqueues its jobs"
                                 : "check what enqueues its jobs, unless it rests at this hour"};
     raise_finding(context, draft, "no job for %s%s, %s until then%s",
@@ -127,6 +128,7 @@ const Rule rule_arrivals_stopped = {
     .meaning = "A steady stream of jobs has stopped.",
     .subjects = TABLE_ACTORS,
     .needs = NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(FINISHED),
+    .common_action = "check what enqueues their jobs",
     .thresholds = {&silence_seconds},
     .explains = {{.effect = &rule_overprovisioned, .common = SAME_QUEUE}},
     .test = test,

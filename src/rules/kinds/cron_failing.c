@@ -29,6 +29,7 @@ static void judge_last_job(const RuleContext *context)
     FindingDraft draft = {
         .severity = enabled ? SEVERITY_WARNING : SEVERITY_INFO,
         .since = schedule->failed_at,
+        .symptom = schedule->failed_with ? schedule->failed_with : "",
         .action = rule_printf(context, "fix its error, then retry job %s", schedule->failed_job_id),
         .command = command_retry(context->builder->snapshot, schedule->failed_job_id,
                                  &context->builder->snapshot->arena)};
@@ -71,6 +72,7 @@ const Rule rule_cron_failing = {
     .subjects = TABLE_SCHEDULES,
     .needs = NEEDS(SCHEDULES),
     .rises = true,
+    .common_action = "fix their error, then retry the job that each one names",
     .thresholds = {&cron_late_seconds},
     .explains =
         {{.effect = &rule_failing_actor, .common = SAME_ACTOR, .only_if = fires_are_the_failures},

@@ -156,6 +156,7 @@ static void test(const RuleContext *context)
     }
     draft.since = streak.attempts.oldest;
     draft.jobs = &streak.attempts;
+    draft.symptom = streak.error_class;
     advise_fix_or_pause(context, &draft);
     const char *opening = note_recovery(&draft, streak.successes_since > 0);
     const char *error = streak.error_class && *streak.error_class
@@ -173,6 +174,7 @@ const Rule rule_failing_actor = {
     .subjects = TABLE_ACTORS,
     .needs = NEEDS(RECENT) | NEEDS(FINISHED),
     .marks_failures = true,
+    .common_action = CHECK_WHAT_THEY_SHARE,
     .thresholds = {&failing_attempts},
     .test = test,
 };

@@ -26,6 +26,7 @@ static void test(const RuleContext *context)
     FindingDraft draft = {.severity = critical ? SEVERITY_CRITICAL : SEVERITY_WARNING,
                           .since = failures->oldest,
                           .jobs = failures,
+                          .symptom = notes->top_error->error_class,
                           .is_as_usual = retries_are_usual(context)};
     advise_fix_or_pause(context, &draft);
     name_latest_failures(&draft, notes);
@@ -57,6 +58,7 @@ const Rule rule_failure_storm = {
     .subjects = TABLE_ACTORS,
     .needs = NEEDS(RECENT),
     .marks_failures = true,
+    .common_action = CHECK_WHAT_THEY_SHARE,
     .thresholds = {&storm_attempts, &storm_share, &storm_critical_share},
     .explains =
         {{.effect = &rule_failing_actor, .common = SAME_ACTOR},

@@ -46,7 +46,8 @@ static void test(const RuleContext *context)
     NewWorkers worker = {.queues = {&queue->row.key, 1}, .slots = NAN};
     const CapacityRow *capacity = snapshot_find(snapshot, TABLE_CAPACITY, queue->row.key);
     /* Whoever starts only one for the work of twenty has not ended the incident. */
-    bool needs_several = is_held && !draft.is_as_usual && capacity->advice && capacity->remedy.to > 1;
+    bool needs_several =
+        is_held && !draft.is_as_usual && capacity->advice && capacity->remedy.to > 1;
     if (needs_several)
         draft.action = capacity->advice;
     else
@@ -56,8 +57,9 @@ static void test(const RuleContext *context)
     if (misspelt)
         draft.action = rule_printf(
             context, "repeat --queues for each: a worker serves one queue named \"%s\"", misspelt);
-    FindingRow *finding = raise_finding(context, draft, "no live worker, %s due, oldest %s",
-                  format_count(due->count).text, job_count_age(context, due).text);
+    FindingRow *finding =
+        raise_finding(context, draft, "no live worker, %s due, oldest %s",
+                      format_count(due->count).text, job_count_age(context, due).text);
     if (needs_several && draft.action == capacity->advice)
         finding->remedy = capacity->remedy;
 }
