@@ -31,9 +31,15 @@ static void add_busy_times(const Builder *builder, const Map *by_hash)
             add_work(builder, by_hash, work, slot);
     }
     EACH (const Bucket, bucket, builder->history->streams[STREAM_RECENT].buckets) {
-        EACH (const Attempt, attempt, bucket->attempts)
+        /* Slots are whole minutes, and most attempts started in the minute in which they ended. */
+        Instant minute = instant_floor(bucket->from, MINUTE);
+        int slot = window_slot(window, builder->now, minute);
+        EACH (const Attempt, attempt, bucket->attempts) {
+            Instant at = attempt->work.started_at;
+            bool is_near = at >= minute && at < minute + MINUTE;
             add_work(builder, by_hash, &attempt->work,
-                     window_slot(window, builder->now, attempt->work.started_at));
+                     is_near ? slot : window_slot(window, builder->now, at));
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FIRST_CHUNK_BYTES = 1024, LARGEST_CHUNK_BYTES = 64 * 1024 };
+enum { FIRST_CHUNK_BYTES = 256, LARGEST_CHUNK_BYTES = 64 * 1024 };
 
 struct ArenaChunk {
     struct ArenaChunk *older;

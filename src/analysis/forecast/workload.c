@@ -81,6 +81,14 @@ static void add_backlog(ForecastInput *input, Workload *workload, const WaitingG
         workload->row->bucket = builder_keep(input->builder, group->bucket);
 }
 
+/* So few jobs ahead can be no overload, however long each runs. */
+static bool all_would_start_at_once(const QueueRow *queue, const ActorRow *actor)
+{
+    return fmax(queue->scheduled_depth, actor->backlog) <=
+               fmin(queue->live_workers, queue->queue_cap) &&
+           !(actor->backlog > actor->max_concurrent);
+}
+
 static void add_waiting(ForecastInput *input, const WaitingGroup *group)
 {
     const ActorRow *actor = actor_row(input->builder, group->actor);
@@ -94,10 +102,12 @@ static void add_waiting(ForecastInput *input, const WaitingGroup *group)
             add_unrunnable(input, group, actor);
         return;
     }
-    Workload *workload = workload_of(input, group->queue, actor, group->routed);
     bool is_armed = group->state == WAITING_ARMED && instant_is_finite(group->first_scheduled_at);
     if (is_armed && group->first_scheduled_at <= input->now)
-        queue_load_of(input, workload->row->row.queue)->awaits_leader = true;
+        queue_load_of(input, queue->row.key)->awaits_leader = true;
+    if (!is_backlog && all_would_start_at_once(queue, actor))
+        return;
+    Workload *workload = workload_of(input, group->queue, actor, group->routed);
     if (is_backlog)
         add_backlog(input, workload, group);
     else if (group->delay == DELAY_NONE && group->first_scheduled_at > input->now &&
