@@ -57,6 +57,9 @@ typedef struct {
     double p99_run_s;
     /* The usual run time. It leaves out the runs since a slowdown of the last day. */
     double median_run_s;
+    /* The jobs of the steps that had no backlog, and their mean run time. */
+    double prompt_runs;
+    double prompt_run_s;
     Instant slowed_at;     /* when that began */
     double longest_life_s; /* from creation to finish, so with any delay, retry or snooze */
     double retry_share;    /* of the attempts that those jobs took, the share that failed */

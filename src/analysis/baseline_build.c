@@ -21,6 +21,7 @@ static const Baseline NO_JOBS = {
     .p99_run_s = NAN,
     .mean_run_s = NAN,
     .median_run_s = NAN,
+    .prompt_run_s = NAN,
     .slowed_at = INSTANT_NONE,
     .longest_life_s = NAN,
     .retry_share = NAN,
@@ -87,6 +88,7 @@ typedef struct {
     const Baselines *baselines;
     const History *history;
     Totals all;
+    double prompt_work_s;
 } ActorSum;
 
 static BaselineStep *step_of(const ActorSum *sum, const Entry *entry)
@@ -111,7 +113,7 @@ static void add_entry(const Entry *entry, void *context)
     ActorSum *sum = context;
     Totals before = sum->all;
     entry_add_to(entry, &sum->all, INSTANT_PAST, INSTANT_FUTURE,
-                 &(Measures){.runs = true, .exact_limit = LIVE_EXACT_SAMPLES});
+                 &(Measures){.waits = true, .runs = true, .exact_limit = LIVE_EXACT_SAMPLES});
     BaselineStep *step = step_of(sum, entry);
     float failed = (float)(sum->all.outcomes[OUTCOME_FAILED] - before.outcomes[OUTCOME_FAILED]);
     *(text_equal(entry->series.error_class, EXPIRED_ERROR) ? &step->expired : &step->failed) +=
@@ -121,6 +123,11 @@ static void add_entry(const Entry *entry, void *context)
     step->succeeded +=
         (float)(sum->all.outcomes[OUTCOME_SUCCEEDED] - before.outcomes[OUTCOME_SUCCEEDED]);
     step->run_s += (float)((sum->all.runs.sum - before.runs.sum) / SECOND);
+    /* A worker with room claims a job within a second of its enqueue. */
+    if (sum->all.waits.sum - before.waits.sum <= (double)(sum->all.started - before.started) * SECOND) {
+        sum->baseline->prompt_runs += (double)(sum->all.runs.count - before.runs.count);
+        sum->prompt_work_s += (sum->all.runs.sum - before.runs.sum) / SECOND;
+    }
 }
 
 static Point run_time_of(const BaselineStep *step)
@@ -158,6 +165,7 @@ static void describe_actor(Baseline *baseline, const Baselines *baselines, const
         baseline->p90_run_s = distribution_percentile(&all->runs, 0.9);
         baseline->p99_run_s = distribution_percentile(&all->runs, 0.99);
         baseline->mean_run_s = distribution_mean(&all->runs);
+        baseline->prompt_run_s = sum.prompt_work_s / baseline->prompt_runs;
         baseline->longest_life_s = seconds_between(0, all->longest_life);
         baseline->retry_share =
             (double)all->retries_to_succeed / (successes + (double)all->retries_to_succeed);

@@ -39,11 +39,11 @@ static void describe_worker(WorkerRow *row, const WorkerLoad *worker)
     row->slot_load = load > 1 ? 1 : load;
 }
 
-/* Each job of the recent span has its own time in the buffer. */
-static void add_recent_jobs(StepTime *steps, const Timeline *timeline, const Workload *workload)
+/* Each job of the recent span has its own time in the buffer, if its worker is still there. */
+static void add_recent_jobs(const ForecastInput *input, StepTime *steps, const Timeline *timeline, const Workload *workload)
 {
     EACH (const JobTimes, job, workload->spans) {
-        if (!job->succeeded)
+        if (!job->succeeded || !map_find(&input->worker_loads, &job->worker, sizeof job->worker))
             continue;
         StepTime *step = &steps[timeline_step_at(timeline, job->ended_at)];
         step->claimed += seconds_between(job->claimed_at, job->ended_at);
@@ -51,14 +51,18 @@ static void add_recent_jobs(StepTime *steps, const Timeline *timeline, const Wor
     }
 }
 
-/* Before that, only the workers' busy ratios show it. The caller frees the steps. */
+/*
+ * Before that, the busy ratios of a queue's workers show it, if their slots are known. The caller
+ * frees the steps.
+ */
 static StepTime *times_of_workers(const ForecastInput *input, const Timeline *timeline,
                                   const QueueLoad *queue)
 {
     StepTime *steps = allocate(timeline->count, sizeof *steps);
     EACH (WorkerLoad *const, worker, queue->workers) {
         Trend busy = row_of(input, *worker)->busy_trend;
-        for (size_t step = 0; busy.count > 0 && step < timeline->count; step++) {
+        bool is_known = busy.count > 0 && !(*worker)->slots_are_assumed;
+        for (size_t step = 0; is_known && step < timeline->count; step++) {
             int slot = window_slot(input->builder->snapshot->window, input->now,
                                    timeline_step_end(timeline, step) - 1);
             if (slot >= 0)
@@ -68,33 +72,85 @@ static StepTime *times_of_workers(const ForecastInput *input, const Timeline *ti
     return steps;
 }
 
+/*
+ * A job that a backlog delayed was claimed by a full worker, whose buffer holds as many jobs as its
+ * slots. So it lay there for as long as it then ran. Something else may have delayed it, so no run
+ * time is cut below what the actor takes with no backlog. A full worker has two jobs at least.
+ */
+double share_in_slots(const ActorRow *actor, PastRuns runs)
+{
+    if (!actor || !(runs.run_s > actor->unbuffered_run_s) || !(runs.at_once > 1))
+        return 1;
+    return fmax(1 / (1 + runs.backlog_share), actor->unbuffered_run_s / runs.run_s);
+}
+
+static double share_in_step(const ActorRow *actor, const Timeline *timeline, const Track *track,
+                            size_t step)
+{
+    if (!track->backlog_share)
+ return 1;
+ double run_s = track->values[CURVE_RUN_TIME][step];
+    double work_s = run_s * track->values[CURVE_DEPARTURES][step];
+    return share_in_slots(actor, (PastRuns){run_s, work_s / timeline_step_seconds(timeline, step),
+                                            track->backlog_share[step]});
+}
+
 /* The jobs of a track's steps that had time in a buffer. */
 typedef struct {
     double share;
     double mean_wait_s;
 } Buffered;
 
-/* A busy ratio puts a whole job in the step that it began in, so it says nothing of long ones. */
-static Buffered shorten_runs(Timeline *timeline, Track *track, const StepTime *recent,
-                             const StepTime *earlier)
+static double successes_in(const Track *track, size_t step)
+{
+    return fmax(track->values[CURVE_DEPARTURES][step] - track->values[CURVE_FAILURES][step], 0);
+}
+
+/* The track of an overlay gets a curve of its own, and loses so many seconds in each step. */
+static void shorten_track(Timeline *timeline, Track *track, const double *lost_s)
 {
     const float *claimed_s = track->values[CURVE_RUN_TIME];
     float *run_s = arena_allocate(&timeline->arena, timeline->count * sizeof *run_s);
+    for (size_t step = 0; step < timeline->count; step++) {
+        double each_s = lost_s[step] / successes_in(track, step);
+        /* An actor may have had jobs in another queue than its own. */
+        run_s[step] = claimed_s[step] - (each_s < claimed_s[step] ? (float)each_s : 0);
+    }
+    track->values[CURVE_RUN_TIME] = run_s;
+}
+
+/* An actor's own jobs and its workers tell best. The caller frees the seconds of each step. */
+static double *seconds_in_buffers(const ForecastInput *input, const ActorRow *actor, const Timeline *timeline,
+                                  const Workload *workload, const StepTime *of_workers)
+{
+    const Track *track = timeline_track(timeline, NULL, actor->row.key);
+    StepTime *recent = allocate(timeline->count, sizeof *recent);
+    if (workload)
+        add_recent_jobs(input, recent, timeline, workload);
+    double *lost_s = allocate(timeline->count, sizeof *lost_s);
+    for (size_t step = 0; step < timeline->count; step++) {
+        double claimed_s = track->values[CURVE_RUN_TIME][step];
+        StepTime time = recent[step];
+        /* A busy ratio puts a whole job in the step that it began in, so it misplaces long ones. */
+        if (time.claimed == 0 && of_workers && claimed_s < seconds_between(0, timeline->step))
+            time = of_workers[step];
+        double share = time.claimed > 0 ? time.in_slot / time.claimed
+                                        : share_in_step(actor, timeline, track, step);
+        lost_s[step] = fmax(claimed_s * (1 - share) * successes_in(track, step), 0);
+    }
+    free(recent);
+    return lost_s;
+}
+
+static Buffered buffered_of(const Timeline *timeline, const Track *track, const double *lost_s)
+{
     double jobs = 0;
     Buffered sum = {0};
     for (size_t step = 0; step < timeline->count; step++) {
-        StepTime time = recent[step];
-        if (time.claimed == 0 && claimed_s[step] < seconds_between(0, timeline->step))
-            time = earlier[step];
-        run_s[step] = claimed_s[step] * (float)fmin(time.in_slot / time.claimed, 1);
-        double finished = fmax(track->values[CURVE_DEPARTURES][step], 0);
-        jobs += finished;
-        if (run_s[step] < claimed_s[step]) {
-            sum.share += finished;
-            sum.mean_wait_s += finished * (claimed_s[step] - run_s[step]);
-        }
+        jobs += successes_in(track, step);
+        sum.share += lost_s[step] > 0 ? successes_in(track, step) : 0;
+        sum.mean_wait_s += lost_s[step];
     }
-    track->values[CURVE_RUN_TIME] = run_s;
     return (Buffered){sum.share / jobs, sum.mean_wait_s / sum.share};
 }
 
@@ -105,92 +161,107 @@ static void shorten_quantile(double *run_s, double quantile, Buffered buffered)
         *run_s -= buffered.mean_wait_s;
 }
 
-static void shorten_actor(const ForecastInput *input, Timeline *timeline, ActorRow *actor,
-                          const StepTime *earlier)
+static void shorten_figures(const ForecastInput *input, const Timeline *timeline, ActorRow *actor,
+                            Buffered buffered)
 {
-    Track *track = map_find_text(&timeline->actors, actor->row.key);
-    if (!track)
-        return;
-    const void *key[] = {map_find_text(&input->queues, actor->row.queue), actor->row.key};
-    const Workload *workload = map_find(&input->workloads, key, sizeof key);
-    StepTime *recent = allocate(timeline->count, sizeof *recent);
-    if (workload)
-        add_recent_jobs(recent, timeline, workload);
-    Buffered buffered = shorten_runs(timeline, track, recent, earlier);
-    free(recent);
     shorten_quantile(&actor->p50_run_s, 0.5, buffered);
     shorten_quantile(&actor->p95_run_s, 0.95, buffered);
-    if (baseline_of_actor(input->builder->baselines, actor->row.key)->first_at >= timeline->start)
+    const Baseline *usual = actor_baseline(input->builder, actor->row.key);
+    if (usual->first_at >= timeline->start)
         shorten_quantile(&actor->usual_run_s, 0.5, buffered);
+    else if (usual->prompt_runs < usual->runs / 2)
+        actor->usual_run_s *= share_in_slots(actor, (PastRuns){actor->usual_run_s, INFINITY, 1});
 }
 
-/* The fleet loses the seconds that its queues do. */
-static void shorten_queue(Timeline *timeline, const QueueLoad *queue, const StepTime *earlier,
-                          double *lost_s)
+static const Workload *workload_of(const ForecastInput *input, const QueueLoad *queue,
+                                   const ActorRow *actor)
 {
-    Track *track = map_find_text(&timeline->queues, queue->row->row.key);
-    if (!track)
-        return;
-    StepTime *recent = allocate(timeline->count, sizeof *recent);
-    EACH (Workload *const, workload, queue->workloads)
-        add_recent_jobs(recent, timeline, *workload);
-    const float *claimed_s = track->values[CURVE_RUN_TIME];
-    shorten_runs(timeline, track, recent, earlier);
-    free(recent);
-    for (size_t step = 0; step < timeline->count; step++)
-        lost_s[step] +=
-            fmax((claimed_s[step] - track->values[CURVE_RUN_TIME][step]) *
-                     (track->values[CURVE_DEPARTURES][step] - track->values[CURVE_FAILURES][step]),
-                 0);
+    const void *key[] = {queue, actor->row.key};
+    return map_find(&input->workloads, key, sizeof key);
 }
 
-static void shorten_fleet(Timeline *timeline, const double *lost_s)
+/* A queue of old workers, while its actors are gone through. */
+typedef struct {
+    const QueueLoad *load;
+    StepTime *of_workers; /* NULL for a timeline of an earlier day */
+    double *lost_s;
+} OldQueue;
+
+static OldQueue *old_queue(Map *queues, const ForecastInput *input, const Timeline *timeline,
+                           const char *name, bool is_earlier)
 {
-    float **values = timeline->fleet.values;
-    float *run_s = arena_allocate(&timeline->arena, timeline->count * sizeof *run_s);
-    for (size_t step = 0; step < timeline->count; step++)
-        run_s[step] =
-            values[CURVE_RUN_TIME][step] -
-            (float)lost_s[step] / (values[CURVE_DEPARTURES][step] - values[CURVE_FAILURES][step]);
-    values[CURVE_RUN_TIME] = run_s;
+    const QueueLoad *load = map_find_text(&input->queues, name);
+    if (!load || !load->prefetches)
+        return NULL;
+    OldQueue *queue = map_obtain_text(queues, name, sizeof *queue);
+    if (!queue->load)
+        *queue = (OldQueue){load, is_earlier ? NULL : times_of_workers(input, timeline, load),
+                            allocate(timeline->count, sizeof(double))};
+    return queue;
 }
 
-static void shorten_timeline(const ForecastInput *input, Timeline *timeline)
+/* Takes the reference. Queues and the fleet lose the seconds that their actors do. */
+static Timeline *shorten_timeline(const ForecastInput *input, Timeline *base, bool is_earlier)
 {
-    Map earlier = {0};
-    double *lost_s = allocate(timeline->count, sizeof *lost_s);
-    EACH (const MapEntry, entry, input->queues.entries) {
-        const QueueLoad *queue = entry->record;
-        if (!queue->prefetches)
-            continue;
-        StepTime *steps = times_of_workers(input, timeline, queue);
-        *(StepTime **)map_obtain_text(&earlier, entry->key, sizeof(StepTime *)) = steps;
-        shorten_queue(timeline, queue, steps, lost_s);
-    }
-    shorten_fleet(timeline, lost_s);
+    Timeline *timeline = timeline_overlay(base);
+    Map queues = {0};
+    double *fleet_lost_s = allocate(timeline->count, sizeof *fleet_lost_s);
     EACH_ROW (ActorRow, actor, input->builder->snapshot, TABLE_ACTORS) {
-        StepTime **steps = map_find_text(&earlier, actor->row.queue);
-        if (steps)
-            shorten_actor(input, timeline, actor, *steps);
+        Track *track = map_find_text(&timeline->actors, actor->row.key);
+        OldQueue *queue = old_queue(&queues, input, timeline, actor->row.queue, is_earlier);
+        if (!track || !queue)
+            continue;
+        const Workload *workload = is_earlier ? NULL : workload_of(input, queue->load, actor);
+        double *lost_s = seconds_in_buffers(input, actor, timeline, workload, queue->of_workers);
+        if (!is_earlier)
+            shorten_figures(input, timeline, actor, buffered_of(timeline, track, lost_s));
+        shorten_track(timeline, track, lost_s);
+        for (size_t step = 0; step < timeline->count; step++) {
+            queue->lost_s[step] += lost_s[step];
+            fleet_lost_s[step] += lost_s[step];
+        }
+        free(lost_s);
     }
-    EACH (const MapEntry, entry, earlier.entries)
-        free(*(StepTime **)entry->record);
-    map_free(&earlier);
-    free(lost_s);
+    EACH (const MapEntry, entry, queues.entries) {
+        OldQueue *queue = entry->record;
+        Track *track = map_find_text(&timeline->queues, entry->key);
+        if (track)
+            shorten_track(timeline, track, queue->lost_s);
+        free(queue->of_workers);
+        free(queue->lost_s);
+    }
+    shorten_track(timeline, &timeline->fleet, fleet_lost_s);
+    map_free(&queues);
+    free(fleet_lost_s);
+    if (timeline->earlier)
+        timeline->earlier = shorten_timeline(input, timeline->earlier, true);
+    return timeline;
+}
+
+/* A cap or an identity key makes a backlog while the buffers are empty. */
+static bool describe_actors(const ForecastInput *input)
+{
+    bool has_buffers = false;
+    EACH_ROW (ActorRow, actor, input->builder->snapshot, TABLE_ACTORS) {
+        const QueueLoad *queue = map_find_text(&input->queues, actor->row.queue);
+        if (!queue || !queue->prefetches)
+            continue;
+        has_buffers = true;
+        const Workload *workload = workload_of(input, queue, actor);
+        const Baseline *usual = actor_baseline(input->builder, actor->row.key);
+        if (isnan(actor->max_concurrent) && !(workload && workload->with_identity > 0) &&
+            usual->prompt_runs >= FEWEST_RUNS)
+            actor->unbuffered_run_s = usual->prompt_run_s;
+    }
+    return has_buffers;
 }
 
 void take_out_buffer_time(const ForecastInput *input)
 {
     Snapshot *snapshot = input->builder->snapshot;
-    bool has_buffers = false;
-    EACH (const MapEntry, entry, input->worker_loads.entries) {
-        if (has_known_buffer(entry->record)) {
+    EACH (const MapEntry, entry, input->worker_loads.entries)
+        if (has_known_buffer(entry->record))
             describe_worker(row_of(input, entry->record), entry->record);
-            has_buffers = true;
-        }
-    }
-    if (!has_buffers || !snapshot->timeline)
-        return;
-    snapshot->timeline = timeline_overlay(snapshot->timeline);
-    shorten_timeline(input, snapshot->timeline);
+    if (describe_actors(input) && snapshot->timeline)
+        snapshot->timeline = shorten_timeline(input, snapshot->timeline, false);
 }

@@ -217,3 +217,13 @@ void totals_free(Totals *totals)
     distribution_free(&totals->unstarted_waits);
     distribution_free(&totals->runs);
 }
+
+double totals_backlog_share(const Totals *totals)
+{
+    /* TaskQ's poll of 5 s, and a round trip. */
+    const double claimed_within_s = 6;
+    const Distribution *waits = &totals->waits;
+    return waits->count > 0
+               ? 1 - distribution_count_below(waits, claimed_within_s) / (double)waits->count
+               : 0;
+}

@@ -54,6 +54,8 @@ Finish finish_unpack(Reader *in, Instant base);
 
 uint64_t totals_finished(const Totals *totals);
 uint64_t totals_failures(const Totals *totals);
+/* The share of its waits that outlasted a worker's poll, so that no worker was free for them. */
+double totals_backlog_share(const Totals *totals);
 void totals_add_job(Totals *totals, const Finish *job, const Measures *measures);
 void totals_pack(const Totals *totals, Buffer *out);
 /* Adds to what is there. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/buffer_time.h"
 #include "analysis/sizing/pools.h"
 #include "history/arrivals.h"
 #include "history/sampling.h"
@@ -128,20 +129,33 @@ static void add_arrival(const Collector *collector, const Destination *to, const
         ARRAY_PUSH(to->pool->jobs, job);
 }
 
-/* TaskQ 0.2.2 counts a job's time in a worker's buffer as running. The timeline has taken it out.
- */
-static double share_in_slot(const Timeline *timeline, const char *actor, Instant at)
+/* TaskQ 0.2.2 counts a job's time in a buffer as running. The timeline has taken it out of its span. */
+static double share_of_entry(const Snapshot *snapshot, const Bucket *bucket, const Entry *entry)
 {
-    if (!timeline || !timeline->base || at <= timeline->start)
+    const Timeline *timeline = snapshot->timeline;
+    const char *name = entry->series.actor;
+    if (timeline && timeline->base && bucket->summary->latest > timeline->start) {
+        size_t step = timeline_step_at(timeline, bucket->summary->latest);
+        return fmin(timeline_track(timeline, NULL, name)->values[CURVE_RUN_TIME][step] /
+                        timeline_track(timeline->base, NULL, name)->values[CURVE_RUN_TIME][step],
+                    1);
+    }
+    const ActorRow *actor = snapshot_find(snapshot, TABLE_ACTORS, name);
+    if (!actor || isnan(actor->unbuffered_run_s))
         return 1;
-    size_t step = timeline_step_at(timeline, at);
-    return fmin(timeline_track(timeline, NULL, actor)->values[CURVE_RUN_TIME][step] /
-                    timeline_track(timeline->base, NULL, actor)->values[CURVE_RUN_TIME][step],
-                1);
+    Totals totals = {0};
+    entry_add_to(entry, &totals, INSTANT_PAST, INSTANT_FUTURE,
+                 &(Measures){.waits = true, .runs = true, .exact_limit = LIVE_EXACT_SAMPLES});
+    int64_t span = bucket->summary->latest - bucket->summary->earliest + totals.runs.max;
+    PastRuns runs = {distribution_mean(&totals.runs), totals.runs.sum / (double)span,
+                     totals_backlog_share(&totals)};
+    totals_free(&totals);
+    return share_in_slots(actor, runs);
 }
 
-static void add_summary(Collector *collector, const Summary *summary, Arrivals *arrivals)
+static void add_summary(Collector *collector, const Bucket *bucket, Arrivals *arrivals)
 {
+    const Summary *summary = bucket->summary;
     Entry entry;
     for (Reader in = summary_read(summary); summary_take(summary, &in, &entry);) {
         if (entry.series.is_flow_root)
@@ -153,8 +167,7 @@ static void add_summary(Collector *collector, const Summary *summary, Arrivals *
         to.pool->has_drawn_jobs |= entry.is_digest;
         entry_arrivals(&entry, collector->input->from, collector->input->to,
                        collector->keeps_jobs ? ARRIVALS_SINGLY : ARRIVALS_BY_MINUTE, arrivals);
-        double share = share_in_slot(collector->input->snapshot->timeline, entry.series.actor,
-                                     summary->latest);
+        double share = share_of_entry(collector->input->snapshot, bucket, &entry);
         EACH (Arrival, arrival, *arrivals) {
             arrival->run_s *= share;
             add_arrival(collector, &to, arrival, NAN);
@@ -203,7 +216,7 @@ static void add_all(Collector *collector)
     Arrivals arrivals = {0};
     EACH (const Bucket, bucket, input->history->streams[STREAM_JOBS].buckets)
         if (bucket->summary && bucket->to > input->from && bucket->from < input->to)
-            add_summary(collector, bucket->summary, &arrivals);
+            add_summary(collector, bucket, &arrivals);
     ARRAY_FREE(arrivals);
     if (input->open)
         add_open(collector, input->open);
