@@ -124,7 +124,8 @@ static void add_entry(const Entry *entry, void *context)
         (float)(sum->all.outcomes[OUTCOME_SUCCEEDED] - before.outcomes[OUTCOME_SUCCEEDED]);
     step->run_s += (float)((sum->all.runs.sum - before.runs.sum) / SECOND);
     /* A worker with room claims a job within a second of its enqueue. */
-    if (sum->all.waits.sum - before.waits.sum <= (double)(sum->all.started - before.started) * SECOND) {
+    if (sum->all.waits.sum - before.waits.sum <=
+        (double)(sum->all.started - before.started) * SECOND) {
         sum->baseline->prompt_runs += (double)(sum->all.runs.count - before.runs.count);
         sum->prompt_work_s += (sum->all.runs.sum - before.runs.sum) / SECOND;
     }

@@ -40,7 +40,8 @@ static void describe_worker(WorkerRow *row, const WorkerLoad *worker)
 }
 
 /* Each job of the recent span has its own time in the buffer, if its worker is still there. */
-static void add_recent_jobs(const ForecastInput *input, StepTime *steps, const Timeline *timeline, const Workload *workload)
+static void add_recent_jobs(const ForecastInput *input, StepTime *steps, const Timeline *timeline,
+                            const Workload *workload)
 {
     EACH (const JobTimes, job, workload->spans) {
         if (!job->succeeded || !map_find(&input->worker_loads, &job->worker, sizeof job->worker))
@@ -88,8 +89,8 @@ static double share_in_step(const ActorRow *actor, const Timeline *timeline, con
                             size_t step)
 {
     if (!track->backlog_share)
- return 1;
- double run_s = track->values[CURVE_RUN_TIME][step];
+        return 1;
+    double run_s = track->values[CURVE_RUN_TIME][step];
     double work_s = run_s * track->values[CURVE_DEPARTURES][step];
     return share_in_slots(actor, (PastRuns){run_s, work_s / timeline_step_seconds(timeline, step),
                                             track->backlog_share[step]});
@@ -120,8 +121,9 @@ static void shorten_track(Timeline *timeline, Track *track, const double *lost_s
 }
 
 /* An actor's own jobs and its workers tell best. The caller frees the seconds of each step. */
-static double *seconds_in_buffers(const ForecastInput *input, const ActorRow *actor, const Timeline *timeline,
-                                  const Workload *workload, const StepTime *of_workers)
+static double *seconds_in_buffers(const ForecastInput *input, const ActorRow *actor,
+                                  const Timeline *timeline, const Workload *workload,
+                                  const StepTime *of_workers)
 {
     const Track *track = timeline_track(timeline, NULL, actor->row.key);
     StepTime *recent = allocate(timeline->count, sizeof *recent);

@@ -2,6 +2,8 @@
 
 /* So few jobs of a series take no more room one by one than as a digest. */
 enum { FEW_ROWS = 48 };
+/* A bucket this small, about 300 jobs, keeps them all, so that a small fleet's sizing is exact. */
+enum { SMALL_BUCKET_BYTES = 4096 };
 
 Bucket bucket_unread(Instant from, Instant to)
 {
@@ -60,9 +62,14 @@ bool bucket_can_cut(const Bucket *bucket, Instant at)
     return !jobs || !jobs->has_digests || at <= jobs->earliest || at > jobs->latest;
 }
 
-static size_t rows_to_keep(size_t exact_limit)
+static size_t size_of(const Summary *summary)
 {
-    return exact_limit == ALL_SAMPLES_EXACT ? SIZE_MAX : FEW_ROWS;
+    return summary ? summary->entries.size : 0;
+}
+
+static size_t rows_to_keep(size_t bytes, size_t exact_limit)
+{
+    return exact_limit == ALL_SAMPLES_EXACT || bytes <= SMALL_BUCKET_BYTES ? SIZE_MAX : FEW_ROWS;
 }
 
 void bucket_reduce(Bucket *bucket, Detail detail, size_t exact_limit)
@@ -75,7 +82,8 @@ void bucket_reduce(Bucket *bucket, Detail detail, size_t exact_limit)
     }
     if (detail < DETAIL_ROWS) {
         bucket->summary =
-            summary_merge(bucket->summary, NULL, rows_to_keep(exact_limit), exact_limit);
+            summary_merge(bucket->summary, NULL,
+                          rows_to_keep(size_of(bucket->summary), exact_limit), exact_limit);
         sum_work_by_worker(bucket);
     }
 }
@@ -130,7 +138,8 @@ void bucket_add(Bucket *bucket, Bucket *other, size_t exact_limit, Detail detail
     bucket->is_approximate |= other->is_approximate;
     bucket->checked_at = MIN(bucket->checked_at, other->checked_at);
     bucket->earliest = instant_earlier(bucket->earliest, other->earliest);
-    size_t most_rows = detail == DETAIL_ROWS ? SIZE_MAX : rows_to_keep(exact_limit);
+    size_t bytes = size_of(bucket->summary) + size_of(other->summary);
+    size_t most_rows = detail == DETAIL_ROWS ? SIZE_MAX : rows_to_keep(bytes, exact_limit);
     bucket->summary =
         summary_merge(bucket->summary, summary_retain(other->summary), most_rows, exact_limit);
     EACH (const Fire, fire, other->fires)

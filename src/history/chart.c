@@ -203,7 +203,8 @@ static void close_steps(Chart *chart, size_t first, size_t end)
         float run = (float)distribution_mean(&sum->step.runs);
         float backlog_share = (float)totals_backlog_share(&sum->step);
         if (backlog_share > 0 && !sum->track->backlog_share)
-            sum->track->backlog_share = arena_allocate(&chart->timeline->arena, chart->timeline->count * sizeof(float));
+            sum->track->backlog_share =
+                arena_allocate(&chart->timeline->arena, chart->timeline->count * sizeof(float));
         for (size_t step = first; step < end; step++) {
             own_curve(chart->timeline, sum, CURVE_P95_WAIT)[step] = wait;
             own_curve(chart->timeline, sum, CURVE_RUN_TIME)[step] = run;

@@ -25,7 +25,8 @@ typedef enum {
 /* A value for each step, oldest first. NAN where it is unknown, or no job gives one. */
 typedef struct {
     float *values[CURVE_COUNT];
-    float *backlog_share; /* of the jobs that finished in each step, those that a backlog delayed; or NULL */
+    float *backlog_share; /* of the jobs that finished in each step, those that a backlog delayed;
+                             or NULL */
 } Track;
 
 typedef struct Timeline {

@@ -65,6 +65,12 @@ static History history_of(const Finishes *jobs, size_t exact_limit)
                 if (job->at >= bucket->from && job->at < bucket->to)
                     draft_add_job(&draft, job);
             draft_close_series(&draft, &(Series){.queue = "q", .actor = "a", .error_class = ""});
+            /* Beside a busy neighbour, the bucket is too large to keep its jobs singly. */
+            for (int i = 0; i < 1000; i++)
+                draft_add_job(&draft, &(Finish){.at = bucket->from, .outcome = OUTCOME_CANCELLED});
+            draft_close_series(
+                &draft,
+                &(Series){.queue = "r", .actor = "b", .error_class = "", .is_flow_root = true});
             bucket->summary = draft_finish(&draft);
         }
         history_store(&history, &slice, buckets);

@@ -129,7 +129,8 @@ static void add_arrival(const Collector *collector, const Destination *to, const
         ARRAY_PUSH(to->pool->jobs, job);
 }
 
-/* TaskQ 0.2.2 counts a job's time in a buffer as running. The timeline has taken it out of its span. */
+/* TaskQ 0.2.2 counts a job's time in a buffer as running. The timeline has taken it out of its
+ * span. */
 static double share_of_entry(const Snapshot *snapshot, const Bucket *bucket, const Entry *entry)
 {
     const Timeline *timeline = snapshot->timeline;
