@@ -105,7 +105,8 @@ include tests/reference/sources.mk
 include tests/rig/sources.mk
 include tests/screen/sources.mk
 include tests/unit/sources.mk
-test_scripts = $(database_tests) $(screen_tests) tests/cli/layers.test tests/cli/options.test
+# The screens mostly wait, so they go first, while other tests have work for the cores.
+test_scripts = $(screen_tests) $(database_tests) tests/cli/layers.test tests/cli/options.test
 TESTS = tests/unit/unit $(test_scripts)
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/.aux/tap-driver.sh --comments
 TEST_LOG_DRIVER = $(LOG_DRIVER)
@@ -119,7 +120,7 @@ accuracy: all
 bench: all tests/tools/stepper tests/tools/probe tests/tools/repack
 	$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/bench/run.sh
 deb: dist-gzip
-	$(srcdir)/src/package/deb.sh $(distdir).tar.gz $(VERSION) $(DEB_CONFIGURE_FLAGS)
+	$(srcdir)/src/package/deb.sh $(distdir).tar.gz $(VERSION)
 fuzz:
 	$(srcdir)/tests/fuzz/run.sh
 soak:

@@ -1,10 +1,9 @@
 #!/bin/sh
-# Usage: deb.sh TARBALL VERSION [CONFIGURE OPTIONS]
+# Usage: deb.sh TARBALL VERSION
 # Leaves a Debian package in the present folder. It builds the tarball afresh, so that the package
 # does not depend on how this folder was configured.
 set -eu
 tarball=$1 version=$2
-shift 2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM
@@ -15,7 +14,7 @@ build() {
     tar -xf "$tarball" -C "$work" --strip-components=1
     cd "$work"
     eval "$(DEB_BUILD_MAINT_OPTIONS=hardening=+all dpkg-buildflags --export=sh)"
-    ./configure --quiet --prefix=/usr "$@"
+    ./configure --quiet --prefix=/usr
     # Debian's zsh does not look in the usual folder.
     MAKEFLAGS='' make --silent --jobs="$(nproc)" install-strip DESTDIR="$root" zshdir=/usr/share/zsh/vendor-completions
     gzip -9n "$root/usr/share/man/man1/taskq-top.1"
@@ -28,7 +27,7 @@ libraries() {
     dpkg-shlibdeps -O "$root/usr/bin/taskq-top" | sed -n 's/^shlibs:Depends=//p'
 }
 
-(build "$@")
+(build)
 mkdir "$root/DEBIAN"
 depends=$(libraries)
 [ -n "$depends" ] || { echo 'deb.sh: dpkg-shlibdeps found no libraries' >&2 && exit 1; }

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Builds the fuzzer with clang in ./fuzz, and runs each target for FUZZ_SECONDS. The corpus stays
-# there between runs, and so does any input that fails.
+# there between runs, and so does any input that fails. FUZZ_CFLAGS=-O0 builds faster, for a short run.
 set -eu
 top=$(cd "$(dirname "$0")/../.." && pwd)
 mkdir -p fuzz
 cd fuzz
 [ -f Makefile ] || "$top/configure" --quiet CC=clang \
-    CFLAGS='-g -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+    CFLAGS="-g1 ${FUZZ_CFLAGS:--O1} -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
 make --silent --jobs="$(nproc)" tests/fuzz/fuzz
 
 mkdir -p corpus/{text,config,theme,dsn,time,wire,snapshot,recording,keys,bucket,cache}

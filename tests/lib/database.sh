@@ -54,7 +54,9 @@ grant_reading() {
 new_ledger() {
     local name
     export PGUSER=watcher PGDATABASE=ledger_$BASHPID$RANDOM
-    server_psql "$server" --dbname=postgres --command="CREATE DATABASE $PGDATABASE ${database_options-}"
+    # Compiling a fixture's statements costs more than running them. The role that taskq-top uses keeps JIT.
+    server_psql "$server" --dbname=postgres --command="CREATE DATABASE $PGDATABASE ${database_options-}" \
+        --command="ALTER ROLE postgres IN DATABASE $PGDATABASE SET jit = off"
     server_psql "$server" --set=schema=taskq --file="$top/sql/demo/schema.sql"
     for name in helpers "$@"; do
         fixture "$name"

@@ -39,15 +39,16 @@ spawn() {
 }
 
 # Gives a slow machine a minute. A test waits for a condition, and never for a time.
+# Each try starts several processes, so a long wait tries less often.
 wait_until() {
-    local deadline=$((SECONDS + 60))
+    local deadline=$((SECONDS + 60)) tries=0
     until "$@" >"$work/.waited" 2>&1; do
         if ((SECONDS > deadline)); then
             echo "gave up waiting for: $*"
             cat "$work/.waited"
             return 1
         fi >&2
-        sleep 0.03
+        if ((++tries < 5)); then sleep 0.03; else sleep 0.12; fi
     done
 }
 
