@@ -29,13 +29,21 @@ void sim_add_workers(Sim *sim, int count, int slots)
                         .next_end_at = INFINITY};
 }
 
+double sim_slowing(const Sim *sim, int at_once)
+{
+    return sim->knee > 0 ? 1 + pow(at_once / sim->knee, sim->steepness) : 1;
+}
+
 static void fill_slots(Sim *sim, SimWorker *worker, int first)
 {
     worker->next_end_at = INFINITY;
     for (int i = 0; i < MIN(worker->held, worker->slots); i++) {
         SimJob *job = worker->jobs[i];
-        if (i >= first)
-            job->ended_at = sim->now + job->run_s + sim->added_s_per_job * sim->in_slots++;
+        if (i >= first) {
+            int others = sim->in_slots++;
+            job->ended_at = sim->now + job->run_s * sim_slowing(sim, others + 1) +
+                            sim->added_s_per_job * others;
+        }
         worker->next_end_at = fmin(worker->next_end_at, job->ended_at);
     }
 }

@@ -40,6 +40,8 @@ typedef struct {
     bool is_old;
     double now;
     double added_s_per_job; /* a job slows by this for each other one that runs with it */
+    double knee;            /* if set, a job takes twice its time when this many run at once */
+    double steepness;       /* the power by which it then slows further */
     int in_slots;
     int turn;
     unsigned short seed[3];
@@ -52,6 +54,8 @@ typedef struct {
 double sim_uniform(Sim *sim, double low, double high);
 /* Run times are log-normal, with that mean and that deviation of their logarithm. */
 void sim_add_job(Sim *sim, int actor, double due_at, double mean_s, double spread);
+/* How many times its own time a job takes, when so many run at once. */
+double sim_slowing(const Sim *sim, int at_once);
 void sim_add_workers(Sim *sim, int count, int slots);
 void sim_run_until(Sim *sim, double until);
 /* The seconds until no job of q is due, or infinity if that is not within the patience. */

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "random_fleets.h"
 
 static const CapacityRow *capacity_of(const Snapshot *snapshot)
@@ -120,6 +121,68 @@ START_TEST(a_change_is_judged_once_enough_jobs_have_ended)
 }
 END_TEST
 
+static const Remedy *first_remedy(const Snapshot *snapshot)
+{
+    EACH_ROW (const FindingRow, finding, snapshot, TABLE_FINDINGS)
+        if (finding->row.severity > SEVERITY_INFO && !finding->cause)
+            return finding->remedy.change ? &finding->remedy : NULL;
+    return NULL;
+}
+
+static void follow_first_line(Sim *sim)
+{
+    Snapshot *snapshot = sim_snapshot(sim, 600);
+    const Remedy *remedy = first_remedy(snapshot);
+    for (int i = 0; remedy && i < 2; i++) {
+        const char *change = i == 0 ? remedy->change : remedy->then_change;
+        double to = i == 0 ? remedy->to : remedy->then_to;
+        if (text_equal(change, "cap"))
+            sim->actors[0].cap = to;
+        else if (change)
+            sim_add_workers(sim, (int)to - sim->worker_count,
+                            (int)capacity_of(snapshot)->slots_per_worker);
+    }
+    snapshot_release(snapshot);
+}
+
+/* Arrivals rise to more than a gateway can take, and every first line is followed for 15 minutes.
+ * Returns the output of the last four, as a share of the best that the gateway can give. */
+static double output_after_following(int seed)
+{
+    Sim sim = {.is_old = seed % 2, .seed = {0x330e, (unsigned short)(seed * 40503U), 7}};
+    /* The first numbers of neighbouring seeds are alike. */
+    for (int i = 0; i < 4; i++)
+        sim_uniform(&sim, 0, 1);
+    sim.knee = sim_uniform(&sim, 4, 16);
+    sim.steepness = sim_uniform(&sim, 1.5, 3);
+    double run_s = sim.knee / sim_uniform(&sim, 3, 8);
+    double best_per_s = 0;
+    for (int at_once = 1; at_once < 100; at_once++)
+        best_per_s = fmax(best_per_s, at_once / (run_s * sim_slowing(&sim, at_once)));
+    start(&sim, 0, 0, 0, 0);
+    double per_s = best_per_s * sim_uniform(&sim, 1.15, 1.6);
+    for (double at = 0; at < 1080;) {
+        sim_add_job(&sim, 0, at, run_s, 0.3);
+        at -= log(sim_uniform(&sim, 0, 1)) / (at < 120 ? best_per_s / 4 : per_s);
+    }
+    sim_add_workers(&sim, (int)sim_uniform(&sim, 1, 3), (int)sim_uniform(&sim, 2, 10));
+    for (int at = 180; at <= 1080 && sim.worker_count < 60; at += 20) {
+        sim_run_until(&sim, at);
+        follow_first_line(&sim);
+    }
+    double finished = 0;
+    EACH (const SimJob, job, sim.actors[0].jobs)
+        finished += job->ended_at > sim.now - 240 && job->ended_at <= sim.now;
+    sim_free(&sim);
+    return finished / 240 / best_per_s;
+}
+
+START_TEST(following_each_line_ends_near_a_gateways_best_output)
+{
+    ck_assert_double_ge(output_after_following(_i), 0.8);
+}
+END_TEST
+
 /* Each day, jobs of a minute come every 40 s from 01:00 to 04:00, and one slot serves them. */
 START_TEST(earlier_days_say_when_a_growing_backlog_will_clear)
 {
@@ -202,6 +265,7 @@ END_TEST
 UNIT_TESTS(tests)
 {
     tcase_add_test(slow_tests(), forecasts_come_true_on_random_fleets);
+    tcase_add_loop_test(slow_tests(), following_each_line_ends_near_a_gateways_best_output, 1, 3);
     tcase_add_loop_test(tests, time_in_an_old_workers_buffer_is_no_run_time, 0, 2);
     tcase_add_loop_test(tests, a_change_is_judged_by_what_followed, 0, 2 * COUNT_OF(CHANGES));
     tcase_add_loop_test(tests, a_change_is_judged_once_enough_jobs_have_ended, 0,

@@ -140,13 +140,7 @@ static const char *caveat_of(const CapacityRow *row)
 /* Without workers and caps there is no limit to name, but a past instant still has its rates. */
 static void forecast_from_rates(CapacityRow *row, const Builder *builder)
 {
-    Constraint constraint = {
-        .jobs = row->backlog_since == INSTANT_NONE ? 0 : row->due + row->held_back,
-        .supply = row->departures_per_s,
-        .later_supply = row->departures_per_s,
-        .demand = row->arrivals_per_s,
-        .error = sqrt((row->arrivals_per_s + row->departures_per_s) / row->basis_s)};
-    constraint.work = constraint.jobs;
+    Constraint constraint = constraint_of_rates(row);
     Outlook outlook = constraint.jobs == 0 ? OUTLOOK_CLEAR : constraint_outlook(&constraint);
     if (!builder->facts->is_past || !builder_has(builder, RATE_PARTS))
         outlook = OUTLOOK_UNKNOWN;

@@ -79,7 +79,7 @@ static void add_remedy(CapacityRow *row, const Scenario *scenario, Constraint co
     const ActorLoadRow *largest = constraint.load ? constraint.load : scenario_main_load(scenario);
     if (!row->what_if && largest)
         row->after_change = largest->after_change;
-    if (misses_goal && !row->what_if && largest && largest->best_concurrency > 0)
+    if (misses_goal && !row->what_if && largest && advice_is_from_changes(largest))
         made = (Advice){largest->remedy, largest->advice};
     else if (misses_goal && can_be_lifted(constraint.limit))
         made = advise(scenario, constraint.limit, constraint.load, snapshot, arena);
@@ -99,6 +99,10 @@ void outlook_fill(CapacityRow *row, const Scenario *scenario, const Snapshot *sn
     const ActorLoadRow *largest = scenario_main_load(scenario);
     if (outlook == OUTLOOK_CLEAR && largest)
         outlook = OUTLOOK_UNKNOWN;
+    /* Jobs of unknown length have no time to clear, but the counts can still show growth. */
+    Constraint rates = constraint_of_rates(row);
+    if (isnan(constraint.work) && !row->what_if && constraint_outlook(&rates) == OUTLOOK_GROWING)
+        outlook = OUTLOOK_GROWING;
     if (!largest && !row->what_if)
         outlook = OUTLOOK_CLEAR;
     if (largest && scenario->workers == 0)

@@ -4,9 +4,6 @@
 
 #include "analysis/changes.h"
 
-/* A log-likelihood ratio that chance passes about once in 200 series of 60 steps. */
-#define CHANGE_EVIDENCE 7.0
-
 /* One step alone is a bulk or a gap, and no level. */
 enum { SHORTEST_LEVEL = 2 };
 

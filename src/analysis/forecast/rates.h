@@ -3,6 +3,9 @@
 
 #include "model/waiting.h"
 
+/* A log-likelihood ratio that chance passes about once in 200 series of 60 steps. */
+#define CHANGE_EVIDENCE 7.0
+
 enum { MAX_RATE_STEPS = FINE_STEPS };
 
 typedef struct {

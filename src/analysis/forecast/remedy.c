@@ -200,22 +200,29 @@ static void advise_actor(const Plan *queue_plan, size_t index, double goal_s, Sn
     load->advice = made.advice;
 }
 
-static Advice advise_best_concurrency(const ActorLoadRow *load, const CapacityRow *queue,
-                                      const Snapshot *snapshot, Arena *arena)
+/* What came of the changes that were made outranks what the sums would ask for. */
+static void advise_from_changes(ActorLoadRow *load, const CapacityRow *queue, Snapshot *snapshot)
 {
-    Advice made = {.remedy = remedy_none()};
-    if (load->is_at_best == FLAG_YES || load->cap == load->best_concurrency) {
-        made.advice = "find what its jobs wait for: more workers or a higher cap did not help";
-        return made;
-    }
-    made.remedy.change = change_names[CHANGE_CAP];
-    made.remedy.subject = load->row.actor;
-    made.remedy.from = load->cap;
-    made.remedy.to = load->best_concurrency;
-    remedy_add_command(&made.remedy, CHANGE_CAP, queue, snapshot, arena);
-    made.advice = arena_printf(arena, "cap %s at %s, which did best; more workers will not help",
-                               load->row.actor, format_count(load->best_concurrency).text);
-    return made;
+    if (load->awaits_measure == FLAG_YES)
+        load->advice = ADVICE_TO_WAIT;
+    else if (load->best_concurrency > 0)
+        load->advice = "find what its jobs wait for: more workers or a higher cap did not help";
+    if (isnan(load->next_cap))
+        return;
+    load->remedy.change = change_names[CHANGE_CAP];
+    load->remedy.subject = load->row.actor;
+    load->remedy.from = load->cap;
+    load->remedy.to = load->next_cap;
+    remedy_add_command(&load->remedy, CHANGE_CAP, queue, snapshot, &snapshot->arena);
+    load->advice =
+        arena_printf(&snapshot->arena, "cap %s at %s, which %s; more workers will not help",
+                     load->row.actor, format_count(load->next_cap).text,
+                     load->next_cap == load->best_concurrency ? "did best" : "may do better");
+}
+
+bool advice_is_from_changes(const ActorLoadRow *load)
+{
+    return load->best_concurrency > 0 || load->awaits_measure == FLAG_YES;
 }
 
 void advise_actors(const Scenario *scenario, const Policy *policy, Snapshot *snapshot)
@@ -223,12 +230,7 @@ void advise_actors(const Scenario *scenario, const Policy *policy, Snapshot *sna
     Plan plan = {0};
     for (size_t i = 0; i < scenario->loads.count; i++) {
         ActorLoadRow *load = scenario->loads.items[i];
-        if (load->best_concurrency > 0) {
-            Advice made =
-                advise_best_concurrency(load, scenario->present, snapshot, &snapshot->arena);
-            load->remedy = made.remedy;
-            load->advice = made.advice;
-        }
+        advise_from_changes(load, scenario->present, snapshot);
         if (load->advice || limit_named(load->limit) != LIMIT_ACTOR_CAP ||
             outlook_named(load->outlook) == OUTLOOK_UNKNOWN)
             continue;

@@ -4,6 +4,8 @@
 #include "analysis/forecast/scenario.h"
 #include "model/policy.h"
 
+#define ADVICE_TO_WAIT "wait: it is too soon to measure what the change did"
+
 /* A remedy, and the sentence that gives it. Their texts are in the arena. */
 typedef struct {
     Remedy remedy;
@@ -20,3 +22,5 @@ void advise_actors(const Scenario *scenario, const Policy *policy, Snapshot *sna
  * are in use. An autoscaler obeys it, so it counts only the slots that the ledger proves.
  */
 double workers_needed(const Scenario *scenario, Outlook outlook);
+/* Whether the load's advice rests on what came of a change of workers or of its cap. */
+bool advice_is_from_changes(const ActorLoadRow *load);

@@ -173,6 +173,18 @@ Constraint constraint_of_queue_cap(const Scenario *scenario)
                                scenario->queue_cap - scenario->present->queue_cap);
 }
 
+Constraint constraint_of_rates(const CapacityRow *row)
+{
+    double jobs = row->backlog_since == INSTANT_NONE ? 0 : row->due + row->held_back;
+    double per_s = row->arrivals_per_s + row->departures_per_s;
+    return (Constraint){.jobs = jobs,
+                        .work = jobs,
+                        .supply = row->departures_per_s,
+                        .later_supply = row->departures_per_s,
+                        .demand = row->arrivals_per_s,
+                        .error = sqrt(per_s / row->basis_s)};
+}
+
 /* No batch comes until the next, so a backlog clears sooner than their mean rate would let it. */
 static double seconds_for(const Constraint *constraint, double work, double spare)
 {

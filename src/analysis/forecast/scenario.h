@@ -46,6 +46,8 @@ void scenario_free(Scenario *scenario);
 Constraint constraint_of_workers(const Scenario *scenario);
 Constraint constraint_of_queue_cap(const Scenario *scenario);
 Constraint constraint_of_actor(const Scenario *scenario, size_t index);
+/* The measured rates alone, whatever limits them. */
+Constraint constraint_of_rates(const CapacityRow *row);
 /* The load whose backlog is the most work, or NULL if none has one. */
 const ActorLoadRow *scenario_main_load(const Scenario *scenario);
 /* The one that takes longest. */
