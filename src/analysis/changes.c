@@ -58,7 +58,8 @@ static double dispersion_of(const LevelSeries *series)
     for (const Point *point = series->points; point < series->points + series->count; point++) {
         if (!(point->weight > 0))
             continue;
-        if (previous.weight > 0 && previous.amount + point->amount > 0)
+        /* A single hit must fall on one side, so it says nothing of how hits cluster. */
+        if (previous.weight > 0 && previous.amount + point->amount > (series->kind == SERIES_SHARE))
             deviances[pairs++] = 2 * gain_of_parting(series->kind, previous, *point);
         previous = *point;
     }

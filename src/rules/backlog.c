@@ -1,10 +1,13 @@
 #include "rules/backlog.h"
 
 #include "analysis/forecast/forecast.h"
+#include "analysis/forecast/rates.h"
+#include "analysis/forecast/remedy.h"
 #include "base/text.h"
 #include "rules/usual.h"
 
-enum { LEVEL_DEVIATIONS = 2 };
+/* Of the jobs that come and leave, this share come when arrivals are a tenth over departures. */
+#define GROWING_SHARE 0.524
 
 Backlog backlog_of_queue(const Builder *builder, const char *queue)
 {
@@ -146,25 +149,40 @@ bool backlog_is_usual(const RuleContext *context, const Backlog *backlog, Severi
     if (backlog->outlook == OUTLOOK_DRAINING)
         wait_s = backlog->arrivals_per_s > 0 ? fmax(wait_s, backlog->clears_in_s)
                                              : wait_s + backlog->clears_in_s;
-    return wait_is_usual(context->builder, queue, wait_s);
+    bool is_bulk = backlog->outlook == OUTLOOK_DRAINING &&
+                   backlog->arrivals_per_s < backlog->departures_per_s / 2;
+    return wait_is_usual(context->builder, queue, wait_s, is_bulk ? backlog->oldest_s : NAN);
 }
 
-/* A backlog may have drained, or stood level, for a while before it turned. */
+/*
+ * A backlog may have drained, or stood level, before it turned. It has grown through each of the
+ * latest levels at which more jobs came than left.
+ */
 static Instant growing_since(const Builder *builder, const Backlog *backlog)
 {
     const Timeline *hour = builder->history->timelines[WINDOW_1H];
     if (!hour || backlog->since >= MIN(hour->end, builder->now))
         return backlog->since;
-    const float *due = timeline_track(hour, backlog->capacity->row.key, NULL)->values[CURVE_DUE];
+    const Track *track = timeline_track(hour, backlog->capacity->row.key, NULL);
     size_t first = timeline_step_at(hour, backlog->since);
-    float lowest = due[first];
-    Instant since = backlog->since;
-    for (size_t step = first + 1; step < timeline_step_at(hour, builder->now); step++) {
-        lowest = fminf(lowest, due[step]);
-        if (due[step] <= lowest + LEVEL_DEVIATIONS * sqrtf(lowest))
-            since = timeline_step_end(hour, step);
+    size_t count = timeline_step_at(hour, builder->now) - first + 1;
+    Point *points = allocate(count, sizeof *points);
+    for (size_t i = 0; i < count; i++) {
+        double came = track->values[CURVE_ARRIVALS][first + i];
+        points[i] = (Point){came, came + track->values[CURVE_DEPARTURES][first + i]};
     }
-    return since;
+    LevelSeries series = {
+        .kind = SERIES_SHARE, .points = points, .count = count, .evidence = CHANGE_EVIDENCE};
+    size_t turn = latest_change(&series);
+    while (turn > 0) {
+        series.count = turn;
+        size_t earlier = latest_change(&series);
+        if (!(series_level(&series, earlier, turn) > GROWING_SHARE))
+            break;
+        turn = earlier;
+    }
+    free(points);
+    return turn > 0 ? timeline_step_end(hour, first + turn - 1) : backlog->since;
 }
 
 const char *backlog_state(const RuleContext *context, const Backlog *backlog)
@@ -281,7 +299,7 @@ const char *advice_without_remedy(const Backlog *backlog, Severity severity)
     if (severity == SEVERITY_INFO && backlog->outlook == OUTLOOK_DRAINING)
         return "nothing to do: that is within its goal";
     if (backlog->is_supposed && backlog->outlook == OUTLOOK_DRAINING)
-        return "wait: it is too soon to measure what the change did";
+        return ADVICE_TO_WAIT;
     if (isnan(backlog->capacity->workers))
         return "the ledger does not keep what limited it then";
     return advice[backlog->limit] ? advice[backlog->limit] : "look at dispatch and priority";
@@ -321,10 +339,30 @@ bool limits_the_queue(const Builder *builder, const FindingRow *cause, const Fin
     return load && is_the_limit_of(row, load);
 }
 
-/* In slot time, so that a few slow jobs outweigh many quick ones that wait behind them. */
+/*
+ * In slot time, so that a few slow jobs outweigh many quick ones that wait behind them. The jobs of
+ * the actors that have been slower since an instant count as the cause's.
+ */
+static bool has_most_work(const Builder *builder, const FindingRow *cause, const FindingRow *effect,
+                          Instant slowed_at)
+{
+    const QueueNotes *notes = queue_notes(builder, effect->row.queue);
+    double work_s = 0;
+    for (size_t i = 0; i < notes->loads.count; i++) {
+        const ActorLoadRow *load = notes->loads.items[i];
+        if (text_equal(load->row.actor, cause->row.actor) ||
+            slowed_at_about(actor_baseline(builder, load->row.actor), slowed_at))
+            work_s += fmax(load->backlog * load->slot_time_s, 0);
+    }
+    return work_s > notes->backlog_work_s / 2;
+}
+
 bool has_most_backlog(const Builder *builder, const FindingRow *cause, const FindingRow *effect)
 {
-    const ActorLoadRow *load = actor_load(builder, effect->row.queue, cause->row.actor);
-    return load && load->backlog * load->slot_time_s >
-                       queue_notes(builder, effect->row.queue)->backlog_work_s / 2;
+    return has_most_work(builder, cause, effect, INSTANT_NONE);
+}
+
+bool slowed_most_backlog(const Builder *builder, const FindingRow *cause, const FindingRow *effect)
+{
+    return has_most_work(builder, cause, effect, cause->since);
 }

@@ -51,4 +51,6 @@ JobCount job_count_of_load(const RuleContext *context, const ActorLoadRow *load)
 
 /* Conditions for explanations, about the actor of the cause and the queue of the effect. */
 bool has_most_backlog(const Builder *builder, const FindingRow *cause, const FindingRow *effect);
+/* The same, together with the actors that slowed when the cause began. */
+bool slowed_most_backlog(const Builder *builder, const FindingRow *cause, const FindingRow *effect);
 bool limits_the_queue(const Builder *builder, const FindingRow *cause, const FindingRow *effect);

@@ -100,7 +100,7 @@ Departure departure_of(const Builder *builder, const Baseline *baseline, SeriesK
     return found;
 }
 
-bool wait_is_usual(const Builder *builder, const char *queue, double wait_s)
+bool wait_is_usual(const Builder *builder, const char *queue, double wait_s, double bulk_age_s)
 {
     const Baseline *baseline = baseline_of_queue(builder->baselines, queue);
     /* The jobs that waited longest finished up to a whole wait later. */
@@ -112,9 +112,14 @@ bool wait_is_usual(const Builder *builder, const char *queue, double wait_s)
         Instant then = builder->now - (int64_t)(i + 1) * DAY;
         Totals day =
             baseline_totals(baseline, then - margin, then + margin, (Measures){.waits = true});
-        bool caught_up = distribution_percentile(&day.waits, 0) < held_s;
+        bool caught_up = !isnan(bulk_age_s) || distribution_percentile(&day.waits, 0) < held_s;
         /* A few stranded jobs are no backlog. */
         longest_s[i] = caught_up ? distribution_percentile(&day.waits, 0.99) : 0;
+        /* A bulk that outlasted that day's sample may have taken any time. */
+        if (longest_s[i] > bulk_age_s + seconds_between(0, SAMPLE_MARGIN) &&
+            !baseline_covers(builder->baselines, baseline, day.last_succeeded_at,
+                             instant_plus(day.last_succeeded_at, RECENT_SPAN)))
+            longest_s[i] = INFINITY;
         totals_free(&day);
     }
     return wait_s <= TOLERANCE * habitual(longest_s, days);

@@ -17,8 +17,9 @@ Departure departure_of(const Builder *builder, const Baseline *baseline, SeriesK
 /* The sum of a measure over the steps that overlap [from, to). */
 Point measure_between(const Baseline *baseline, StepMeasure *measure, Instant from, Instant to);
 
-/* Whether the queue's jobs wait this long at this time on most days, and then catch up. */
-bool wait_is_usual(const Builder *builder, const char *queue, double wait_s);
+/* Whether the queue's jobs wait this long at this time on most days, and then catch up. The age is
+ * that of a bulk that is being worked off, or NAN for any other backlog. */
+bool wait_is_usual(const Builder *builder, const char *queue, double wait_s, double bulk_age_s);
 /* Whether the queue's jobs wait this long for a worker to start, after it has been idle. */
 bool cold_start_is_usual(const Builder *builder, const char *queue, double wait_s);
 /* Whether the actor's recent attempts fail no more than those of its successful jobs always do. */

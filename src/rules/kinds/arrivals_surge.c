@@ -94,21 +94,6 @@ static double busiest_hour_before(const Baseline *baseline, Instant end)
     return most;
 }
 
-static bool is_twice_the_record(const ActorLoadRow *load, const Baseline *baseline, Instant end)
-{
-    return load->arrivals_per_s * seconds_between(0, HOUR) >=
-           2 * busiest_hour_before(baseline, end);
-}
-
-/* A load that was as high by this time yesterday, and makes no job wait, is a new level. */
-static bool is_new_level(const RuleContext *context, const Baseline *baseline,
-                         const ActorLoadRow *load)
-{
-    const Builder *builder = context->builder;
-    return !is_twice_the_record(load, baseline, builder->now - DAY + SAMPLE_MARGIN) &&
-           !job_count_is_held(context, &actor_notes(builder, context->subject->key)->due);
-}
-
 static void judge_stream(const RuleContext *context, const Baseline *baseline,
                          const ActorLoadRow *load)
 {
@@ -121,20 +106,30 @@ static void judge_stream(const RuleContext *context, const Baseline *baseline,
         return;
     Departure rise = departure_of(builder, baseline, SERIES_RATE, finished_rate);
     double jobs = rise.after.amount + load->backlog;
+    /* The present rate may rest on a few seconds, so a stream that keeps up is judged by minutes. */
+    Point lately =
+        measure_between(baseline, finished_rate, builder->now - RECENT_SPAN, INSTANT_FUTURE);
+    double per_s = load->arrivals_per_s - 2 * load->arrivals_error;
+    if (load->backlog_since == INSTANT_NONE && load->arrivals_per_s > 2 * rise.usual)
+        per_s = fmax(per_s, (lately.amount - 2 * sqrt(lately.amount)) / lately.weight);
     /* The present rate counts retries and snoozes too, so the jobs must bear it out. */
     if (!rise.is_unusual || rise.since > builder->now - SHORTEST_SURGE ||
         rise.since < baseline->first_at + DAY - SAMPLE_MARGIN ||
         jobs < multiple * rise.usual * rise.after.weight ||
-        rise.hour.amount + load->backlog < FEWEST_JOBS ||
-        !is_twice_the_record(load, baseline, rise.since) ||
-        load->arrivals_per_s - 2 * load->arrivals_error < multiple * rise.usual)
+        rise.hour.amount + load->backlog < FEWEST_JOBS || per_s < multiple * rise.usual)
+        return;
+    per_s = fmax(per_s, load->arrivals_per_s);
+    if (per_s * seconds_between(0, HOUR) < 2 * busiest_hour_before(baseline, rise.since))
         return;
     const CapacityRow *queue = backlog_of_load(builder, load).capacity;
     /* Jobs that enqueue their successors come exactly as fast as they finish. */
     bool may_feed_itself = load->arrivals_per_s < 1.25 * load->departures_per_s;
+    /* A load that has lasted for a day, and makes no job wait, is a new level. */
+    bool is_new_level = rise.since < builder->now - DAY &&
+                        !job_count_is_held(context, &actor_notes(builder, load->row.actor)->due);
     JobCount place = job_count_of_load(context, load);
     FindingDraft draft = {
-        .severity = is_new_level(context, baseline, load) ? SEVERITY_INFO : SEVERITY_WARNING,
+        .severity = is_new_level ? SEVERITY_INFO : SEVERITY_WARNING,
         .since = rise.since,
         .jobs = &place,
         .action =
@@ -143,8 +138,8 @@ static void judge_stream(const RuleContext *context, const Baseline *baseline,
                 : rule_printf(context, "find what enqueues them; if they are wanted, %s",
                               queue->advice)};
     raise_finding(context, draft, "%s arrive, usually %s at this hour, for %s",
-                  format_rate(load->arrivals_per_s).text,
-                  format_rate_beside(rise.usual, load->arrivals_per_s).text,
+                  format_rate(per_s).text,
+                  format_rate_beside(rise.usual, per_s).text,
                   format_duration(seconds_between(rise.since, builder->now)).text);
 }
 
@@ -175,6 +170,7 @@ const Rule rule_arrivals_surge = {
                  {.effect = &rule_hog, .common = SAME_ACTOR},
                  {.effect = &rule_saturated_actor, .common = SAME_ACTOR},
                  {.effect = &rule_backlog_full, .common = SAME_ACTOR},
-                 QUEUE_IS_BEHIND(SAME_QUEUE, has_most_due_jobs)},
+                 QUEUE_IS_BEHIND(SAME_QUEUE, has_most_due_jobs),
+ QUEUE_IS_BEHIND(SAME_FLEET, slowed_most_backlog)},
     .test = test,
 };

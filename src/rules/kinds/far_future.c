@@ -1,11 +1,13 @@
 #include "rules/kinds.h"
 
+#include "history/sampling.h"
+#include "rules/failures.h"
+#include "rules/usual.h"
+
 static const Threshold far_future_multiple = {
     "far_future_multiple", 20,
     .help = "a job armed for this many times its actor's longest delay is far in the future"};
 
-/* A slip between seconds, minutes, hours, days and milliseconds is a factor of 24 or more. */
-#define SHORTEST_DELAY DAY
 /* Nobody plans a campaign further ahead than this. */
 #define IMPLAUSIBLE_DELAY (2 * (365 * DAY))
 
@@ -16,11 +18,19 @@ typedef struct {
     Instant last_ordinary_at; /* when the last of the other waiting jobs was created */
 } FarJobs;
 
-static FarJobs find_far_jobs(const RuleContext *context, double usual_s)
+/* Jobs may be put off until the morning, unless they also ran at this time yesterday. */
+static double shortest_far_delay_s(const Builder *builder, const Baseline *baseline)
+{
+    Instant then = builder->now - DAY;
+    Point ran = measure_between(baseline, share_of_failures, then, then + SAMPLE_MARGIN);
+    return seconds_between(0, ran.weight > 0 ? HOUR : DAY);
+}
+
+static FarJobs find_far_jobs(const RuleContext *context, const Baseline *baseline)
 {
     const Builder *builder = context->builder;
-    double limit_s = fmax(usual_s * threshold(context, &far_future_multiple),
-                          seconds_between(0, SHORTEST_DELAY));
+    double limit_s = fmax(baseline->longest_life_s * threshold(context, &far_future_multiple),
+                          shortest_far_delay_s(builder, baseline));
     FarJobs far = {.last_created_at = INSTANT_NONE, .last_ordinary_at = INSTANT_NONE};
     EACH (const WaitingGroup *const, each, actor_notes(builder, context->subject->key)->groups) {
         const WaitingGroup *group = *each;
@@ -43,7 +53,9 @@ static void test(const RuleContext *context)
     const Builder *builder = context->builder;
     const Baseline *baseline = actor_baseline(builder, context->subject->key);
     double usual_s = baseline->longest_life_s;
-    FarJobs far = find_far_jobs(context, fmax(usual_s, 0));
+    if (actor_notes(builder, context->subject->key)->groups.count == 0)
+        return;
+    FarJobs far = find_far_jobs(context, baseline);
     if (far.jobs.count == 0 || far.last_created_at < builder->now - DAY || !need_baseline(context))
         return;
     /* Jobs that have been armed so far ahead from the start are what this actor does. */

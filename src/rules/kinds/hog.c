@@ -67,10 +67,11 @@ static void test(const RuleContext *context)
     /* An actor whose own arrivals outrun the workers needs more of them, not a cap. */
     bool outruns = hog->backlog > 0 &&
                    hog->arrivals_per_s * hog->slot_time_s > row->workers * row->slots_per_worker;
-    if (!backlog_is_held(context, &waiting) || (outruns && waiting.outlook == OUTLOOK_GROWING))
-        return;
     /* Behind a batch of short jobs a turn comes soon. Behind long ones it comes only by luck. */
     bool is_shut_out = !(hog->run_time_s < threshold(context, &held_seconds));
+    bool may_need_many = !is_shut_out && victim->backlog > hog->backlog && isnan(victim->run_time_s);
+    if (!backlog_is_held(context, &waiting) || ((outruns || may_need_many) && waiting.outlook == OUTLOOK_GROWING))
+        return;
     Severity severity = backlog_severity(context, &waiting);
     Remedy remedy = cap_of_hog(context, hog, &waiting);
     JobCount jobs = job_count_of_load(context, hog);

@@ -1,3 +1,4 @@
+#include "analysis/forecast/remedy.h"
 #include "rules/backlog.h"
 #include "rules/kinds.h"
 #include "rules/usual.h"
@@ -73,8 +74,9 @@ static void test(const RuleContext *context)
                       format_duration(load->median_run_s).text, format_duration(usual_s).text,
                       backlog_state(context, &backlog), others_that_slowed(context, baseline));
     finding->remedy = backlog.capacity->remedy;
-    if (load->best_concurrency > 0) {
+    if (load->best_concurrency > 0)
         finding->evidence = rule_printf(context, "%s: %s", load->after_change, finding->evidence);
+    if (advice_is_from_changes(load)) {
         finding->action = load->advice;
         finding->remedy = load->remedy;
     }
@@ -91,8 +93,8 @@ const Rule rule_slowdown = {
     .explains = {{.effect = &rule_slowdown, .common = SAME_FLEET, .only_if = slowed_together},
                  {.effect = &rule_hog, .common = SAME_ACTOR},
                  {.effect = &rule_saturated_actor, .common = SAME_ACTOR},
-                 {.effect = &rule_starved, .common = SAME_QUEUE, .only_if = has_most_backlog},
-                 {.effect = &rule_slow_drain, .common = SAME_QUEUE, .only_if = has_most_backlog},
+                 {.effect = &rule_starved, .common = SAME_FLEET, .only_if = slowed_most_backlog},
+                 {.effect = &rule_slow_drain, .common = SAME_FLEET, .only_if = slowed_most_backlog},
                  {.effect = &rule_backlog_full, .common = SAME_ACTOR},
                  {.effect = &rule_runaway_cron, .common = SAME_ACTOR},
                  {.effect = &rule_cron_lag, .common = SAME_ACTOR}},
