@@ -12,6 +12,7 @@ from pathlib import Path
 import report
 from fleets import FLEETS, Fleet
 from forecasts import Forecast, lesser_numbers, try_forecast, try_less
+from gateways import GATEWAYS, try_gateway
 from incidents import INCIDENTS, try_incident
 from watch import Aim
 
@@ -74,6 +75,12 @@ async def main(options: argparse.Namespace) -> bool:
     delays: list[float] = []
     timer = asyncio.create_task(note_delays(delays))
     async with asyncio.TaskGroup() as group:
+        # These take longest.
+        courses = [
+            group.create_task(turns.take(each.name, try_gateway(each, options.seeds[0])))
+            for each in GATEWAYS
+            if re.search(options.only, each.name)
+        ]
         forecasts = [
             group.create_task(try_fleet(turns, fleet, seed))
             for fleet in chosen
@@ -90,6 +97,7 @@ async def main(options: argparse.Namespace) -> bool:
     return report.show(
         [task.result() for task in forecasts],
         [sighting for task in watches for sighting in task.result()],
+        [task.result() for task in courses],
         delays,
     )
 

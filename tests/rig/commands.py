@@ -155,12 +155,24 @@ async def raise_a_cap(stage: Stage, shell: Shell) -> None:
 @case(JOB)
 async def put_a_tenant_behind(stage: Stage, shell: Shell) -> None:
     for _ in range(4):
-        await stage.bulk(Jobs("job", 4), 1000, "acme")
+        await stage.bulk(Jobs("job", 4), 1000, fairness_key="acme")
     for tenant in "globex", "initech", "umbrella":
-        await stage.bulk(Jobs("job", 1), 10, tenant)
+        await stage.bulk(Jobs("job", 1), 10, fairness_key=tenant)
     await shell.run((await first_line(stage, "priority"))["command"])
     await stage.ledger.wait_for(
         "SELECT bool_and(status = 'succeeded') FROM taskq.jobs WHERE fairness_key <> 'acme'"
+    )
+
+
+@case(JOB)
+async def put_a_tag_behind(stage: Stage, shell: Shell) -> None:
+    for _ in range(4):
+        await stage.bulk(Jobs("job", 4), 1000, tags=["backfill"])
+    await stage.bulk(Jobs("job", 1), 15, tags=["checkout"])
+    await stage.bulk(Jobs("job", 1), 15)
+    await shell.run((await first_line(stage, "priority of tag backfill"))["command"])
+    await stage.ledger.wait_for(
+        "SELECT bool_and(status = 'succeeded') FROM taskq.jobs WHERE 'backfill' <> ALL (tags)"
     )
 
 

@@ -21,6 +21,8 @@ class Fleet:
     pool: Pool
     needs_remedy: bool
     tells_slots: bool
+    # The forecast has never been changed to suit it, so it is reported apart.
+    is_held_out: bool
 
     @property
     def name(self) -> str:
@@ -39,10 +41,11 @@ def fleet(
     *actors: Actor,
     needs_remedy: bool = False,
     tells_slots: bool = False,
+    is_held_out: bool = False,
 ) -> Callable[[Script], None]:
     pool = Pool(workers, slots, tuple(dict.fromkeys(actor.queue for actor in actors)))
     return lambda script: FLEETS.append(
-        Fleet(script, limit, list(actors), pool, needs_remedy, tells_slots)
+        Fleet(script, limit, list(actors), pool, needs_remedy, tells_slots, is_held_out)
     )
 
 
@@ -161,3 +164,34 @@ async def cap_then_workers(stage: Stage) -> None:
 @fleet("actor_cap", 1, 4, Actor("job", QUEUE, cap=2), needs_remedy=True, tells_slots=True)
 async def cap_then_workers_with_slots_told(stage: Stage) -> None:
     stage.stream(Jobs("job", 2), 3)
+
+
+@fleet("workers", 4, 1, JOB, is_held_out=True)
+async def single_slots(stage: Stage) -> None:
+    await stage.bulk(Jobs("job", 2.5), about(stage, 170))
+
+
+@fleet("workers", 1, 2, JOB, is_held_out=True)
+async def unequal_workers(stage: Stage) -> None:
+    await stage.start_workers(Pool(1, 7, (QUEUE,)))
+    await stage.bulk(Jobs("job", 3, spread=0.5), about(stage, 330))
+
+
+@fleet("workers", 1, 6, JOB, Actor("quick_job", QUEUE), is_held_out=True)
+async def bulk_under_quick_stream(stage: Stage) -> None:
+    await lead_in(stage, Jobs("quick_job", 0.3), 2)
+    await stage.bulk(Jobs("job", 4), about(stage, 150))
+
+
+@fleet("workers", 2, 4, JOB, is_held_out=True)
+async def rush_has_ended(stage: Stage) -> None:
+    rush = stage.stream(Jobs("job", 4), 8)
+    await asyncio.sleep(35)
+    rush.cancel()
+
+
+@fleet("workers", 1, 3, JOB, Actor("slow_job", QUEUE), needs_remedy=True, is_held_out=True)
+async def two_streams_too_few_workers(stage: Stage) -> None:
+    stage.stream(Jobs("job", 1), 2)
+    stage.stream(Jobs("slow_job", 4), 1)
+    await asyncio.sleep(15)

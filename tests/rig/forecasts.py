@@ -12,6 +12,7 @@ from pathlib import Path
 from fleets import QUEUE, Fleet
 from reading import Reading, Row, read
 from stage import Stage, staged
+from worker import Pool
 
 READ_AFTER_S = 30
 GOAL_S = 60
@@ -45,16 +46,15 @@ async def backlog(fleet: Fleet, seed: int, suffix: str = "") -> AsyncIterator[St
         yield stage
 
 
-async def follow(stage: Stage, forecast: Forecast, remedy: Row) -> None:
+async def follow(stage: Stage, pool: Pool, reading: Reading, remedy: Row) -> None:
     """Makes its change, and the second one if it names one."""
     # A cap goes first, since a worker that starts during its change may find it different, and end.
     for which in sorted(("", "then_"), key=lambda which: remedy.get(f"{which}change") != "cap"):
         match remedy.get(f"{which}change"):
             case "workers":
-                pool = forecast.fleet.pool
                 added = remedy[f"{which}to"] - pool.size
                 # As in the advice, and in its command.
-                slots = round(forecast.said["slots_per_worker"])
+                slots = round(reading.capacity(QUEUE)["slots_per_worker"])
                 await stage.start_workers(replace(pool, size=added, slots=slots))
             case "cap":
                 await stage.set_cap(remedy[f"{which}subject"], remedy[f"{which}to"])
@@ -81,7 +81,7 @@ async def try_forecast(fleet: Fleet, seed: int) -> Forecast:
         forecast = Forecast(fleet, seed, await read(stage.ledger.name, *options))
         stage.meanwhile(keep_copies(stage))
         if forecast.remedy:
-            await follow(stage, forecast, forecast.remedy)
+            await follow(stage, fleet.pool, forecast.reading, forecast.remedy)
         patience_s = 2 * GOAL_S if fleet.needs_remedy else 300
         forecast.cleared_in_s = await stage.ledger.seconds_to_clear(
             QUEUE, forecast.reading.taken_at, patience_s
@@ -103,5 +103,5 @@ def lesser_numbers(remedy: Row) -> list[int]:
 async def try_less(forecast: Forecast, number: int) -> None:
     async with backlog(forecast.fleet, forecast.seed, f"_with_{number}") as stage:
         since = datetime.now(UTC)
-        await follow(stage, forecast, {**forecast.remedy, "to": number})
+        await follow(stage, forecast.fleet.pool, forecast.reading, forecast.remedy | {"to": number})
         forecast.with_less[number] = await stage.ledger.seconds_to_clear(QUEUE, since, GOAL_S)

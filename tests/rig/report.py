@@ -2,9 +2,10 @@
 
 import math
 import statistics
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from forecasts import GOAL_S, READ_AFTER_S, Forecast, least_need
+from gateways import Course
 from reading import Row
 from watch import Aim, Sighting
 
@@ -69,11 +70,11 @@ def drain_row(forecast: Forecast) -> list[str]:
     ]
 
 
-def show_drains(drains: list[Forecast]) -> list[Target]:
+def show_drains(drains: list[Forecast], heading: str) -> list[Target]:
     if not drains:
         return []
     print_table(
-        f"Time to clear, read {READ_AFTER_S} s into the backlog",
+        f"{heading}Time to clear, read {READ_AFTER_S} s into the backlog",
         ["FLEET", "SEED", "LIMIT", "OUTLOOK", "SAID", "RANGE", "HAPPENED", "ERROR", "ALARM"],
         [drain_row(forecast) for forecast in drains],
     )
@@ -112,9 +113,9 @@ def remedy_row(forecast: Forecast) -> list[str]:
     ]
 
 
-def show_remedies(followed: list[Forecast]) -> list[Target]:
+def show_remedies(followed: list[Forecast], heading: str) -> list[Target]:
     print_table(
-        f"Remedies for a goal of {GOAL_S} s, followed once, and the same fleet given less",
+        f"{heading}Remedies for a goal of {GOAL_S} s, followed once, and the same fleet given less",
         ["FLEET", "SEED", "LIMIT", "OUTLOOK", "REMEDY", "SAID", "HAPPENED", "WITH LESS"],
         [remedy_row(forecast) for forecast in followed],
     )
@@ -122,6 +123,15 @@ def show_remedies(followed: list[Forecast]) -> list[Target]:
         *count("a remedy clears within 1.25 of the goal", [clears_in_time(f) for f in followed]),
         *count("it asks at most a worker or a quarter too much", [is_modest(f) for f in followed]),
     ]
+
+
+def show_forecasts(forecasts: list[Forecast], heading: str = "") -> list[Target]:
+    targets = [
+        *count("the limit is named rightly", [limit_is_right(f) for f in forecasts]),
+        *show_drains([f for f in forecasts if not f.fleet.needs_remedy], heading),
+        *show_remedies([f for f in forecasts if f.fleet.needs_remedy], heading),
+    ]
+    return [replace(target, aim=heading + target.aim) for target in targets]
 
 
 def sighting_row(sighting: Sighting) -> list[str]:
@@ -148,6 +158,18 @@ def show_sightings(sightings: list[Sighting]) -> list[Target]:
     ]
 
 
+def show_courses(courses: list[Course]) -> list[Target]:
+    shares = [course.output_per_s / course.gateway.best_per_s for course in courses]
+    rows = []
+    for course, share in zip(courses, shares, strict=True):
+        rows += [[course.gateway.name, seconds(at), action] for at, action in course.steps]
+        ending = f"{course.output_per_s:.2f}/s finish, {share:.0%} of the best"
+        rows.append([course.gateway.name, "end", ending])
+    print_table("Gateways that thrash", ["FLEET", "AT", "THE LINE THAT WAS FOLLOWED"], rows)
+    aim = "following each line ends within 20% of the best output"
+    return count(aim, [share >= 0.8 for share in shares])
+
+
 def machine_kept_up(delays: list[float]) -> Target:
     """If it did not, the fleets were not those that we meant to stage."""
     late_ms = 1000 * sorted(delays)[len(delays) * 95 // 100]
@@ -156,13 +178,15 @@ def machine_kept_up(delays: list[float]) -> Target:
     )
 
 
-def show(forecasts: list[Forecast], sightings: list[Sighting], delays: list[float]) -> bool:
+def show(
+    forecasts: list[Forecast], sightings: list[Sighting], courses: list[Course], delays: list[float]
+) -> bool:
     """Returns whether all targets are met."""
     targets = [
-        *count("the limit is named rightly", [limit_is_right(f) for f in forecasts]),
-        *show_drains([f for f in forecasts if not f.fleet.needs_remedy]),
-        *show_remedies([f for f in forecasts if f.fleet.needs_remedy]),
+        *show_forecasts([f for f in forecasts if not f.fleet.is_held_out]),
+        *show_forecasts([f for f in forecasts if f.fleet.is_held_out], "Held out: "),
         *show_sightings(sightings),
+        *show_courses(courses),
     ]
     if not targets:
         raise SystemExit("no fleet or incident has such a name")

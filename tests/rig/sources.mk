@@ -5,6 +5,7 @@ test_data += \
 	tests/rig/commands.py \
 	tests/rig/fleets.py \
 	tests/rig/forecasts.py \
+	tests/rig/gateways.py \
 	tests/rig/incidents.py \
 	tests/rig/ledger.py \
 	tests/rig/listing.py \

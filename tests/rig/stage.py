@@ -24,10 +24,11 @@ class Jobs:
     seconds: float
     spread: float = 0.3
     fault: Fault = Fault.NONE
+    gateway_port: int | None = None
 
     def draw(self, dice: random.Random) -> Work:
         factor = dice.lognormvariate(-(self.spread**2) / 2, self.spread)
-        return Work(seconds=self.seconds * factor, fault=self.fault)
+        return Work(seconds=self.seconds * factor, fault=self.fault, gateway_port=self.gateway_port)
 
 
 class Stage:
@@ -62,10 +63,11 @@ class Stage:
             "UPDATE taskq.actor_config SET max_concurrent = $2 WHERE actor = $1", actor, cap
         )
 
-    async def bulk(self, jobs: Jobs, size: int, tenant: str | None = None) -> None:
+    async def bulk(self, jobs: Jobs, size: int, **options: object) -> None:
+        """The options are those of TaskQ's EnqueueItem."""
         declared = self.declared[jobs.actor]
         items = [
-            taskq.EnqueueItem(actor_ref=declared, payload=jobs.draw(self.dice), fairness_key=tenant)
+            taskq.EnqueueItem(actor_ref=declared, payload=jobs.draw(self.dice), **options)
             for _ in range(size)
         ]
         await self.client.enqueue_batch(items)

@@ -40,6 +40,7 @@ class Work(BaseModel):
 
     seconds: float = 0
     fault: Fault = Fault.NONE
+    gateway_port: int | None = None
 
 
 @dataclass(frozen=True)
@@ -61,11 +62,18 @@ class Pool:
     queues: tuple[str, ...]
 
 
+async def call_gateway(payload: Work) -> None:
+    reader, writer = await asyncio.open_connection("127.0.0.1", payload.gateway_port)
+    writer.write(f"{payload.seconds}\n".encode())
+    await reader.read()
+    writer.close()
+
+
 async def perform(payload: Work, ctx: taskq.JobContext[Work]) -> None:
     if payload.fault is Fault.BLOCK_LOOP:
         time.sleep(payload.seconds)  # noqa: ASYNC251 (blocking is the fault)
         return
-    await asyncio.sleep(payload.seconds)
+    await (call_gateway(payload) if payload.gateway_port else asyncio.sleep(payload.seconds))
     match payload.fault:
         case Fault.FAIL:
             raise ConnectionError("the other side does not answer")

@@ -182,8 +182,8 @@ static bool gained_nothing(const Period *higher, const Period *lower, bool slots
     double gain = output(higher) / output(lower);
     double rise = at_once(higher) / at_once(lower);
     if (has_gone_back)
-        return higher->seconds > seconds_between(0, RECENT_STEP) &&
-               merit(higher) < merit(lower) && shortfall(higher, lower, rise) > Z_SCORE / 2;
+        return higher->seconds > seconds_between(0, RECENT_STEP) && merit(higher) < merit(lower) &&
+               shortfall(higher, lower, rise) > Z_SCORE / 2;
     bool may_be_buffered = slots_are_assumed && rise < 2 * LEAST_GAIN && gain * LEAST_GAIN > 1;
     return can_be_compared(higher, lower) && !may_be_buffered && merit(higher) < merit(lower) &&
            shortfall(higher, lower, rise) > Z_SCORE;
@@ -224,7 +224,9 @@ static double untried_at_once(const Periods *periods, const Period *best, double
     double setting = setting_for(at_once(best));
     if (setting > WIDEST_GAP * setting_for(below) && !isnan(below))
         return sqrt(below * at_once(best));
-    return isfinite(above) && setting_for(above) > WIDEST_GAP * setting ? sqrt(above * at_once(best)) : NAN;
+    return isfinite(above) && setting_for(above) > WIDEST_GAP * setting
+               ? sqrt(above * at_once(best))
+               : NAN;
 }
 
 /* A lowered cap takes effect only as the jobs that were running end. */
@@ -304,12 +306,15 @@ void compare_concurrency(const ForecastInput *input, const QueueLoad *queue, con
         if (limit == LIMIT_WORKERS && shares_workers &&
             (*ARRAY_LAST(queue->workers))->fact->started_at <= load->backlog_since)
             continue;
-        Instant since = queue->prefetches ? queue->workers.items[0]->fact->started_at : INSTANT_PAST;
+        Instant since =
+            queue->prefetches ? queue->workers.items[0]->fact->started_at : INSTANT_PAST;
         Periods periods = {0};
         add_recent_steps(&periods, *workload, MAX(since, load->backlog_since), input->now);
-        load->awaits_measure = flag_of(limit == LIMIT_ACTOR_CAP && cap_was_just_lowered(load, &periods));
+        load->awaits_measure =
+            flag_of(limit == LIMIT_ACTOR_CAP && cap_was_just_lowered(load, &periods));
         /* The timeline has no failed tries, so it compares only with a present that has few. */
-        if (load->backlog_since < input->now - RECENT_SPAN && (*workload)->success_share * LEAST_GAIN >= 1)
+        if (load->backlog_since < input->now - RECENT_SPAN &&
+            (*workload)->success_share * LEAST_GAIN >= 1)
             add_charted_steps(&periods, input, queue, load, since);
         compare_periods(load, &periods, row->slots_are_assumed == FLAG_YES,
                         baseline_of_actor(input->builder->baselines, load->row.actor)->median_run_s,

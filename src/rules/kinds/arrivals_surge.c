@@ -106,7 +106,8 @@ static void judge_stream(const RuleContext *context, const Baseline *baseline,
         return;
     Departure rise = departure_of(builder, baseline, SERIES_RATE, finished_rate);
     double jobs = rise.after.amount + load->backlog;
-    /* The present rate may rest on a few seconds, so a stream that keeps up is judged by minutes. */
+    /* The present rate may rest on a few seconds, so a stream that keeps up is judged by minutes.
+     */
     Point lately =
         measure_between(baseline, finished_rate, builder->now - RECENT_SPAN, INSTANT_FUTURE);
     double per_s = load->arrivals_per_s - 2 * load->arrivals_error;
@@ -138,8 +139,7 @@ static void judge_stream(const RuleContext *context, const Baseline *baseline,
                 : rule_printf(context, "find what enqueues them; if they are wanted, %s",
                               queue->advice)};
     raise_finding(context, draft, "%s arrive, usually %s at this hour, for %s",
-                  format_rate(per_s).text,
-                  format_rate_beside(rise.usual, per_s).text,
+                  format_rate(per_s).text, format_rate_beside(rise.usual, per_s).text,
                   format_duration(seconds_between(rise.since, builder->now)).text);
 }
 
@@ -171,6 +171,6 @@ const Rule rule_arrivals_surge = {
                  {.effect = &rule_saturated_actor, .common = SAME_ACTOR},
                  {.effect = &rule_backlog_full, .common = SAME_ACTOR},
                  QUEUE_IS_BEHIND(SAME_QUEUE, has_most_due_jobs),
- QUEUE_IS_BEHIND(SAME_FLEET, slowed_most_backlog)},
+                 QUEUE_IS_BEHIND(SAME_FLEET, slowed_most_backlog)},
     .test = test,
 };

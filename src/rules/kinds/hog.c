@@ -69,8 +69,10 @@ static void test(const RuleContext *context)
                    hog->arrivals_per_s * hog->slot_time_s > row->workers * row->slots_per_worker;
     /* Behind a batch of short jobs a turn comes soon. Behind long ones it comes only by luck. */
     bool is_shut_out = !(hog->run_time_s < threshold(context, &held_seconds));
-    bool may_need_many = !is_shut_out && victim->backlog > hog->backlog && isnan(victim->run_time_s);
-    if (!backlog_is_held(context, &waiting) || ((outruns || may_need_many) && waiting.outlook == OUTLOOK_GROWING))
+    bool may_need_many =
+        !is_shut_out && victim->backlog > hog->backlog && isnan(victim->run_time_s);
+    if (!backlog_is_held(context, &waiting) ||
+        ((outruns || may_need_many) && waiting.outlook == OUTLOOK_GROWING))
         return;
     Severity severity = backlog_severity(context, &waiting);
     Remedy remedy = cap_of_hog(context, hog, &waiting);
