@@ -102,7 +102,8 @@ static const struct {
     double cap;
     double after_s;
     bool is_judged;
-} RAISED_CAPS[] = {{8, 32, true}, {6, 32, false}, {6, 150, true}, {12, 32, false}, {12, 60, true}};
+} RAISED_CAPS[] = {{8, 32, true},   {6, 32, false}, {6, 150, true},
+                   {12, 12, false}, {12, 32, true}, {12, 60, true}};
 
 /* From a cap of 4. However many run at once, one finishes each second. */
 START_TEST(a_change_is_judged_once_enough_jobs_have_ended)

@@ -247,7 +247,7 @@ static void choose_cap(ActorLoadRow *load, const Periods *periods, const Period 
     double jobs = fmax(present->finished, output(best) * present->seconds);
     bool is_early = all_above(periods, present).seconds > 0 ? !is_enough(present, jobs / 2)
                                                             : !can_be_compared(present, best);
-    if (load->awaits_measure == FLAG_YES || (is_capped && is_early)) {
+    if (is_over_cap(load) || load->awaits_measure == FLAG_YES || (is_capped && is_early)) {
         load->awaits_measure = FLAG_YES;
     } else if (is_higher(present, best)) {
         load->next_cap = load->best_concurrency;
@@ -287,6 +287,7 @@ static void compare_periods(ActorLoadRow *load, const Periods *periods, bool slo
         load->awaits_measure = FLAG_YES;
 }
 
+/* Old workers that poll together also pass a cap, so this needs another sign of a change. */
 static bool cap_was_just_lowered(const ActorLoadRow *load, const Periods *recent)
 {
     Period over_cap = all_above(recent, &(Period){.seconds = 1, .busy_s = load->cap});
@@ -303,15 +304,15 @@ void compare_concurrency(const ForecastInput *input, const QueueLoad *queue, con
             continue;
         /* On shared workers, an actor that merely slows takes slots from the others. */
         bool shares_workers = queue->all.slots - (*workload)->slots_in_use >= 1;
-        if (limit == LIMIT_WORKERS && shares_workers &&
-            (*ARRAY_LAST(queue->workers))->fact->started_at <= load->backlog_since)
+        bool workers_joined = (*ARRAY_LAST(queue->workers))->fact->started_at > load->backlog_since;
+        if (limit == LIMIT_WORKERS && shares_workers && !workers_joined)
             continue;
         Instant since =
             queue->prefetches ? queue->workers.items[0]->fact->started_at : INSTANT_PAST;
         Periods periods = {0};
         add_recent_steps(&periods, *workload, MAX(since, load->backlog_since), input->now);
-        load->awaits_measure =
-            flag_of(limit == LIMIT_ACTOR_CAP && cap_was_just_lowered(load, &periods));
+        load->awaits_measure = flag_of(limit == LIMIT_ACTOR_CAP && workers_joined &&
+                                       cap_was_just_lowered(load, &periods));
         /* The timeline has no failed tries, so it compares only with a present that has few. */
         if (load->backlog_since < input->now - RECENT_SPAN &&
             (*workload)->success_share * LEAST_GAIN >= 1)
