@@ -5,6 +5,8 @@
 
 /* The mean of a chi-square variate, with its highest tenth left out. */
 #define TRIMMED_MEAN 0.62
+/* Against a rate of more times the raised one, the first signs of an episode would pass for calm. */
+#define MOST_RAISED 25
 /* Fewer pairs of neighbours than this say nothing about the noise. */
 enum { FEWEST_PAIRS = 4 };
 
@@ -181,7 +183,7 @@ static Episodes episodes_with_gain(const LevelSeries *series, double usual, doub
     for (Episode whole = {0};
          (whole = next_episode(series, whole.end, series->count, usual, raised, least_gain)).end;) {
         /* Against its own level, it loses the calm at its ends and between its parts. */
-        double level = fmax(whole.total.amount / whole.total.weight / 2, raised);
+        double level = CLAMP(whole.total.amount / whole.total.weight, raised, MOST_RAISED * raised);
         for (Episode part = {.end = whole.first};
              (part = next_episode(series, part.end, whole.end, usual, level, least_gain)).end;) {
             double rate = part.total.amount / part.total.weight;

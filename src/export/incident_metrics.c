@@ -14,6 +14,8 @@ static void add_samples(Exposition *exposition, const IncidentRow *incident)
         {"incident_late_jobs", "Its jobs that waited too long.", .value = incident->jobs_late},
         {"incident_failed_jobs", "Its jobs that failed for good.", .value = incident->jobs_failed},
         {"incident_lost_jobs", "Its jobs that were lost.", .value = incident->jobs_lost},
+        {"incident_retried_jobs", "Its other jobs that needed a retry.",
+         .value = incident->jobs_retried},
     };
     Label began_at = instant_to_iso(incident->began_at);
     for (size_t i = 0; i < COUNT_OF(samples); i++) {

@@ -73,7 +73,9 @@ static double seconds_covered(const Listing *listing, Span span)
 
 static double harm_of(const IncidentRow *incident)
 {
-    return fmax(incident->jobs_late + fmax(incident->jobs_failed, incident->jobs_lost), 0);
+    return fmax(incident->jobs_late + fmax(incident->jobs_failed, incident->jobs_lost) +
+                    incident->jobs_retried,
+                0);
 }
 
 static bool is_among_worst(const Listing *listing, size_t index)
@@ -253,7 +255,9 @@ static void add_incident(Writer *writer, const IncidentRow *incident, size_t num
     add_block(writer, "", ".");
     add_sentence(writer, "Its effects", incident->effects, NULL);
     add_sentence(writer, "What set its jobs apart", incident->explanations,
-                 harm_of(incident) > 0 ? "not examined, to spare the server; E does that" : NULL);
+                 incident->jobs_late + incident->jobs_failed > 0
+                     ? "not examined, to spare the server; E does that"
+                     : NULL);
     const char *no_change =
         isnan(incident->jobs_late) ? "unknown" : "nothing that the ledger shows";
     add_sentence(writer, "What changed before it began", incident->changes, no_change);
@@ -277,7 +281,7 @@ static void add_objective(Buffer *lines, const QueueReview *queue)
 
 static void add_sizing(Buffer *lines, const QueueReview *queue)
 {
-    buffer_printf(lines, "%7s %9s %10s\n", format_count(queue->workers).text,
+    buffer_printf(lines, "%7s %9s %20s\n", format_count(queue->workers).text,
                   queue->why_unsized ? queue->why_unsized
                                      : format_count(queue->workers_enough).text,
                   format_percent(queue->attainment_with_enough).text);
@@ -313,9 +317,10 @@ static void add_objectives_and_sizing(Writer *writer)
     add_queues(writer, " WITHIN OBJECTIVE       JOBS      LATE  IN TIME", add_objective);
     add_block(writer, "## ", "Sizing");
     add_block(writer, "",
-              "Today's workers, and the fewest that meet the objective when the jobs that finished "
-              "in this span are replayed under today's caps:");
-    add_queues(writer, "WORKERS    ENOUGH WITH THOSE", add_sizing);
+              "The jobs that finished in this span were replayed under today's caps, to find the "
+              "fewest workers "
+              "that meet the objective. Queues that share workers count the same ones:");
+    add_queues(writer, "WORKERS    ENOUGH  IN TIME WITH ENOUGH", add_sizing);
 }
 
 void report_as_markdown(Buffer *out, const Report *report)

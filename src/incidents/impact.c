@@ -32,6 +32,12 @@ typedef struct {
     Instant first_at;
 } Occurrence;
 
+/* The jobs that arrived before an incident, and during it. */
+typedef struct {
+    double before;
+    double during;
+} Sender;
+
 struct Impact {
     IncidentRow *incident;
     const Policy *policy;
@@ -42,10 +48,12 @@ struct Impact {
     double failed;
     double lost;
     double crashed;
+    double retried;
     Map tenants; /* an Occurrence by name, as in the next two */
     Map error_classes;
     Map actors;
-    Map levels; /* Levels by actor */
+    Map senders; /* a Sender by tenant, where "" stands for all jobs */
+    Map levels;  /* Levels by actor */
     int32_t due_changes[CELLS];
     Point starts[POINTS];
     float counts[CHART_COUNT][CHART_STEPS];
@@ -73,7 +81,8 @@ bool impact_needs(const Impact *impact, const Bucket *bucket)
     if (bucket->detail < DETAIL_SUMMARY)
         return true;
     const Summary *summary = bucket->summary;
-    return summary && MIN(summary->first_opened_at, summary->earliest) < impact->charted.to;
+    return summary && MIN(MIN(summary->first_opened_at, summary->first_tried_at),
+                          summary->earliest) < impact->charted.to;
 }
 
 static bool holds(Span span, Instant at)
@@ -123,9 +132,9 @@ static void add_to_series(Impact *impact, Levels *levels, const JobLabels *label
                           const JobTimes *job)
 {
     Span charted = impact->charted;
-    if (holds(charted, job->due_at)) {
-        impact->counts[CHART_ARRIVED][part_at(impact, job->due_at, CHART_STEPS)]++;
-        levels->points[LEVEL_ARRIVALS][part_at(impact, job->due_at, POINTS)].amount++;
+    if (holds(charted, job->arrived_at)) {
+        impact->counts[CHART_ARRIVED][part_at(impact, job->arrived_at, CHART_STEPS)]++;
+        levels->points[LEVEL_ARRIVALS][part_at(impact, job->arrived_at, POINTS)].amount++;
     }
     if (holds(charted, job->finished_at)) {
         size_t step = part_at(impact, job->finished_at, CHART_STEPS);
@@ -144,6 +153,12 @@ static void add_to_series(Impact *impact, Levels *levels, const JobLabels *label
         impact->starts[part_at(impact, job->started_at, POINTS)].amount++;
 }
 
+static void add_sent(Impact *impact, const char *tenant, Sender sent)
+{
+    Sender *sum = map_obtain_text(&impact->senders, tenant, sizeof *sum);
+    *sum = (Sender){sum->before + sent.before, sum->during + sent.during};
+}
+
 void impact_add(Impact *impact, const JobLabels *labels, const JobTimes *jobs, size_t count)
 {
     if (!incident_has_job(impact->incident, labels->queue, labels->actor))
@@ -154,22 +169,36 @@ void impact_add(Impact *impact, const JobLabels *labels, const JobTimes *jobs, s
                        text_equal(labels->actor, impact->incident->row.actor);
     Levels *levels = map_obtain_text(&impact->levels, is_followed ? labels->actor : OTHER_ACTORS,
                                      sizeof *levels);
+    Sender sent = {0};
+    Instant first_arrival = INSTANT_FUTURE;
+    Span span = impact->span;
     for (const JobTimes *job = jobs; job < jobs + count; job++) {
         bool is_late = add_wait(impact, job, start_within_s);
-        bool has_ended =
-            job->finished_at >= impact->span.from && job->finished_at <= impact->span.to;
+        bool has_ended = job->finished_at >= span.from && job->finished_at <= span.to;
+        bool has_arrived = job->arrived_at != INSTANT_NONE && job->arrived_at <= span.to;
+        bool is_retried = labels->is_retried && has_arrived && job->due_at >= span.from &&
+                          !(has_ended && (labels->has_failed || labels->is_lost));
         impact->late += is_late;
         impact->failed += has_ended && labels->has_failed;
         impact->crashed += has_ended && labels->has_failed && labels->is_lost;
         impact->lost += has_ended && labels->is_lost;
-        if (labels->tenant && (is_late || (has_ended && (labels->has_failed || labels->is_lost))))
+        impact->retried += is_retried;
+        if (labels->tenant &&
+            (is_late || is_retried || (has_ended && (labels->has_failed || labels->is_lost))))
             note(&impact->tenants, labels->tenant, job->due_at);
         if (labels->error_class && has_ended)
             note(&impact->error_classes, labels->error_class, job->finished_at);
-        if (job->due_at != INSTANT_NONE && job->due_at <= impact->span.to)
-            note(&impact->actors, labels->actor, job->due_at);
+        if (has_arrived)
+            first_arrival = MIN(first_arrival, job->arrived_at);
+        sent.before += holds((Span){impact->charted.from, span.from}, job->arrived_at);
+        sent.during += holds(span, job->arrived_at);
         add_to_series(impact, levels, labels, job);
     }
+    if (first_arrival != INSTANT_FUTURE)
+        note(&impact->actors, labels->actor, first_arrival);
+    add_sent(impact, "", sent);
+    if (labels->tenant && *labels->tenant && sent.before + sent.during > 0)
+        add_sent(impact, labels->tenant, sent);
 }
 
 static void write_charts(const Impact *impact, Arena *arena)
@@ -237,11 +266,11 @@ static void add_change(const Impact *impact, Instant at, const char *text, Arena
     incident_add_fact(incident, at, text, arena);
 }
 
-static Label format_level(const Impact *impact, SeriesKind kind, double level)
+static Label format_level(const Impact *impact, SeriesKind kind, double level, double other)
 {
+    double point_s = seconds_between(impact->charted.from, impact->charted.to) / POINTS;
     if (kind == SERIES_RATE)
-        return format_rate(level * POINTS /
-                           seconds_between(impact->charted.from, impact->charted.to));
+        return format_rate_beside(level / point_s, other / point_s);
     return kind == SERIES_SHARE ? format_percent(level) : format_duration(level);
 }
 
@@ -269,17 +298,30 @@ static void add_level_changes(const Impact *impact, const Point *points, SeriesK
         .kind = kind, .points = weighted, .count = POINTS, .evidence = ALARM_EVIDENCE};
     bool starts[POINTS + 1] = {[POINTS] = true};
     find_levels(&series, starts);
+    /* A change inside a point would show as two, with that point's level between them. */
+    for (size_t i = 1; i + 1 < POINTS; i++) {
+        double level = series_level(&series, i, i + 1);
+        if (starts[i] && (level - series_level(&series, i - 1, i)) *
+                                 (series_level(&series, i + 1, i + 2) - level) >
+                             0)
+            starts[i + 1] = false;
+    }
     for (size_t first = 0, split = 0, end = 1; end <= POINTS; end++) {
         if (!starts[end])
             continue;
         double before = series_level(&series, first, split);
         double after = series_level(&series, split, end);
-        if (after > LEAST_RATIO * before || before > LEAST_RATIO * after)
+        /* Fewer jobs start once a backlog is gone, which is not why it went. */
+        bool is_effect =
+            points == impact->starts && after < before &&
+            start_of_part(impact, split, POINTS) >
+                impact->span.to - 2 * MINUTE - (impact->charted.to - impact->charted.from) / POINTS;
+        if (!is_effect && (after > LEAST_RATIO * before || before > LEAST_RATIO * after))
             add_change(impact, start_of_part(impact, split, POINTS),
                        arena_printf(arena, "%s %s from %s to %s", what,
                                     after > before ? "rose" : "fell",
-                                    format_level(impact, kind, before).text,
-                                    format_level(impact, kind, after).text),
+                                    format_level(impact, kind, before, after).text,
+                                    format_level(impact, kind, after, before).text),
                        arena);
         first = split;
         split = end;
@@ -309,6 +351,28 @@ static void add_first_appearances(const Impact *impact, const Map *met, const Ma
         if (!seen_by || *seen_by > impact->charted.from)
             add_change(impact, ((const Occurrence *)entry->record)->first_at,
                        arena_printf(arena, "new %s %s", noun, entry->key), arena);
+    }
+}
+
+/* A tenant that sent most of a backlog, and usually does not, caused it. The others only suffer it.
+ */
+static void add_main_sender(const Impact *impact, Arena *arena)
+{
+    const Sender *all = map_find_text(&impact->senders, "");
+    EACH (const MapEntry, entry, impact->senders.entries) {
+        const Sender *tenant = entry->record;
+        Point points[] = {{tenant->before, all->before}, {tenant->during, all->during}};
+        LevelSeries series = {
+            .kind = SERIES_SHARE, .points = points, .count = 2, .evidence = ALARM_EVIDENCE};
+        double before = series_level(&series, 0, 1);
+        double during = series_level(&series, 1, 2);
+        if (during > fmax(0.5, LEAST_RATIO * before) && best_change(&series, 0, 2) > 0)
+            texts_append(
+                &impact->incident->explanations,
+                arena_printf(arena,
+                             "tenant %s sent %s of the jobs that came during it, against %s before",
+                             entry->key, format_percent(during).text, format_percent(before).text),
+                arena);
     }
 }
 
@@ -351,6 +415,7 @@ void impact_write(const Impact *impact, const FirstSeen *names, const Snapshot *
     incident->jobs_failed = impact->failed;
     incident->jobs_crashed = impact->crashed;
     incident->jobs_lost = impact->lost;
+    incident->jobs_retried = impact->retried;
     write_charts(impact, arena);
     write_tenants(impact, arena);
     add_worker_starts(impact, present, arena);
@@ -361,9 +426,10 @@ void impact_write(const Impact *impact, const FirstSeen *names, const Snapshot *
                               arena);
     }
     add_actors_changes(impact, arena);
-    if (impact->late > 0)
-        add_level_changes(impact, impact->starts, SERIES_RATE, "the rate at which jobs started",
-                          arena);
+    if (impact->late == 0)
+        return;
+    add_level_changes(impact, impact->starts, SERIES_RATE, "the rate at which jobs started", arena);
+    add_main_sender(impact, arena);
 }
 
 void impact_free(Impact *impact)
@@ -371,6 +437,7 @@ void impact_free(Impact *impact)
     map_free(&impact->tenants);
     map_free(&impact->error_classes);
     map_free(&impact->actors);
+    map_free(&impact->senders);
     map_free(&impact->levels);
     free(impact);
 }

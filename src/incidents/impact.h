@@ -15,10 +15,12 @@ typedef struct {
     bool has_succeeded;
     bool has_failed;
     bool is_lost;
+    bool is_retried; /* or waits for a retry */
 } JobLabels;
 
 /* Each is none if it has not happened. */
 typedef struct {
+    Instant arrived_at; /* when it first came due, or if a retry has hidden that, was created */
     Instant due_at;
     Instant started_at;
     Instant finished_at;

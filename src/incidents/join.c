@@ -176,7 +176,8 @@ static void add_case(IncidentRow *incident, const Case *known, Arena *arena)
         add_name(&incident->actors, finding->row.actor, arena);
     if (is_new && incident->fact_count < MOST_FACTS_OF_FINDINGS)
         incident_add_fact(incident, known->worst_at,
-                          arena_printf(arena, "%s: %s", name, finding->evidence), arena);
+                          arena_printf(arena, "the rules found %s: %s", name, finding->evidence),
+                          arena);
 }
 
 static IncidentRow *add_row(Snapshot *snapshot, const CaseGroup *group)

@@ -13,6 +13,8 @@
 
 /* A silence must have missed so many jobs, as arrivals_stopped asks. */
 enum { MISSED_JOBS = 15, PARTS_FOR_USUAL = 16 };
+/* Fewer failures than a storm has attempts are a small burst, unless most jobs failed for a while. */
+enum { SMALL_BURST = 20, SHORT_STREAK = 10 };
 
 /* The least that a sign's usual and raised levels are taken to be. With these, a few failures in a
  * row stand out, and so does one job that is lost or overdue. */
@@ -98,12 +100,27 @@ static void add_suspect(Screening *screening, Sign sign, Episode episode)
                          sign == SIGN_RETRIES && activity->has_rough_retries});
 }
 
-/* Passes over those that last for nearly all the steps, which are habits. */
+/* It lasts for nearly all the steps. Or it is a small burst of failures, which real traffic is full of,
+ * and the actor has more failures than that in the rest of the span. */
+static bool is_routine(const LevelSeries *series, Sign sign, Episode episode)
+{
+    if (episode.end - episode.first > series->count / 20 * 19)
+        return true;
+    double jobs = episode.total.amount;
+    if ((sign != SIGN_FAILURES && sign != SIGN_RETRIES) ||
+        jobs >= (2 * jobs > episode.total.weight ? SHORT_STREAK : SMALL_BURST))
+        return false;
+    double others = -jobs;
+    for (size_t i = 0; i < series->count; i++)
+        others += series->points[i].amount;
+    return others > jobs;
+}
+
 static void add_episodes(Screening *screening, Sign sign, const LevelSeries *series, double usual)
 {
     Episodes episodes = find_episodes(series, usual, fmax(MULTIPLE * usual, LEAST[sign].raised));
     EACH (const Episode, episode, episodes)
-        if (episode->end - episode->first <= series->count / 20 * 19)
+        if (!is_routine(series, sign, *episode))
             add_suspect(screening, sign, *episode);
     ARRAY_FREE(episodes);
 }

@@ -28,11 +28,14 @@ static void take_jobs(Answer *answer, void *context)
         labels.has_succeeded = wire_flag(cursor_take(row));
         labels.has_failed = wire_flag(cursor_take(row));
         labels.is_lost = wire_flag(cursor_take(row));
+        labels.is_retried = wire_flag(cursor_take(row));
         jobs.count = 0;
-        for (Wire packed = cursor_take(row); packed.size >= sizeof(JobTimes);) {
+        for (Wire packed = cursor_take(row);
+             packed.size >= (3 + labels.is_retried) * sizeof(Instant);) {
             JobTimes job = {.finished_at = take_time(&packed)};
             job.due_at = take_time(&packed);
             job.started_at = take_time(&packed);
+            job.arrived_at = labels.is_retried ? take_time(&packed) : job.due_at;
             ARRAY_PUSH(jobs, job);
         }
         EACH (Impact *const, impact, *to->impacts)

@@ -327,13 +327,16 @@ static void explain_next(IncidentReader *reader, const Watcher *live, const Fact
     if (!reader->explorer)
         reader->explorer = explorer_for(reader, incident, live->policy);
     Buffer error = {0};
-    if (reader->explorer && !explorer_read(reader->explorer, live->ledger, facts, budget_s, &error))
+    bool has_failed =
+        reader->explorer && !explorer_read(reader->explorer, live->ledger, facts, budget_s, &error);
+    bool is_done = !reader->explorer || has_failed || explorer_is_whole(reader->explorer);
+    if (has_failed)
         texts_append(&incident->explanations,
                      arena_printf(arena, "unknown (%s)", buffer_text(&error)), arena);
-    else if (reader->explorer && explorer_is_whole(reader->explorer))
+    else if (reader->explorer && is_done)
         take_explanations(incident, reader->explorer, arena);
     buffer_free(&error);
-    if (reader->explorer && incident->explanations.count == 0)
+    if (!is_done)
         return;
     explorer_free(reader->explorer);
     reader->explorer = NULL;

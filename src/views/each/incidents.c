@@ -29,6 +29,7 @@ void describe_harm(Buffer *out, const IncidentRow *incident)
     add_count(&harm, incident->jobs_late, "late");
     add_count(&harm, incident->jobs_failed - incident->jobs_crashed, "failed");
     add_count(&harm, incident->jobs_lost, "lost");
+    add_count(&harm, incident->jobs_retried, "retried");
     if (incident->jobs_late > 0)
         buffer_printf(&harm, ", at most %s due at once", format_count(incident->peak_due).text);
     if (isnan(incident->jobs_late))
@@ -120,8 +121,8 @@ const Panel incidents_panel = {
     .is_looked_up = true,
     .fields = {SHOW(began_at, 0), SHOW(row.severity, 0), SHOW(kind, 0), SHOW(subject, 0),
                SHOW(lasted_s, 0), SHOW(open, 2), SHOW(ended_at, 6), SHOW(peak_due, 3),
-               SHOW(jobs_late, 1), SHOW(jobs_failed, 1), SHOW(jobs_lost, 4), SHOW(tenant_count, 5),
-               SHOW(evidence, 7)},
+               SHOW(jobs_late, 1), SHOW(jobs_failed, 1), SHOW(jobs_lost, 4), SHOW(jobs_retried, 4),
+               SHOW(tenant_count, 5), SHOW(evidence, 7)},
     .sort = FIELD_ID(ROW, began_at),
     .copies = FIELD_ID(ROW, command),
     .when_empty = "The rules find no incident in this span.",
