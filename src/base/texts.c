@@ -38,3 +38,10 @@ bool texts_contain(Texts texts, const char *text)
             return true;
     return false;
 }
+
+void texts_include(Texts *texts, Texts more, Arena *arena)
+{
+    EACH (const char *const, text, more)
+        if (*text && !texts_contain(*texts, *text))
+            texts_append(texts, *text, arena);
+}

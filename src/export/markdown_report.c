@@ -105,13 +105,6 @@ static void add_worst(Writer *writer, const Listing *listing)
     }
 }
 
-static void add_names(Texts *all, Texts names, Arena *arena)
-{
-    EACH (const char *const, name, names)
-        if (*name && !texts_contain(*all, *name))
-            texts_append(all, *name, arena);
-}
-
 static void add_affected_and_open(Writer *writer, const Listing *listing)
 {
     Arena arena = {0};
@@ -121,9 +114,9 @@ static void add_affected_and_open(Writer *writer, const Listing *listing)
     bool has_more_tenants = false;
     for (size_t i = 0; i < listing->rows.count; i++) {
         const IncidentRow *incident = incident_at(listing, i);
-        add_names(&queues, (Texts){&incident->row.queue, 1}, &arena);
-        add_names(&queues, incident->queues, &arena);
-        add_names(&tenants, incident->tenants, &arena);
+        texts_include(&queues, (Texts){&incident->row.queue, 1}, &arena);
+        texts_include(&queues, incident->queues, &arena);
+        texts_include(&tenants, incident->tenants, &arena);
         has_more_tenants |= incident->tenant_count > (double)incident->tenants.count;
         if (incident->open == FLAG_YES)
             buffer_join(&open, ", ",

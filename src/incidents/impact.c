@@ -289,11 +289,13 @@ static void find_levels(const LevelSeries *series, bool *starts)
 }
 
 static void add_level_changes(const Impact *impact, const Point *points, SeriesKind kind,
-                              const char *what, Arena *arena)
+                              const char *what, Instant known_from, Arena *arena)
 {
     Point weighted[POINTS];
     for (size_t i = 0; i < POINTS; i++)
-        weighted[i] = (Point){points[i].amount, kind == SERIES_RATE ? 1 : points[i].weight};
+        weighted[i] = (Point){points[i].amount, kind == SERIES_RATE
+                                                    ? start_of_part(impact, i, POINTS) >= known_from
+                                                    : points[i].weight};
     LevelSeries series = {
         .kind = kind, .points = weighted, .count = POINTS, .evidence = ALARM_EVIDENCE};
     bool starts[POINTS + 1] = {[POINTS] = true};
@@ -328,7 +330,7 @@ static void add_level_changes(const Impact *impact, const Point *points, SeriesK
     }
 }
 
-static void add_actors_changes(const Impact *impact, Arena *arena)
+static void add_actors_changes(const Impact *impact, Instant known_from, Arena *arena)
 {
     static const struct {
         SeriesKind kind;
@@ -340,7 +342,7 @@ static void add_actors_changes(const Impact *impact, Arena *arena)
         EACH (const MapEntry, actor, impact->levels.entries)
             add_level_changes(
                 impact, ((const Levels *)actor->record)->points[level], levels[level].kind,
-                arena_printf(arena, "%s of %s", levels[level].name, actor->key), arena);
+                arena_printf(arena, "%s of %s", levels[level].name, actor->key), known_from, arena);
 }
 
 static void add_first_appearances(const Impact *impact, const Map *met, const Map *first_seen,
@@ -425,10 +427,11 @@ void impact_write(const Impact *impact, const FirstSeen *names, const Snapshot *
         add_first_appearances(impact, &impact->error_classes, &names->error_classes, "error class",
                               arena);
     }
-    add_actors_changes(impact, arena);
+    add_actors_changes(impact, names->first_job_by, arena);
     if (impact->late == 0)
         return;
-    add_level_changes(impact, impact->starts, SERIES_RATE, "the rate at which jobs started", arena);
+    add_level_changes(impact, impact->starts, SERIES_RATE, "the rate at which jobs started",
+                      names->first_job_by, arena);
     add_main_sender(impact, arena);
 }
 

@@ -94,9 +94,22 @@ static size_t *group_cases(const IncidentSearch *search)
     return parents;
 }
 
+/* The first jobs of a slowdown look hung. But they end, and the backlog goes on growing long after.
+ */
+static bool only_looked_hung(const IncidentSearch *search, const Case *known)
+{
+    EACH (const Case, effect, search->cases)
+        if (known->sign == SIGN_LONG_RUNS && &search->cases.items[effect->cause] == known &&
+            effect->worst_at - known->span.to > length_of(known->span))
+            return true;
+    return false;
+}
+
 /* A cause goes before its effects, in the rules' eyes, then in time, then in the list of rules. */
 static bool is_more_telling(const IncidentSearch *search, const Case *a, const Case *b)
 {
+    if (only_looked_hung(search, a) != only_looked_hung(search, b))
+        return only_looked_hung(search, b);
     bool a_is_cause = &search->cases.items[a->cause] == a;
     if (a_is_cause != (&search->cases.items[b->cause] == b))
         return a_is_cause;
@@ -152,12 +165,6 @@ void incident_add_fact(IncidentRow *incident, Instant at, const char *text, Aren
     incident->facts = facts;
 }
 
-static void add_name(Texts *names, const char *name, Arena *arena)
-{
-    if (name && !texts_contain(*names, name))
-        texts_append(names, name, arena);
-}
-
 static void add_case(IncidentRow *incident, const Case *known, Arena *arena)
 {
     const FindingRow *finding = &known->finding;
@@ -168,12 +175,12 @@ static void add_case(IncidentRow *incident, const Case *known, Arena *arena)
         !(known->sign == SIGN_BACKLOG && texts_contain(incident->queues, finding->row.queue));
     if (!text_equal(finding->kind, incident->kind) ||
         !text_equal(finding->subject, incident->subject))
-        add_name(&incident->effects, name, arena);
+        texts_include(&incident->effects, (Texts){&name, 1}, arena);
     /* A backlog delays every actor of its queue. */
     if (known->sign == SIGN_BACKLOG || !finding->row.actor)
-        add_name(&incident->queues, finding->row.queue, arena);
+        texts_include(&incident->queues, (Texts){&finding->row.queue, 1}, arena);
     else
-        add_name(&incident->actors, finding->row.actor, arena);
+        texts_include(&incident->actors, (Texts){&finding->row.actor, 1}, arena);
     if (is_new && incident->fact_count < MOST_FACTS_OF_FINDINGS)
         incident_add_fact(incident, known->worst_at,
                           arena_printf(arena, "the rules found %s: %s", name, finding->evidence),
@@ -218,7 +225,12 @@ static void add_incident(const IncidentSearch *search, const size_t *ids, const 
             add_case(incident, &search->cases.items[i], arena);
     if (group->cause->finding.after)
         texts_append(&incident->changes, group->cause->finding.after, arena);
-    incident_add_fact(incident, incident->began_at, "it began", arena);
+    /* Before the span, only a suspect can show that there was calm before an incident. */
+    incident->may_be_older =
+        incident->began_at < search->span.from &&
+        (!group->cause->is_dated || incident->began_at < search->known_from + RECENT_SPAN);
+    incident_add_fact(incident, incident->began_at,
+                      incident->may_be_older ? "it had begun by then" : "it began", arena);
     if (!group->is_open)
         incident_add_fact(incident, incident->ended_at, "it ended", arena);
     const Suspect *stall = stall_at_start(search, group->cause);

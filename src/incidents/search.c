@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "rules/failures.h"
 #include "rules/kinds.h"
 
 /* These bound our own work on a fleet in which thousands of things went wrong. */
@@ -334,8 +333,7 @@ static Instant next_last_failure(IncidentSearch *search)
 {
     while (search->last_failures.count > 0) {
         Instant at = search->last_failures.items[--search->last_failures.count];
-        if (!is_within_failures(search, at) &&
-            !was_judged_between(search, at - 1, at + SHORTEST_CALM_S * SECOND))
+        if (!is_within_failures(search, at) && !was_judged_between(search, at - 1, at + 1))
             return at;
     }
     return INSTANT_NONE;

@@ -13,7 +13,8 @@
 
 /* A silence must have missed so many jobs, as arrivals_stopped asks. */
 enum { MISSED_JOBS = 15, PARTS_FOR_USUAL = 16 };
-/* Fewer failures than a storm has attempts are a small burst, unless most jobs failed for a while. */
+/* Fewer failures than a storm has attempts are a small burst, unless most jobs failed for a while.
+ */
 enum { SMALL_BURST = 20, SHORT_STREAK = 10 };
 
 /* The least that a sign's usual and raised levels are taken to be. With these, a few failures in a
@@ -24,7 +25,6 @@ static const struct {
 } LEAST[SIGN_COUNT] = {
     [SIGN_FAILURES] = {0.002, 0.04}, [SIGN_RETRIES] = {0.01, 0.1},   [SIGN_SURGE] = {1, MULTIPLE},
     [SIGN_BACKLOG] = {1e-6, 0.5},    [SIGN_LONG_RUNS] = {1e-6, 0.5}, [SIGN_LOSSES] = {1e-6, 0.5},
-    [SIGN_STALL] = {1e-6, 0.5},
 };
 
 /* The search through one queue or actor at a time. */
@@ -100,8 +100,8 @@ static void add_suspect(Screening *screening, Sign sign, Episode episode)
                          sign == SIGN_RETRIES && activity->has_rough_retries});
 }
 
-/* It lasts for nearly all the steps. Or it is a small burst of failures, which real traffic is full of,
- * and the actor has more failures than that in the rest of the span. */
+/* It lasts for nearly all the steps. Or it is a small burst of failures, which real traffic is full
+ * of, and the actor has more failures than that in the rest of the span. */
 static bool is_routine(const LevelSeries *series, Sign sign, Episode episode)
 {
     if (episode.end - episode.first > series->count / 20 * 19)
@@ -194,9 +194,9 @@ static void screen_silences(Screening *screening)
         /* It began inside the step before the first empty one. */
         double steps = (double)(end - first + 1);
         if (first > 0 && end - first >= (int64_t)steps_in(activity, RECENT_SPAN)) {
-            double missed =
-                steps * fmin(arrivals_between(screening, first - hour, first),
-                             arrivals_on_other_day(screening, first - hour / 2, end + hour / 2));
+            /* So few jobs of the other day may be only half of their rate, by chance. */
+            double missed = steps * fmin(arrivals_between(screening, first - hour, first),
+                                         2 * arrivals_on_other_day(screening, first, end));
             Span span = {activity_step_start(activity, (size_t)first),
                          activity_step_start(activity, (size_t)end)};
             if (missed >= MISSED_JOBS)
@@ -249,6 +249,18 @@ static void screen_actor(Screening *screening, const BucketEntries *entries,
     screen_arrivals(screening);
 }
 
+static void screen_stalls(Screening *screening, const double *overdue, const double *started)
+{
+    screening->name = "";
+    for (size_t first = 0, end = 0; end <= screening->activity.count; end++) {
+        if (end < screening->activity.count && overdue[end] > 0 && started[end] == 0)
+            continue;
+        if (end > first)
+            add_suspect(screening, SIGN_STALL, (Episode){first, end, {(double)(end - first), 1}});
+        first = end + 1;
+    }
+}
+
 static void screen_queues(Screening *screening, const Map *queues, const Policy *policy)
 {
     Activity *activity = &screening->activity;
@@ -266,10 +278,7 @@ static void screen_queues(Screening *screening, const Map *queues, const Policy 
             overdue[i] += activity->counts[JOBS_OVERDUE][i];
         }
     }
-    for (size_t i = 0; i < activity->count; i++)
-        overdue[i] = overdue[i] > 0 && started[i] == 0;
-    screening->name = "";
-    screen(screening, SIGN_STALL, overdue, NULL);
+    screen_stalls(screening, overdue, started);
     free(started);
     free(overdue);
 }

@@ -18,6 +18,7 @@ typedef struct {
     Row row;
 #include "model/fields/incident.def"
     double jobs_crashed;     /* or abandoned: those that count both as failed and as lost */
+    bool may_be_older;       /* than its began_at, as it reaches back past what was read */
     const char *finding_key; /* of its cause, at the worst moment */
     const DatedFact *facts;  /* oldest first */
     size_t fact_count;

@@ -52,6 +52,9 @@ void job_filter_add(JobFilter *filter, JobCondition condition, Arena *arena)
 void job_filter_require(JobFilter *filter, Attribute attribute, const char *value, Arena *arena)
 {
     const char *pattern = value ? value : "";
+    EACH (const JobCondition, known, *filter)
+        if (known->attribute == attribute && text_equal(job_condition_value(known), pattern))
+            return;
     job_filter_add(filter, (JobCondition){attribute, {&pattern, 1}, true}, arena);
 }
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "model/release.h"
 
+#define SHORTEST_CALM_S 10
 #define CALM_SHARE 0.1
 enum { ATTEMPTS_PER_FIRE = 5 };
 

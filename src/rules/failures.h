@@ -7,8 +7,6 @@
 
 /* Chance gives this about once in 500, and a false recovery lasts only until the next failure. */
 #define RECOVERY_EVIDENCE 6.2
-/* An actor counts as recovering only after it has not failed for so long. */
-#define SHORTEST_CALM_S 10
 
 /* Whether attempts, oldest first, have lately succeeded too often for their trouble to be going on.
  */

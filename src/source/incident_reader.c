@@ -111,11 +111,11 @@ static void note_limits(IncidentReader *reader)
                  "Smaller incidents may be missing; a shorter span finds them.",
                  reader->most_instants, format_quantity((double)unjudged, "lesser suspect").text);
     else if (search->judged.count > reader->most_instants)
-        add_note(reader,
-                 "The search stopped at its limit of %zu instants, so small ones may be missing, "
-                 "and dates "
-                 "rough.",
-                 reader->most_instants);
+        add_note(
+            reader,
+            "The search stopped at its limit of %zu instants, so small incidents may be missing, "
+            "and some times may be rough.",
+            reader->most_instants);
     size_t omitted = reader->list->tables[TABLE_INCIDENTS].omitted + search->dropped_findings;
     if (omitted > 0)
         add_note(
@@ -143,6 +143,9 @@ static void begin_counting(IncidentReader *reader, const Policy *policy)
     Span counted = {counted_from(reader), reader->list->taken_at};
     EACH_ROW (IncidentRow, incident, reader->list, TABLE_INCIDENTS) {
         ARRAY_PUSH(reader->impacts, impact_new(incident, policy, counted));
+        if (incident->may_be_older)
+            add_note(reader, "An incident that began before this span may be older than it is "
+                             "listed; a longer span finds its start.");
         if (incident->began_at < counted.from)
             add_note(reader,
                      "An incident began before %s, and only its jobs since then are counted.",
@@ -192,13 +195,6 @@ static void judge(IncidentReader *reader, const Watcher *live, const Facts *fact
     buffer_free(&text);
 }
 
-static void add_names(Texts *all, Texts names, Arena *arena)
-{
-    EACH (const char *const, name, names)
-        if (!texts_contain(*all, *name))
-            texts_append(all, *name, arena);
-}
-
 /* Adds the names of the incidents that need the bucket. Returns whether any does. */
 static bool ask_for_bucket(const IncidentReader *reader, const Bucket *bucket, ImpactRead *read,
                            Arena *arena)
@@ -209,8 +205,8 @@ static bool ask_for_bucket(const IncidentReader *reader, const Bucket *bucket, I
             (const IncidentRow *)reader->list->tables[TABLE_INCIDENTS].rows.items[i];
         if (!impact_needs(reader->impacts.items[i], bucket))
             continue;
-        add_names(&read->queues, incident->queues, arena);
-        add_names(&read->actors, incident->actors, arena);
+        texts_include(&read->queues, incident->queues, arena);
+        texts_include(&read->actors, incident->actors, arena);
         is_needed = true;
     }
     return is_needed;

@@ -72,7 +72,7 @@ static double scale_of(const Column *column, const Row *row)
 
 static double bar_share(const Column *column, const Row *row)
 {
-    double scale = scale_of(column, row);
+    double scale = column->scale ? scale_of(column, row) : 1;
     return FIELD_OF(double, column, row) / (scale > 0 ? scale : DEFAULT_SLOTS);
 }
 

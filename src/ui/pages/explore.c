@@ -40,7 +40,11 @@ static void ask_again(Page *page)
 
 static GroupBy first_grouping(JobFilter filter)
 {
-    Attribute first = next_attribute(ATTRIBUTE_COUNT, filter, ATTRIBUTE_COUNT);
+    /* The jobs of a tag may have others, but grouping by those would first show the same row. */
+    Attribute avoided = ATTRIBUTE_COUNT;
+    EACH (const JobCondition, condition, filter)
+        avoided = condition->attribute == ATTRIBUTE_TAG ? ATTRIBUTE_TAG : avoided;
+    Attribute first = next_attribute(ATTRIBUTE_COUNT, filter, avoided);
     return (GroupBy){{first == ATTRIBUTE_COUNT ? ATTRIBUTE_TAG : first}, 1};
 }
 
@@ -235,7 +239,8 @@ static void aim_at_finding(Target *target, const Snapshot *snapshot, const Findi
 {
     Instant now = snapshot->taken_at;
     target->symptoms = symptoms_of_finding(finding);
-    if (target->symptoms != SYMPTOM_BIT(SYMPTOM_FAILED) || !instant_is_finite(finding->since))
+    if (target->span.has_from || target->symptoms != SYMPTOM_BIT(SYMPTOM_FAILED) ||
+        !instant_is_finite(finding->since))
         return;
     Instant from = CLAMP(finding->since, now - window_span(snapshot->window), now - RECENT_SPAN);
     target->span = (SpanChoice){.has_from = true, .from = {MOMENT_INSTANT, from}};

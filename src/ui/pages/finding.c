@@ -41,10 +41,19 @@ static void write_finding(Sheet *sheet, Board *board)
     const FindingRow *finding = (const FindingRow *)page_subject(page);
     add_change(sheet, page->snapshot, finding);
     add_remark(sheet, "Evidence", ROLE_TEXT, finding->evidence);
-    add_remark(sheet, "Do", ROLE_TITLE, finding->action);
-    add_command(sheet, "Command", finding->command);
-    add_remark(sheet, "Beware", ROLE_WARNING, finding->trap);
     Buffer text = {0};
+    /* The advice for an incident that is over would now pause or resize a healthy fleet. */
+    if (page->incident.span.has_to) {
+        buffer_add(&text, "it lasted from ");
+        span_describe(&text,
+                      (Span){page->incident.span.from.amount, page->incident.span.to.amount});
+        add_remark(sheet, "Over", ROLE_TITLE, text.bytes);
+        buffer_free(&text);
+    } else {
+        add_remark(sheet, "Do", ROLE_TITLE, finding->action);
+        add_command(sheet, "Command", finding->command);
+        add_remark(sheet, "Beware", ROLE_WARNING, finding->trap);
+    }
     const CapacityRow *queue = snapshot_find(page->snapshot, TABLE_CAPACITY, finding->row.queue);
     if (queue && outlook_named(queue->outlook) != OUTLOOK_CLEAR) {
         buffer_printf(&text, "%s: ", queue->row.queue);

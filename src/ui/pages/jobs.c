@@ -104,7 +104,7 @@ static void draw_jobs(Canvas *canvas, Rect area, Board *board)
     Buffer text = {0};
     Arena arena = {0};
     JobQuery query = whole_query(board, page, &arena);
-    describe_job_query(&text, &query, page->snapshot);
+    describe_job_query(&text, &query, board_present(board) ? board_present(board) : page->snapshot);
     arena_free(&arena);
     Pen pen = pen_on(canvas, rect_take_top(&area, 1), 0);
     if (page_pane(board_page(board))->listing.unfiltered > 0)
