@@ -5,7 +5,8 @@
 
 /* The mean of a chi-square variate, with its highest tenth left out. */
 #define TRIMMED_MEAN 0.62
-/* Against a rate of more times the raised one, the first signs of an episode would pass for calm. */
+/* Against a rate of more times the raised one, the first signs of an episode would pass for calm.
+ */
 #define MOST_RAISED 25
 /* Fewer pairs of neighbours than this say nothing about the noise. */
 enum { FEWEST_PAIRS = 4 };

@@ -1,10 +1,7 @@
 #include "export/exploration_report.h"
 
-#include <string.h>
-
 #include "export/exposition.h"
 #include "record/json_cell.h"
-#include "record/json_writer.h"
 
 static json_t *json_of_values(const GroupRow *group, GroupBy by)
 {
@@ -21,8 +18,9 @@ static json_t *json_of_values(const GroupRow *group, GroupBy by)
     return object;
 }
 
-static json_t *json_of_row(const Report *report, const Row *row)
+json_t *json_of_explored_row(const Row *row, const void *context)
 {
+    const Report *report = context;
     const TableInfo *table = &table_info[report->panel->table];
     bool is_group = report->panel->table == TABLE_GROUPS;
     json_t *object = json_object();
@@ -34,26 +32,6 @@ static json_t *json_of_row(const Report *report, const Row *row)
             json_object_set_new(object, table->columns[i].id,
                                 json_from_cell(&table->columns[i], row));
     return object;
-}
-
-/* The rows become JSON one at a time, as 20,000 of them would be a large tree. */
-void exploration_as_json(Buffer *out, const Report *report)
-{
-    const Snapshot *snapshot = report->snapshot;
-    json_write_value(out,
-                     json_pack("{si ss ss ss ss*}", "format", JSON_FORMAT, "taken_at",
-                               instant_to_iso(snapshot->taken_at).text, "from",
-                               instant_to_iso(snapshot->from).text, "to",
-                               instant_to_iso(snapshot->to).text, "fleet_name", report->fleet));
-    buffer_truncate(out, out->size - strlen("}"));
-    buffer_printf(out, ",\"%s\":[", table_info[report->panel->table].name);
-    Listing listing = report_listing(report, report->panel);
-    for (size_t i = 0; i < listing.rows.count; i++) {
-        buffer_add(out, i > 0 ? "," : "");
-        json_write_value(out, json_of_row(report, listing.rows.items[i]));
-    }
-    listing_free(&listing);
-    buffer_add(out, "]}\n");
 }
 
 static void add_samples(Exposition *exposition, const GroupRow *group, GroupBy by)

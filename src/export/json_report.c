@@ -43,21 +43,21 @@ static Document whole_snapshot(JsonDraft *draft, const Report *report)
 
 static json_t *panel_array(JsonDraft *draft, const Report *report, const Panel *panel)
 {
-    return document_rows(&draft->document, stored_columns(panel->table),
-                         rows_of(draft, report_listing(report, panel)));
+    LateRows rows = {.columns = stored_columns(panel->table),
+                     .chosen = rows_of(draft, report_listing(report, panel))};
+    return document_rows(&draft->document, rows);
 }
 
 /* In the ledger's order, which is oldest first. */
-static json_t *table_array(const Snapshot *snapshot, TableId table)
+static json_t *table_array(JsonDraft *draft, const Snapshot *snapshot, TableId id)
 {
-    ColumnList columns = stored_columns(table);
-    json_t *array = json_array();
-    EACH_ROW (const Row, row, snapshot, table)
-        json_array_append_new(array, json_from_row(&columns, row));
-    return array;
+    const Table *table = &snapshot->tables[id];
+    ChosenRows all = {.rows = (const Row *const *)table->rows.items, .count = table->rows.count};
+    return document_rows(&draft->document,
+                         (LateRows){.columns = stored_columns(id), .chosen = all});
 }
 
-static json_t *job_object(const Snapshot *snapshot)
+static json_t *job_object(JsonDraft *draft, const Snapshot *snapshot)
 {
     ColumnList columns = stored_columns(TABLE_JOBS);
     const Row *row = snapshot->tables[TABLE_JOBS].rows.items[0];
@@ -68,8 +68,8 @@ static json_t *job_object(const Snapshot *snapshot)
                         json_pack("{so so}", "retry", json_from_text(commands.retry.text), "cancel",
                                   json_from_text(commands.cancel.text)));
     arena_free(&arena);
-    json_object_set_new(job, "attempts", table_array(snapshot, TABLE_ATTEMPTS));
-    json_object_set_new(job, "events", table_array(snapshot, TABLE_JOB_EVENTS));
+    json_object_set_new(job, "attempts", table_array(draft, snapshot, TABLE_ATTEMPTS));
+    json_object_set_new(job, "events", table_array(draft, snapshot, TABLE_JOB_EVENTS));
     return job;
 }
 
@@ -86,12 +86,25 @@ static json_t *one_table(JsonDraft *draft, const Report *report)
                             instant_to_iso(report->snapshot->review->span.to).text, "notes",
                             json_from_texts(&report->snapshot->review->notes)));
     if (report->is_one_job)
-        json_object_set_new(root, "job", job_object(report->snapshot));
+        json_object_set_new(root, "job", job_object(draft, report->snapshot));
     else
         json_object_set_new(root, table_info[panel->table].name, panel_array(draft, report, panel));
     if (report->view == &jobs_view && !report->is_one_job)
         json_object_set_new(root, "unfinished", json_boolean(report_failure(report)));
     return root;
+}
+
+static json_t *exploration(JsonDraft *draft, const Report *report)
+{
+    const Snapshot *snapshot = report->snapshot;
+    LateRows rows = {.chosen = rows_of(draft, report_listing(report, report->panel)),
+                     .convert = json_of_explored_row,
+                     .context = report};
+    return json_pack("{si ss ss ss ss* so}", "format", JSON_FORMAT, "taken_at",
+                     instant_to_iso(snapshot->taken_at).text, "from",
+                     instant_to_iso(snapshot->from).text, "to", instant_to_iso(snapshot->to).text,
+                     "fleet_name", report->fleet, table_info[report->panel->table].name,
+                     document_rows(&draft->document, rows));
 }
 
 static void add_timeline(JsonDraft *draft, const Report *report)
@@ -106,14 +119,12 @@ static void add_timeline(JsonDraft *draft, const Report *report)
 
 void report_as_json(Buffer *out, const Report *report)
 {
-    if (report->snapshot && report->panel) {
-        exploration_as_json(out, report);
-        return;
-    }
     JsonDraft draft = {0};
     if (!report->snapshot)
         draft.document.root = json_pack("{si ss so}", "format", JSON_FORMAT, "status", "UNKNOWN",
                                         "error", json_from_text(report->cause));
+    else if (report->panel)
+        draft.document.root = exploration(&draft, report);
     else if (report_is_one_table(report))
         draft.document.root = one_table(&draft, report);
     else

@@ -39,33 +39,35 @@ static int write_new_file(const char *path, ReportWriter *write_report, const Re
     return status;
 }
 
-bool save_markdown(const Report *report, Buffer *message)
-{
-    int status = EEXIST;
-    for (int attempt = 1; status == EEXIST && attempt <= MAX_NAME_TRIES; attempt++) {
-        Label path = label_printf("%s.md", stem_for(report->snapshot->taken_at, attempt).text);
-        status = write_new_file(path.text, report_as_markdown, report);
-        buffer_replace(message, "Saved %s", path.text);
-    }
-    return status == 0 || fail(message, "Cannot save in the current folder: %s", strerror(status));
-}
-
-bool save_report(const Report *report, Buffer *message)
+/* No file is replaced: the name gets a number instead. */
+static bool save(const Report *report, ReportWriter *write_report, const char *extension,
+                 bool with_json, Buffer *message)
 {
     int status = EEXIST;
     for (int attempt = 1; status == EEXIST && attempt <= MAX_NAME_TRIES; attempt++) {
         Label stem = stem_for(report->snapshot->taken_at, attempt);
-        Label text_path = label_printf("%s.txt", stem.text);
-        status = write_new_file(text_path.text, report_as_text, report);
+        Label path = label_printf("%s.%s", stem.text, extension);
+        status = write_new_file(path.text, write_report, report);
         if (status != 0)
             continue;
-        status = write_new_file(label_printf("%s.json", stem.text).text, report_as_json,
-                                &(Report){.snapshot = report->snapshot});
+        if (with_json)
+            status = write_new_file(label_printf("%s.json", stem.text).text, report_as_json,
+                                    &(Report){.snapshot = report->snapshot});
         if (status == 0) {
-            buffer_printf(message, "Saved %s and .json", text_path.text);
+            buffer_printf(message, "Saved %s%s", path.text, with_json ? " and .json" : "");
             return true;
         }
-        unlink(text_path.text);
+        unlink(path.text);
     }
     return fail(message, "Cannot save in the current folder: %s", strerror(status));
+}
+
+bool save_markdown(const Report *report, Buffer *message)
+{
+    return save(report, report_as_markdown, "md", false, message);
+}
+
+bool save_report(const Report *report, Buffer *message)
+{
+    return save(report, report_as_text, "txt", true, message);
 }

@@ -127,14 +127,6 @@ json_t *changed_cell_to_json(CellStep step, const Row *before, const Row *after)
     return json_from_cell(column, after);
 }
 
-static Texts copy_texts(const Texts *texts, Arena *arena)
-{
-    const char **items = arena_allocate(arena, texts->count * sizeof *items);
-    for (size_t i = 0; i < texts->count; i++)
-        items[i] = arena_string(arena, texts->items[i]);
-    return (Texts){.items = items, .count = texts->count};
-}
-
 static void carry_over(CellStep step, const Row *before, Row *after, Arena *arena)
 {
     const Column *column = step.column;
@@ -143,7 +135,7 @@ static void carry_over(CellStep step, const Row *before, Row *after, Arena *aren
     if (storage == STORED_TEXT)
         *(const char **)field = arena_string(arena, FIELD_OF(const char *, column, before));
     else if (storage == STORED_TEXTS)
-        *(Texts *)field = copy_texts(column_field(column, before), arena);
+        *(Texts *)field = texts_copy(FIELD_OF(Texts, column, before), arena);
     else if (storage == STORED_NUMBER)
         *(double *)field = FIELD_OF(double, column, before) + step.drift;
     else if (storage == STORED_INSTANT)

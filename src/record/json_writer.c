@@ -2,17 +2,11 @@
 
 #include "record/json_cell.h"
 
-json_t *document_rows(Document *document, ColumnList columns, ChosenRows chosen)
+json_t *document_rows(Document *document, LateRows rows)
 {
     json_t *array = json_array();
-    ARRAY_PUSH(document->late, (LateRows){.array = array, .columns = columns, .chosen = chosen});
-    return array;
-}
-
-static json_t *set_array(Document *document, const RowSet *set, const ChosenRows *chosen)
-{
-    json_t *array = document_rows(document, row_set_columns(set), *chosen);
-    ARRAY_LAST(document->late)->set = set;
+    rows.array = array;
+    ARRAY_PUSH(document->late, rows);
     return array;
 }
 
@@ -35,7 +29,7 @@ static json_t *details_array(Document *document, const Snapshot *snapshot, const
     for (size_t i = 0; i < all.count; i++)
         if (!list_has(&given, all.items[i]) && !list_has(&columns, all.items[i]))
             columns.items[columns.count++] = all.items[i];
-    return document_rows(document, columns, *chosen);
+    return document_rows(document, (LateRows){.columns = columns, .chosen = *chosen});
 }
 
 static json_t *details_object(Document *document, const Snapshot *snapshot, const Excerpt *excerpt)
@@ -84,8 +78,8 @@ static void add_sets(Document *document, const Snapshot *snapshot, const Excerpt
             json_object_set_new(errors, set->name, json_from_text(reason));
         bool is_void =
             reason && (set->contract || (set->table == TABLE_CAPACITY && chosen->count == 0));
-        json_object_set_new(root, set->name,
-                            is_void ? json_null() : set_array(document, set, chosen));
+        LateRows rows = {.columns = row_set_columns(set), .chosen = *chosen, .set = set};
+        json_object_set_new(root, set->name, is_void ? json_null() : document_rows(document, rows));
     }
     json_object_set_new(root, "errors", errors);
 }
@@ -124,7 +118,8 @@ static int append_chunk(const char *bytes, size_t size, void *out)
     return 0;
 }
 
-void json_write_value(Buffer *out, json_t *value)
+/* It frees the value. */
+static void write_value(Buffer *out, json_t *value)
 {
     json_dump_callback(value, append_chunk, out,
                        JSON_COMPACT | JSON_ENSURE_ASCII | JSON_ENCODE_ANY |
@@ -136,10 +131,12 @@ static void write_rows(Buffer *out, const LateRows *rows)
 {
     buffer_add(out, "[");
     for (size_t i = 0, written = 0; i < rows->chosen.count; i++) {
-        if (rows->set && !row_set_takes(rows->set, rows->chosen.rows[i]))
+        const Row *row = rows->chosen.rows[i];
+        if (rows->set && !row_set_takes(rows->set, row))
             continue;
         buffer_add(out, written++ > 0 ? "," : "");
-        json_write_value(out, json_from_row(&rows->columns, rows->chosen.rows[i]));
+        write_value(out, rows->convert ? rows->convert(row, rows->context)
+                                       : json_from_row(&rows->columns, row));
     }
     buffer_add(out, "]");
 }
@@ -153,7 +150,7 @@ static void write_part(Buffer *out, const Document *document, json_t *part)
         }
     }
     if (!json_is_object(part)) {
-        json_write_value(out, json_incref(part));
+        write_value(out, json_incref(part));
         return;
     }
     buffer_add(out, "{");
@@ -161,7 +158,7 @@ static void write_part(Buffer *out, const Document *document, json_t *part)
     for (void *member = json_object_iter(part); member;
          member = json_object_iter_next(part, member)) {
         buffer_add(out, written++ > 0 ? "," : "");
-        json_write_value(out, json_string(json_object_iter_key(member)));
+        write_value(out, json_string(json_object_iter_key(member)));
         buffer_add(out, ":");
         write_part(out, document, json_object_iter_value(member));
     }

@@ -22,13 +22,17 @@ typedef struct {
     ChosenRows details[SET_COUNT];
 } Excerpt;
 
+typedef json_t *RowConverter(const Row *row, const void *context);
+
 /* Rows that stand in a document as an empty array, and become JSON one at a time as it is written.
  */
 typedef struct {
     const json_t *array;
     ColumnList columns;
     ChosenRows chosen;
-    const RowSet *set; /* takes only its members of them; or NULL */
+    const RowSet *set;     /* takes only its members of them; or NULL */
+    RowConverter *convert; /* is used in place of the columns; or NULL */
+    const void *context;
 } LateRows;
 
 /* As a whole tree, a large snapshot would take ten times the memory of its text. */
@@ -38,12 +42,10 @@ typedef struct {
 } Document;
 
 /* An array for the document's tree. The rows must last until the document is written. */
-json_t *document_rows(Document *document, ColumnList columns, ChosenRows chosen);
+json_t *document_rows(Document *document, LateRows rows);
 /* The same holds for the excerpt's rows. */
 Document snapshot_to_document(const Snapshot *snapshot, const Excerpt *excerpt);
 /* Appends it as one line, and frees it. */
 void document_end_line(Buffer *out, Document *document);
 /* The members "unread", "loading" and "omitted". */
 void json_add_what_is_missing(json_t *root, const Snapshot *snapshot);
-/* Appends the value, and frees it. */
-void json_write_value(Buffer *out, json_t *value);
