@@ -168,6 +168,7 @@ static const struct {
     {"slow_drain:q:warning", SLOWED(2.1)},
     {"hog:a:warning slow_drain:q:warning<hog", HOGGED(6)},
     {"slow_drain:q:warning", HOGGED(5)},
+    {"", {.actors = {{"a"}}, .workers = {{1, .slots = 4}}, .jobs = {{SUCCEEDED, 5, .age = 600, .run = 7200}, {ARMED, 1, -300}}}},
     {"", WAVE(590, 300)},
     {"overload_ahead:q:warning", WAVE(610, 599)},
     {"overload_ahead:q:info", WAVE(610, 601)},
