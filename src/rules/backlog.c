@@ -140,6 +140,10 @@ void blame_priority(const RuleContext *context, FindingRow *finding)
 bool backlog_is_usual(const RuleContext *context, const Backlog *backlog, Severity severity)
 {
     const char *queue = backlog->capacity->row.key;
+    /* The past does not know that a queue had no worker, only that it ran nothing. */
+    if (severity > SEVERITY_INFO && context->builder->facts->is_past &&
+        !(backlog->departures_per_s > 0))
+        return cold_start_is_usual(context->builder, queue, backlog->oldest_s);
     if (severity == SEVERITY_INFO || !(backlog->departures_per_s > 0) ||
         backlog->outlook == OUTLOOK_STUCK || is_outranked(context->builder, queue) ||
         policy_sets_goal(context->builder->policy, queue, context->subject->actor))
@@ -302,6 +306,8 @@ const char *advice_without_remedy(const Backlog *backlog, Severity severity)
         return ADVICE_TO_WAIT;
     if (isnan(backlog->capacity->workers))
         return "the ledger does not keep what limited it then";
+    if (backlog->outlook == OUTLOOK_STUCK && backlog->limit == LIMIT_WORKERS)
+        return "find what its running jobs wait for: all are overdue, and they hold every slot";
     return advice[backlog->limit] ? advice[backlog->limit] : "look at dispatch and priority";
 }
 

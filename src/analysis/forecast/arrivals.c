@@ -8,9 +8,10 @@
 #define BULK_DEVIATIONS 4.5
 
 enum {
-    NEIGHBOURS = 7,     /* steps around one, so a bulk may take three of them to enqueue */
-    FEWEST_BATCHES = 3, /* it takes two gaps to show that they recur */
-    FEW_ARRIVALS = 10,  /* fewer give a rate to no better than a third */
+    NEIGHBOURS = 7,        /* steps around one, so a bulk may take three of them to enqueue */
+    FEWEST_BATCHES = 3,    /* it takes two gaps to show that they recur */
+    FEW_ARRIVALS = 10,     /* fewer give a rate to no better than a third */
+    MISSED_DEPARTURES = 5, /* chance leaves out so many in a row once in 150 times */
 };
 
 /* The rank-th lowest of the steps around one. */
@@ -114,10 +115,28 @@ static Rate widen_basis(const ForecastInput *input, const ActorLoadRow *row, Rat
     return fabs(recent.count - expected) <= 2 * sqrt(expected) + 1 ? hour : recent;
 }
 
+/* A failover stops arrivals too, which says nothing of the producers. After a minute, the rules
+ * about stuck jobs lead. */
+static size_t steps_of_pause(const ForecastInput *input, const Workload *workload)
+{
+    Instant active_at = input->now - RECENT_SPAN;
+    EACH (const JobTimes, span, workload->spans)
+        active_at =
+            MAX(active_at, span->ended_at == INSTANT_FUTURE ? span->claimed_at : span->ended_at);
+    int64_t pause = input->now - active_at;
+    bool has_work = workload->row->backlog + workload->row->running > 0;
+    bool is_telling = (int64_t)workload->spans.count * pause >= MISSED_DEPARTURES * RECENT_SPAN;
+    return has_work && is_telling && pause >= SECOND && pause <= MINUTE
+               ? (size_t)((pause + FINE_STEP - 1) / FINE_STEP)
+               : 0;
+}
+
 /* Returns its bulks, unless they are batches of its own. */
 static Counts measure_workload(const ForecastInput *input, Workload *workload)
 {
     ActorLoadRow *row = workload->row;
+    workload->paused_steps = steps_of_pause(input, workload);
+    counts_drop_newest(&workload->arrivals, workload->paused_steps);
     Arrivals parts = separate_bulks(&workload->arrivals);
     Rate rate = present_rate(&parts.steady);
     bool has_one_level = rate.basis_s == (double)parts.steady.steps * parts.steady.step_s;

@@ -175,9 +175,11 @@ static void measure_under_backlog(const ForecastInput *input, const QueueLoad *q
     Instant since = instant_later(row->backlog_since, changed_at);
     Instant from = first_departure(input, workload, since);
     Counts counts = count_departures(input, workload, from);
+    /* A pause is no new level: the few jobs at its edge would give a rate that is far too low. */
+    counts_drop_newest(&counts, workload->paused_steps);
     size_t steps = steps_at_present_level(&counts, LEAST_DISPERSION);
     if (steps < counts.steps)
-        from = input->now - (int64_t)steps * FINE_STEP;
+        from = input->now - (int64_t)(steps + workload->paused_steps) * FINE_STEP;
     Departures left = departures_since(input, workload, from);
     set_run_time(input, workload, left);
     row->median_run_s =

@@ -1,6 +1,7 @@
 #include "analysis/forecast/rates.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "analysis/changes.h"
 
@@ -17,6 +18,13 @@ void counts_add(Counts *counts, double age_s, double count)
     double step = floor(age_s / counts->step_s);
     if (step >= 0 && step < (double)counts->steps)
         counts->counts[(size_t)step] += count;
+}
+
+void counts_drop_newest(Counts *counts, size_t steps)
+{
+    steps = MIN(steps, counts->steps);
+    counts->steps -= steps;
+    memmove(counts->counts, counts->counts + steps, counts->steps * sizeof(double));
 }
 
 double counts_sum(const Counts *counts, size_t steps)

@@ -24,6 +24,7 @@ typedef struct {
 Counts counts_of_recent_span(void);
 /* Ignores an age that is outside the steps. */
 void counts_add(Counts *counts, double age_s, double count);
+void counts_drop_newest(Counts *counts, size_t steps);
 double counts_sum(const Counts *counts, size_t steps);
 /* Variance over mean within the newest steps: 1 for events at random, and 0 for clockwork. */
 double counts_dispersion(const Counts *counts, size_t steps);

@@ -34,7 +34,8 @@ typedef struct {
     ARRAY(const WaitingGroup *) armed;
     ARRAY(JobTimes) spans;
     Counts arrivals;
-    JobCount backlog; /* due, or throttled */
+    size_t paused_steps; /* the newest, if no job began or ended in them though there was work */
+    JobCount backlog;    /* due, or throttled */
     double due;
     Delay throttle;
     double with_identity;
