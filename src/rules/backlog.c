@@ -22,6 +22,8 @@ Backlog backlog_of_queue(const Builder *builder, const char *queue)
                      .departures_per_s = row->departures_per_s,
                      .is_supposed = row->is_supposed == FLAG_YES,
                      .after_change = row->after_change,
+                     .advice = row->advice,
+                     .remedy = &row->remedy,
                      .since = row->backlog_since,
                      .last_claim_at = queue_notes(builder, queue)->last_claim_at};
 }
@@ -37,6 +39,8 @@ Backlog backlog_of_load(const Builder *builder, const ActorLoadRow *load)
     backlog.departures_per_s = load->departures_per_s;
     backlog.is_supposed = load->is_supposed == FLAG_YES;
     backlog.after_change = load->after_change;
+    backlog.advice = load->advice;
+    backlog.remedy = &load->remedy;
     backlog.since = load->backlog_since;
     backlog.last_claim_at = load->last_claim_at;
     if (load->outlook && backlog.limit != LIMIT_WORKERS) {
@@ -116,7 +120,8 @@ static bool has_higher_priorities(const ActorNotes *notes)
     return higher > (double)notes->running.count / 2;
 }
 
-bool is_outranked(const Builder *builder, const char *queue)
+/* Whether the queue's oldest jobs are passed over for ones of higher priority. */
+static bool is_outranked(const Builder *builder, const char *queue)
 {
     ActorLoads loads = queue_notes(builder, queue)->loads;
     for (size_t i = 0; i < loads.count; i++)
@@ -137,7 +142,8 @@ void blame_priority(const RuleContext *context, FindingRow *finding)
         rule_printf(context, "raise the priority of the oldest, or %s", finding->action);
 }
 
-bool backlog_is_usual(const RuleContext *context, const Backlog *backlog, Severity severity)
+/* Whether a backlog of that severity is one that the queue has at this hour on most days. */
+static bool backlog_is_usual(const RuleContext *context, const Backlog *backlog, Severity severity)
 {
     const char *queue = backlog->capacity->row.key;
     /* The past does not know that a queue had no worker, only that it ran nothing. */
@@ -272,7 +278,8 @@ static Backlog under_its_limit(const Builder *builder, Backlog backlog)
     return backlog;
 }
 
-const char *backlog_evidence(const RuleContext *context, const Backlog *backlog)
+/* "8.1/s arrive, its cap of 2 lets 3.9/s finish, 2,100 due, growing for 9m" */
+static const char *backlog_evidence(const RuleContext *context, const Backlog *backlog)
 {
     Backlog limited = under_its_limit(context->builder, *backlog);
     double out = limited.departures_per_s;
@@ -311,19 +318,22 @@ const char *advice_without_remedy(const Backlog *backlog, Severity severity)
     return advice[backlog->limit] ? advice[backlog->limit] : "look at dispatch and priority";
 }
 
-FindingRow *raise_for_queue(const RuleContext *context, const Backlog *backlog, Severity severity)
+FindingRow *raise_for_backlog(const RuleContext *context, const Backlog *backlog, Severity severity)
 {
-    const CapacityRow *row = backlog->capacity;
     bool is_usual = backlog_is_usual(context, backlog, severity);
-    bool has_remedy = row->advice && severity > SEVERITY_INFO && !is_usual;
+    bool has_remedy = backlog->advice && severity > SEVERITY_INFO && !is_usual;
+    JobCount jobs = backlog->load ? job_count_of_load(context, backlog->load) : (JobCount){0};
     FindingDraft draft = {.severity = severity,
                           .is_as_usual = is_usual,
                           .since = backlog->since,
-                          .action =
-                              has_remedy ? row->advice : advice_without_remedy(backlog, severity)};
+                          .jobs = backlog->load ? &jobs : NULL,
+                          .action = has_remedy ? backlog->advice
+                                               : advice_without_remedy(backlog, severity)};
     FindingRow *finding = raise_finding(context, draft, "%s", backlog_evidence(context, backlog));
     if (has_remedy)
-        finding->remedy = row->remedy;
+        finding->remedy = *backlog->remedy;
+    if (backlog->load)
+        return finding;
     blame_priority(context, finding);
     if (finding->row.severity == SEVERITY_INFO && backlog->outlook == OUTLOOK_DRAINING)
         finding->row.mark = "DRAINING";

@@ -18,6 +18,8 @@ typedef struct {
     double departures_per_s;
     bool is_supposed;         /* its outlook counts on a change that is not measured yet */
     const char *after_change; /* what came of the last change of workers or caps, or NULL */
+    const char *advice;       /* with the remedy, what would meet its goal; or NULL */
+    const Remedy *remedy;
     Instant since;
     Instant last_claim_at;
 } Backlog;
@@ -33,19 +35,14 @@ const ActorLoadRow *largest_load(const RuleContext *context,
 bool backlog_is_held(const RuleContext *context, const Backlog *backlog);
 /* Info if it clears within its goal, and critical if it has waited as long with no end in sight. */
 Severity backlog_severity(const RuleContext *context, const Backlog *backlog);
-/* Whether a backlog of that severity is one that the queue has at this hour on most days. */
-bool backlog_is_usual(const RuleContext *context, const Backlog *backlog, Severity severity);
-/* Whether the queue's oldest jobs are passed over for ones of higher priority. */
-bool is_outranked(const Builder *builder, const char *queue);
-/* If they are, the queue's finding says so. */
+/* Says so in the queue's finding, if its oldest jobs are passed over for higher priorities. */
 void blame_priority(const RuleContext *context, FindingRow *finding);
 /* "2,100 due, growing for 9m" */
 const char *backlog_state(const RuleContext *context, const Backlog *backlog);
-/* "8.1/s arrive, its cap of 2 lets 3.9/s finish, 2,100 due, growing for 9m" */
-const char *backlog_evidence(const RuleContext *context, const Backlog *backlog);
 const char *advice_without_remedy(const Backlog *backlog, Severity severity);
-/* With that evidence, and the queue's remedy or what else can be done. */
-FindingRow *raise_for_queue(const RuleContext *context, const Backlog *backlog, Severity severity);
+/* With its rates and state as evidence, and its remedy or what else can be done. */
+FindingRow *raise_for_backlog(const RuleContext *context, const Backlog *backlog,
+                              Severity severity);
 /* Places an actor's finding in the load's queue. */
 JobCount job_count_of_load(const RuleContext *context, const ActorLoadRow *load);
 

@@ -67,6 +67,13 @@
         &rule_overload_ahead, common, only_if                                                      \
     }
 
+/* The findings that only say that an actor's waiting jobs are many. */
+#define JOBS_PILE_UP(common)                                                                       \
+    {&rule_backlog_full, common, NULL}, {&rule_runaway_cron, common, NULL},                        \
+    {                                                                                              \
+        &rule_cron_lag, common, NULL                                                               \
+    }
+
 #define DECLARE_RULE(name) extern const Rule rule_##name;
 KINDS(DECLARE_RULE)
 #define RANK_RULE(name) RANK_OF_##name,

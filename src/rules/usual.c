@@ -74,11 +74,11 @@ static bool has_subsided(const Builder *builder, const Baseline *baseline, StepM
            log_likelihood_ratio(later.amount, later.weight, raised) > CONFIRMING_EVIDENCE;
 }
 
-Departure departure_of(const Builder *builder, const Baseline *baseline, SeriesKind kind,
+Deviation deviation_of(const Builder *builder, const Baseline *baseline, SeriesKind kind,
                        StepMeasure *measure)
 {
     Rise rise = baseline_rise(baseline, kind, measure);
-    Departure found = {.since = rise.since,
+    Deviation found = {.since = rise.since,
                        .after = rise.after,
                        .hour =
                            measure_between(baseline, measure, builder->now - HOUR, INSTANT_FUTURE),

@@ -10,9 +10,9 @@ typedef struct {
     Point after;   /* what was measured since then */
     Point hour;    /* and in the last hour */
     double usual;  /* its level before, or at this hour on earlier days if that is higher */
-} Departure;
+} Deviation;
 
-Departure departure_of(const Builder *builder, const Baseline *baseline, SeriesKind kind,
+Deviation deviation_of(const Builder *builder, const Baseline *baseline, SeriesKind kind,
                        StepMeasure *measure);
 /* The sum of a measure over the steps that overlap [from, to). */
 Point measure_between(const Baseline *baseline, StepMeasure *measure, Instant from, Instant to);

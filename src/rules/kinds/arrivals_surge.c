@@ -104,7 +104,7 @@ static void judge_stream(const RuleContext *context, const Baseline *baseline,
         measure_between(baseline, finished_rate, INSTANT_PAST, builder->now - DAY + SAMPLE_MARGIN);
     if (earlier.weight == 0 || load->arrivals_per_s * earlier.weight < earlier.amount)
         return;
-    Departure rise = departure_of(builder, baseline, SERIES_RATE, finished_rate);
+    Deviation rise = deviation_of(builder, baseline, SERIES_RATE, finished_rate);
     double jobs = rise.after.amount + load->backlog;
     /* The present rate may rest on a few seconds, so a stream that keeps up is judged by minutes.
      */

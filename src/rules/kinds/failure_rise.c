@@ -61,7 +61,7 @@ static void test(const RuleContext *context)
         return;
     if (is_named_already(context) || !need_baseline(context))
         return;
-    Departure rise = departure_of(builder, baseline, SERIES_SHARE, share_of_failures);
+    Deviation rise = deviation_of(builder, baseline, SERIES_SHARE, share_of_failures);
     if (!rise.is_unusual)
         return;
     FindingDraft draft = {.severity = SEVERITY_WARNING,

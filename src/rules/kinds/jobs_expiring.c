@@ -27,7 +27,7 @@ static void test(const RuleContext *context)
         measure_between(baseline, share_of_expiries, builder->now - LATELY, INSTANT_FUTURE);
     if (lately.amount == 0 || !need_baseline(context))
         return;
-    Departure rise = departure_of(builder, baseline, SERIES_SHARE, share_of_expiries);
+    Deviation rise = deviation_of(builder, baseline, SERIES_SHARE, share_of_expiries);
     Point earlier = measure_between(baseline, share_of_expiries, INSTANT_PAST, builder->now - HOUR);
     /* Losing most of the jobs is no habit, however long it has gone on. */
     bool is_usual =

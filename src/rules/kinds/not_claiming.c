@@ -47,8 +47,6 @@ const Rule rule_not_claiming = {
                  {.effect = &rule_slow_drain, .common = SAME_QUEUE},
                  {.effect = &rule_strand, .common = SAME_QUEUE},
                  {.effect = &rule_idle_worker, .common = SAME_QUEUE},
-                 {.effect = &rule_backlog_full, .common = SAME_QUEUE},
-                 {.effect = &rule_runaway_cron, .common = SAME_QUEUE},
-                 {.effect = &rule_cron_lag, .common = SAME_QUEUE}},
+                 JOBS_PILE_UP(SAME_QUEUE)},
     .test = test,
 };

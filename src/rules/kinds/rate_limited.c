@@ -7,12 +7,12 @@ static bool is_throttled(const ActorLoadRow *load)
     return limit == LIMIT_RATE_LIMIT || limit == LIMIT_RESERVATION;
 }
 
-static const char *advice_on(const RuleContext *context, const Backlog *backlog, Severity severity)
+static const char *advice_on(const RuleContext *context, const Backlog *backlog)
 {
     double goal_s = threshold(context, &goal_seconds);
     double wanted_per_s = backlog->arrivals_per_s + backlog->jobs / goal_s;
     if (backlog->limit == LIMIT_RESERVATION || backlog->clears_in_s <= goal_s)
-        return advice_without_remedy(backlog, severity);
+        return NULL;
     return rule_printf(context, "raise that limit to %s: clear in %s; more workers will not help",
                        format_rate(wanted_per_s).text, format_duration(goal_s).text);
 }
@@ -29,15 +29,12 @@ static void test(const RuleContext *context)
     /* Held jobs take no turns, so however fast the others go, the oldest may never. */
     if (load->oldest_s > threshold(context, &goal_seconds))
         severity = MAX(severity, SEVERITY_WARNING);
-    JobCount jobs = job_count_of_load(context, load);
-    FindingDraft draft = {.severity = severity,
-                          .is_as_usual = backlog_is_usual(context, &backlog, severity),
-                          .since = backlog.since,
-                          .action = advice_on(context, &backlog, severity),
-                          .jobs = &jobs};
-    bool has_age = backlog.outlook != OUTLOOK_DRAINING && backlog.outlook != OUTLOOK_GROWING;
-    raise_finding(context, draft, "%s%s%s", backlog_evidence(context, &backlog),
-                  has_age ? "" : ", oldest ", has_age ? "" : format_duration(load->oldest_s).text);
+    backlog.advice = advice_on(context, &backlog);
+    FindingRow *finding = raise_for_backlog(context, &backlog, severity);
+    if (finding->row.severity > SEVERITY_INFO &&
+        (backlog.outlook == OUTLOOK_DRAINING || backlog.outlook == OUTLOOK_GROWING))
+        finding->evidence = rule_printf(context, "%s, oldest %s", finding->evidence,
+                                        format_duration(load->oldest_s).text);
 }
 
 const Rule rule_rate_limited = {
@@ -50,8 +47,6 @@ const Rule rule_rate_limited = {
     .explains = {{.effect = &rule_budget_burn, .common = SAME_QUEUE, .only_if = limits_the_queue},
                  {.effect = &rule_starved, .common = SAME_QUEUE, .only_if = limits_the_queue},
                  {.effect = &rule_slow_drain, .common = SAME_QUEUE, .only_if = limits_the_queue},
-                 {.effect = &rule_backlog_full, .common = SAME_ACTOR},
-                 {.effect = &rule_runaway_cron, .common = SAME_ACTOR},
-                 {.effect = &rule_cron_lag, .common = SAME_ACTOR}},
+                 JOBS_PILE_UP(SAME_ACTOR)},
     .test = test,
 };

@@ -12,21 +12,8 @@ static void test(const RuleContext *context)
     if (!load)
         return;
     Backlog backlog = backlog_of_load(context->builder, load);
-    if (!backlog_is_held(context, &backlog))
-        return;
-    JobCount jobs = job_count_of_load(context, load);
-    FindingDraft draft = {.severity = backlog_severity(context, &backlog),
-                          .since = backlog.since,
-                          .action =
-                              advice_without_remedy(&backlog, backlog_severity(context, &backlog)),
-                          .jobs = &jobs};
-    draft.is_as_usual = backlog_is_usual(context, &backlog, draft.severity);
-    bool has_remedy = load->advice && draft.severity > SEVERITY_INFO && !draft.is_as_usual;
-    if (has_remedy)
-        draft.action = load->advice;
-    FindingRow *finding = raise_finding(context, draft, "%s", backlog_evidence(context, &backlog));
-    if (has_remedy)
-        finding->remedy = load->remedy;
+    if (backlog_is_held(context, &backlog))
+        raise_for_backlog(context, &backlog, backlog_severity(context, &backlog));
 }
 
 const Rule rule_saturated_actor = {

@@ -14,7 +14,7 @@ static void test(const RuleContext *context)
         return;
     Backlog scaled = backlog;
     scaled.clears_in_s /= threshold(context, &slow_drain_windows);
-    raise_for_queue(context, &backlog, MIN(backlog_severity(context, &scaled), SEVERITY_WARNING));
+    raise_for_backlog(context, &backlog, MIN(backlog_severity(context, &scaled), SEVERITY_WARNING));
 }
 
 const Rule rule_slow_drain = {

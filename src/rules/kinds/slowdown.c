@@ -95,8 +95,6 @@ const Rule rule_slowdown = {
                  {.effect = &rule_saturated_actor, .common = SAME_ACTOR},
                  {.effect = &rule_starved, .common = SAME_FLEET, .only_if = slowed_most_backlog},
                  {.effect = &rule_slow_drain, .common = SAME_FLEET, .only_if = slowed_most_backlog},
-                 {.effect = &rule_backlog_full, .common = SAME_ACTOR},
-                 {.effect = &rule_runaway_cron, .common = SAME_ACTOR},
-                 {.effect = &rule_cron_lag, .common = SAME_ACTOR}},
+                 JOBS_PILE_UP(SAME_ACTOR)},
     .test = test,
 };

@@ -25,7 +25,7 @@ static void test(const RuleContext *context)
         utilization >
             threshold_with_hysteresis(context, &starved_critical_utilization, SEVERITY_CRITICAL))
         severity = SEVERITY_CRITICAL;
-    raise_for_queue(context, &backlog, severity);
+    raise_for_backlog(context, &backlog, severity);
 }
 
 const Rule rule_starved = {

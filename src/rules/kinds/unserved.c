@@ -119,11 +119,9 @@ const Rule rule_unserved = {
     .explains = {{.effect = &rule_overprovisioned, .common = SAME_FLEET, .only_if = is_misspelling},
                  QUEUE_IS_BEHIND(SAME_QUEUE, NULL),
                  {.effect = &rule_not_claiming, .common = SAME_QUEUE},
-                 {.effect = &rule_backlog_full, .common = SAME_QUEUE},
                  {.effect = &rule_expired_lease, .common = SAME_QUEUE},
                  {.effect = &rule_saturated_actor, .common = SAME_QUEUE},
-                 {.effect = &rule_runaway_cron, .common = SAME_QUEUE},
-                 {.effect = &rule_cron_lag, .common = SAME_QUEUE}},
+                 JOBS_PILE_UP(SAME_QUEUE)},
     .test = test,
     .test_once = test_steps,
 };
