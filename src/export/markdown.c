@@ -40,6 +40,13 @@ static void add_code_span(Buffer *out, const char *word, size_t length)
     buffer_repeat(out, "`", ticks + 1);
 }
 
+/* Such as ">99%", which in a code span would look like a name. */
+static bool is_bound_of_share(const char *word, size_t length)
+{
+    return length > 2 && strchr("<>", *word) && strspn(word + 1, "0123456789.") == length - 2 &&
+           word[length - 1] == '%';
+}
+
 /* The punctuation around it stays outside its code span. */
 static void add_word(Buffer *out, const char *word, size_t length)
 {
@@ -48,7 +55,10 @@ static void add_word(Buffer *out, const char *word, size_t length)
     while (end > first && strchr(",.:;)", word[end - 1]))
         end--;
     buffer_append(out, word, first);
-    if (is_plain(word + first, end - first))
+    if (is_bound_of_share(word + first, end - first))
+        buffer_printf(out, "%s %.*s", word[first] == '<' ? "under" : "over", (int)(end - first - 1),
+                      word + first + 1);
+    else if (is_plain(word + first, end - first))
         buffer_append(out, word + first, end - first);
     else
         add_code_span(out, word + first, end - first);
