@@ -22,7 +22,7 @@ static void cycle_views(Board *board, int index)
         place++;
     do
         place = (place + VIEW_COUNT - (size_t)step_of(index)) % VIEW_COUNT;
-    while (!all_views[place]->key);
+    while (!all_views[place]->key || all_views[place]->part_of);
     board_show_view(board, all_views[place]);
 }
 
@@ -131,7 +131,11 @@ static void start_goto(Board *board, int index)
 static void copy(Board *board, int index)
 {
     (void)index;
-    Pick pick = page_pick(board_listed_page(board));
+    copy_row(board, page_pick(board_listed_page(board)));
+}
+
+void copy_row(Board *board, Pick pick)
+{
     if (!pick.row)
         return;
     Buffer text = {0};
@@ -203,7 +207,7 @@ static void repaint(Board *board, int index)
 
 const Action actions[] = {
     {.keys = "", .shown_keys = "0 to 9", .help = "choose a view"},
-    {.keys = "", .shown_keys = "c J T", .help = "capacity, jobs, timeline"},
+    {.keys = "", .shown_keys = "c J T", .help = "forecast, jobs, timeline"},
     {.keys = "", .shown_keys = "i", .help = "incidents", .audience = FOR_LIVE},
     {.keys = ":",
      .help = "go to a name or a job",

@@ -30,6 +30,15 @@ void answer_settle(Board *board, Page *page, Request request, const Lookup *look
     board_send(board, request);
 }
 
+void answer_forget(Page *page)
+{
+    page_unlist(page);
+    snapshot_release(page->answer.lookup.snapshot);
+    page->answer = (Answer){0};
+    replace_string(&page_pane(page)->cursor_key, NULL);
+    page_pane(page)->cursor = 0;
+}
+
 const char *answer_absence(const Page *page)
 {
     if (page->answer.awaited)

@@ -297,8 +297,13 @@ void board_show_view(Board *board, const View *view)
     while (board->trail.count > 0)
         board_leave_page(board);
     EACH (Page, page, board->view_pages)
-        if (page->view == view)
+        if (page->view == view || page->view == view->part_of)
             board->view_page = page;
+    /* Of the views that share a page, each has its own table in focus. */
+    Page *page = board->view_page;
+    EACH_PANE (pane, page)
+        if (pane->panel && pane->panel == view_panel(view) && page->view == &events_view)
+            page->focus = (size_t)(pane - page->panes.items);
     board->view_page->answer.is_asked = false;
 }
 

@@ -101,7 +101,7 @@ struct Board {
     WhatIfs what_ifs;
     Arena what_if_names;
 
-    ARRAY(Page) view_pages; /* one for each view */
+    ARRAY(Page) view_pages; /* one for each view that is no part of another */
     Page *view_page;
     ARRAY(Page) trail; /* the pages drilled into from that view */
     Mode mode;

@@ -84,6 +84,13 @@ Pen pen_on(Canvas *canvas, Rect area, int line)
     return pen;
 }
 
+Pen pen_at(Canvas *canvas, Rect area, int line, int column)
+{
+    Pen pen = pen_on(canvas, area, line);
+    pen_skip(&pen, column);
+    return pen;
+}
+
 int pen_room(const Pen *pen)
 {
     return pen->end - pen->x;
@@ -118,6 +125,13 @@ void pen_printf(Pen *pen, Role role, const char *format, ...)
     va_end(arguments);
     pen_write(pen, role, buffer_text(&text));
     buffer_free(&text);
+}
+
+const char *pen_write_words(Pen *pen, Role role, const char *text, int width)
+{
+    size_t length = text_line_length(text, MAX(width, 1), pen->canvas->ascii);
+    pen_printf(pen, role, "%.*s", (int)length - (length > 0 && text[length - 1] == ' '), text);
+    return text + length;
 }
 
 void pen_write_padded(Pen *pen, Role role, const char *text, int width)
@@ -161,18 +175,15 @@ void pen_fill(Pen *pen, Role role, const char *character)
 int canvas_write_wrapped(Canvas *canvas, Rect area, Role role, const char *text)
 {
     int lines = 0;
-    Buffer line = {0};
     for (; *text && area.width > 0; lines++) {
-        size_t length = text_line_length(text, area.width, canvas->ascii);
-        /* The last line takes all the rest, so that an ellipsis shows that there is more. */
-        bool is_last = lines == area.height - 1;
-        buffer_truncate(&line, 0);
-        buffer_append(&line, text, is_last ? strlen(text) : length - (text[length - 1] == ' '));
         Pen pen = pen_on(canvas, area, lines);
-        pen_write(&pen, role, buffer_text(&line));
-        text += length;
+        /* The last line takes all the rest, so that an ellipsis shows that there is more. */
+        if (lines == area.height - 1) {
+            pen_write(&pen, role, text);
+            pen_skip(&pen, area.width);
+        }
+        text = pen_write_words(&pen, role, text, area.width);
     }
-    buffer_free(&line);
     return lines;
 }
 

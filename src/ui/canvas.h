@@ -49,10 +49,13 @@ typedef struct {
 } Pen;
 
 Pen pen_on(Canvas *canvas, Rect area, int line);
+Pen pen_at(Canvas *canvas, Rect area, int line, int column);
 int pen_room(const Pen *pen);
 /* Any text is safe. What does not fit ends in an ellipsis. */
 void pen_write(Pen *pen, Role role, const char *text);
 PRINTF_LIKE(3) void pen_printf(Pen *pen, Role role, const char *format, ...);
+/* Writes the words that fit that width, and returns the rest. */
+const char *pen_write_words(Pen *pen, Role role, const char *text, int width);
 /* Takes exactly that width. */
 void pen_write_padded(Pen *pen, Role role, const char *text, int width);
 /* Writes all of the text or, if there is no room, none. The second works from the right end. */

@@ -1,4 +1,4 @@
-/* The board's one list of incidents, which their page, the events and the timeline share. */
+/* The board's one list of incidents, which their page and the timeline share. */
 #pragma once
 
 #include "ui/board.h"

@@ -11,12 +11,11 @@ static const struct {
     Page (*of_row)(const Snapshot *snapshot, Pick pick); /* where its key leads from a row */
 } OWN_PAGES[] = {
     {.view = &provisioning_view, .kind = &provisioning_page},
-    {.view = &capacity_view, .kind = &capacity_page},
+    {.view = &drain_view, .kind = &drain_page},
     {.view = &jobs_view, .kind = &jobs_page, .of_row = jobs_page_of},
     {.view = &groups_view, .kind = &groups_page},
     {.view = &timeline_view, .kind = &timeline_page, .of_row = timeline_page_of},
-    {.view = &incidents_view, .kind = &incidents_page},
-    {.view = &events_view, .kind = &events_page},
+    {.view = &events_view, .kind = &incidents_page},
     {.view = &fleets_view, .kind = &fleets_page},
 };
 
@@ -45,7 +44,8 @@ Board *board_new(const Preferences *preferences, double now)
 {
     Board *board = board_allocate(preferences, now);
     for (size_t i = 0; i < VIEW_COUNT; i++)
-        ARRAY_PUSH(board->view_pages, page_of_view(all_views[i], preferences->sort));
+        if (!all_views[i]->part_of)
+            ARRAY_PUSH(board->view_pages, page_of_view(all_views[i], preferences->sort));
     board_show_view(board, preferences->view);
     if (preferences->search && board->view_page->kind->searches)
         buffer_add(&board->view_page->filter, preferences->search);
@@ -73,6 +73,7 @@ void go_to_view(Board *board, const View *view)
 {
     if (view == &jobs_view && open_incident_jobs(board))
         return;
+    const View *shown = view->part_of ? view->part_of : view;
     Page *page = board_listed_page(board);
     Pick pick = page_pick(page);
     /* A worker has no timeline or forecast, and a queue's page only happens to open on one. */
@@ -82,7 +83,7 @@ void go_to_view(Board *board, const View *view)
                               !board->preferences.wall &&
                               (pick.row->queue || pick.row->actor || view == &jobs_view);
     for (size_t i = 0; i < COUNT_OF(OWN_PAGES); i++) {
-        if (OWN_PAGES[i].view != view || OWN_PAGES[i].kind == page->kind || !is_about_something)
+        if (OWN_PAGES[i].view != shown || OWN_PAGES[i].kind == page->kind || !is_about_something)
             continue;
         if (OWN_PAGES[i].of_row) {
             board_open_page(board, OWN_PAGES[i].of_row(page->snapshot, pick));
@@ -91,7 +92,7 @@ void go_to_view(Board *board, const View *view)
         }
         /* A table of queues opens at the queue that was in hand. */
         EACH (Page, each, board->view_pages)
-            if (each->view == view && pick.row->queue)
+            if (each->view == shown && pick.row->queue && view != &drain_view && shown != &events_view)
                 replace_string(&page_pane(each)->cursor_key, pick.row->queue);
         board_unlist(board);
     }

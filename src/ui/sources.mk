@@ -27,7 +27,7 @@ libtaskqtop_a_SOURCES += \
 	src/ui/page.c \
 	src/ui/page.h \
 	src/ui/pages/actor.c \
-	src/ui/pages/capacity.c \
+	src/ui/pages/drain.c \
 	src/ui/pages/explore.c \
 	src/ui/pages/finding.c \
 	src/ui/pages/fleets.c \
@@ -54,7 +54,6 @@ libtaskqtop_a_SOURCES += \
 	src/ui/widgets/axis.c \
 	src/ui/widgets/axis.h \
 	src/ui/widgets/banner.c \
-	src/ui/widgets/charts.c \
 	src/ui/widgets/curves.c \
 	src/ui/widgets/curves.h \
 	src/ui/widgets/facts.c \

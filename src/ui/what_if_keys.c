@@ -90,15 +90,16 @@ void what_if_change_arrivals(Board *board, int index)
     }
 }
 
-void draw_row_detail(Canvas *canvas, Rect *area, Board *board, int least_lines, SheetWriter *write)
+void draw_row_detail(Canvas *canvas, Rect *area, Board *board, SheetWriter *write)
 {
-    /* The table keeps its title, its headings and two rows, and the detail needs a title. */
-    enum { OTHER_LINES = 5 };
+    /* The table keeps its title, its headings and three rows, and the detail needs a title. */
+    enum { OTHER_LINES = 6, LEAST_LINES = 4 };
     const Pane *pane = page_pane(board_page(board));
-    if (!pane_row(pane) || area->height < least_lines + OTHER_LINES || board->preferences.wall)
+    if (area->height < LEAST_LINES + OTHER_LINES || board->preferences.wall)
         return;
+    int lines = CLAMP(sheet_height(canvas, area->width, board, write), LEAST_LINES, area->height - OTHER_LINES);
     int rows = (int)pane->listing.rows.count;
-    Rect detail = rect_take_bottom(area, MAX(1 + least_lines, area->height - rows - 4));
+    Rect detail = rect_take_bottom(area, MAX(1 + lines, area->height - rows - 4));
     Pen rule = start_rule(canvas, rect_take_top(&detail, 1));
     pen_write(&rule, ROLE_TITLE, pane_row(pane)->queue);
     end_rule(&rule);

@@ -64,7 +64,7 @@ static void add_text(Buffer *out, const Column *column, const char *text)
         buffer_append(out, text, strcspn(text, KEY_SEPARATOR));
 }
 
-/* The scale is what fills a bar, or the rate whose unit a rate shares. */
+/* The rate whose unit a rate shares, or the busy ratio of a worker whose bar has no share. */
 static double scale_of(const Column *column, const Row *row)
 {
     return column->scale ? FIELD_OF(double, &(Column){.offset = column->scale}, row) : NAN;
@@ -72,8 +72,8 @@ static double scale_of(const Column *column, const Row *row)
 
 static double bar_share(const Column *column, const Row *row)
 {
-    double scale = column->scale ? scale_of(column, row) : 1;
-    return FIELD_OF(double, column, row) / (scale > 0 ? scale : DEFAULT_SLOTS);
+    double share = FIELD_OF(double, column, row);
+    return isnan(share) ? scale_of(column, row) / DEFAULT_SLOTS : share;
 }
 
 static void add_number(Buffer *out, const Column *column, const Row *row, CellStyle style)

@@ -45,14 +45,6 @@ const char *graph_block(int level, int line, bool ascii)
     return RISING[ascii][CLAMP(level - line * EIGHTHS, 0, EIGHTHS)];
 }
 
-void graph_chart_line(Buffer *out, const float *values, size_t width, int line, int height,
-                      bool ascii)
-{
-    float peak = graph_peak(values, width);
-    for (size_t i = 0; i < width; i++)
-        buffer_add(out, graph_block(graph_level(values[i], peak, height), line, ascii));
-}
-
 void graph_sparkline(Buffer *out, const Trend *trend, size_t width, float least_peak, bool ascii)
 {
     size_t used = MIN(width, trend->count);

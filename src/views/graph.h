@@ -17,8 +17,5 @@ void graph_sparkline(Buffer *out, const Trend *trend, size_t width, float least_
 int graph_level(float value, float peak, int height);
 /* The part of a level that lies on a line. Line 0 is the lowest. */
 const char *graph_block(int level, int line, bool ascii);
-/* One line of a chart that is some lines high. */
-void graph_chart_line(Buffer *out, const float *values, size_t width, int line, int height,
-                      bool ascii);
 /* Full at 1. */
 void graph_bar(Buffer *out, double share, int width, bool ascii);

@@ -50,7 +50,7 @@ void notes_about_fleet(Notes *notes, const Snapshot *snapshot)
               fleet->leader_state ? fleet->leader_state : "unknown");
     notes_add(notes, SEVERITY_NONE, "due %s", format_count(fleet->due).text);
     if (fleet->held_back > 0)
-        notes_add(notes, SEVERITY_NONE, "held %s", format_count(fleet->held_back).text);
+        notes_add(notes, SEVERITY_NONE, "throttled %s", format_count(fleet->held_back).text);
     /* A recording of the first format has only the window's mean. */
     if (isnan(fleet->departures_per_s) && !isnan(fleet->done_per_second)) {
         notes_add(notes, SEVERITY_NONE, "done %s", format_rate(fleet->done_per_second).text);

@@ -30,6 +30,7 @@ typedef struct View {
     Tile tiles[MAX_TILES];
     const Panel *prints[3];  /* the first is the one for CSV */
     const struct View *twin; /* the same by actor or by queue */
+    const struct View *part_of; /* whose page shows this one, which is only printed apart */
     int advice_lines;        /* if its rows need more than one */
 } View;
 

@@ -18,6 +18,7 @@ static Panels all_panels(void)
 {
     Panels panels = {0};
     ARRAY_PUSH(panels, &attempts_panel);
+    ARRAY_PUSH(panels, &capacity_panel);
     ARRAY_PUSH(panels, &job_events_panel);
     ARRAY_PUSH(panels, &running_panel);
     ARRAY_PUSH(panels, &wait_panel);

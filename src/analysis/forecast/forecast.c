@@ -6,6 +6,7 @@
 #include "analysis/forecast/ahead.h"
 #include "analysis/forecast/outlook.h"
 #include "analysis/forecast/remedy.h"
+#include "base/text.h"
 
 #define RATE_PARTS (NEEDS(WAITING) | NEEDS(RUNNING) | NEEDS(RECENT))
 #define FORECAST_PARTS (RATE_PARTS | NEEDS(WORKERS) | NEEDS(ACTORS))
@@ -210,6 +211,9 @@ static void repeat_headline(QueueRow *queue, const CapacityRow *row)
     queue->departures_per_s = row->departures_per_s;
     queue->limit = row->limit;
     queue->limit_text = row->limit_text;
+    queue->limit_subject = text_equal(row->limit_subject, row->row.queue) ? NULL : row->limit_subject;
+    queue->headroom = row->headroom;
+    queue->workers_needed = row->workers_needed;
     queue->outlook = row->outlook;
     queue->clears_in_s = row->clears_in_s;
     queue->no_clearing_reason = row->no_clearing_reason;

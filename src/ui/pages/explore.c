@@ -24,16 +24,10 @@ static Exploring *exploring(Board *board)
     return board_page(board)->state;
 }
 
-/* The old rows are no answer to the new question. */
 static void ask_again(Page *page)
 {
     Exploring *state = page->state;
-    Pane *pane = page_pane(page);
-    page_unlist(page);
-    snapshot_release(page->answer.lookup.snapshot);
-    page->answer = (Answer){0};
-    replace_string(&pane->cursor_key, NULL);
-    pane->cursor = 0;
+    answer_forget(page);
     if (!state->symptoms)
         state->panel = groups_panel_by(state->by);
 }

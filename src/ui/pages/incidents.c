@@ -1,21 +1,27 @@
-/* The span's incidents with the story of the chosen one, and the events that they add. */
+/* The span's incidents with the story of the chosen one, over the events that were watched. */
 #include <stdio.h>
 
 #include "base/format.h"
 #include "ui/incident_actions.h"
 #include "ui/incident_list.h"
+#include "ui/navigation.h"
 #include "ui/pages/pages.h"
 #include "ui/widgets/sheet.h"
 #include "views/incidents.h"
 
-static const IncidentRow *chosen_incident(Board *board)
+enum { EVENT_LINES = 2 };
+
+static bool is_on_events(Page *page)
 {
-    return (const IncidentRow *)pane_row(&board_listed_page(board)->panes.items[0]);
+    return page_pane(page)->panel == &events_panel;
 }
 
 static void write_story(Sheet *sheet, Board *board)
 {
-    const IncidentRow *incident = (const IncidentRow *)pane_row(&board_page(board)->panes.items[0]);
+    Page *page = board_page(board);
+    const IncidentRow *incident = (const IncidentRow *)pane_row(&page->panes.items[0]);
+    if (is_on_events(page))
+        return;
     if (!incident) {
         add_paragraph(sheet, 0, what_the_past_lacks);
         return;
@@ -35,6 +41,7 @@ static void write_story(Sheet *sheet, Board *board)
 static void settle_incidents(Board *board, Page *page)
 {
     incidents_want(board, page);
+    page->advice_lines = is_on_events(page) ? EVENT_LINES : 0;
     Snapshot *list = board_incidents(board);
     Lookup *shown = &page->answer.lookup;
     if (list != shown->snapshot && (list || (shown->snapshot && shown->snapshot->review))) {
@@ -69,21 +76,25 @@ static void draw_incidents(Canvas *canvas, Rect area, Board *board)
 static void open_incidents(Page *page)
 {
     static const TextPane story = {write_story};
-    page_add_tables(page, incidents_view.tiles);
+    page_add_tables(page, (Tile[MAX_TILES]){{.panel = &incidents_panel}});
     ARRAY_PUSH(page->panes, (Pane){.kind = &text_pane, .content = &story});
+    page_add_tables(page, (Tile[MAX_TILES]){{.panel = &events_panel}});
 }
 
 static void visit(Board *board, int index)
 {
-    (void)index;
-    if (chosen_incident(board))
-        incident_visit(board, chosen_incident(board));
+    Page *page = board_listed_page(board);
+    const Row *incident = pane_row(&page->panes.items[0]);
+    if (is_on_events(page))
+        drill_down(board, index);
+    else if (incident)
+        incident_visit(board, (const IncidentRow *)incident);
 }
 
 static const Action ACTIONS[] = {
     {.keys = "Enter",
      .help = "go to its worst moment",
-     .hint = "Worst moment",
+     .hint = "Go there",
      .run = visit,
      .needs_cursor = true},
     {.keys = "S",
@@ -101,13 +112,5 @@ const PageKind incidents_page = {
     .actions = ACTIONS,
     .help = "The rules that judge the present find these in the ledger's past. Enter goes to one's "
             "worst moment, where E, b and J cover its span, and n and N go to the next and the "
-            "previous one. w chooses a wider window, and r makes the list again.",
+            "previous one. w chooses a wider window, and r makes the list again. The events are what changed while taskq-top watched.",
 };
-
-static Snapshot *add_incidents(Board *board, Snapshot *snapshot)
-{
-    return with_incident_events(snapshot, board_incidents(board));
-}
-
-const PageKind events_page = {
-    .open = open_tables, .settle = incidents_want, .suppose = add_incidents, .draw = draw_panes};

@@ -11,25 +11,12 @@ typedef struct {
     ARRAY(JobCursor) earlier; /* where the pages before this one start */
 } Browsing;
 
-static void ask_again(Page *page)
-{
-    Pane *pane = page_pane(page);
-    page->answer.is_asked = false;
-    page->answer.lookup.has_more = false;
-    page_unlist(page);
-    /* The old rows are no answer to the new question. */
-    snapshot_release(page->answer.lookup.snapshot);
-    page->answer.lookup.snapshot = NULL;
-    replace_string(&pane->cursor_key, NULL);
-    pane->cursor = 0;
-}
-
 static void start_over(Page *page)
 {
     Browsing *browsing = page->state;
     browsing->earlier.count = 0;
     browsing->query.after = (JobCursor){0};
-    ask_again(page);
+    answer_forget(page);
 }
 
 static void cycle_states(Board *board, int index)
@@ -57,7 +44,7 @@ static void turn_page(Board *board, int index)
     } else {
         browsing->query.after = browsing->earlier.items[--browsing->earlier.count];
     }
-    ask_again(page);
+    answer_forget(page);
 }
 
 /* The page's own query, within the command line's scope and span. */

@@ -3,8 +3,8 @@
 
 #include "ui/widgets/widgets.h"
 
-extern const PageKind incidents_page, events_page;
-extern const PageKind tables_page, capacity_page, provisioning_page, jobs_page, timeline_page,
+extern const PageKind incidents_page;
+extern const PageKind tables_page, drain_page, provisioning_page, jobs_page, timeline_page,
     fleets_page;
 extern const PageKind queue_page, actor_page, worker_page, job_page, finding_page;
 

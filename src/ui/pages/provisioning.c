@@ -7,7 +7,7 @@
 #include "ui/what_if_keys.h"
 #include "views/cell.h"
 
-enum { DETAIL_LINES = 7 };
+
 
 static const SizingRow *chosen_queue(Board *board)
 {
@@ -75,7 +75,7 @@ static void write_detail(Sheet *sheet, Board *board)
 static void draw_provisioning(Canvas *canvas, Rect area, Board *board)
 {
     if (chosen_queue(board))
-        draw_row_detail(canvas, &area, board, DETAIL_LINES, write_detail);
+        draw_row_detail(canvas, &area, board,  write_detail);
     draw_panes(canvas, area, board);
 }
 
@@ -96,11 +96,6 @@ static void try_enough(Board *board, int index)
         board_tell(board, SEVERITY_NONE, "No number of workers is known to be enough.");
 }
 
-static void open_provisioning(Page *page)
-{
-    page_add_tables(page, page->view->tiles);
-}
-
 static const Action ACTIONS[] = {
     WHAT_IF_ACTIONS,
     WHAT_IF_ACTION("R", "if it had just enough", "Enough", try_enough),
@@ -109,7 +104,7 @@ static const Action ACTIONS[] = {
 };
 
 const PageKind provisioning_page = {
-    .open = open_provisioning,
+    .open = open_tables,
     .draw = draw_provisioning,
     .suppose = apply_what_ifs,
     .actions = ACTIONS,

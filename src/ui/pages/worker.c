@@ -19,22 +19,18 @@ static const Panel FACTS = {
                SHOW(running, 0),
                SHOW(slots, 0),
                SHOW(slot_load, 0),
-               SHOW(worker_id, 0)},
+               SHOW(busy_trend, 0), SHOW(worker_id, 0)},
     .copies = FIELD_ID(ROW, worker_id),
     .when_empty = "This worker is not in the present snapshot.",
 };
 
-static const Chart CHARTS[] = {{"Busy ratio", "busy", FIELD_ID(ROW, busy_trend), CELL_RATIO}};
-
 static void open_worker(Page *page)
 {
-    static const Charts charts = {CHARTS, COUNT_OF(CHARTS)};
     static const Tile tiles[MAX_TILES] = {
         {.panel = &top_findings_panel, .presence = SHOWN_IF_ROWS},
         {.panel = &running_panel, .has_focus = true},
     };
     page_add_tables(page, tiles);
-    ARRAY_PUSH(page->panes, (Pane){.kind = &charts_pane, .content = &charts});
 }
 
 static Selection select_worker(const Page *page)

@@ -28,13 +28,6 @@ static int64_t tick_span(const Plot *plot)
     return spans[i];
 }
 
-static Pen pen_at(Canvas *canvas, Rect area, int row, int column)
-{
-    Pen pen = pen_on(canvas, area, row);
-    pen_skip(&pen, column);
-    return pen;
-}
-
 /* Whether the text would have a blank on either side. */
 static bool is_free(const Pen *pen, int width, int left)
 {

@@ -29,7 +29,7 @@ static void draw_facts(Canvas *canvas, Rect *area, Board *board)
 {
     const Panel *facts = board_page(board)->kind->about;
     const Row *row = page_subject(board_page(board));
-    int lines_left = area->height / 4;
+    int lines_left = area->height / 5;
     draw_breadcrumb(canvas, area, board, row);
     Pen pen = pen_on(canvas, rect_take_top(area, lines_left-- > 0), 0);
     if (!row) {
@@ -49,7 +49,7 @@ static void draw_facts(Canvas *canvas, Rect *area, Board *board)
         if (width > pen_room(&pen) && pen.x > area->x)
             pen = pen_on(canvas, rect_take_top(area, lines_left-- > 0), 0);
         pen_write(&pen, ROLE_DIM, title.text);
-        pen_write(&pen, column->kind == CELL_BAR ? ROLE_GRAPH : ROLE_TEXT, buffer_text(&value));
+        pen_write(&pen, column->kind == CELL_BAR || column->kind == CELL_TREND ? ROLE_GRAPH : ROLE_TEXT, buffer_text(&value));
         pen_skip(&pen, FACT_GAP);
     }
     buffer_free(&value);

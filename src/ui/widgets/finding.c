@@ -26,7 +26,9 @@ Loss finding_loss(const Canvas *canvas, FindingLayout layout, const Row *row)
     int room = layout.width - lead_width(layout) - advice_width(canvas, finding) - COUNT_WIDTH;
     if (canvas_measure(canvas, finding->evidence) <= room)
         return LOSES_NOTHING;
-    return (int)strcspn(finding->evidence, ",;") <= room ? LOSES_DETAIL : LOSES_ACTION;
+    /* A first clause such as "29/m arrive" says nothing by itself. */
+    size_t needed = MAX(strcspn(finding->evidence, ",;"), strlen(finding->evidence) / 2);
+    return (int)needed <= room ? LOSES_DETAIL : LOSES_ACTION;
 }
 
 static int action_room(FindingLayout layout)
@@ -85,32 +87,23 @@ static void write_consequences(Pen *pen, const Snapshot *snapshot, const Finding
     buffer_free(&text);
 }
 
+/* In "add 2 workers, from 2 to 4", the remedy is whole before the comma. */
+static bool ends_clause(const char *text, const char *ends)
+{
+    return (strchr(ends, *text) && text[1] == ' ') || strncmp(text, ", from ", strlen(", from ")) == 0;
+}
+
 /* The later clauses give way. */
 static void write_clauses(Pen *pen, Role role, const char *sentence, const char *ends, int reserved)
 {
     Buffer text = {0};
     buffer_add(&text, sentence);
     for (size_t end = text.size; end-- > 1;)
-        if (strchr(ends, sentence[end - 1]) && sentence[end] == ' ' &&
+        if (ends_clause(&sentence[end - 1], ends) &&
             canvas_measure(pen->canvas, text.bytes) > pen_room(pen) - reserved)
             buffer_truncate(&text, end - 1);
     pen_write(pen, role, buffer_text(&text));
     buffer_free(&text);
-}
-
-/* Writes the words that fit that width, and returns the rest. */
-static const char *write_words(Pen *pen, Role role, const char *text, int width)
-{
-    size_t length = text_line_length(text, MAX(width, 1), pen->canvas->ascii);
-    pen_printf(pen, role, "%.*s", (int)length - (length > 0 && text[length - 1] == ' '), text);
-    return text + length;
-}
-
-static Pen pen_at(Canvas *canvas, Rect area, int line, int indent)
-{
-    Pen pen = pen_on(canvas, area, line);
-    pen_skip(&pen, indent);
-    return pen;
 }
 
 static void write_lead(Pen *pen, FindingLayout layout, const FindingRow *finding, bool is_new)
@@ -147,7 +140,7 @@ static void write_on_lines(Pen pen, Rect area, FindingLayout layout, const Snaps
     int action_line = area.height - 1 - (area.height > 2 && action_wraps(canvas, layout, finding));
     const char *rest = finding->evidence;
     if (action_line > 1) {
-        rest = write_words(&pen, ROLE_TEXT, rest, pen_room(&pen));
+        rest = pen_write_words(&pen, ROLE_TEXT, rest, pen_room(&pen));
         pen = pen_at(canvas, area, 1, lead_width(layout));
     }
     write_clauses(&pen, ROLE_TEXT, rest, ",;", 0);
@@ -157,7 +150,7 @@ static void write_on_lines(Pen pen, Rect area, FindingLayout layout, const Snaps
     pen_write(&pen, ROLE_DIM, arrow);
     rest = finding->action;
     if (action_line + 1 < area.height) {
-        rest = write_words(&pen, ROLE_TITLE, rest, action_room(layout));
+        rest = pen_write_words(&pen, ROLE_TITLE, rest, action_room(layout));
         pen = pen_at(canvas, area, action_line + 1, layout.indent + canvas_measure(canvas, arrow));
     }
     write_consequences(&pen, snapshot, finding, canvas_measure(canvas, rest));

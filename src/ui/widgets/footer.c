@@ -6,7 +6,7 @@
 #include "base/format.h"
 #include "rules/kinds.h"
 
-enum { TABS_FROM_HEIGHT = 7, ADVICE_FROM_HEIGHT = 16 };
+enum { TABS_FROM_HEIGHT = 7, ADVICE_FROM_HEIGHT = 16, OVERVIEW_ADVICE_FROM_HEIGHT = 30 };
 
 static void draw_replay_cell(Pen *pen, const ReplayState *replay, int x, int width)
 {
@@ -79,6 +79,9 @@ static void draw_advice(Canvas *canvas, Rect *area, Board *board)
 {
     Page *page = board_listed_page(board);
     const Pane *pane = page_pane(page);
+    /* A small overview needs the line more for its findings, which say the same. */
+    if (page->view == &overview_view && canvas->height < OVERVIEW_ADVICE_FROM_HEIGHT)
+        return;
     const FindingRow *finding = finding_about(pane);
     Buffer text = {0};
     if (finding)
@@ -167,7 +170,10 @@ void draw_footer(Canvas *canvas, Rect *area, Board *board)
     }
     bool is_wall = board->preferences.wall;
     bool is_roomy = canvas->height >= TABS_FROM_HEIGHT;
-    draw_tabs(canvas, rect_take_bottom(area, is_roomy && !is_wall), board);
+    EACH (Page, page, board->view_pages)
+        page->tab_area = (Rect){0};
+    if (is_roomy && !is_wall)
+        draw_tabs(canvas, area, board);
     if (board->preferences.is_replay)
         draw_replay_bar(canvas, rect_take_bottom(area, is_roomy), board);
     if (board->mode == MODE_HELP || board->mode == MODE_MESSAGE)

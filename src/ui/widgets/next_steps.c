@@ -76,7 +76,7 @@ static bool has_backlog(const Board *board, const Page *page, Pick pick)
 {
     (void)board;
     const QueueRow *queue = snapshot_find(page->snapshot, TABLE_QUEUES, pick.row->queue);
-    return queue && queue->depth > 0 && page->view != &capacity_view && !pick.panel->is_looked_up;
+    return queue && queue->depth > 0 && page->view != &drain_view && !pick.panel->is_looked_up;
 }
 
 static bool has_twin(const Board *board, const Page *page, Pick pick)

@@ -4,18 +4,10 @@
 
 static void add_wrapped(Sheet *sheet, int indent, Role role, const char *text)
 {
-    Buffer line = {0};
     do {
-        size_t length =
-            text_line_length(text, MAX(sheet->area.width - indent, 1), sheet->canvas->ascii);
-        buffer_truncate(&line, 0);
-        buffer_append(&line, text, length - (length > 0 && text[length - 1] == ' '));
-        Pen pen = pen_on(sheet->canvas, sheet->area, sheet->line++);
-        pen_skip(&pen, indent);
-        pen_write(&pen, role, buffer_text(&line));
-        text += length;
+        Pen pen = pen_at(sheet->canvas, sheet->area, sheet->line++, indent);
+        text = pen_write_words(&pen, role, text, sheet->area.width - indent);
     } while (*text);
-    buffer_free(&line);
 }
 
 void add_paragraph(Sheet *sheet, int indent, const char *text)
@@ -64,11 +56,16 @@ void add_heading(Sheet *sheet, const char *text)
     sheet->line += 2;
 }
 
+int sheet_height(Canvas *canvas, int width, Board *board, SheetWriter *write)
+{
+    Sheet measure = {canvas, {.width = width}, 0};
+    write(&measure, board);
+    return measure.line;
+}
+
 bool draw_sheet(Canvas *canvas, Rect area, Board *board, SheetWriter *write, int *top)
 {
-    Sheet measure = {canvas, {.width = area.width}, 0};
-    write(&measure, board);
-    int last_top = MAX(measure.line - area.height, 0);
+    int last_top = MAX(sheet_height(canvas, area.width, board, write) - area.height, 0);
     *top = CLAMP(*top, 0, last_top);
     write(&(Sheet){canvas, area, -*top}, board);
     return *top < last_top;
@@ -76,9 +73,8 @@ bool draw_sheet(Canvas *canvas, Rect area, Board *board, SheetWriter *write, int
 
 static Heights measure_text(Canvas *canvas, Board *board, const Pane *pane)
 {
-    Sheet measure = {canvas, {.width = pane->area.width}, 0};
-    ((const TextPane *)pane->content)->write(&measure, board);
-    return (Heights){.least = MIN(measure.line, canvas->height / 2), .wanted = measure.line};
+    int lines = sheet_height(canvas, pane->area.width, board, ((const TextPane *)pane->content)->write);
+    return (Heights){.least = MIN(lines, canvas->height / 2), .wanted = lines};
 }
 
 static void draw_text(Canvas *canvas, Board *board, Pane *pane)

@@ -18,6 +18,7 @@ typedef struct {
     SheetWriter *write;
 } TextPane;
 
+int sheet_height(Canvas *canvas, int width, Board *board, SheetWriter *write);
 /* Keeps *top within the text. Returns whether there is more below. */
 bool draw_sheet(Canvas *canvas, Rect area, Board *board, SheetWriter *write, int *top);
 void add_paragraph(Sheet *sheet, int indent, const char *text);

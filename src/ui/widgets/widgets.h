@@ -5,7 +5,7 @@
 
 void draw_header(Canvas *canvas, Rect *area, Board *board);
 void draw_footer(Canvas *canvas, Rect *area, Board *board);
-void draw_tabs(Canvas *canvas, Rect line, Board *board);
+void draw_tabs(Canvas *canvas, Rect *area, Board *board);
 void draw_banner(Canvas *canvas, Rect *area, const Board *board);
 /* For a page that draws its own header. It works from the right end. */
 void write_windows(Pen *pen, Board *board);
@@ -22,23 +22,9 @@ void draw_panes(Canvas *canvas, Rect area, Board *board);
 /* Up to the first empty tile. */
 void page_add_tables(Page *page, const Tile tiles[MAX_TILES]);
 
-typedef struct {
-    const char *title;
-    const char *short_title;
-    FieldId trend;
-    CellKind unit;
-} Chart;
-
-/* Of the row that the page is about. */
-typedef struct {
-    const Chart *items;
-    int count;
-} Charts;
-
 /* Its content is a TextPane, of sheet.h. */
 extern const PaneKind text_pane;
-/* Its content is Charts. */
-extern const PaneKind charts_pane;
+
 extern const PaneKind table_pane;
 
 /* The widths that the findings of one pane share. */

@@ -35,6 +35,6 @@ const View capacity_view = {
     .name = "capacity",
     .title = "Capacity",
     .key = "c",
-    .tiles = {{.panel = &capacity_panel}},
+    .part_of = &drain_view,
     .prints = {&capacity_panel},
 };

@@ -1,4 +1,4 @@
-/* What has changed while we watched, and the incidents before that. */
+/* What has changed while we watched. The screen shows it under the incidents. */
 #include "views/view.h"
 
 #define ROW EventRow
@@ -16,16 +16,16 @@ const Panel events_panel = {
     .fields = {SHOW(sequence, 0), SHOW(at, 0), SHOW(row.severity, 2), SHOW(kind, 1), SHOW(text, 0)},
     .sort = FIELD_ID(ROW, sequence),
     .then_by = FIELD_ID(ROW, at),
-    .when_empty = "No incident is listed, and nothing has changed since taskq-top started.",
+    .when_empty = "Nothing has changed since taskq-top started.",
     .copies = FIELD_ID(ROW, text),
     .advise = tell_in_full,
 };
 
 const View events_view = {
     .name = "events",
-    .title = "Events",
+    .title = "Incidents",
     .key = "8",
-    .tiles = {{.panel = &events_panel}},
+    .tiles = {{.panel = &incidents_panel}, {.panel = &events_panel}},
     .prints = {&events_panel},
-    .advice_lines = 3,
+    
 };

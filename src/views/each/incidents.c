@@ -135,6 +135,6 @@ const View incidents_view = {
     .name = "incidents",
     .title = "Incidents",
     .key = "i",
-    .tiles = {{.panel = &incidents_panel}},
+    .part_of = &events_view,
     .prints = {&incidents_panel},
 };

@@ -13,11 +13,11 @@
 
 const Column busy_bar = {
     .id = "busy_bar",
-    .offset = FIELD_ID(ROW, busy_ratio),
+    .offset = FIELD_ID(ROW, slot_load),
     .kind = CELL_BAR,
     .title = "BAR",
-    .help = "The busy ratio. It is full at the worker's slots, or at TaskQ's default of 8.",
-    .scale = FIELD_ID(ROW, slots)};
+    .help = "Its LOAD. While its slots are unknown, its busy ratio over TaskQ's default of 8.",
+    .scale = FIELD_ID(ROW, busy_ratio)};
 
 const Panel workers_panel = {
     .set = &row_sets[SET_WORKERS],

@@ -1,15 +1,26 @@
-/* The forecast of each queue, with keys that ask what a change would do. */
+/* The Drain table over the chosen queue's forecast, with keys that ask what a change would do. */
 #include "analysis/what_if.h"
 #include "base/format.h"
+#include "ui/actions.h"
 #include "ui/pages/pages.h"
 #include "ui/what_if_keys.h"
 #include "views/forecast.h"
 
-enum { DETAIL_LINES = 7 };
 
+
+/* With the what-ifs applied. NULL in a recording that has no forecast. */
 static const CapacityRow *chosen_queue(Board *board)
 {
-    return (const CapacityRow *)pane_row(page_pane(board_listed_page(board)));
+    Page *page = board_listed_page(board);
+    const Row *row = pane_row(page_pane(page));
+    return row ? snapshot_find(page->snapshot, TABLE_CAPACITY, row->key) : NULL;
+}
+
+static void copy_command(Board *board, int index)
+{
+    (void)index;
+    const CapacityRow *queue = chosen_queue(board);
+    copy_row(board, queue ? (Pick){&capacity_panel, &queue->row} : page_pick(board_page(board)));
 }
 
 static void try_remedy(Board *board, int index)
@@ -51,15 +62,11 @@ static void write_detail(Sheet *sheet, Board *board)
     add_remark(sheet, "Caveat", ROLE_DIM, queue->caveat);
 }
 
-static void draw_capacity(Canvas *canvas, Rect area, Board *board)
+static void draw_drain(Canvas *canvas, Rect area, Board *board)
 {
-    draw_row_detail(canvas, &area, board, DETAIL_LINES, write_detail);
+    if (chosen_queue(board))
+        draw_row_detail(canvas, &area, board, write_detail);
     draw_panes(canvas, area, board);
-}
-
-static void open_capacity(Page *page)
-{
-    page_add_tables(page, page->view->tiles);
 }
 
 static Snapshot *apply_what_ifs(Board *board, Snapshot *snapshot)
@@ -76,12 +83,11 @@ static const Action ACTIONS[] = {
      .run = try_remedy,
      .needs_cursor = true},
     {.keys = "x", .help = "forget every what-if", .hint = "Reset", .run = what_if_forget},
+    {.keys = "y", .help = "copy the remedy's command", .run = copy_command, .needs_cursor = true},
     {0},
 };
 
-const PageKind capacity_page = {.open = open_capacity,
-                                .draw = draw_capacity,
+const PageKind drain_page = {.open = open_tables, .draw = draw_drain,
                                 .suppose = apply_what_ifs,
                                 .actions = ACTIONS,
-                                .help = "A what-if changes this forecast, and nothing in the "
-                                        "fleet. y copies the remedy's command."};
+                                .help = "A what-if changes the forecast under the table, and nothing in the fleet."};
