@@ -37,7 +37,7 @@ xterm -u8 -tn xterm-256color -fa 'DejaVu Sans Mono' -fs 10 -geometry 112x24+0+0 
     -e sh -c 'echo $WINDOWID >window; tty >device; exec taskq-top-demo --theme dark' &
 terminal=$!
 wait_until test -s device
-wait_until shows LIVE
+wait_until shows 'LIVE.* every '
 photograph overview.ppm
 xdotool mousemove 50 50 key T
 wait_until shows 'Go there'
