@@ -92,7 +92,8 @@ void go_to_view(Board *board, const View *view)
         }
         /* A table of queues opens at the queue that was in hand. */
         EACH (Page, each, board->view_pages)
-            if (each->view == shown && pick.row->queue && view != &drain_view && shown != &events_view)
+            if (each->view == shown && pick.row->queue && view != &drain_view &&
+                shown != &events_view)
                 replace_string(&page_pane(each)->cursor_key, pick.row->queue);
         board_unlist(board);
     }

@@ -97,7 +97,8 @@ void draw_row_detail(Canvas *canvas, Rect *area, Board *board, SheetWriter *writ
     const Pane *pane = page_pane(board_page(board));
     if (area->height < LEAST_LINES + OTHER_LINES || board->preferences.wall)
         return;
-    int lines = CLAMP(sheet_height(canvas, area->width, board, write), LEAST_LINES, area->height - OTHER_LINES);
+    int lines = CLAMP(sheet_height(canvas, area->width, board, write), LEAST_LINES,
+                      area->height - OTHER_LINES);
     int rows = (int)pane->listing.rows.count;
     Rect detail = rect_take_bottom(area, MAX(1 + lines, area->height - rows - 4));
     Pen rule = start_rule(canvas, rect_take_top(&detail, 1));

@@ -17,4 +17,4 @@ ActionHandler what_if_change_workers, what_if_change_cap, what_if_change_arrival
 
 void board_suppose(Board *board, Change change, const char *subject, double to);
 /* Takes lines from the bottom of the area for a text about the row under the cursor. */
-void draw_row_detail(Canvas *canvas, Rect *area, Board *board,  SheetWriter *write);
+void draw_row_detail(Canvas *canvas, Rect *area, Board *board, SheetWriter *write);

@@ -28,10 +28,10 @@ typedef struct View {
     const char *title;
     const char *key; /* NULL for a twin, which is reached by way of the other */
     Tile tiles[MAX_TILES];
-    const Panel *prints[3];  /* the first is the one for CSV */
-    const struct View *twin; /* the same by actor or by queue */
+    const Panel *prints[3];     /* the first is the one for CSV */
+    const struct View *twin;    /* the same by actor or by queue */
     const struct View *part_of; /* whose page shows this one, which is only printed apart */
-    int advice_lines;        /* if its rows need more than one */
+    int advice_lines;           /* if its rows need more than one */
 } View;
 
 #define VIEW(name) extern const View name##_view;

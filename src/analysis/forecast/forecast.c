@@ -211,7 +211,8 @@ static void repeat_headline(QueueRow *queue, const CapacityRow *row)
     queue->departures_per_s = row->departures_per_s;
     queue->limit = row->limit;
     queue->limit_text = row->limit_text;
-    queue->limit_subject = text_equal(row->limit_subject, row->row.queue) ? NULL : row->limit_subject;
+    queue->limit_subject =
+        text_equal(row->limit_subject, row->row.queue) ? NULL : row->limit_subject;
     queue->headroom = row->headroom;
     queue->workers_needed = row->workers_needed;
     queue->outlook = row->outlook;

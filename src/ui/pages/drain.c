@@ -6,8 +6,6 @@
 #include "ui/what_if_keys.h"
 #include "views/forecast.h"
 
-
-
 /* With the what-ifs applied. NULL in a recording that has no forecast. */
 static const CapacityRow *chosen_queue(Board *board)
 {
@@ -87,7 +85,9 @@ static const Action ACTIONS[] = {
     {0},
 };
 
-const PageKind drain_page = {.open = open_tables, .draw = draw_drain,
-                                .suppose = apply_what_ifs,
-                                .actions = ACTIONS,
-                                .help = "A what-if changes the forecast under the table, and nothing in the fleet."};
+const PageKind drain_page = {
+    .open = open_tables,
+    .draw = draw_drain,
+    .suppose = apply_what_ifs,
+    .actions = ACTIONS,
+    .help = "A what-if changes the forecast under the table, and nothing in the fleet."};

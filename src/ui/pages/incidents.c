@@ -112,5 +112,6 @@ const PageKind incidents_page = {
     .actions = ACTIONS,
     .help = "The rules that judge the present find these in the ledger's past. Enter goes to one's "
             "worst moment, where E, b and J cover its span, and n and N go to the next and the "
-            "previous one. w chooses a wider window, and r makes the list again. The events are what changed while taskq-top watched.",
+            "previous one. w chooses a wider window, and r makes the list again. The events are "
+            "what changed while taskq-top watched.",
 };

@@ -7,8 +7,6 @@
 #include "ui/what_if_keys.h"
 #include "views/cell.h"
 
-
-
 static const SizingRow *chosen_queue(Board *board)
 {
     const Pane *pane = page_pane(board_listed_page(board));
@@ -75,7 +73,7 @@ static void write_detail(Sheet *sheet, Board *board)
 static void draw_provisioning(Canvas *canvas, Rect area, Board *board)
 {
     if (chosen_queue(board))
-        draw_row_detail(canvas, &area, board,  write_detail);
+        draw_row_detail(canvas, &area, board, write_detail);
     draw_panes(canvas, area, board);
 }
 

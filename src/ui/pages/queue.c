@@ -1,6 +1,6 @@
 /* One queue: its findings, workers, actors, waits and running jobs. */
-#include "ui/pages/pages.h"
 #include "base/format.h"
+#include "ui/pages/pages.h"
 #include "ui/widgets/sheet.h"
 #include "ui/widgets/timeline.h"
 
@@ -12,7 +12,8 @@ static const Panel FACTS = {
                SHOW(departures_per_s, 1), SHOW(limit, 1), SHOW(clears_in_s, 1), SHOW(running, 0),
                SHOW(live_workers, 0), SHOW(utilization, 1), SHOW(queue_cap, 1),
                SHOW(failed_share, 0), SHOW(scheduled_depth, 0), SHOW(completions_per_second, 0),
-               SHOW(eta_seconds, 0), SHOW(throughput_trend, 0), SHOW(failure_trend, 0), SHOW(p95_trend, 0)},
+               SHOW(eta_seconds, 0), SHOW(throughput_trend, 0), SHOW(failure_trend, 0),
+               SHOW(p95_trend, 0)},
     .copies = FIELD_QUEUE,
     .when_empty = "This queue is not in the present snapshot.",
 };
@@ -20,13 +21,16 @@ static const Panel FACTS = {
 /* How the window's clean waits are spread. */
 static void write_waits(Sheet *sheet, Board *board)
 {
-    static const char *const bars[HISTOGRAM_BARS] = {"<10ms", "<0.1s", "<1s", "<10s", "<1m", "<10m", "<1h", "more"};
+    static const char *const bars[HISTOGRAM_BARS] = {"<10ms", "<0.1s", "<1s", "<10s",
+                                                     "<1m",   "<10m",  "<1h", "more"};
     const QueueRow *queue = (const QueueRow *)page_subject(board_page(board));
     Trend jobs = queue ? queue->wait_histogram : (Trend){0};
     Buffer text = {0};
     for (size_t i = 0; i < MIN(jobs.count, HISTOGRAM_BARS); i++)
         if (jobs.values[i] > 0)
-            buffer_join(&text, "   ", label_printf("%s %s", bars[i], format_short_count(jobs.values[i]).text).text);
+            buffer_join(
+                &text, "   ",
+                label_printf("%s %s", bars[i], format_short_count(jobs.values[i]).text).text);
     add_remark(sheet, "Waited", ROLE_TEXT, text.bytes);
     buffer_free(&text);
 }
@@ -42,7 +46,8 @@ static void open_queue(Page *page)
         {.panel = &running_panel},
     };
     page_add_tables(page, tiles);
-    ARRAY_PUSH(page->panes, (Pane){.kind = &text_pane, .content = &waits, .presence = SHOWN_IF_TILED});
+    ARRAY_PUSH(page->panes,
+               (Pane){.kind = &text_pane, .content = &waits, .presence = SHOWN_IF_TILED});
     page_add_timeline(page, SHOWN_IF_TILED)->queue = page->subject;
 }
 

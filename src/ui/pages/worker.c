@@ -19,7 +19,8 @@ static const Panel FACTS = {
                SHOW(running, 0),
                SHOW(slots, 0),
                SHOW(slot_load, 0),
-               SHOW(busy_trend, 0), SHOW(worker_id, 0)},
+               SHOW(busy_trend, 0),
+               SHOW(worker_id, 0)},
     .copies = FIELD_ID(ROW, worker_id),
     .when_empty = "This worker is not in the present snapshot.",
 };

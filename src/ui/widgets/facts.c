@@ -49,7 +49,9 @@ static void draw_facts(Canvas *canvas, Rect *area, Board *board)
         if (width > pen_room(&pen) && pen.x > area->x)
             pen = pen_on(canvas, rect_take_top(area, lines_left-- > 0), 0);
         pen_write(&pen, ROLE_DIM, title.text);
-        pen_write(&pen, column->kind == CELL_BAR || column->kind == CELL_TREND ? ROLE_GRAPH : ROLE_TEXT, buffer_text(&value));
+        pen_write(&pen,
+                  column->kind == CELL_BAR || column->kind == CELL_TREND ? ROLE_GRAPH : ROLE_TEXT,
+                  buffer_text(&value));
         pen_skip(&pen, FACT_GAP);
     }
     buffer_free(&value);

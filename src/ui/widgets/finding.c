@@ -90,7 +90,8 @@ static void write_consequences(Pen *pen, const Snapshot *snapshot, const Finding
 /* In "add 2 workers, from 2 to 4", the remedy is whole before the comma. */
 static bool ends_clause(const char *text, const char *ends)
 {
-    return (strchr(ends, *text) && text[1] == ' ') || strncmp(text, ", from ", strlen(", from ")) == 0;
+    return (strchr(ends, *text) && text[1] == ' ') ||
+           strncmp(text, ", from ", strlen(", from ")) == 0;
 }
 
 /* The later clauses give way. */

@@ -73,7 +73,8 @@ bool draw_sheet(Canvas *canvas, Rect area, Board *board, SheetWriter *write, int
 
 static Heights measure_text(Canvas *canvas, Board *board, const Pane *pane)
 {
-    int lines = sheet_height(canvas, pane->area.width, board, ((const TextPane *)pane->content)->write);
+    int lines =
+        sheet_height(canvas, pane->area.width, board, ((const TextPane *)pane->content)->write);
     return (Heights){.least = MIN(lines, canvas->height / 2), .wanted = lines};
 }
 

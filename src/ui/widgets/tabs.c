@@ -47,11 +47,13 @@ void draw_tabs(Canvas *canvas, Rect *area, Board *board)
     write_hint(&last, "?", "Help");
     const View *active = board_page(board)->tab ? board_page(board)->tab : board_tab(board);
     bool names_main = width_of_tabs(board, true) <= (wraps ? area->width : room);
-    bool names_others = width_of_tabs(board, false) - (wraps ? width_of_tabs(board, true) + 1 : 0) <= room;
+    bool names_others =
+        width_of_tabs(board, false) - (wraps ? width_of_tabs(board, true) + 1 : 0) <= room;
     EACH (Page, page, board->view_pages) {
         if (!page->view->key)
             continue;
         bool is_named = page->view == active || (is_main(page->view) ? names_main : names_others);
-        write_tab(wraps && is_main(page->view) ? &first : &last, page, is_named, page->view == active);
+        write_tab(wraps && is_main(page->view) ? &first : &last, page, is_named,
+                  page->view == active);
     }
 }

@@ -27,5 +27,5 @@ const View events_view = {
     .key = "8",
     .tiles = {{.panel = &incidents_panel}, {.panel = &events_panel}},
     .prints = {&events_panel},
-    
+
 };
