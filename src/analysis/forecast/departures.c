@@ -93,9 +93,12 @@ typedef struct {
     double last_free_s;
 } RunningJobs;
 
-/* Where a few jobs always take far longer than the rest, those are what fills the slots. */
+/* Where a few jobs always take far longer than the rest, those are what fills the slots. In a pause
+ * all jobs are late, and none is stuck yet. */
 static double overdue_after_s(const Workload *workload)
 {
+    if (workload->paused_steps > 0)
+        return INFINITY;
     double longest_s = workload->baseline->longest_run_s;
     double usual_s = OVERDUE_RUNS * workload->row->run_time_s;
     /* Not fmax: with no usual run time, no job is overdue. */
