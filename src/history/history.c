@@ -89,8 +89,7 @@ void history_forget(History *history)
     history->slots_seen = NULL;
     for (Stream stream = 0; stream < STREAM_COUNT; stream++)
         forget_stream(&history->streams[stream]);
-    map_free(&history->sampling.busy_actors);
-    history->sampling = (Sampling){0};
+    sampling_free(&history->sampling);
     history->baseline_s = 0;
     for (Window window = 0; history->demands && window < WINDOW_COUNT; window++)
         demand_release(history->demands[window]);

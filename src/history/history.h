@@ -42,7 +42,8 @@ typedef ARRAY(Memo) Memos;
 typedef struct {
     bool is_decided;      /* the samples have been read */
     bool has_rare_actors; /* whose jobs must be read from the time between the samples */
-    Map busy_actors;      /* by the hash of the name; a record is the name */
+    Map busy_actors;      /* by the hash of the name */
+    Map omitted_actors;   /* those of them that a sparse read leaves out; a record is the name */
     Instant decided_at;
 } Sampling;
 

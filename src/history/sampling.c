@@ -4,6 +4,9 @@
 
 /* With so many jobs in the samples, even an actor's 99th percentile rests on 20 of them. */
 enum { BUSY_JOBS = 2000 };
+/* The days between samples are read again when an actor that they left out stops being busy, so
+ * those near the line are read along. */
+enum { OMITTED_JOBS = 2 * BUSY_JOBS };
 #define SAMPLE_SPAN (2 * HOUR)
 #define DECISION_PERIOD MINUTE
 
@@ -68,7 +71,7 @@ static Map count_sampled_jobs(const History *history)
         for (Reader in = summary_read(summary); summary_take(summary, &in, &entry);) {
             uint64_t *count = map_obtain_text(&counts, entry.series.actor, sizeof *count);
             Totals totals = {0};
-            if (*count < BUSY_JOBS)
+            if (*count < OMITTED_JOBS)
                 entry_add_to(&entry, &totals, INSTANT_PAST, INSTANT_FUTURE, &(Measures){0});
             *count += totals_finished(&totals);
         }
@@ -85,19 +88,29 @@ static void drop_outdated_buckets(History *history)
                 bucket->detail = DETAIL_NONE;
 }
 
+void sampling_free(Sampling *sampling)
+{
+    map_free(&sampling->busy_actors);
+    map_free(&sampling->omitted_actors);
+    *sampling = (Sampling){0};
+}
+
 static void choose_busy_actors(History *history)
 {
     Sampling *sampling = &history->sampling;
-    map_free(&sampling->busy_actors);
+    sampling_free(sampling);
     *sampling = (Sampling){.is_decided = true, .decided_at = history->now};
     Map counts = count_sampled_jobs(history);
     EACH (const MapEntry, entry, counts.entries) {
         uint64_t hash = hash_of(entry->key);
         /* A name that had to be repaired is not the server's, so it could not be left out. */
-        if (*(uint64_t *)entry->record < BUSY_JOBS || strchr(entry->key, '\\'))
+        if (*(uint64_t *)entry->record < BUSY_JOBS || strchr(entry->key, '\\')) {
             sampling->has_rare_actors = true;
-        else
-            memcpy(map_obtain(&sampling->busy_actors, &hash, sizeof hash, entry->key_size + 1),
+            continue;
+        }
+        map_obtain(&sampling->busy_actors, &hash, sizeof hash, 1);
+        if (*(uint64_t *)entry->record >= OMITTED_JOBS)
+            memcpy(map_obtain(&sampling->omitted_actors, &hash, sizeof hash, entry->key_size + 1),
                    entry->key, entry->key_size);
     }
     map_free(&counts);
@@ -127,11 +140,11 @@ void sampling_update(History *history, const Facts *facts)
         sampling->has_rare_actors = names_rare_actor(history, facts);
 }
 
-Texts sampling_busy_actors(const History *history, Arena *arena)
+Texts sampling_omitted_actors(const History *history, Arena *arena)
 {
-    const Map *busy = &history->sampling.busy_actors;
-    const char **names = arena_allocate(arena, busy->entries.count * sizeof *names);
-    for (size_t i = 0; i < busy->entries.count; i++)
-        names[i] = arena_string(arena, busy->entries.items[i].record);
-    return (Texts){names, busy->entries.count};
+    const Map *omitted = &history->sampling.omitted_actors;
+    const char **names = arena_allocate(arena, omitted->entries.count * sizeof *names);
+    for (size_t i = 0; i < omitted->entries.count; i++)
+        names[i] = arena_string(arena, omitted->entries.items[i].record);
+    return (Texts){names, omitted->entries.count};
 }

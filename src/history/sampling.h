@@ -25,4 +25,5 @@ Detail sampling_detail(const History *history, const Bucket *bucket);
 /* Decides which actors are busy, once the samples are read. No slice may be under way. */
 void sampling_update(History *history, const Facts *facts);
 /* In the arena. */
-Texts sampling_busy_actors(const History *history, Arena *arena);
+Texts sampling_omitted_actors(const History *history, Arena *arena);
+void sampling_free(Sampling *sampling);

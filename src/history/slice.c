@@ -110,9 +110,9 @@ static void mark_as_sparse(const History *history, Bucket *bucket, Fingerprint c
 {
     bucket->fingerprint = bucket->counted = counted;
     bucket->omitted.count = 0;
-    EACH (const MapEntry, busy, history->sampling.busy_actors.entries) {
+    EACH (const MapEntry, actor, history->sampling.omitted_actors.entries) {
         uint64_t hash = 0;
-        memcpy(&hash, busy->key, sizeof hash);
+        memcpy(&hash, actor->key, sizeof hash);
         ARRAY_PUSH(bucket->omitted, hash);
     }
 }

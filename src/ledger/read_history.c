@@ -119,8 +119,9 @@ void ledger_queue_slice(Ledger *ledger, const History *history, SliceReading *re
                                starts[0] - FINISH_SLACK > history->archived_until;
     reading->joins_attempts =
         history->needs_attempts && slice->stream == STREAM_JOBS && slice->detail >= DETAIL_SPARSE;
-    Texts omitted =
-        slice->detail == DETAIL_SPARSE ? sampling_busy_actors(history, &ledger->arena) : (Texts){0};
+    Texts omitted = slice->detail == DETAIL_SPARSE
+                        ? sampling_omitted_actors(history, &ledger->arena)
+                        : (Texts){0};
     const char *statement = METHODS[slice->stream][slice->detail].statement;
     const char *job_spans = NULL;
     if (finds_attempts_by_jobs(ledger, history, slice)) {
