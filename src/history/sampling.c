@@ -16,13 +16,20 @@ Instant sampling_reach(const History *history)
     return instant_floor(history->now - span, HOUR);
 }
 
-bool sampling_includes(const History *history, const Bucket *bucket)
+static bool is_at_this_time_of_day(const History *history, const Bucket *bucket)
 {
     if (bucket->to > history->now - HOUR)
         return true;
     int64_t age =
         instant_floor(history->now - SAMPLE_MARGIN, HOUR) + SAMPLE_SPAN - 1 - bucket->from;
     return age >= DAY && age / DAY <= BASELINE_DAYS && age % DAY < SAMPLE_SPAN;
+}
+
+bool sampling_includes(const History *history, const Bucket *bucket)
+{
+    int64_t hours = (instant_floor(history->now, HOUR) - instant_floor(bucket->from, HOUR)) / HOUR;
+    return hours == 2 || hours == 4 || hours == 8 || hours == 16 ||
+           is_at_this_time_of_day(history, bucket);
 }
 
 static uint64_t hash_of(const char *actor)
@@ -61,12 +68,12 @@ static bool has_all_samples(const History *history)
     return true;
 }
 
-/* A count by actor. */
+/* A count by actor. One that is busy only at other times of day is read in full. */
 static Map count_sampled_jobs(const History *history)
 {
     Map counts = {0};
     EACH (const Bucket, bucket, history->streams[STREAM_JOBS].buckets) {
-        const Summary *summary = sampling_includes(history, bucket) ? bucket->summary : NULL;
+        const Summary *summary = is_at_this_time_of_day(history, bucket) ? bucket->summary : NULL;
         Entry entry;
         for (Reader in = summary_read(summary); summary_take(summary, &in, &entry);) {
             uint64_t *count = map_obtain_text(&counts, entry.series.actor, sizeof *count);

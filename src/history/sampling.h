@@ -1,6 +1,7 @@
 /*
  * Which of the past is read for baselines. Reading every job of 8 days would hurt a large database.
- * So the samples are read first: the last hour, and two hours around this time on each earlier day.
+ * So the samples are read first: the last hour, two hours around this time on each earlier day, and
+ * for the sake of a young ledger the hours that began 2, 4, 8 and 16 hours before this one.
  * They are enough for a busy actor. The time between them is read only for the other actors.
  * Whether an actor is busy depends on its own jobs alone.
  */

@@ -80,7 +80,7 @@ START_TEST(totals_between_any_instants_are_those_of_the_span_that_they_name)
             tally_free(&tally);
         }
     }
-    Tally beyond = history_totals(&history, NOW - 2 * HOUR, NOW, 0);
+    Tally beyond = history_totals(&history, NOW - 4 * HOUR, NOW, 0);
     ck_assert(!beyond.whole);
     tally_free(&beyond);
     history_forget(&history);
