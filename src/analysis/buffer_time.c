@@ -90,9 +90,13 @@ static double share_in_step(const ActorRow *actor, const Timeline *timeline, con
 {
     if (!track->backlog_share)
         return 1;
-    double run_s = track->values[CURVE_RUN_TIME][step];
-    double work_s = run_s * track->values[CURVE_DEPARTURES][step];
-    return share_in_slots(actor, (PastRuns){run_s, work_s / timeline_step_seconds(timeline, step),
+    /* A backlog may fill only a few seconds of its first or last step. */
+    double at_once = 0;
+    for (size_t near = step - (step > 0); near < MIN(step + 2, timeline->count); near++)
+        at_once = fmax(at_once, track->values[CURVE_RUN_TIME][near] *
+                                    track->values[CURVE_DEPARTURES][near] /
+                                    timeline_step_seconds(timeline, near));
+    return share_in_slots(actor, (PastRuns){track->values[CURVE_RUN_TIME][step], at_once,
                                             track->backlog_share[step]});
 }
 

@@ -141,6 +141,9 @@ static Label compare_with_usual(const Line *line, size_t since)
 
 bool levels_describe_since(const Timeline *timeline, const Track *track, Instant at, Buffer *out)
 {
+    /* In a wide window, the first step is mostly the time before it began. */
+    if (timeline->step > MINUTE && timeline->end - at < STEPS_AT_THE_END * timeline->step)
+        return false;
     size_t since = timeline_step_at(timeline, at);
     LevelChanges changes = level_changes(timeline, track);
     for (size_t i = changes.count, found = since; i-- > 0;)

@@ -58,6 +58,13 @@ static bool ran_throughout(const Builder *builder, const Baseline *baseline, Ins
     return baseline->is_sampled || 2 * seen >= count;
 }
 
+/* It is Saturday somewhere from Friday noon to Sunday noon, UTC. Instant 0 began a Saturday. */
+static bool may_be_saturday(Instant now)
+{
+    Instant friday_noon = -12 * HOUR;
+    return now - friday_noon - instant_floor(now - friday_noon, 7 * DAY) < 2 * DAY;
+}
+
 /* A week ago too, for the sake of weekends. Evenings do not begin on the minute, so those days must
  * have gone on for a while longer. */
 static bool ran_on_other_days(const Builder *builder, const Baseline *baseline,
@@ -69,8 +76,9 @@ static bool ran_on_other_days(const Builder *builder, const Baseline *baseline,
     Instant later = builder->now + SAMPLE_MARGIN - MIN(stream->step, SAMPLE_MARGIN / 3);
     for (size_t i = 0; i < COUNT_OF(days); i++) {
         int64_t back = days[i] * DAY;
+        /* A stream that was not seen to stop may never have begun, as on its first weekend. */
         if (stream->stopped_at - back < instant_plus(baseline->first_at, -HOUR))
-            return i > 0;
+            return i > 0 && !(stream->is_earlier && may_be_saturday(builder->now));
         if (!ran_throughout(builder, baseline, stream->stopped_at - back, step, steps) ||
             !ran_throughout(builder, baseline, later - back, stream->step, 1))
             return false;
