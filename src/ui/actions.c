@@ -131,7 +131,12 @@ static void start_goto(Board *board, int index)
 static void copy(Board *board, int index)
 {
     (void)index;
-    copy_row(board, page_pick(board_listed_page(board)));
+    Page *page = board_listed_page(board);
+    Pick pick = page_pick(page);
+    if (pick.row && pick.panel->table == TABLE_FINDINGS && page->incident.span.has_to)
+        board_tell(board, SEVERITY_NONE, "This incident is over, so it has no command to run");
+    else
+        copy_row(board, pick);
 }
 
 void copy_row(Board *board, Pick pick)
