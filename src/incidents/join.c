@@ -94,14 +94,21 @@ static size_t *group_cases(const IncidentSearch *search)
     return parents;
 }
 
-/* The first jobs of a slowdown look hung. But they end, and the backlog goes on growing long after.
+/* The first jobs of a slowdown look hung. But they end, and the backlog is at its worst long after.
  */
 static bool only_looked_hung(const IncidentSearch *search, const Case *known)
 {
-    EACH (const Case, effect, search->cases)
-        if (known->sign == SIGN_LONG_RUNS && &search->cases.items[effect->cause] == known &&
-            effect->worst_at - known->span.to > length_of(known->span))
-            return true;
+    if (known->sign != SIGN_LONG_RUNS)
+        return false;
+    EACH (const Case, effect, search->cases) {
+        if (&search->cases.items[effect->cause] != known)
+            continue;
+        EACH (const Case, later, search->cases)
+            if (later->sign == SIGN_BACKLOG &&
+                (later == effect || belong_together(effect, later)) &&
+                later->worst_at - known->seen.to > known->seen.to - known->span.from)
+                return true;
+    }
     return false;
 }
 
