@@ -193,8 +193,8 @@ bool cold_start_is_usual(const Builder *builder, const char *queue, double wait_
 
 bool retries_are_usual(const RuleContext *context)
 {
-    const ActorNotes *notes = actor_notes(context->builder, context->subject->key);
-    double usual = actor_baseline(context->builder, context->subject->key)->retry_share;
+    const ActorNotes *notes = context->notes;
+    double usual = context->notes->baseline->retry_share;
     double failures = notes->recent_failures.count;
     double finished = 0;
     double failed_for_good = 0;

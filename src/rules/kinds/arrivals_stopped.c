@@ -90,10 +90,10 @@ static void test(const RuleContext *context)
 {
     const Builder *builder = context->builder;
     const ActorRow *actor = context->actor;
-    const ActorNotes *notes = actor_notes(builder, actor->row.key);
+    const ActorNotes *notes = context->notes;
     if (actor->due > 0 || actor->working > 0 || notes->retrying.count + notes->snoozing.count > 0)
         return;
-    const Baseline *baseline = actor_baseline(builder, actor->row.key);
+    const Baseline *baseline = context->notes->baseline;
     Instant last_at =
         notes->tries.count > 0 ? (*ARRAY_LAST(notes->tries))->finished_at : baseline->last_at;
     if (seconds_between(last_at, builder->now) < threshold(context, &silence_seconds) ||

@@ -146,7 +146,7 @@ static void judge_stream(const RuleContext *context, const Baseline *baseline,
 static void test(const RuleContext *context)
 {
     const ActorLoadRow *load = largest_load(context, has_arrivals);
-    const Baseline *baseline = actor_baseline(context->builder, context->subject->key);
+    const Baseline *baseline = context->notes->baseline;
     if (load && need_baseline(context) && !judge_bulk(context, baseline, load))
         judge_stream(context, baseline, load);
 }

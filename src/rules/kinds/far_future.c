@@ -32,7 +32,7 @@ static FarJobs find_far_jobs(const RuleContext *context, const Baseline *baselin
     double limit_s = fmax(baseline->longest_life_s * threshold(context, &far_future_multiple),
                           shortest_far_delay_s(builder, baseline));
     FarJobs far = {.last_created_at = INSTANT_NONE, .last_ordinary_at = INSTANT_NONE};
-    EACH (const WaitingGroup *const, each, actor_notes(builder, context->subject->key)->groups) {
+    EACH (const WaitingGroup *const, each, context->notes->groups) {
         const WaitingGroup *group = *each;
         double delay_s = seconds_between(group->last_created_at, group->first_scheduled_at);
         if (group->delay != DELAY_NONE)
@@ -51,9 +51,9 @@ static FarJobs find_far_jobs(const RuleContext *context, const Baseline *baselin
 static void test(const RuleContext *context)
 {
     const Builder *builder = context->builder;
-    const Baseline *baseline = actor_baseline(builder, context->subject->key);
+    const Baseline *baseline = context->notes->baseline;
     double usual_s = baseline->longest_life_s;
-    if (actor_notes(builder, context->subject->key)->groups.count == 0)
+    if (context->notes->groups.count == 0)
         return;
     FarJobs far = find_far_jobs(context, baseline);
     if (far.jobs.count == 0 || far.last_created_at < builder->now - DAY || !need_baseline(context))

@@ -53,7 +53,7 @@ static void test(const RuleContext *context)
     if (!load)
         return;
     Backlog backlog = backlog_of_load(context->builder, load);
-    const Baseline *baseline = actor_baseline(context->builder, load->row.actor);
+    const Baseline *baseline = context->notes->baseline;
     double usual_s = baseline->median_run_s;
     double multiple = load->median_run_s / usual_s;
     if (!(multiple >= threshold_with_hysteresis(context, &slowdown_multiple, SEVERITY_INFO)) ||
