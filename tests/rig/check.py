@@ -9,6 +9,7 @@ import re
 import sys
 from dataclasses import dataclass
 from functools import partial
+from typing import NoReturn
 
 import commands
 import listing
@@ -19,6 +20,8 @@ from watch import LOOK_EVERY_S
 from worker import Actor, Pool
 
 PATIENCE_S = 240
+# Every check gives up well before this, so one that is still running has hung.
+LONGEST_CHECK_S = 1200
 LASTING_INCIDENTS = {
     "all_killed",
     "hang",
@@ -72,6 +75,17 @@ async def check_incident(incident: Incident) -> str | None:
     return await listing.check(sightings)
 
 
+def end_hung_run() -> NoReturn:
+    """Says what each task awaits. An orderly exit would wait for them."""
+    for task in asyncio.all_tasks():
+        awaited, places = task.get_coro(), []
+        while frame := getattr(awaited, "cr_frame", None):
+            places.append(f"{frame.f_code.co_qualname}:{frame.f_lineno}")
+            awaited = awaited.cr_await
+        print(f"FAIL: {task.get_name()} hangs in {' > '.join(places)}", flush=True)
+    os._exit(1)
+
+
 async def main(only: str) -> bool:
     checks = {backlog.limit: partial(check_backlog, backlog) for backlog in BACKLOGS}
     checks |= {
@@ -81,7 +95,10 @@ async def main(only: str) -> bool:
     }
     checks |= {f"command_{each.name}": partial(commands.check, each) for each in commands.CASES}
     checks = {name: check for name, check in checks.items() if re.search(only, name)}
-    faults = await asyncio.gather(*(check() for check in checks.values()))
+    tasks = [asyncio.create_task(check(), name=name) for name, check in checks.items()]
+    if tasks and (await asyncio.wait(tasks, timeout=LONGEST_CHECK_S))[1]:
+        end_hung_run()
+    faults = [task.result() for task in tasks]
     for name, fault in zip(checks, faults, strict=True):
         print(f"FAIL: {name} {fault}" if fault else f"PASS: {name}")
     return bool(checks) and not any(faults)

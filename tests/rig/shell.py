@@ -82,4 +82,4 @@ async def misleading_shell(name: str) -> AsyncIterator[Shell]:
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
                 await process.wait()
-            await other.pool.close()
+            other.pool.terminate()

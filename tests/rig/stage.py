@@ -85,15 +85,16 @@ class Stage:
                 await self.client.enqueue(self.declared[jobs.actor], jobs.draw(dice))
 
     async def close(self) -> None:
+        """It waits for nothing without a limit, as a library may swallow a cancellation."""
         for chore in self.chores:
             chore.cancel()
-        ends = await asyncio.gather(*self.chores, return_exceptions=True)
+        ended = (await asyncio.wait(self.chores, timeout=10))[0] if self.chores else set()
         for process in self.workers:
             process.kill()
-        await self.ledger.pool.close()
-        for end in ends:
-            if isinstance(end, Exception):
-                raise end
+        self.ledger.pool.terminate()
+        for chore in ended:
+            if not chore.cancelled():
+                chore.result()
 
 
 @contextlib.asynccontextmanager
