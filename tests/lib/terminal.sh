@@ -10,14 +10,28 @@ tmux() {
 open_terminal() {
     local size=$1
     shift
-    [ ! -S tmux ] || close_terminal
+    [ ! -S tmux ] || { end_program "$(<session)" && close_terminal; }
     rm -f pid status
     # shellcheck disable=SC2016 # for the inner shells
     tmux start-server \; set -g status off \; set -g escape-time 0 \; \
         new-session -d -x "${size%x*}" -y "${size#*x}" \
         sh -c 'sh -c '\''echo $$ >pid; exec "$@"'\'' - "$@"; echo $? >status; exec cat' - "$@"
     afterwards command tmux -S "$PWD/tmux" kill-server
+    tmux display -p '#{pane_pid}' >session
+    afterwards end_program "$(<session)"
     wait_until test -s pid
+}
+
+program_has_ended() {
+    ! pgrep --session "$1" --runstates R,S,D,t --exact taskq-top
+}
+
+# SESSION. LeakSanitizer stops a process to check it, and spins for ever if the SIGCONT of a hangup
+# undoes that. So the program ends before its terminal does.
+end_program() {
+    pkill --session "$1" --exact taskq-top || return 0
+    wait_until program_has_ended "$1" || true
+    pkill -KILL --session "$1" --exact taskq-top || true
 }
 
 close_terminal() {
