@@ -3,7 +3,7 @@
 WITH {>slice},
 job AS (
     SELECT queue, actor, deferred, status, attempt, job_id, metadata, created_at, scheduled_at, started_at,
-           {release.old?identity_key, tags,|} finished_at, progress, is_root,
+           {release.old?identity_key, tags,|} finished_at, progress, is_root, archived AND $9 AS archived,
            {>may_be_interrupted} AND EXISTS (
                SELECT FROM (SELECT job_id, outcome, started_at FROM {schema}.job_attempts
                             UNION ALL

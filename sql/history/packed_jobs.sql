@@ -5,14 +5,12 @@ SELECT queue::text, actor::text,
        CASE WHEN has_details THEN
            ARRAY[status::text, CASE WHEN deferred THEN '' END, CASE WHEN started_at IS NOT NULL THEN '' END,
                  CASE WHEN status NOT IN ('succeeded', 'cancelled') THEN error_class::text END,
-                 -- On TaskQ 0.2.2 a snooze or a denial raises the attempt too, and is no retry.
-                 CASE WHEN attempt > 1 AND NOT metadata ?| ARRAY['awaiting', 'snooze_count']
-                      THEN (attempt - 1)::text END,
+                 CASE WHEN {>is_retried} THEN (attempt - 1)::text END,
                  CASE WHEN interrupted THEN '' END, CASE WHEN is_root THEN '' END]
        END,
        string_agg(CASE WHEN has_details
                        THEN {>packed_times} || timestamptz_send(created_at) || int4send(progress::int4)
-                            || uuid_send(job_id)
+                            || uuid_send(job_id) || CASE WHEN {>is_retried} THEN {>packed_earlier_wait} ELSE '' END
                        ELSE {>packed_times} END, ''),
        string_agg({>packed_fire}, '') FILTER (WHERE {>is_fire})
 FROM (SELECT *, status <> 'succeeded' OR deferred OR started_at IS NULL OR attempt > 1 OR progress > 0

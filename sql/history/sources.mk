@@ -5,6 +5,7 @@ statements += \
 	sql/history/busy_check.sql \
 	sql/history/busy_read.sql \
 	sql/history/crashed_jobs_read.sql \
+	sql/history/earlier_tries.sql \
 	sql/history/ended_attempts.sql \
 	sql/history/finished_jobs.sql \
 	sql/history/fire_key.sql \
@@ -13,12 +14,16 @@ statements += \
 	sql/history/in_part.sql \
 	sql/history/is_fire.sql \
 	sql/history/is_plain_job.sql \
+	sql/history/is_retried.sql \
 	sql/history/jobs_check.sql \
 	sql/history/jobs_read.sql \
+	sql/history/longest_earlier_wait.sql \
 	sql/history/may_be_fire.sql \
 	sql/history/may_be_interrupted.sql \
 	sql/history/open_jobs.sql \
+	sql/history/open_retried.sql \
 	sql/history/packed_attempts.sql \
+	sql/history/packed_earlier_wait.sql \
 	sql/history/packed_fire.sql \
 	sql/history/packed_jobs.sql \
 	sql/history/packed_times.sql \

@@ -4,4 +4,5 @@ statements += \
 	sql/past/past_finished.sql \
 	sql/past/past_groups.sql \
 	sql/past/past_open.sql \
-	sql/past/past_start.sql
+	sql/past/past_start.sql \
+	sql/past/past_tries.sql

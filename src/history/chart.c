@@ -119,11 +119,20 @@ static void add_ending(const Chart *chart, Sum *const *sums, JobEvent event, boo
 static void add_wait(Chart *chart, Sum *const *sums, Instant due_at, Instant left_at, float count)
 {
     const Timeline *timeline = chart->timeline;
-    add_count(chart, sums, CURVE_ARRIVALS, due_at, count);
     if (left_at <= timeline->end && sample_at(timeline, due_at) == sample_at(timeline, left_at))
         return;
     change_due(chart, sums, due_at, count);
     change_due(chart, sums, left_at, -count);
+}
+
+/* A job arrives once, when it last came due. */
+static void add_event(Chart *chart, Sum *const *sums, JobEvent event, bool has_expired, Instant at,
+                      float count)
+{
+    if (event == JOB_EVENT_ARRIVED)
+        add_count(chart, sums, CURVE_ARRIVALS, at, count);
+    else if (event >= JOB_EVENT_FINISHED && event <= JOB_EVENT_CANCELLED)
+        add_ending(chart, sums, event, has_expired, at, count);
 }
 
 static void add_job(Chart *chart, Sum *const *sums, const Finish *job, bool has_expired)
@@ -132,9 +141,11 @@ static void add_job(Chart *chart, Sum *const *sums, const Finish *job, bool has_
     job_events_of(job, events);
     if (events[JOB_EVENT_ARRIVED] != INSTANT_NONE)
         add_wait(chart, sums, events[JOB_EVENT_ARRIVED], events[JOB_EVENT_LEFT], 1);
-    for (JobEvent event = JOB_EVENT_FINISHED; event < JOB_EVENT_COUNT; event++)
+    if (events[JOB_EVENT_DUE_EARLIER] != INSTANT_NONE)
+        add_wait(chart, sums, events[JOB_EVENT_DUE_EARLIER], events[JOB_EVENT_LEFT_EARLIER], 1);
+    for (JobEvent event = 0; event < JOB_EVENT_COUNT; event++)
         if (events[event] != INSTANT_NONE)
-            add_ending(chart, sums, event, has_expired, events[event], 1);
+            add_event(chart, sums, event, has_expired, events[event], 1);
 }
 
 /* Digests count to the end of a minute, which for the last one is after the timeline's. */
@@ -149,12 +160,11 @@ static void add_minutes(Chart *chart, Sum *const *sums, const MinuteCounts *minu
             float count = (float)bins->counts[i];
             if (bins->counts[i] == 0 || (bins->first + i - 1) * MINUTE >= end)
                 continue;
-            if (event == JOB_EVENT_ARRIVED)
-                add_wait(chart, sums, at, INSTANT_FUTURE, count);
-            else if (event == JOB_EVENT_LEFT)
+            if (event == JOB_EVENT_ARRIVED || event == JOB_EVENT_DUE_EARLIER)
+                change_due(chart, sums, at, count);
+            else if (event == JOB_EVENT_LEFT || event == JOB_EVENT_LEFT_EARLIER)
                 change_due(chart, sums, at, -count);
-            else
-                add_ending(chart, sums, event, has_expired, at, count);
+            add_event(chart, sums, event, has_expired, at, count);
         }
     }
 }
@@ -257,6 +267,8 @@ static void add_open(Chart *chart, const OpenJobs *jobs)
     for (int64_t part = 0; part < parts; part++) {
         Instant due_at = first + spread * part / MAX(parts - 1, 1);
         int64_t count = (jobs->count + part) / parts;
+        if (!jobs->is_earlier_wait)
+            add_count(chart, sums, CURVE_ARRIVALS, due_at, (float)count);
         add_wait(chart, sums, due_at,
                  jobs->started_at == INSTANT_NONE ? INSTANT_FUTURE : MAX(jobs->started_at, due_at),
                  (float)count);

@@ -11,6 +11,7 @@ typedef struct {
     Instant last_due_at;
     Instant started_at; /* none unless they are running */
     int64_t count;
+    bool is_earlier_wait; /* the times are those of a try that failed */
 } OpenJobs;
 
 typedef ARRAY(OpenJobs) OpenJobList;

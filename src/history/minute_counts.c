@@ -12,6 +12,9 @@ void job_events_of(const Finish *job, Instant events[JOB_EVENT_COUNT])
     events[JOB_EVENT_FINISHED] = job->at;
     events[JOB_EVENT_FAILED] = outcome_is_failure(job->outcome) ? job->at : INSTANT_NONE;
     events[JOB_EVENT_CANCELLED] = job->outcome == OUTCOME_CANCELLED ? job->at : INSTANT_NONE;
+    bool waited_earlier = job->earlier_wait.due_at < job->earlier_wait.started_at;
+    events[JOB_EVENT_DUE_EARLIER] = waited_earlier ? job->earlier_wait.due_at : INSTANT_NONE;
+    events[JOB_EVENT_LEFT_EARLIER] = waited_earlier ? job->earlier_wait.started_at : INSTANT_NONE;
 }
 
 static int minute_of(Instant at)

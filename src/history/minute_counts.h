@@ -9,6 +9,8 @@ typedef enum {
     JOB_EVENT_FINISHED,
     JOB_EVENT_FAILED,    /* as well as finished */
     JOB_EVENT_CANCELLED, /* likewise */
+    JOB_EVENT_DUE_EARLIER, /* these two are the ends of its EarlierWait */
+    JOB_EVENT_LEFT_EARLIER,
     JOB_EVENT_COUNT
 } JobEvent;
 

@@ -81,9 +81,9 @@ static FinishSpans spans_of_jobs(const History *live, Instant from, Instant by, 
     return spans;
 }
 
-FinishSpans history_spans_open_at(const History *live, Instant at)
+FinishSpans history_spans_open_at(const History *live, Instant at, bool with_retried)
 {
-    return spans_of_jobs(live, at, at, false);
+    return spans_of_jobs(live, at, at, with_retried);
 }
 
 void history_rewind(History *past, const History *live, Instant at, const Needs *needs)

@@ -9,5 +9,6 @@
  */
 void history_rewind(History *past, const History *live, Instant at, const Needs *needs);
 
-/* The finished jobs that were due or running at an instant. The last span ends at infinity. */
-FinishSpans history_spans_open_at(const History *live, Instant at);
+/* The finished jobs that were due or running at an instant, and if asked those that may have been
+ * before a retry. The last span ends at infinity. */
+FinishSpans history_spans_open_at(const History *live, Instant at, bool with_retried);

@@ -59,6 +59,8 @@ static void put_entry(Draft *draft, const Series *series, bool is_digest)
 void draft_add_job(Draft *draft, const Finish *job)
 {
     widen(summary_of(draft), job->at, job->at, instant_earlier(job->scheduled_at, job->started_at));
+    if (job->earlier_wait.due_at < job->earlier_wait.started_at)
+        widen(draft->summary, job->at, job->at, job->earlier_wait.due_at);
     if (job->retries > 0)
         draft->summary->first_tried_at =
             instant_earlier(draft->summary->first_tried_at, job->created_at);

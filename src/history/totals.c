@@ -47,6 +47,10 @@ void finish_pack(const Finish *job, Instant base, Buffer *out)
         put_near(out, job->created_at, job->at);
         put_number(out, 2 * (uint64_t)job->progress + job->interrupted);
     }
+    if (job->retries > 0) {
+        put_near(out, job->earlier_wait.due_at, job->at);
+        put_near(out, job->earlier_wait.started_at, job->earlier_wait.due_at);
+    }
     if (finish_has_id(job))
         buffer_append(out, &job->id, sizeof job->id);
 }
@@ -67,6 +71,10 @@ Finish finish_unpack(Reader *in, Instant base)
         uint64_t details = take_number(in);
         job.progress = (uint32_t)(details / 2);
         job.interrupted = details % 2;
+    }
+    if (job.retries > 0) {
+        job.earlier_wait.due_at = take_near(in, job.at);
+        job.earlier_wait.started_at = take_near(in, job.earlier_wait.due_at);
     }
     if (finish_has_id(&job))
         take_copy(in, &job.id, sizeof job.id);

@@ -7,6 +7,12 @@
 /* TaskQ fails a job with this when it is still waiting at its deadline. No slot was used. */
 #define EXPIRED_ERROR "DeadlineExceeded"
 
+/* A retried job's longest wait before its last one. It has none unless the times rise. */
+typedef struct {
+    Instant due_at;
+    Instant started_at;
+} EarlierWait;
+
 typedef struct {
     Instant at;
     Instant created_at; /* this and the next two are none if they are null or infinite */
@@ -15,6 +21,7 @@ typedef struct {
     bool started;
     Outcome outcome;
     uint32_t retries;
+    EarlierWait earlier_wait; /* only if it has retries */
     uint32_t progress; /* its progress_seq */
     bool interrupted;  /* cancelled by a worker's shutdown, and not by a request */
     Uuid id;           /* only if it failed or was interrupted */

@@ -103,6 +103,9 @@ static void add_digest(Activity *activity, const BucketEntry *digest, bool is_ac
         activity->has_rough_retries |= totals.retries > 0;
         add(activity, JOBS_LOST, totals.first_failed_at, totals_lost(&totals) / 2);
         add(activity, JOBS_LOST, totals.last_failed_at, totals_lost(&totals) / 2);
+    } else {
+        add_overdue_in_order(activity, &minutes[JOB_EVENT_DUE_EARLIER],
+                             &minutes[JOB_EVENT_LEFT_EARLIER]);
     }
     minute_counts_free(&counts);
     totals_free(&totals);
@@ -115,6 +118,7 @@ static void add_job(Activity *activity, const Finish *job, bool is_actor)
     add(activity, JOBS_STARTED, job->started_at, 1);
     if (!is_actor) {
         add_overdue(activity, events[JOB_EVENT_ARRIVED], events[JOB_EVENT_LEFT], 1);
+        add_overdue(activity, events[JOB_EVENT_DUE_EARLIER], events[JOB_EVENT_LEFT_EARLIER], 1);
         return;
     }
     add_overdue(activity, job->started_at, job->at, 1);

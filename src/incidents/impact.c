@@ -128,6 +128,12 @@ static bool add_wait(Impact *impact, const JobTimes *job, double start_within_s)
            seconds_between(job->due_at, left_at) > start_within_s;
 }
 
+static bool add_earlier_wait(Impact *impact, EarlierWait wait, double start_within_s)
+{
+    JobTimes try = {.due_at = wait.due_at, .started_at = wait.started_at};
+    return wait.due_at < wait.started_at && add_wait(impact, &try, start_within_s);
+}
+
 static void add_to_series(Impact *impact, Levels *levels, const JobLabels *labels,
                           const JobTimes *job)
 {
@@ -174,6 +180,7 @@ void impact_add(Impact *impact, const JobLabels *labels, const JobTimes *jobs, s
     Span span = impact->span;
     for (const JobTimes *job = jobs; job < jobs + count; job++) {
         bool is_late = add_wait(impact, job, start_within_s);
+        is_late |= add_earlier_wait(impact, job->earlier_wait, start_within_s);
         bool has_ended = job->finished_at >= span.from && job->finished_at <= span.to;
         bool has_arrived = job->arrived_at != INSTANT_NONE && job->arrived_at <= span.to;
         bool is_retried = labels->is_retried && has_arrived && job->due_at >= span.from &&

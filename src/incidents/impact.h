@@ -24,6 +24,7 @@ typedef struct {
     Instant due_at;
     Instant started_at;
     Instant finished_at;
+    EarlierWait earlier_wait;
 } JobTimes;
 
 typedef struct Impact Impact;

@@ -197,6 +197,7 @@ static void take_open_jobs(Answer *answer, void *context)
         jobs.started_at = wire_instant(cursor_take(row));
         jobs.count = wire_integer(cursor_take(row));
         jobs.last_due_at = wire_instant(cursor_take(row));
+        jobs.is_earlier_wait = wire_flag(cursor_take(row));
         if (jobs.queue && jobs.actor)
             ARRAY_PUSH(reading->jobs, jobs);
     }

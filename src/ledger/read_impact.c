@@ -1,18 +1,13 @@
 #include "ledger/read_impact.h"
 
 #include "ledger/session.h"
+#include "ledger/unpack.h"
 
 typedef struct {
     const Impacts *impacts;
     Buffer *error;
     bool is_done;
 } Destination;
-
-static Instant take_time(Wire *packed)
-{
-    Instant at = wire_take_integer(packed, sizeof at);
-    return instant_is_finite(at) ? at : INSTANT_NONE;
-}
 
 static void take_jobs(Answer *answer, void *context)
 {
@@ -31,11 +26,13 @@ static void take_jobs(Answer *answer, void *context)
         labels.is_retried = wire_flag(cursor_take(row));
         jobs.count = 0;
         for (Wire packed = cursor_take(row);
-             packed.size >= (3 + labels.is_retried) * sizeof(Instant);) {
-            JobTimes job = {.finished_at = take_time(&packed)};
-            job.due_at = take_time(&packed);
-            job.started_at = take_time(&packed);
-            job.arrived_at = labels.is_retried ? take_time(&packed) : job.due_at;
+             packed.size >= (labels.is_retried ? 6 : 3) * sizeof(Instant);) {
+            JobTimes job = {.finished_at = wire_take_finite(&packed)};
+            job.due_at = wire_take_finite(&packed);
+            job.started_at = wire_take_finite(&packed);
+            job.arrived_at = labels.is_retried ? wire_take_finite(&packed) : job.due_at;
+            if (labels.is_retried)
+                job.earlier_wait = unpack_earlier_wait(&packed);
             ARRAY_PUSH(jobs, job);
         }
         EACH (Impact *const, impact, *to->impacts)

@@ -26,11 +26,10 @@ static Bucket *home_of(Filling into, Instant at)
     return home && (at < home->to || home->to == INSTANT_FUTURE) ? home : NULL;
 }
 
-/* The statements send a null as an infinity. */
-static Instant take_finite(Wire *packed)
+EarlierWait unpack_earlier_wait(Wire *packed)
 {
-    Instant at = wire_take_integer(packed, 8);
-    return instant_is_finite(at) ? at : INSTANT_NONE;
+    Instant due_at = wire_take_finite(packed);
+    return (EarlierWait){due_at, wire_take_finite(packed)};
 }
 
 void unpack_jobs(Filling into, const Series *series, const Finish *model, bool has_details,
@@ -41,13 +40,15 @@ void unpack_jobs(Filling into, const Series *series, const Finish *model, bool h
     while (packed.size > 0) {
         Finish job = *model;
         job.at = wire_take_integer(&packed, 8);
-        job.scheduled_at = take_finite(&packed);
-        job.started_at = take_finite(&packed);
-        job.created_at = has_details ? take_finite(&packed) : job.scheduled_at;
+        job.scheduled_at = wire_take_finite(&packed);
+        job.started_at = wire_take_finite(&packed);
+        job.created_at = has_details ? wire_take_finite(&packed) : job.scheduled_at;
         if (has_details) {
             job.progress = (uint32_t)wire_take_integer(&packed, 4);
             job.id = wire_take_uuid(&packed);
         }
+        if (job.retries > 0)
+            job.earlier_wait = unpack_earlier_wait(&packed);
         Bucket *home = home_of(into, job.at);
         if (home)
             bucket_count_rows(home, job.at, 1);
@@ -114,8 +115,8 @@ void unpack_attempts(Filling into, const Attempt *model, Wire packed)
         attempt->work = take_work(&packed);
         attempt->job = wire_take_uuid(&packed);
         attempt->number = (int)wire_take_integer(&packed, 4);
-        attempt->created_at = take_finite(&packed);
-        attempt->scheduled_at = take_finite(&packed);
+        attempt->created_at = wire_take_finite(&packed);
+        attempt->scheduled_at = wire_take_finite(&packed);
         bucket_count_rows(home, finished_at, 1);
         if (attempt->queue && joins_a_mass(home, attempt))
             ARRAY_LAST(home->attempts)->count++;

@@ -15,6 +15,8 @@ Filling filling_begin(Bucket *buckets, size_t count);
 /* Gives each bucket its summary. */
 void filling_end(Filling into);
 
+/* What packed_earlier_wait.sql gives. */
+EarlierWait unpack_earlier_wait(Wire *packed);
 /* Each is like the model, but for its times and details. With no series they are only counted. */
 void unpack_jobs(Filling into, const Series *series, const Finish *model, bool has_details,
                  Wire packed);

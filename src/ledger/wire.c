@@ -36,6 +36,12 @@ double wire_take_float(Wire *wire)
     return number;
 }
 
+Instant wire_take_finite(Wire *wire)
+{
+    Instant at = wire_take_integer(wire, sizeof at);
+    return instant_is_finite(at) ? at : INSTANT_NONE;
+}
+
 Uuid wire_take_uuid(Wire *wire)
 {
     Uuid uuid = {0};

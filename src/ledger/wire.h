@@ -11,6 +11,8 @@ typedef struct {
 /* These take their bytes from the front. */
 int64_t wire_take_integer(Wire *wire, size_t size);
 double wire_take_float(Wire *wire);
+/* The statements pack a null time as an infinity, which is none. */
+Instant wire_take_finite(Wire *wire);
 Uuid wire_take_uuid(Wire *wire);
 /* From what wire_elements gave, while that has a size. */
 Wire wire_take_element(Wire *elements);

@@ -63,7 +63,7 @@ static bool is_within_history(PastReader *past, Ledger *ledger, Instant at, Inst
 
 static void plan_stretches(PastReader *past, const History *live, Instant at, Instant now)
 {
-    FinishSpans spans = history_spans_open_at(live, at);
+    FinishSpans spans = history_spans_open_at(live, at, !past->facts.source.is_old_release);
     int64_t step = MAX(HOUR, (now - at) / MOST_STRETCHES);
     for (size_t i = 0; i < spans.count; i++) {
         Instant from = MAX(spans.bounds[2 * i], at + 1);
@@ -146,11 +146,11 @@ static Timeline *chart_frame(const PastReader *past, const Facts *facts)
         if (group->state == WAITING_DUE && group->delay != DELAY_BLOCKED)
             ARRAY_PUSH(open,
                        (OpenJobs){group->queue, group->actor, group->first_scheduled_at,
-                                  group->last_scheduled_at, INSTANT_NONE, (int64_t)group->count});
+                                  group->last_scheduled_at, INSTANT_NONE, (int64_t)group->count, false});
     EACH (const RunningJob, job, facts->running)
         if (job->scheduled_at != INSTANT_NONE && !job->is_flow_root)
             ARRAY_PUSH(open, (OpenJobs){job->queue, job->actor, job->scheduled_at,
-                                        job->scheduled_at, job->started_at, 1});
+                                        job->scheduled_at, job->started_at, 1, false});
     Timeline *timeline =
         chart_fill(&past->history, timeline_between(past->frame.from.amount, facts->now),
                    facts->errors[PART_WAITING] ? NULL : &open);
