@@ -65,6 +65,8 @@ const char *pool_why_unsized(const WorkerPool *pool)
 {
     if (pool->lacks_jobs)
         return "not read";
+    if (pool->awaits_replay)
+        return "replaying";
     if (pool->is_too_large)
         return "too many jobs";
     EACH (const DemandQueue, queue, pool->queues)

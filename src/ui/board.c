@@ -39,6 +39,7 @@ void board_free(Board *board)
     snapshot_release(board->past.framed);
     snapshot_release(board->incidents.answer.snapshot);
     free(board->past.remark);
+    sizing_task_free(&board->sizing);
     ARRAY_FREE(board->what_ifs);
     arena_free(&board->what_if_names);
     buffer_free(&board->notice);
@@ -178,6 +179,8 @@ double board_tick(Board *board, double now)
     if (board->preferences.wall && now >= board->turn_at)
         turn_pages(board);
     double next = board->preferences.wall ? board->turn_at : INFINITY;
+    if (sizing_task_collect(&board->sizing, false))
+        board_unlist(board);
     if (board->notice.size > 0)
         next = MIN(next, board->notice_until);
     if (board->preferences.is_replay || board->shown.refreshes == 0)

@@ -4,6 +4,7 @@
 
 #include "source/feed.h"
 #include "ui/page.h"
+#include "ui/sizing_task.h"
 #include "views/health.h"
 #include "views/places.h"
 
@@ -100,6 +101,7 @@ struct Board {
     double compared_s; /* how far back the span that lies behind a timeline is, or 0 */
     WhatIfs what_ifs;
     Arena what_if_names;
+    SizingTask sizing;
 
     ARRAY(Page) view_pages; /* one for each view that is no part of another */
     Page *view_page;

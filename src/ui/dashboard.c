@@ -8,6 +8,8 @@
 #include "ui/draw.h"
 #include "ui/terminal.h"
 
+#define FRAME_S 0.016
+
 struct Dashboard {
     TerminalInfo terminal;
     Keyboard *keyboard;
@@ -23,6 +25,9 @@ static void paint(Dashboard *dashboard)
     Board *board = dashboard->boards->current;
     terminal_begin_frame(&dashboard->canvas, board->preferences.ascii);
     draw_board(&dashboard->canvas, board);
+    /* Drawing may have started a replay, which the next tick collects. */
+    if (board->sizing.is_running)
+        dashboard->next_change_at = MIN(dashboard->next_change_at, board->now + FRAME_S);
     size_t theme = dashboard->terminal.has_colours ? board->theme : BUILT_IN_THEMES - 1;
     terminal_show(&dashboard->canvas, &board->preferences.themes->items[theme]);
 }

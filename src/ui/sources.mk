@@ -42,6 +42,8 @@ libtaskqtop_a_SOURCES += \
 	src/ui/pages/worker.c \
 	src/ui/pane.c \
 	src/ui/pane.h \
+	src/ui/sizing_task.c \
+	src/ui/sizing_task.h \
 	src/ui/status.c \
 	src/ui/terminal.c \
 	src/ui/terminal.h \

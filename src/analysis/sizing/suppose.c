@@ -8,6 +8,9 @@
 #include "analysis/what_if.h"
 #include "base/text.h"
 
+/* A search for the fewest workers takes about so many. */
+enum { SEARCH_REPLAYS = 10 };
+
 /* A pool under the changes. Its lists are in the arena, but for jobs that have been scaled. */
 typedef struct {
     WorkerPool pool;
@@ -96,24 +99,24 @@ static void replace_row(Snapshot *snapshot, const Supposed *supposed, const Dema
     }
 }
 
-static void replay(Supposed *supposed, Snapshot *snapshot)
+static void replay(Supposed *supposed, size_t most_jobs)
 {
     WorkerPool *pool = &supposed->pool;
     DemandJobs scaled = {0};
     if (supposed->changes_need)
-        pool->jobs = scaled = scale_arrivals(supposed, snapshot->demand->most_jobs * MOST_EXCESS);
+        pool->jobs = scaled = scale_arrivals(supposed, most_jobs);
     if (supposed->changes_need && !pool->is_too_large)
         size_pool(pool);
     if (!pool->is_too_large)
         replay_present_workers(pool);
-    EACH (const DemandQueue, queue, pool->queues)
-        replace_row(snapshot, supposed, queue);
     ARRAY_FREE(scaled);
 }
 
-static void suppose_in_pool(Snapshot *snapshot, const WorkerPool *real, const WhatIfs *what_ifs)
+static void suppose_in_pool(Snapshot *snapshot, const WorkerPool *real, const WhatIfs *what_ifs,
+                            bool replays)
 {
     Supposed supposed = {.pool = *real};
+    supposed.pool.awaits_replay = !replays;
     COPY_ITEMS(&supposed.arena, supposed.pool.queues);
     COPY_ITEMS(&supposed.arena, supposed.pool.actors);
     COPY_ITEMS(&supposed.arena, supposed.pool.kinds);
@@ -126,13 +129,15 @@ static void suppose_in_pool(Snapshot *snapshot, const WorkerPool *real, const Wh
         what_if_describe(&supposed.text, what_if);
         supposed.changes_need |= what_if->change != CHANGE_WORKERS;
     }
-    if (supposed.text.size > 0)
-        replay(&supposed, snapshot);
+    if (supposed.text.size > 0 && replays)
+        replay(&supposed, snapshot->demand->most_jobs * MOST_EXCESS);
+    for (size_t i = 0; supposed.text.size > 0 && i < real->queues.count; i++)
+        replace_row(snapshot, &supposed, &supposed.pool.queues.items[i]);
     buffer_free(&supposed.text);
     arena_free(&supposed.arena);
 }
 
-Snapshot *sizing_suppose(Snapshot *snapshot, const WhatIfs *what_ifs)
+static Snapshot *suppose_all(Snapshot *snapshot, const WhatIfs *what_ifs, bool replays)
 {
     if (!snapshot->demand || what_ifs->count == 0)
         return snapshot_retain(snapshot);
@@ -145,6 +150,29 @@ Snapshot *sizing_suppose(Snapshot *snapshot, const WhatIfs *what_ifs)
         row->row.key = key;
     }
     EACH (WorkerPool *const, pool, snapshot->demand->pools)
-        suppose_in_pool(supposed, *pool, what_ifs);
+        suppose_in_pool(supposed, *pool, what_ifs, replays);
     return supposed;
+}
+
+Snapshot *sizing_suppose(Snapshot *snapshot, const WhatIfs *what_ifs)
+{
+    return suppose_all(snapshot, what_ifs, true);
+}
+
+Snapshot *sizing_announce(Snapshot *snapshot, const WhatIfs *what_ifs)
+{
+    return suppose_all(snapshot, what_ifs, false);
+}
+
+double sizing_replayed_jobs(const Snapshot *snapshot, const WhatIfs *what_ifs)
+{
+    double replays = 0;
+    EACH (const WhatIf, what_if, *what_ifs) {
+        double factor = what_if->change == CHANGE_ARRIVALS ? fmax(what_if->to, 1) : 1;
+        replays = fmax(replays, what_if->change == CHANGE_WORKERS ? 1 : SEARCH_REPLAYS * factor);
+    }
+    double jobs = 0;
+    for (size_t i = 0; snapshot->demand && i < snapshot->demand->pools.count; i++)
+        jobs += (double)snapshot->demand->pools.items[i]->jobs.count;
+    return jobs * replays;
 }

@@ -1,7 +1,6 @@
 /* The workers that each queue needs, with keys that ask what a change would do. */
 #include <stdio.h>
 
-#include "analysis/sizing/sizing.h"
 #include "base/format.h"
 #include "ui/pages/pages.h"
 #include "ui/what_if_keys.h"
@@ -62,6 +61,8 @@ static void write_detail(Sheet *sheet, Board *board)
         buffer_printf(&text, "%s: ", queue->what_if);
         describe_result(&text, queue->workers, queue->attainment_with_workers,
                         queue->p95_wait_with_workers_s);
+        if (isnan(queue->attainment_with_workers) && queue->no_size_reason)
+            buffer_add(&text, queue->no_size_reason);
         add_remark(sheet, "What if", ROLE_WARNING, text.bytes);
     }
     buffer_free(&text);
@@ -79,13 +80,17 @@ static void draw_provisioning(Canvas *canvas, Rect area, Board *board)
 
 static Snapshot *apply_what_ifs(Board *board, Snapshot *snapshot)
 {
-    return sizing_suppose(snapshot, &board->what_ifs);
+    return sizing_task_suppose(&board->sizing, snapshot, &board->what_ifs);
 }
 
 static void try_enough(Board *board, int index)
 {
     (void)index;
     const SizingRow *queue = chosen_queue(board);
+    while (sizing_task_collect(&board->sizing, true)) {
+        board_unlist(board);
+        queue = chosen_queue(board);
+    }
     const Row *real =
         queue ? snapshot_find(board_snapshot(board), TABLE_SIZING, queue->row.key) : NULL;
     if (real && !isnan(queue->workers_enough))
