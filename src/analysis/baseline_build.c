@@ -167,6 +167,7 @@ static void describe_actor(Baseline *baseline, const Baselines *baselines, const
         baseline->p99_run_s = distribution_percentile(&all->runs, 0.99);
         baseline->mean_run_s = distribution_mean(&all->runs);
         baseline->prompt_run_s = sum.prompt_work_s / baseline->prompt_runs;
+        baseline->backlog_share = totals_backlog_share(all);
         baseline->longest_life_s = seconds_between(0, all->longest_life);
         baseline->retry_share =
             (double)all->retries_to_succeed / (successes + (double)all->retries_to_succeed);

@@ -85,6 +85,44 @@ double share_in_slots(const ActorRow *actor, PastRuns runs)
     return fmax(1 / (1 + runs.backlog_share), actor->unbuffered_run_s / runs.run_s);
 }
 
+double usual_mean_run_s(const ActorRow *actor, const Baseline *baseline)
+{
+    return baseline->mean_run_s * share_in_slots(actor, (PastRuns){baseline->mean_run_s, INFINITY,
+                                                                   baseline->backlog_share});
+}
+
+double share_in_timeline(const Snapshot *snapshot, const char *actor, Instant finished_at)
+{
+    const Timeline *timeline = snapshot->timeline;
+    if (!timeline || !timeline->base || finished_at <= timeline->start)
+        return NAN;
+    size_t step = timeline_step_at(timeline, finished_at);
+    return timeline_track(timeline, NULL, actor)->values[CURVE_RUN_TIME][step] /
+           timeline_track(timeline->base, NULL, actor)->values[CURVE_RUN_TIME][step];
+}
+
+/*
+ * A step's time in buffers goes first to the jobs that a backlog delayed, up to one mean run time
+ * each, and the others share the rest. So the sum over a step is that of the timeline.
+ */
+double seconds_in_slot(const Timeline *timeline, const char *actor, Instant finished_at,
+                       double wait_s, double claimed_s)
+{
+    const Track *track = timeline_track(timeline, NULL, actor);
+    size_t step = timeline_step_at(timeline, finished_at);
+    if (finished_at <= timeline->start || !track->buffered_s || !(track->buffered_s[step] > 0))
+        return claimed_s;
+    double mean_s = track->buffered_s[step];
+    double in_slot_s = track->values[CURVE_RUN_TIME][step];
+    double delayed = track->backlog_share ? track->backlog_share[step] : 0;
+    double delayed_s = fmax(fmin(mean_s / delayed, in_slot_s), mean_s);
+    double buffered_s = wait_s > CLAIM_WITHIN_S
+                            ? delayed_s
+                            : fmax((mean_s - delayed * delayed_s) / (1 - delayed), 0);
+    return claimed_s > buffered_s ? claimed_s - buffered_s
+                                  : claimed_s * in_slot_s / (in_slot_s + mean_s);
+}
+
 static double share_in_step(const ActorRow *actor, const Timeline *timeline, const Track *track,
                             size_t step)
 {
@@ -126,10 +164,11 @@ static void shorten_track(Timeline *timeline, Track *track, const double *lost_s
 
 /* An actor's own jobs and its workers tell best. The caller frees the seconds of each step. */
 static double *seconds_in_buffers(const ForecastInput *input, const ActorRow *actor,
-                                  const Timeline *timeline, const Workload *workload,
+                                  Timeline *timeline, const Workload *workload,
                                   const StepTime *of_workers)
 {
-    const Track *track = timeline_track(timeline, NULL, actor->row.key);
+    Track *track = map_find_text(&timeline->actors, actor->row.key);
+    track->buffered_s = arena_allocate(&timeline->arena, timeline->count * sizeof(float));
     StepTime *recent = allocate(timeline->count, sizeof *recent);
     if (workload)
         add_recent_jobs(input, recent, timeline, workload);
@@ -142,6 +181,8 @@ static double *seconds_in_buffers(const ForecastInput *input, const ActorRow *ac
             time = of_workers[step];
         double share = time.claimed > 0 ? time.in_slot / time.claimed
                                         : share_in_step(actor, timeline, track, step);
+        if (time.claimed > 0)
+            track->buffered_s[step] = (float)(claimed_s * (1 - share));
         lost_s[step] = fmax(claimed_s * (1 - share) * successes_in(track, step), 0);
     }
     free(recent);
@@ -173,7 +214,8 @@ static void shorten_figures(const ForecastInput *input, const Timeline *timeline
     shorten_quantile(&actor->p50_run_s, 0.5, buffered);
     shorten_quantile(&actor->p95_run_s, 0.95, buffered);
     const Baseline *usual = actor_baseline(input->builder, actor->row.key);
-    if (usual->first_at >= timeline->start)
+    /* After a slowdown, the usual run time is not that of the timeline's jobs. */
+    if (usual->first_at >= timeline->start && usual->slowed_at == INSTANT_NONE)
         shorten_quantile(&actor->usual_run_s, 0.5, buffered);
     else if (usual->prompt_runs < usual->runs / 2)
         actor->usual_run_s *= share_in_slots(actor, (PastRuns){actor->usual_run_s, INFINITY, 1});
@@ -245,21 +287,18 @@ static Timeline *shorten_timeline(const ForecastInput *input, Timeline *base, bo
 }
 
 /* A cap or an identity key makes a backlog while the buffers are empty. */
-static bool describe_actors(const ForecastInput *input)
+void measure_unbuffered_runs(const ForecastInput *input)
 {
-    bool has_buffers = false;
     EACH_ROW (ActorRow, actor, input->builder->snapshot, TABLE_ACTORS) {
         const QueueLoad *queue = map_find_text(&input->queues, actor->row.queue);
         if (!queue || !queue->prefetches)
             continue;
-        has_buffers = true;
         const Workload *workload = workload_of(input, queue, actor);
         const Baseline *usual = actor_baseline(input->builder, actor->row.key);
         if (isnan(actor->max_concurrent) && !(workload && workload->with_identity > 0) &&
             usual->prompt_runs >= FEWEST_RUNS)
             actor->unbuffered_run_s = usual->prompt_run_s;
     }
-    return has_buffers;
 }
 
 void take_out_buffer_time(const ForecastInput *input)
@@ -268,6 +307,9 @@ void take_out_buffer_time(const ForecastInput *input)
     EACH (const MapEntry, entry, input->worker_loads.entries)
         if (has_known_buffer(entry->record))
             describe_worker(row_of(input, entry->record), entry->record);
-    if (describe_actors(input) && snapshot->timeline)
+    bool has_buffers = false;
+    EACH (const MapEntry, entry, input->queues.entries)
+        has_buffers |= ((const QueueLoad *)entry->record)->prefetches;
+    if (has_buffers && snapshot->timeline)
         snapshot->timeline = shorten_timeline(input, snapshot->timeline, false);
 }

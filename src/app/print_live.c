@@ -319,8 +319,8 @@ static void start(void *client, const FleetSource *source)
     const Settings *settings = source->settings;
     ARRAY_PUSH(live->fleets, (Progress){.source = source, .waiting_since = monotonic_seconds()});
     bool looks_up = lookup_for(settings, &source->state);
-    SourceOptions source_options = {.window = settings->view == &incidents_view ? WINDOW_1H
-                                                                                : settings->window,
+    bool has_own_span = settings->view == &incidents_view || settings->exploration_panel;
+    SourceOptions source_options = {.window = has_own_span ? WINDOW_1H : settings->window,
                                     .interval_s = settings->interval_s,
                                     .paused = looks_up,
                                     .last_refresh = 1};

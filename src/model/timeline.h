@@ -27,6 +27,7 @@ typedef struct {
     float *values[CURVE_COUNT];
     float *backlog_share; /* of the jobs that finished in each step, those that a backlog delayed;
                              or NULL */
+    float *buffered_s;    /* an actor's mean time in a buffer, where that was measured; or NULL */
 } Track;
 
 typedef struct Timeline {

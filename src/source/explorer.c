@@ -1,5 +1,6 @@
 #include "source/explorer.h"
 
+#include "analysis/buffer_time.h"
 #include "analysis/explore/explain.h"
 #include "analysis/explore/groups.h"
 #include "ledger/job_scan.h"
@@ -8,6 +9,7 @@
 struct Explorer {
     Exploration question;
     const Policy *policy;
+    Timeline *buffers; /* NULL unless workers of TaskQ 0.2.2 may have kept jobs in their buffers */
     Instant now; /* of the first transaction, or none before it */
     JobScan scan;
     bool is_second_scan;
@@ -31,13 +33,34 @@ void explorer_start_at_onset(Explorer *explorer)
     explorer->starts_at_onset = true;
 }
 
-static void visit(const ScannedJob *job, void *context)
+void explorer_take_out_buffers(Explorer *explorer, const Snapshot *present)
+{
+    if (present && present->timeline && present->timeline->base)
+        explorer->buffers = timeline_retain(present->timeline);
+}
+
+static int64_t run_in_slot(const Explorer *explorer, const ScannedJob *job)
+{
+    double claimed_s = seconds_between(0, job->run);
+    if (!explorer->buffers || job->phase != PHASE_FINISHED || !job->values[ATTRIBUTE_ACTOR] ||
+        claimed_s <= 0)
+        return job->run;
+    Instant finished_at = explorer->scan.options.span.to - (int64_t)(job->age_s * (double)SECOND);
+    double in_slot_s =
+        seconds_in_slot(explorer->buffers, job->values[ATTRIBUTE_ACTOR], finished_at,
+                        job->has_wait ? seconds_between(0, job->wait) : 0, claimed_s);
+    return in_slot_s < claimed_s ? (int64_t)(in_slot_s * (double)SECOND) : job->run;
+}
+
+static void visit(const ScannedJob *recorded, void *context)
 {
     Explorer *explorer = context;
+    ScannedJob job = *recorded;
+    job.run = run_in_slot(explorer, recorded);
     if (explorer->groups)
-        groups_add(explorer->groups, job);
+        groups_add(explorer->groups, &job);
     EACH (Explainer, explainer, explorer->explainers)
-        explainer_add(explainer, job);
+        explainer_add(explainer, &job);
 }
 
 static void start_groups(Explorer *explorer, ScanOptions *options)
@@ -91,6 +114,8 @@ static bool start(Explorer *explorer, Ledger *ledger, Instant now, Buffer *error
         start_explainers(explorer, ledger, &options);
     else
         start_groups(explorer, &options);
+    if (explorer->buffers)
+        options.attributes |= ATTRIBUTE_BIT(ATTRIBUTE_ACTOR);
     explorer->now = now;
     explorer->scan = job_scan_new(&options);
     return true;
@@ -173,6 +198,7 @@ void explorer_free(Explorer *explorer)
     if (!explorer)
         return;
     job_scan_free(&explorer->scan);
+    timeline_release(explorer->buffers);
     groups_free(explorer->groups);
     EACH (Explainer, explainer, explorer->explainers)
         explainer_free(explainer);

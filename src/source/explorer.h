@@ -13,6 +13,9 @@ Explorer *explorer_new(const Exploration *question, const Policy *policy);
 /* Before it reads. Explanations then leave out the jobs from before the trouble, beside which
  * whoever came during an outage would seem to have caused it. */
 void explorer_start_at_onset(Explorer *explorer);
+/* Before it reads. Run times then leave out the time in the buffers that this snapshot knows of. It
+ * accepts NULL. */
+void explorer_take_out_buffers(Explorer *explorer, const Snapshot *present);
 /*
  * Inside an open transaction, whose facts these are, it reads at least one slice and goes on for
  * the budget. Returns false, with the cause, if there can be no answer. After a Trouble it can go

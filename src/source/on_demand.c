@@ -75,6 +75,23 @@ bool on_demand_is_pending(const OnDemandReads *on_demand)
     return first_pending(on_demand) < ON_DEMAND_COUNT;
 }
 
+/* The chosen window's, or else the last hour's, which loads first. NULL until one has loaded. */
+static Snapshot *loaded_snapshot(const Watcher *live)
+{
+    Snapshot *const snapshots[] = {live->snapshots[live->needs.chosen], live->snapshots[WINDOW_1H]};
+    for (size_t i = 0; i < COUNT_OF(snapshots); i++)
+        if (snapshots[i] && !(snapshots[i]->loading & ~NEEDS(FIRES)))
+            return snapshots[i];
+    return NULL;
+}
+
+bool on_demand_awaits_refresh(const OnDemandReads *on_demand, const Watcher *live)
+{
+    return first_pending(on_demand) == ON_DEMAND_EXPLORATION && on_demand->has_buffers &&
+           !on_demand->explorer && !loaded_snapshot(live) &&
+           (live->loading || !live->snapshots[live->needs.chosen]);
+}
+
 bool on_demand_is_long(const OnDemandReads *on_demand)
 {
     OnDemandKind kind = first_pending(on_demand);
@@ -168,17 +185,22 @@ static Lookup run_on_demand(OnDemandReads *on_demand, OnDemandKind kind, const W
 static Lookup explore(OnDemandReads *on_demand, const Watcher *live, double budget_s, Buffer *text)
 {
     const Request *request = on_demand->latest[ON_DEMAND_EXPLORATION].list.items;
-    if (!on_demand->explorer)
-        on_demand->explorer = explorer_new(&request->exploration, live->policy);
-    Explorer *explorer = on_demand->explorer;
     Facts facts = facts_new();
+    bool is_open = ledger_begin(live->ledger, live->now, &facts, &(Identity){0});
+    on_demand->has_buffers = is_open && facts.source.is_old_release;
+    bool must_wait = on_demand_awaits_refresh(on_demand, live);
+    if (!on_demand->explorer && is_open && !must_wait) {
+        on_demand->explorer = explorer_new(&request->exploration, live->policy);
+        explorer_take_out_buffers(on_demand->explorer, loaded_snapshot(live));
+    }
+    Explorer *explorer = on_demand->explorer;
     bool has_read =
-        ledger_begin(live->ledger, live->now, &facts, &(Identity){0}) &&
+        is_open && !must_wait &&
         explorer_read(explorer, live->ledger, &facts, MIN(budget_s, LONGEST_TRANSACTION_S), text);
     ledger_end(live->ledger);
     facts_free(&facts);
     if (!has_read)
-        return (Lookup){0};
+        return (Lookup){.is_loading = must_wait};
     Lookup found = {.is_loading = !explorer_is_whole(explorer),
                     .progress = explorer_progress(explorer)};
     if (!found.is_loading || isfinite(budget_s))

@@ -23,11 +23,14 @@ typedef struct {
     PastReader past;
     IncidentReader incidents;
     Explorer *explorer; /* while its exploration is pending */
+    bool has_buffers;   /* the last exploration met a ledger of TaskQ 0.2.2 */
     JobPage search;     /* what has been found so far, while the search for a page goes on */
 } OnDemandReads;
 
 void on_demand_accept(OnDemandReads *on_demand, const Request *request);
 bool on_demand_is_pending(const OnDemandReads *on_demand);
+/* Whether the next cannot begin before a refresh has shown what the workers' buffers hold. */
+bool on_demand_awaits_refresh(const OnDemandReads *on_demand, const Watcher *live);
 /* Whether the next is the rest of a long read, which should leave the server time for itself. */
 bool on_demand_is_long(const OnDemandReads *on_demand);
 /* Works on one, and puts its answer in the state. After a Trouble it stays pending. */

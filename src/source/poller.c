@@ -216,6 +216,8 @@ static double next_refresh_at(const Poller *poller)
     bool is_paused = source_options->paused && !poller->settings->recorder;
     if (poller->is_urgent && !is_exact(poller))
         return 0;
+    if (on_demand_awaits_refresh(&poller->on_demand, &poller->watcher))
+        return next_try_at(poller);
     if (has_enough || is_paused)
         return INFINITY;
     if (state->trouble || state->loading || !poller->watcher.snapshots[source_options->window])
@@ -225,6 +227,8 @@ static double next_refresh_at(const Poller *poller)
 
 static double next_on_demand_at(const Poller *poller)
 {
+    if (on_demand_awaits_refresh(&poller->on_demand, &poller->watcher))
+        return INFINITY;
     if (on_demand_is_long(&poller->on_demand) && !is_exact(poller))
         return MAX(next_try_at(poller), poller->rested_at);
     return on_demand_is_pending(&poller->on_demand) ? next_try_at(poller) : INFINITY;

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "analysis/buffer_time.h"
+
 /* Full workers end jobs far more regularly than chance would. */
 #define LEAST_DISPERSION 0.25
 /* Fewer new workers than this share change the pace by less than it may be off anyway. */
@@ -68,7 +70,7 @@ static void set_run_time(const ForecastInput *input, Workload *workload, Departu
     double run_s = ratio_of(left.run_s, left.count);
     /* Of long jobs, the first few to end are the quick ones. */
     if (left.count < FEW_DEPARTURES)
-        run_s = fmax(run_s, workload->baseline->mean_run_s);
+        run_s = fmax(run_s, usual_mean_run_s(workload->actor, workload->baseline));
     workload->row->run_time_s = run_s < SHORTEST_RUN_S ? SHORTEST_RUN_S : run_s;
     workload->row->slot_time_s = workload->row->run_time_s;
 }

@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "analysis/buffer_time.h"
 #include "history/sampling.h"
 
 #define STEP (10 * MINUTE)
@@ -62,8 +63,10 @@ static double pace_per_s(const ForecastInput *input, const Scenario *scenario,
         if ((*load)->backlog == 0 || (binding->load && binding->load != *load))
             continue;
         slot_time_s += (*load)->backlog * (*load)->slot_time_s;
+        const char *actor = (*load)->row.actor;
         usual_s += (*load)->backlog *
-                   baseline_of_actor(input->builder->baselines, (*load)->row.actor)->mean_run_s;
+                   usual_mean_run_s(snapshot_find(input->builder->snapshot, TABLE_ACTORS, actor),
+                                    baseline_of_actor(input->builder->baselines, actor));
     }
     double usual_per_s = per_s * slot_time_s / usual_s;
     Counts counts = counts_of_hour(input, row->row.queue, binding->load, CURVE_DEPARTURES);

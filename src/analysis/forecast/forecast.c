@@ -276,6 +276,7 @@ void build_forecast(Builder *builder)
         measure_backlogs(input, entry->record);
     }
     measure_slots(input);
+    measure_unbuffered_runs(input);
     EACH (const MapEntry, entry, input->queues.entries)
         measure_departures(input, entry->record);
     measure_limits(input);

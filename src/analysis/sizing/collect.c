@@ -7,7 +7,7 @@
 #include "history/arrivals.h"
 #include "history/sampling.h"
 
-/* On screen, a what-if replays one pool several times before the key's frame is painted. */
+/* On screen, a what-if replays one pool several times, and should answer in a tenth of a second. */
 enum { LIVE_POOL_JOBS = 40 * 1000, EXACT_POOL_JOBS = 1000 * 1000, FEWEST_POOL_JOBS = 500 };
 /* All pools together may cost as much as this many of the largest. */
 enum { POOLS_IN_BUDGET = 8 };
@@ -133,14 +133,10 @@ static void add_arrival(const Collector *collector, const Destination *to, const
  * span. */
 static double share_of_entry(const Snapshot *snapshot, const Bucket *bucket, const Entry *entry)
 {
-    const Timeline *timeline = snapshot->timeline;
     const char *name = entry->series.actor;
-    if (timeline && timeline->base && bucket->summary->latest > timeline->start) {
-        size_t step = timeline_step_at(timeline, bucket->summary->latest);
-        return fmin(timeline_track(timeline, NULL, name)->values[CURVE_RUN_TIME][step] /
-                        timeline_track(timeline->base, NULL, name)->values[CURVE_RUN_TIME][step],
-                    1);
-    }
+    double share = share_in_timeline(snapshot, name, bucket->summary->latest);
+    if (!isnan(share))
+        return share;
     const ActorRow *actor = snapshot_find(snapshot, TABLE_ACTORS, name);
     if (!actor || isnan(actor->unbuffered_run_s))
         return 1;

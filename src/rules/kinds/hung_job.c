@@ -143,7 +143,7 @@ static void test(const RuleContext *context)
     double due = context->actor->due;
     raise_finding(context, draft, "%s running for up to %s, usually %s%s%s",
                   format_quantity(hung.count, "job").text, job_count_age(context, &hung).text,
-                  format_duration(baseline->median_run_s).text,
+                  format_duration(context->actor->usual_run_s).text,
                   due > 0 ? rule_printf(context, ", %s due", format_count(due).text) : "",
                   draft.is_as_usual ? "; it reports progress" : "");
 }

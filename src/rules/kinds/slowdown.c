@@ -54,7 +54,7 @@ static void test(const RuleContext *context)
         return;
     Backlog backlog = backlog_of_load(context->builder, load);
     const Baseline *baseline = context->notes->baseline;
-    double usual_s = baseline->median_run_s;
+    double usual_s = context->actor->usual_run_s;
     double multiple = load->median_run_s / usual_s;
     if (!(multiple >= threshold_with_hysteresis(context, &slowdown_multiple, SEVERITY_INFO)) ||
         load->median_run_s - usual_s < LEAST_LOSS_S || !backlog_is_held(context, &backlog) ||
