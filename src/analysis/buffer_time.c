@@ -97,8 +97,9 @@ double share_in_timeline(const Snapshot *snapshot, const char *actor, Instant fi
     if (!timeline || !timeline->base || finished_at <= timeline->start)
         return NAN;
     size_t step = timeline_step_at(timeline, finished_at);
-    return timeline_track(timeline, NULL, actor)->values[CURVE_RUN_TIME][step] /
-           timeline_track(timeline->base, NULL, actor)->values[CURVE_RUN_TIME][step];
+    return fmin(timeline_track(timeline, NULL, actor)->values[CURVE_RUN_TIME][step] /
+                    timeline_track(timeline->base, NULL, actor)->values[CURVE_RUN_TIME][step],
+                1);
 }
 
 /*

@@ -17,7 +17,7 @@ typedef struct {
 
 /* The share of their run time that was in a slot, for jobs whose workers are gone or unknown. */
 double share_in_slots(const ActorRow *actor, PastRuns runs);
-/* The same for the actor's jobs in one step of the timeline. NAN if that does not tell. */
+/* The same for the actor's jobs in one step of the timeline. NAN outside its span. */
 double share_in_timeline(const Snapshot *snapshot, const char *actor, Instant finished_at);
 /* A job's run time, less its part of what live workers show to have been in buffers then. */
 double seconds_in_slot(const Timeline *timeline, const char *actor, Instant finished_at,

@@ -94,6 +94,24 @@ static void draw_runs(Distribution *runs, double mean_s, unsigned short seed[3],
     }
 }
 
+/* A few long jobs can make one minute's work several times the next one's, and that sets the size.
+ */
+static void fit_to_work(const Bins *work, double mean_s, Arrivals *arrivals)
+{
+    double all = 0;
+    for (int i = 0; i < work->size; i++)
+        all += work->counts[i];
+    for (size_t first = 0, end = 0; all > 0 && first < arrivals->count; first = end) {
+        int minute = minute_bin(arrivals->items[first].due_at);
+        double drawn_s = 0;
+        for (; end < arrivals->count && minute_bin(arrivals->items[end].due_at) == minute; end++)
+            drawn_s += arrivals->items[end].run_s;
+        double wanted_s = bins_count(work, minute) / all * mean_s * (double)arrivals->count;
+        for (size_t i = first; i < end && drawn_s > 0; i++)
+            arrivals->items[i].run_s *= wanted_s / drawn_s;
+    }
+}
+
 static void add_digest(const Entry *entry, ArrivalDetail detail, Arrivals *arrivals)
 {
     Totals totals = {0};
@@ -110,6 +128,7 @@ static void add_digest(const Entry *entry, ArrivalDetail detail, Arrivals *arriv
         unsigned short seed[3] = {(uint16_t)hash, (uint16_t)(hash >> 16), (uint16_t)(hash >> 32)};
         draw_times(due, share_taken(&totals), seed, arrivals);
         draw_runs(&totals.runs, run_s, seed, arrivals);
+        fit_to_work(&minutes.work, run_s, arrivals);
     }
     totals_free(&totals);
     minute_counts_free(&minutes);

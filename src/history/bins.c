@@ -25,6 +25,12 @@ void bins_add(Bins *bins, int bin, uint32_t count)
     bins->counts[bin - bins->first] += count;
 }
 
+uint32_t bins_count(const Bins *bins, int bin)
+{
+    return bin >= bins->first && bin < bins->first + bins->size ? bins->counts[bin - bins->first]
+                                                                : 0;
+}
+
 /* Twice each count, plus 1 and then its bin unless that is simply the next. A 0 ends them. */
 void bins_pack(const Bins *bins, Buffer *out)
 {

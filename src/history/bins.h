@@ -10,6 +10,7 @@ typedef struct {
 } Bins;
 
 void bins_add(Bins *bins, int bin, uint32_t count);
+uint32_t bins_count(const Bins *bins, int bin);
 /* About a byte for each bin in use. */
 void bins_pack(const Bins *bins, Buffer *out);
 /* Returns how many it added. A bin outside [lowest, highest] damages the reader. */

@@ -4,6 +4,8 @@
 enum { FEW_ROWS = 48 };
 /* A bucket this small, about 300 jobs, keeps them all, so that a small fleet's sizing is exact. */
 enum { SMALL_BUCKET_BYTES = 4096 };
+/* A larger one's series share this many, so that a busy one does not cost a quiet one its jobs. */
+enum { ROWS_PER_BUCKET = 2000 };
 
 Bucket bucket_unread(Instant from, Instant to)
 {
@@ -62,14 +64,14 @@ bool bucket_can_cut(const Bucket *bucket, Instant at)
     return !jobs || !jobs->has_digests || at <= jobs->earliest || at > jobs->latest;
 }
 
-static size_t size_of(const Summary *summary)
+/* Of each series, once the two are merged. */
+static size_t rows_to_keep(const Summary *one, const Summary *other, size_t exact_limit)
 {
-    return summary ? summary->entries.size : 0;
-}
-
-static size_t rows_to_keep(size_t bytes, size_t exact_limit)
-{
-    return exact_limit == ALL_SAMPLES_EXACT || bytes <= SMALL_BUCKET_BYTES ? SIZE_MAX : FEW_ROWS;
+    size_t bytes = (one ? one->entries.size : 0) + (other ? other->entries.size : 0);
+    if (exact_limit == ALL_SAMPLES_EXACT || bytes <= SMALL_BUCKET_BYTES)
+        return SIZE_MAX;
+    size_t series = MAX(one ? one->entry_count : 1, other ? other->entry_count : 1);
+    return MAX(FEW_ROWS, ROWS_PER_BUCKET / MAX(series, 1));
 }
 
 void bucket_reduce(Bucket *bucket, Detail detail, size_t exact_limit)
@@ -81,9 +83,8 @@ void bucket_reduce(Bucket *bucket, Detail detail, size_t exact_limit)
         bucket->earliest = INSTANT_NONE;
     }
     if (detail < DETAIL_ROWS) {
-        bucket->summary =
-            summary_merge(bucket->summary, NULL,
-                          rows_to_keep(size_of(bucket->summary), exact_limit), exact_limit);
+        bucket->summary = summary_merge(
+            bucket->summary, NULL, rows_to_keep(bucket->summary, NULL, exact_limit), exact_limit);
         sum_work_by_worker(bucket);
     }
 }
@@ -138,8 +139,9 @@ void bucket_add(Bucket *bucket, Bucket *other, size_t exact_limit, Detail detail
     bucket->is_approximate |= other->is_approximate;
     bucket->checked_at = MIN(bucket->checked_at, other->checked_at);
     bucket->earliest = instant_earlier(bucket->earliest, other->earliest);
-    size_t bytes = size_of(bucket->summary) + size_of(other->summary);
-    size_t most_rows = detail == DETAIL_ROWS ? SIZE_MAX : rows_to_keep(bytes, exact_limit);
+    size_t most_rows = detail == DETAIL_ROWS
+                           ? SIZE_MAX
+                           : rows_to_keep(bucket->summary, other->summary, exact_limit);
     bucket->summary =
         summary_merge(bucket->summary, summary_retain(other->summary), most_rows, exact_limit);
     EACH (const Fire, fire, other->fires)

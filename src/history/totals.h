@@ -22,9 +22,9 @@ typedef struct {
     Outcome outcome;
     uint32_t retries;
     EarlierWait earlier_wait; /* only if it has retries */
-    uint32_t progress; /* its progress_seq */
-    bool interrupted;  /* cancelled by a worker's shutdown, and not by a request */
-    Uuid id;           /* only if it failed or was interrupted */
+    uint32_t progress;        /* its progress_seq */
+    bool interrupted;         /* cancelled by a worker's shutdown, and not by a request */
+    Uuid id;                  /* only if it failed or was interrupted */
 } Finish;
 
 /* Zeroed is empty. */

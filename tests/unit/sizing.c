@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/sizing/sizing.h"
+#include "base/format.h"
 #include "fleet.h"
 #include "history/read_plan.h"
 #include "rules/policy.h"
@@ -52,7 +53,7 @@ static int plain_replay(const Finishes *jobs)
     }
 }
 
-static History history_of(const Finishes *jobs, size_t exact_limit)
+static History history_of(const Finishes *jobs, size_t exact_limit, int neighbours)
 {
     History history = history_new(exact_limit);
     history_advance(&history, FLEET_NOW, &(Needs){.widest = WINDOW_24H});
@@ -65,12 +66,15 @@ static History history_of(const Finishes *jobs, size_t exact_limit)
                 if (job->at >= bucket->from && job->at < bucket->to)
                     draft_add_job(&draft, job);
             draft_close_series(&draft, &(Series){.queue = "q", .actor = "a", .error_class = ""});
-            /* Beside a busy neighbour, the bucket is too large to keep its jobs singly. */
-            for (int i = 0; i < 1000; i++)
-                draft_add_job(&draft, &(Finish){.at = bucket->from, .outcome = OUTCOME_CANCELLED});
-            draft_close_series(
-                &draft,
-                &(Series){.queue = "r", .actor = "b", .error_class = "", .is_flow_root = true});
+            for (int neighbour = 0; neighbour < neighbours; neighbour++) {
+                for (int i = 0; i < 3000 / neighbours; i++)
+                    draft_add_job(&draft,
+                                  &(Finish){.at = bucket->from, .outcome = OUTCOME_CANCELLED});
+                draft_close_series(&draft, &(Series){.queue = "r",
+                                                     .actor = label_printf("b%d", neighbour).text,
+                                                     .error_class = "",
+                                                     .is_flow_root = true});
+            }
             bucket->summary = draft_finish(&draft);
         }
         history_store(&history, &slice, buckets);
@@ -78,11 +82,14 @@ static History history_of(const Finishes *jobs, size_t exact_limit)
     return history;
 }
 
-static double enough_for(const Finishes *jobs, size_t exact_limit)
+/* Beside this many other actors, a bucket has no room to keep the jobs singly. */
+enum { CROWD = 50 };
+
+static double enough_for(const Finishes *jobs, size_t exact_limit, int neighbours)
 {
     Snapshot *snapshot =
         fleet_snapshot(&(Fleet){.actors = {{"a"}}, .workers = {{3, .slots = SLOTS}}}, NULL, NULL);
-    History history = history_of(jobs, exact_limit);
+    History history = history_of(jobs, exact_limit, neighbours);
     Policy policy = policy_standard();
     Demand *demand = size_span(&(DemandInput){.history = &history,
                                               .snapshot = snapshot,
@@ -101,8 +108,10 @@ START_TEST(the_size_is_that_of_a_plain_replay_and_from_digests_at_most_one_more)
     for (int i = 0; i < 12; i++) {
         Finishes jobs = random_day(8 + 6 * (i % 3), 5 << i % 4);
         int wanted = plain_replay(&jobs);
-        ck_assert_double_eq(enough_for(&jobs, ALL_SAMPLES_EXACT), wanted);
-        double live = enough_for(&jobs, LIVE_EXACT_SAMPLES);
+        ck_assert_double_eq(enough_for(&jobs, ALL_SAMPLES_EXACT, 1), wanted);
+        if (i % 3 > 0)
+            ck_assert_double_eq(enough_for(&jobs, LIVE_EXACT_SAMPLES, 1), wanted);
+        double live = enough_for(&jobs, LIVE_EXACT_SAMPLES, CROWD);
         ck_assert_msg(live >= wanted && live <= wanted + 1, "day %d: %g, not %d", i, live, wanted);
         ARRAY_FREE(jobs);
     }
@@ -113,7 +122,7 @@ START_TEST(too_many_jobs_are_sized_by_their_busiest_stretch)
     Finishes jobs = random_day(1.5, 4);
     ck_assert_uint_gt(jobs.count, 60000);
     int wanted = plain_replay(&jobs);
-    double live = enough_for(&jobs, LIVE_EXACT_SAMPLES);
+    double live = enough_for(&jobs, LIVE_EXACT_SAMPLES, CROWD);
     ck_assert_msg(live >= wanted && live <= wanted + 1, "%g, not %d", live, wanted);
     ARRAY_FREE(jobs);
 }
