@@ -60,7 +60,7 @@ typedef struct {
     /* The jobs of the steps that had no backlog, and their mean run time. */
     double prompt_runs;
     double prompt_run_s;
-    double backlog_share; /* of all its jobs, as in totals.h */
+    double backlog_share;  /* of all its jobs, as in totals.h */
     Instant slowed_at;     /* when that began */
     double longest_life_s; /* from creation to finish, so with any delay, retry or snooze */
     double retry_share;    /* of the attempts that those jobs took, the share that failed */

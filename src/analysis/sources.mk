@@ -42,6 +42,8 @@ libtaskqtop_a_SOURCES += \
 	src/analysis/forecast/limits.c \
 	src/analysis/forecast/outlook.c \
 	src/analysis/forecast/outlook.h \
+	src/analysis/forecast/periods.c \
+	src/analysis/forecast/periods.h \
 	src/analysis/forecast/rates.c \
 	src/analysis/forecast/rates.h \
 	src/analysis/forecast/remedy.c \

@@ -72,7 +72,7 @@ typedef struct {
     DemandJobs jobs;  /* oldest first */
     double stretch_s; /* if they were too many, the length of the busiest stretch, which is kept */
     bool has_drawn_jobs; /* whose times were drawn from a digest */
-    bool lacks_jobs;   /* the history holds only samples of one of its actors, so it is not sized */
+    bool lacks_jobs; /* the history holds only samples of one of its actors, so it is not sized */
     bool awaits_replay;
     bool is_too_large; /* so it has no jobs, and is not sized */
 } WorkerPool;

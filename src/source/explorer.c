@@ -10,7 +10,7 @@ struct Explorer {
     Exploration question;
     const Policy *policy;
     Timeline *buffers; /* NULL unless workers of TaskQ 0.2.2 may have kept jobs in their buffers */
-    Instant now; /* of the first transaction, or none before it */
+    Instant now;       /* of the first transaction, or none before it */
     JobScan scan;
     bool is_second_scan;
     bool starts_at_onset;

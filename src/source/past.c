@@ -144,9 +144,9 @@ static Timeline *chart_frame(const PastReader *past, const Facts *facts)
     OpenJobList open = {0};
     EACH (const WaitingGroup, group, facts->waiting)
         if (group->state == WAITING_DUE && group->delay != DELAY_BLOCKED)
-            ARRAY_PUSH(open,
-                       (OpenJobs){group->queue, group->actor, group->first_scheduled_at,
-                                  group->last_scheduled_at, INSTANT_NONE, (int64_t)group->count, false});
+            ARRAY_PUSH(open, (OpenJobs){group->queue, group->actor, group->first_scheduled_at,
+                                        group->last_scheduled_at, INSTANT_NONE,
+                                        (int64_t)group->count, false});
     EACH (const RunningJob, job, facts->running)
         if (job->scheduled_at != INSTANT_NONE && !job->is_flow_root)
             ARRAY_PUSH(open, (OpenJobs){job->queue, job->actor, job->scheduled_at,

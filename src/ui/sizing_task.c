@@ -44,8 +44,9 @@ static bool start(SizingTask *task, Snapshot *snapshot, const WhatIfs *what_ifs)
     SizingRun *run = &task->running;
     run->real = snapshot_retain(snapshot);
     EACH (const WhatIf, what_if, *what_ifs)
-        ARRAY_PUSH(run->what_ifs, (WhatIf){what_if->change,
-                                           arena_string(&run->names, what_if->subject), what_if->to});
+        ARRAY_PUSH(
+            run->what_ifs,
+            (WhatIf){what_if->change, arena_string(&run->names, what_if->subject), what_if->to});
     atomic_store(&task->has_ended, false);
     task->is_running = thread_start(&task->thread, replay, task) == 0;
     if (!task->is_running)

@@ -1,4 +1,5 @@
-/* A what-if that takes long to replay runs on a thread of its own, so that keys never wait for it. */
+/* A what-if that takes long to replay runs on a thread of its own, so that keys never wait for it.
+ */
 #pragma once
 
 #include <pthread.h>

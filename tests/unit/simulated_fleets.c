@@ -102,8 +102,8 @@ static const struct {
     double cap;
     double after_s;
     bool is_judged;
-} RAISED_CAPS[] = {{8, 32, true},   {6, 32, false}, {6, 150, true},
-                   {12, 12, false}, {12, 32, true}, {12, 60, true}};
+} RAISED_CAPS[] = {{8, 32, false},  {8, 62, true},   {6, 32, false}, {6, 150, true},
+                   {12, 12, false}, {12, 32, false}, {12, 62, true}};
 
 /* From a cap of 4. However many run at once, one finishes each second. */
 START_TEST(a_change_is_judged_once_enough_jobs_have_ended)
@@ -181,6 +181,29 @@ static double output_after_following(int seed)
 START_TEST(following_each_line_ends_near_a_gateways_best_output)
 {
     ck_assert_double_ge(output_after_following(_i), 0.8);
+}
+END_TEST
+
+/* Eight at once make each job 9 times slower. The second fleet's gateway slows for its own reasons.
+ */
+START_TEST(jobs_that_slow_as_arrivals_rise_are_capped_first)
+{
+    bool arrivals_rise = _i == 0;
+    Sim sim = {.knee = arrivals_rise ? 4 : 0, .steepness = 3};
+    start(&sim, 0, 0, 0, 0);
+    for (double at = 0; at < 700;) {
+        sim_add_job(&sim, 0, at, at < 600 || arrivals_rise ? 1 : 9, 0.2);
+        at += at < 600 && arrivals_rise ? 2 : 0.25;
+    }
+    sim_add_workers(&sim, 1, 8);
+    sim_run_until(&sim, 700);
+    Snapshot *snapshot = sim_snapshot(&sim, 600);
+    const Remedy *remedy = first_remedy(snapshot);
+    ck_assert_str_eq(remedy->change, arrivals_rise ? "cap" : "workers");
+    if (arrivals_rise)
+        ck_assert_double_eq(remedy->to, 3);
+    snapshot_release(snapshot);
+    sim_free(&sim);
 }
 END_TEST
 
@@ -266,11 +289,12 @@ END_TEST
 UNIT_TESTS(tests)
 {
     tcase_add_test(slow_tests(), forecasts_come_true_on_random_fleets);
-    tcase_add_loop_test(slow_tests(), following_each_line_ends_near_a_gateways_best_output, 1, 3);
+    tcase_add_loop_test(slow_tests(), following_each_line_ends_near_a_gateways_best_output, 1, 5);
     tcase_add_loop_test(tests, time_in_an_old_workers_buffer_is_no_run_time, 0, 2);
     tcase_add_loop_test(tests, a_change_is_judged_by_what_followed, 0, 2 * COUNT_OF(CHANGES));
     tcase_add_loop_test(tests, a_change_is_judged_once_enough_jobs_have_ended, 0,
                         COUNT_OF(RAISED_CAPS));
+    tcase_add_loop_test(tests, jobs_that_slow_as_arrivals_rise_are_capped_first, 0, 2);
     tcase_add_loop_test(tests, earlier_days_say_when_a_growing_backlog_will_clear, 0, 3);
     tcase_add_loop_test(tests, jobs_of_unknown_length_get_no_time_to_clear, 0, 2);
     tcase_add_test(tests, work_is_sized_by_the_mean_run_time);

@@ -177,6 +177,8 @@ static void measure_under_backlog(const ForecastInput *input, const QueueLoad *q
 {
     ActorLoadRow *row = workload->row;
     Instant changed_at = instant_later(workers_changed_at(queue), workload->near_cap_since);
+    if (seconds_between(row->backlog_since, changed_at) > CLAIM_WITHIN_S)
+        workload->changed_at = changed_at;
     Instant since = instant_later(row->backlog_since, changed_at);
     Instant from = first_departure(input, workload, since);
     Counts counts = count_departures(input, workload, from);
@@ -196,9 +198,7 @@ static void measure_under_backlog(const ForecastInput *input, const QueueLoad *q
             input, workload, CLAMP(row->backlog_since, input->now - RECENT_SPAN, input->now - 1));
         row->departures_per_s = left.count / fmax(left.seconds, POLL_S);
         infer_pace(workload, jobs);
-        row->is_supposed =
-            flag_of(seconds_between(row->backlog_since, changed_at) > CLAIM_WITHIN_S &&
-                    changed_at > input->now - RECENT_SPAN);
+        row->is_supposed = flag_of(workload->changed_at > input->now - RECENT_SPAN);
         return;
     }
     workload->basis_s = left.seconds;

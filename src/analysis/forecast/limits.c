@@ -145,6 +145,7 @@ static void limit_queue(const ForecastInput *input, QueueLoad *queue, double wak
     EACH (Workload *const, item, queue->workloads) {
         Workload *workload = *item;
         Limit limit = workload->is_backlogged ? limit_of(input, queue, workload) : LIMIT_NONE;
+        workload->share_of_use = fmin(workload->slots_in_use / queue->all.slots, 1);
         set_top_rate(queue, workload, limit, wake_gap_s);
         binds[limit] = true;
     }

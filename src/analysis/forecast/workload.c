@@ -32,7 +32,8 @@ static Workload *workload_of(ForecastInput *input, const char *name, const Actor
     *workload = (Workload){.actor = actor,
                            .row = row,
                            .arrivals = counts_of_recent_span(),
-                           .near_cap_since = INSTANT_NONE};
+                           .near_cap_since = INSTANT_NONE,
+                           .changed_at = INSTANT_NONE};
     ARRAY_PUSH(queue->workloads, workload);
     ActorNotes *notes = obtain_actor_notes(input->builder, actor->row.key);
     ARRAY_PUSH(notes->loads, row);

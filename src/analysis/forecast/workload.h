@@ -46,11 +46,13 @@ typedef struct {
     double peak_claimed;
     bool reaches_cap;
     Instant near_cap_since; /* if it does; a raised cap is first met then */
+    Instant changed_at;     /* the last change of its workers or its cap during its backlog */
     double basis_s;
     double pace_per_s; /* the departures that the forecast counts on, measured or supposed */
     bool pace_is_inferred;
     double slots_in_use;
-    double overdue; /* jobs on live workers that are far past their usual time */
+    double share_of_use; /* of the slots that are in use on its workers */
+    double overdue;      /* jobs on live workers that are far past their usual time */
     double
         long_jobs; /* running jobs that should outlast a worker's shutdown, and their time left */
     double long_jobs_s;
