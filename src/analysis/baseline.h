@@ -27,7 +27,8 @@ typedef struct {
     float succeeded;
     float failed; /* for good, in a run; not those that expired or crashed */
     float expired;
-    float run_s; /* the sum over those that succeeded */
+    float run_s; /* this and the next are sums over those that succeeded */
+    float delay_s;
 } BaselineStep;
 
 /* Where a series of its jobs lies in the history. */

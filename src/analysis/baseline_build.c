@@ -123,6 +123,7 @@ static void add_entry(const Entry *entry, void *context)
     step->succeeded +=
         (float)(sum->all.outcomes[OUTCOME_SUCCEEDED] - before.outcomes[OUTCOME_SUCCEEDED]);
     step->run_s += (float)((sum->all.runs.sum - before.runs.sum) / SECOND);
+    step->delay_s += (float)(sum->all.delay_s - before.delay_s);
     /* A worker with room claims a job within a second of its enqueue. */
     if (sum->all.waits.sum - before.waits.sum <=
         (double)(sum->all.started - before.started) * SECOND) {

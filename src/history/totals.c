@@ -133,6 +133,9 @@ static void add_success(Totals *totals, const Finish *job)
     note_success(totals, job->at);
     totals->retries_to_succeed += job->retries;
     totals->progress += job->progress;
+    int64_t delay = 0;
+    if (job->retries == 0 && measure_span(job->created_at, job->scheduled_at, &delay) && delay > 0)
+        totals->delay_s += (uint64_t)(delay / SECOND);
     int64_t life = 0;
     if (measure_span(job->created_at, job->at, &life))
         totals->longest_life = MAX(totals->longest_life, life);
@@ -165,6 +168,7 @@ void totals_pack(const Totals *totals, Buffer *out)
     put_number(out, totals->interrupted);
     put_number(out, totals->retries_to_succeed);
     put_number(out, totals->progress);
+    put_number(out, totals->delay_s);
     put_near(out, totals->longest_life, 0);
     put_near(out, totals->last_succeeded_at, 0);
     if (has_failed_job(totals)) {
@@ -200,6 +204,7 @@ void totals_unpack(Totals *totals, Reader *in, const Measures *measures)
     more.interrupted = take_number(in);
     totals->retries_to_succeed += take_number(in);
     totals->progress += take_number(in);
+    totals->delay_s += take_number(in);
     more.longest_life = take_near(in, 0);
     totals->longest_life = MAX(totals->longest_life, more.longest_life);
     more.last_succeeded_at = take_near(in, 0);

@@ -40,6 +40,7 @@ typedef struct {
     /* These are of the jobs that succeeded. Times are in microseconds. */
     uint64_t retries_to_succeed;
     uint64_t progress;
+    uint64_t delay_s;     /* from creation until due, of those that were not retried */
     int64_t longest_life; /* from creation to finish */
     Distribution waits;
     Distribution unstarted_waits; /* from due to ended, of the jobs that never started */

@@ -33,6 +33,11 @@ static int days_of_baseline(const Builder *builder, const Baseline *baseline)
     return (int)MIN((builder->now + SAMPLE_MARGIN - baseline->first_at) / DAY, BASELINE_DAYS);
 }
 
+Point finished_rate(const BaselineStep *step)
+{
+    return (Point){step->succeeded + step->failed + step->expired, step->seconds};
+}
+
 Point measure_between(const Baseline *baseline, StepMeasure *measure, Instant from, Instant to)
 {
     Point sum = {0};

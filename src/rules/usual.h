@@ -12,6 +12,7 @@ typedef struct {
     double usual;  /* its level before, or at this hour on earlier days if that is higher */
 } Deviation;
 
+Point finished_rate(const BaselineStep *step);
 Deviation deviation_of(const Builder *builder, const Baseline *baseline, SeriesKind kind,
                        StepMeasure *measure);
 /* The sum of a measure over the steps that overlap [from, to). */

@@ -10,13 +10,10 @@ static const Threshold surge_multiple = {
 
 /* A batch is over within this, and a surge keeps coming. */
 #define SHORTEST_SURGE (10 * MINUTE)
+/* With no earlier day to compare, a surge must also pass the tenfold rise of an ordinary morning. */
+#define FIRST_DAY_FACTOR 10
 /* Fewer jobs than this, in a bulk or in an hour, strain nothing, whatever their multiple. */
 enum { FEWEST_JOBS = 100 };
-
-static Point finished_rate(const BaselineStep *step)
-{
-    return (Point){step->succeeded + step->failed + step->expired, step->seconds};
-}
 
 static bool has_arrivals(const ActorLoadRow *load)
 {
@@ -99,12 +96,12 @@ static void judge_stream(const RuleContext *context, const Baseline *baseline,
 {
     const Builder *builder = context->builder;
     double multiple = threshold_with_hysteresis(context, &surge_multiple, SEVERITY_WARNING);
-    /* Without a day before it, a morning cannot be told from a surge. */
-    Point earlier =
-        measure_between(baseline, finished_rate, INSTANT_PAST, builder->now - DAY + SAMPLE_MARGIN);
+    Point earlier = measure_between(baseline, finished_rate, INSTANT_PAST, builder->now - HOUR);
     if (earlier.weight == 0 || load->arrivals_per_s * earlier.weight < earlier.amount)
         return;
     Deviation rise = deviation_of(builder, baseline, SERIES_RATE, finished_rate);
+    if (rise.since < baseline->first_at + DAY - SAMPLE_MARGIN)
+        multiple *= FIRST_DAY_FACTOR;
     double jobs = rise.after.amount + load->backlog;
     /* The present rate may rest on a few seconds, so a stream that keeps up is judged by minutes.
      */
@@ -115,7 +112,7 @@ static void judge_stream(const RuleContext *context, const Baseline *baseline,
         per_s = fmax(per_s, (lately.amount - 2 * sqrt(lately.amount)) / lately.weight);
     /* The present rate counts retries and snoozes too, so the jobs must bear it out. */
     if (!rise.is_unusual || rise.since > builder->now - SHORTEST_SURGE ||
-        rise.since < baseline->first_at + DAY - SAMPLE_MARGIN ||
+        rise.since < baseline->first_at + HOUR ||
         jobs < multiple * rise.usual * rise.after.weight ||
         rise.hour.amount + load->backlog < FEWEST_JOBS || per_s < multiple * rise.usual)
         return;

@@ -59,6 +59,11 @@ static AtOnce usually_at_once(const Baseline *baseline, double period_s, Instant
     return at_once;
 }
 
+static bool is_stamped(const ScheduleRow *schedule)
+{
+    return schedule->inferred != FLAG_YES && !isnan(schedule->running);
+}
+
 /* Unstamped fires cannot be told from their actor's other running jobs here. */
 static JobCount running_fires(const RuleContext *context, FindingDraft *draft)
 {
@@ -70,7 +75,7 @@ static JobCount running_fires(const RuleContext *context, FindingDraft *draft)
     JobCount jobs = {0};
     EACH (const RunningJob *const, each, actor_notes(builder, context->subject->actor)->running) {
         const RunningJob *job = *each;
-        if (context->schedule->inferred != FLAG_YES &&
+        if (is_stamped(context->schedule) &&
             (!job->is_fire || job->fire.schedule != stamp))
             continue;
         job_count_add_from(builder, &jobs, job->queue, 1, job->started_at);
@@ -82,7 +87,7 @@ static JobCount running_fires(const RuleContext *context, FindingDraft *draft)
 /* Under a backlog, TaskQ 0.2.2 marks as running the jobs that only wait in a worker's buffer. */
 static bool may_be_prefetched(const RuleContext *context)
 {
-    return context->schedule->inferred == FLAG_YES && context->subject->queue &&
+    return !is_stamped(context->schedule) && context->subject->queue &&
            job_count_is_held(context,
                              &queue_notes(context->builder, context->subject->queue)->claimable);
 }
@@ -90,7 +95,11 @@ static bool may_be_prefetched(const RuleContext *context)
 static void test(const RuleContext *context)
 {
     const ScheduleRow *schedule = context->schedule;
-    if (!(schedule->running > 1) || may_be_prefetched(context))
+    /* Where its fires cannot be counted, any running job of its actor may be one. */
+    double running = isnan(schedule->running) && schedule->enabled == FLAG_YES
+                         ? (double)actor_notes(context->builder, context->subject->actor)->running.count
+                         : schedule->running;
+    if (!(running > 1) || may_be_prefetched(context))
         return;
     FindingDraft draft = {.severity = SEVERITY_WARNING,
                           .action = "find what slows its job; an identity_key on the schedule "
@@ -102,8 +111,12 @@ static void test(const RuleContext *context)
         return;
     double period_s = fmax(seconds_between(schedule->last_fired_at, schedule->next_fire_at), 1);
     AtOnce at_once = usually_at_once(baseline, period_s, jobs.oldest);
-    if (schedule->running <= fmin(at_once.most, 2 * at_once.usual))
+    if (running <= fmin(at_once.most, 2 * at_once.usual))
         return;
+    if (isnan(schedule->running)) {
+        cannot_tell(context, "more of its actor's jobs run than usual, and its fires cannot be counted");
+        return;
+    }
     draft.jobs = &jobs;
     draft.since = schedule->last_fired_at;
     raise_finding(context, draft, "%s of its fires run at once, usually up to %s; oldest %s",

@@ -11,66 +11,138 @@ static const Threshold far_future_multiple = {
 /* Nobody plans a campaign further ahead than this. */
 #define IMPLAUSIBLE_DELAY (2 * (365 * DAY))
 
+/* Most jobs are armed alike if their mean delay is this much of the longest. */
+#define MOST_JOBS 0.8
+
 typedef struct {
     JobCount jobs; /* aged from their creation */
     Instant last_created_at;
+    Instant first_due_at;
+    Instant last_due_at;
     double longest_s;
     Instant last_ordinary_at; /* when the last of the other waiting jobs was created */
 } FarJobs;
 
-/* Jobs may be put off until the morning, unless they also ran at this time yesterday. */
-static double shortest_far_delay_s(const Builder *builder, const Baseline *baseline)
+static FarJobs jobs_armed_beyond(const RuleContext *context, double limit_s)
 {
-    Instant then = builder->now - DAY;
-    Point ran = measure_between(baseline, share_of_failures, then, then + SAMPLE_MARGIN);
-    return seconds_between(0, ran.weight > 0 ? HOUR : DAY);
-}
-
-static FarJobs find_far_jobs(const RuleContext *context, const Baseline *baseline)
-{
-    const Builder *builder = context->builder;
-    double limit_s = fmax(baseline->longest_life_s * threshold(context, &far_future_multiple),
-                          shortest_far_delay_s(builder, baseline));
-    FarJobs far = {.last_created_at = INSTANT_NONE, .last_ordinary_at = INSTANT_NONE};
+    FarJobs far = {.last_created_at = INSTANT_NONE,
+                   .first_due_at = INSTANT_NONE,
+                   .last_due_at = INSTANT_NONE,
+                   .last_ordinary_at = INSTANT_NONE};
     EACH (const WaitingGroup *const, each, context->notes->groups) {
         const WaitingGroup *group = *each;
-        double delay_s = seconds_between(group->last_created_at, group->first_scheduled_at);
+        /* A group may span more time than its jobs' delay, so its ends are compared in pairs. */
+        double delay_s = fmin(seconds_between(group->first_created_at, group->first_scheduled_at),
+                              seconds_between(group->last_created_at, group->last_scheduled_at));
         if (group->delay != DELAY_NONE)
             continue;
         if (!(delay_s > limit_s) || group->state == WAITING_DUE) {
             far.last_ordinary_at = instant_later(far.last_ordinary_at, group->last_created_at);
             continue;
         }
-        job_count_add_from(builder, &far.jobs, group->queue, group->count, group->first_created_at);
+        job_count_add_from(context->builder, &far.jobs, group->queue, group->count,
+                           group->first_created_at);
         far.last_created_at = instant_later(far.last_created_at, group->last_created_at);
+        far.first_due_at = instant_earlier(far.first_due_at, group->first_scheduled_at);
+        far.last_due_at = instant_later(far.last_due_at, group->last_scheduled_at);
         far.longest_s = fmax(far.longest_s, delay_s);
     }
     return far;
+}
+
+static Point delay_of(const BaselineStep *step)
+{
+    return (Point){step->delay_s, step->succeeded};
+}
+
+/* When the jobs that now come due began to be armed that far ahead, or none if they were not. */
+static Instant armed_so_since(const Builder *builder, const Baseline *baseline, const FarJobs *armed)
+{
+    Point last = baseline->steps.count > 0 ? delay_of(ARRAY_LAST(baseline->steps)) : (Point){0};
+    if (!(last.amount > MOST_JOBS * armed->longest_s * last.weight))
+        return INSTANT_NONE;
+    Instant first_due_at = baseline_rise(baseline, SERIES_DURATION, delay_of).since;
+    if (first_due_at < builder->now - DAY)
+        return armed->jobs.oldest;
+    return MIN(first_due_at - (int64_t)(armed->longest_s * (double)SECOND), armed->jobs.oldest);
+}
+
+static double longest_life_before(const Baseline *baseline, Instant end)
+{
+    Totals totals = baseline_totals(baseline, INSTANT_PAST, end, (Measures){0});
+    totals_free(&totals);
+    return totals.longest_life > 0 ? seconds_between(0, totals.longest_life) : NAN;
+}
+
+/* Jobs may be put off until the morning, unless they also ran at this time yesterday. */
+static bool may_wait_for_morning(const Builder *builder, const Baseline *baseline,
+                                 const FarJobs *far)
+{
+    Instant then = builder->now - DAY;
+    bool come_due_together = seconds_between(far->first_due_at, far->last_due_at) <
+                             seconds_between(far->jobs.oldest, far->last_created_at) / 2;
+    return come_due_together && far->longest_s < seconds_between(0, DAY) &&
+           measure_between(baseline, share_of_failures, then, then + SAMPLE_MARGIN).weight == 0;
+}
+
+/*
+ * If only some producers have slipped, the ordinary jobs fell by about as many as are armed. A busy
+ * actor's baseline soon loses the hour of that fall, and then has this hour of yesterday.
+ */
+static bool replace_some(const Builder *builder, const Baseline *baseline, const FarJobs *far)
+{
+    Instant start = far->jobs.oldest;
+    Point before = measure_between(baseline, finished_rate, start - HOUR, start);
+    Point after = measure_between(baseline, finished_rate, start, start + HOUR);
+    if (before.weight == 0 || after.weight == 0) {
+        Instant hour_ago = builder->now - HOUR;
+        before = measure_between(baseline, finished_rate, hour_ago - DAY, builder->now - DAY);
+        after = measure_between(baseline, finished_rate, MAX(hour_ago, start), INSTANT_FUTURE);
+    }
+    double fall_per_s = before.amount / before.weight - after.amount / after.weight;
+    double armed_per_s = far->jobs.count / seconds_between(start, far->last_created_at);
+    return fall_per_s > armed_per_s / 2 && fall_per_s < 2 * armed_per_s &&
+           log_likelihood_ratio(after.amount, before.amount + after.amount,
+                                after.weight / (before.weight + after.weight)) > ALARM_EVIDENCE;
+}
+
+/* A campaign is armed in one go, and a new kind of job beside the ordinary ones. A slip keeps
+ * coming, and takes their place. */
+static bool replace_ordinary_jobs(const Builder *builder, const Baseline *baseline,
+                                  const FarJobs *far, double usual_s)
+{
+    Instant settled_at = far->jobs.oldest + RECENT_SPAN;
+    Instant last_ordinary_at = instant_later(
+        far->last_ordinary_at, instant_plus(baseline->last_at, -(int64_t)(usual_s * SECOND)));
+    return far->last_created_at > settled_at &&
+           (last_ordinary_at < settled_at || replace_some(builder, baseline, far));
 }
 
 static void test(const RuleContext *context)
 {
     const Builder *builder = context->builder;
     const Baseline *baseline = context->notes->baseline;
-    double usual_s = baseline->longest_life_s;
-    if (context->notes->groups.count == 0)
+    /* A job that starts within the goal has done no harm. */
+    double goal_s = threshold(context, &goal_seconds);
+    FarJobs far = jobs_armed_beyond(context, goal_s);
+    if (far.jobs.count == 0 || far.last_created_at < builder->now - DAY)
         return;
-    FarJobs far = find_far_jobs(context, baseline);
-    if (far.jobs.count == 0 || far.last_created_at < builder->now - DAY || !need_baseline(context))
+    Instant since = armed_so_since(builder, baseline, &far);
+    double usual_s =
+        since == INSTANT_NONE ? baseline->longest_life_s : longest_life_before(baseline, since);
+    far = jobs_armed_beyond(context, fmax(usual_s * threshold(context, &far_future_multiple), goal_s));
+    if (far.jobs.count == 0 || far.last_created_at < builder->now - DAY ||
+        may_wait_for_morning(builder, baseline, &far) || !need_baseline(context))
         return;
     /* Jobs that have been armed so far ahead from the start are what this actor does. */
     if (isnan(usual_s) ||
         far.jobs.oldest < instant_plus(baseline->first_at, HOUR - (int64_t)(usual_s * SECOND)))
         return;
-    /* A campaign is armed in one go, beside the ordinary jobs. A slip takes their place. */
-    Instant last_ordinary_at = instant_later(
-        far.last_ordinary_at, instant_plus(baseline->last_at, -(int64_t)(usual_s * SECOND)));
-    bool replaces_them = far.last_created_at > far.jobs.oldest + RECENT_SPAN &&
-                         last_ordinary_at < far.jobs.oldest + RECENT_SPAN;
-    if (!replaces_them && far.longest_s < seconds_between(0, IMPLAUSIBLE_DELAY))
+    if (since == INSTANT_NONE && far.longest_s < seconds_between(0, IMPLAUSIBLE_DELAY) &&
+        !replace_ordinary_jobs(builder, baseline, &far, usual_s))
         return;
     FindingDraft draft = {.severity = SEVERITY_WARNING,
-                          .since = far.jobs.oldest,
+                          .since = instant_earlier(since, far.jobs.oldest),
                           .jobs = &far.jobs,
                           .action = "check the unit of the delay where they are enqueued, then "
                                     "enqueue them again"};
