@@ -96,11 +96,12 @@ static const char *describe(const Period *lower, const Period *higher, Arena *ar
 
 /*
  * The middle of a wide gap beside the best period, or NAN. Fewer jobs at once than its output needs
- * at the usual run time cannot do better.
+ * at the usual run time cannot do better. Nor can more, once its jobs take twice that time.
  */
 static double untried_at_once(const Periods *periods, const Period *best, double usual_run_s)
 {
     double below = period_output(best) * usual_run_s;
+    bool is_saturated = period_at_once(best) > 2 * below;
     double above = INFINITY;
     EACH (const Period, period, *periods) {
         if (period_is_higher(best, period) && period_is_measured(period))
@@ -111,7 +112,7 @@ static double untried_at_once(const Periods *periods, const Period *best, double
     double setting = setting_for(period_at_once(best));
     if (setting > WIDEST_GAP * setting_for(below) && !isnan(below))
         return sqrt(below * period_at_once(best));
-    return isfinite(above) && setting_for(above) > WIDEST_GAP * setting
+    return isfinite(above) && !is_saturated && setting_for(above) > WIDEST_GAP * setting
                ? sqrt(above * period_at_once(best))
                : NAN;
 }
@@ -219,7 +220,9 @@ static double rate_before_rise(const Workload *workload)
     Instant until = instant_earlier(usual->slowed_at, load->backlog_since);
     if (until == INSTANT_NONE || usual->first_at == INSTANT_NONE)
         return NAN;
-    Instant from = MAX(until - RECENT_SPAN, usual->first_at);
+    /* Jobs slow some time after their load has risen, so the last minutes before it are left out. */
+    Instant from = MAX(until - 2 * RECENT_SPAN, usual->first_at);
+    until = from + (until - from) / 2;
     Totals totals = baseline_totals(usual, from, until, (Measures){0});
     double jobs = (double)totals_finished(&totals);
     totals_free(&totals);
