@@ -55,7 +55,7 @@ static double pace_per_s(const ForecastInput *input, const Scenario *scenario,
                          const Constraint *binding)
 {
     const CapacityRow *row = scenario->present;
-    double per_s = binding->load ? binding->supply : scenario_departures_per_s(scenario);
+    double per_s = binding->load ? binding->supply : binding->supply * binding->jobs / binding->work;
     double basis_s = seconds_between(0, RECENT_SPAN);
     double slot_time_s = 0;
     double usual_s = 0;
