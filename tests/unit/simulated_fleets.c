@@ -234,6 +234,29 @@ START_TEST(earlier_days_say_when_a_growing_backlog_will_clear)
 }
 END_TEST
 
+/* Each day, 200 jobs of a minute and 200 of a second come from 01:00, and one slot serves them. */
+START_TEST(a_few_quick_jobs_do_not_set_the_pace_of_a_backlog)
+{
+    Sim sim = {0};
+    start(&sim, 0, 0, 0, 0);
+    sim.actor_count = 2;
+    sim.actors[1].name = "b";
+    sim.actors[1].queue = "q";
+    for (int day = 0; day < 4; day++)
+        for (int i = 0; i < 200; i++)
+            for (int actor = 0; actor < 2; actor++)
+                sim_add_job(&sim, actor, day * 86400 + 3600 + (actor ? 9 * i : 0), actor ? 1 : 60,
+                            0.2);
+    sim_add_workers(&sim, 1, 1);
+    sim_run_until(&sim, 3 * 86400 + 3 * 3600);
+    Snapshot *snapshot = sim_snapshot(&sim, 600);
+    double said_s = capacity_of(snapshot)->expected_to_clear_in_s;
+    ck_assert_double_eq_tol(said_s / sim_run_until_clear(&sim, 86400), 1, 0.25);
+    snapshot_release(snapshot);
+    sim_free(&sim);
+}
+END_TEST
+
 /* Of long jobs under a cap none has ended, so no line may give a time. */
 START_TEST(jobs_of_unknown_length_get_no_time_to_clear)
 {
@@ -297,5 +320,6 @@ UNIT_TESTS(tests)
     tcase_add_loop_test(tests, jobs_that_slow_as_arrivals_rise_are_capped_first, 0, 2);
     tcase_add_loop_test(tests, earlier_days_say_when_a_growing_backlog_will_clear, 0, 3);
     tcase_add_loop_test(tests, jobs_of_unknown_length_get_no_time_to_clear, 0, 2);
+    tcase_add_test(tests, a_few_quick_jobs_do_not_set_the_pace_of_a_backlog);
     tcase_add_test(tests, work_is_sized_by_the_mean_run_time);
 }

@@ -220,7 +220,8 @@ static double rate_before_rise(const Workload *workload)
     Instant until = instant_earlier(usual->slowed_at, load->backlog_since);
     if (until == INSTANT_NONE || usual->first_at == INSTANT_NONE)
         return NAN;
-    /* Jobs slow some time after their load has risen, so the last minutes before it are left out. */
+    /* Jobs slow some time after their load has risen, so the last minutes before it are left out.
+     */
     Instant from = MAX(until - 2 * RECENT_SPAN, usual->first_at);
     until = from + (until - from) / 2;
     Totals totals = baseline_totals(usual, from, until, (Measures){0});

@@ -14,6 +14,8 @@
 #define PACE_ERROR 0.15
 /* Arrivals of this many times those of every earlier day are not like any of them. */
 #define UNLIKE_FACTOR 2.0
+/* How long a day stays busier or quieter than another. On real traffic, 2 and 4 hours did alike. */
+#define EXCESS_HALF_LIFE (2 * HOUR)
 
 enum {
     DAY_STEPS = DAY / STEP,
@@ -21,23 +23,32 @@ enum {
     ALL_STEPS = LEAD_STEPS + BASELINE_DAYS * DAY_STEPS,
 };
 
+/* Its arrivals in each step from this time of day on, and how many more a step had today
+ * just before it. */
+typedef struct {
+    const double *arrivals;
+    double excess;
+} EarlierDay;
+
 /*
  * The z-score moves it to the slow side, by the spread of a count of random arrivals and
  * departures. It is infinite if clearing takes over a day, or longer than the day's arrivals are
  * known for.
  */
-static double clears_in_s(double jobs, double per_s, const double *arrivals, double z_score)
+static double clears_in_s(double jobs, double per_s, EarlierDay day, double z_score)
 {
     double step_s = seconds_between(0, STEP);
     double served = per_s * step_s * (1 - z_score * PACE_ERROR);
     double variance = 0;
-    for (int step = 0; step < DAY_STEPS && !isnan(arrivals[step]); step++) {
-        double spread = sqrt(variance + served + arrivals[step]) - sqrt(variance);
-        double cleared = served - arrivals[step] - z_score * spread;
+    for (int step = 0; step < DAY_STEPS && !isnan(day.arrivals[step]); step++) {
+        double fading = exp2(-(step + 0.5) * step_s / seconds_between(0, EXCESS_HALF_LIFE));
+        double arrivals = fmax(day.arrivals[step] + day.excess * fading, 0);
+        double spread = sqrt(variance + served + arrivals) - sqrt(variance);
+        double cleared = served - arrivals - z_score * spread;
         if (cleared >= jobs)
             return (step + jobs / cleared) * step_s;
         jobs -= cleared;
-        variance += served + arrivals[step];
+        variance += served + arrivals;
     }
     return INFINITY;
 }
@@ -55,7 +66,7 @@ static double pace_per_s(const ForecastInput *input, const Scenario *scenario,
                          const Constraint *binding)
 {
     const CapacityRow *row = scenario->present;
-    double per_s = binding->load ? binding->supply : binding->supply * binding->jobs / binding->work;
+    double per_s = binding->load ? binding->supply : scenario_departures_per_s(scenario);
     double basis_s = seconds_between(0, RECENT_SPAN);
     double slot_time_s = 0;
     double usual_s = 0;
@@ -85,6 +96,22 @@ static int compare_numbers(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+/* Medians, since a single bulk says nothing of the hours ahead. 0 if that day's steps are not
+ * known. */
+static double excess_over(const double *lead, const Counts *last_hour)
+{
+    double excesses[LEAD_STEPS];
+    for (int step = 0; step < LEAD_STEPS; step++) {
+        excesses[step] = -lead[LEAD_STEPS - 1 - step];
+        for (int minute = 0; minute < STEP / MINUTE; minute++)
+            excesses[step] += last_hour->counts[step * (STEP / MINUTE) + minute];
+        if (isnan(excesses[step]))
+            return 0;
+    }
+    qsort(excesses, LEAD_STEPS, sizeof *excesses, compare_numbers);
+    return (excesses[(LEAD_STEPS - 1) / 2] + excesses[LEAD_STEPS / 2]) / 2;
+}
+
 void expect_clearing(const ForecastInput *input, CapacityRow *row, const Scenario *scenario)
 {
     Constraint binding = binding_constraint(scenario);
@@ -101,6 +128,7 @@ void expect_clearing(const ForecastInput *input, CapacityRow *row, const Scenari
     double jobs = load ? load->backlog : row->due + row->held_back;
     double per_s = pace_per_s(input, scenario, &binding);
     double arrivals_per_s = load ? load->arrivals_per_s : row->arrivals_per_s;
+    Counts last_hour = counts_of_hour(input, row->row.queue, load, CURVE_ARRIVALS);
     double times_s[BASELINE_DAYS];
     size_t days = 0;
     double low_s = INFINITY;
@@ -110,9 +138,12 @@ void expect_clearing(const ForecastInput *input, CapacityRow *row, const Scenari
         const double *ahead = &arrivals[LEAD_STEPS + day * DAY_STEPS];
         if (from + day * DAY < baseline->first_at || isnan(*ahead))
             continue;
-        times_s[days++] = clears_in_s(jobs, per_s, ahead, 0);
-        low_s = fmin(low_s, clears_in_s(jobs, per_s, ahead, -1));
-        high_s = fmax(high_s, clears_in_s(jobs, per_s, ahead, 1));
+        EarlierDay earlier = {ahead, excess_over(ahead - LEAD_STEPS, &last_hour)};
+        times_s[days++] = clears_in_s(jobs, per_s, earlier, 0);
+        low_s =
+            fmin(low_s, clears_in_s(jobs, per_s, (EarlierDay){ahead, fmin(earlier.excess, 0)}, -1));
+        high_s =
+            fmax(high_s, clears_in_s(jobs, per_s, (EarlierDay){ahead, fmax(earlier.excess, 0)}, 1));
         for (int step = -LEAD_STEPS; step < LEAD_STEPS; step++)
             busiest = fmax(busiest, ahead[step] / seconds_between(0, STEP));
     }

@@ -318,11 +318,19 @@ double scenario_departures_per_s(const Scenario *scenario)
     double slots = fmin(workers.supply, scenario->queue_cap);
     double per_s = 0;
     double wanted_slots = 0;
+    /* A few quick jobs are soon gone, so uncapped backlogs share the slots by their work. */
+    double uncapped_work_s = 0;
+    EACH (ActorLoadRow *const, load, scenario->loads)
+        if (isnan((*load)->cap))
+            uncapped_work_s += fmax(backlog_of(*load) * (*load)->slot_time_s, 0);
     for (size_t i = 0; i < scenario->loads.count; i++) {
         Constraint constraint = constraint_of_actor(scenario, i);
         double slot_time_s = constraint.load->slot_time_s;
+        double share =
+            isnan(constraint.load->cap) ? constraint.jobs * slot_time_s / uncapped_work_s : 1;
         double wanted_per_s =
-            fmin(constraint.jobs > 0 ? slots / slot_time_s : constraint.demand, constraint.supply);
+            fmin(constraint.jobs > 0 ? share * slots / slot_time_s : constraint.demand,
+                 constraint.supply);
         per_s += wanted_per_s;
         wanted_slots += fmax(wanted_per_s * slot_time_s, 0);
     }
