@@ -13,7 +13,8 @@ static void add_job(const Finish *job, Arrivals *arrivals)
         (!has_run && !outcome_is_failure(job->outcome)))
         return;
     double run_s = has_run ? fmax(seconds_between(job->started_at, job->at), 0) : NAN;
-    ARRAY_PUSH(*arrivals, (Arrival){due_at, run_s * (1 + job->retries), 1});
+    ARRAY_PUSH(*arrivals, (Arrival){due_at, run_s * (1 + job->retries), 1,
+                                    seconds_between(due_at, has_run ? job->started_at : job->at)});
 }
 
 static double mean_minute(const Bins *bins)
@@ -54,7 +55,7 @@ static void add_minutes(const Bins *due, double share, double run_s, Arrivals *a
     for (int i = 0; i < due->size; i++)
         if (due->counts[i] > 0)
             ARRAY_PUSH(*arrivals,
-                       (Arrival){(due->first + i) * MINUTE - 1, run_s, due->counts[i] * share});
+                       (Arrival){(due->first + i) * MINUTE - 1, run_s, due->counts[i] * share, 0});
 }
 
 /* What a minute has over both its neighbours may have been one batch, so it comes at once. */
@@ -70,7 +71,7 @@ static void draw_times(const Bins *due, double share, unsigned short seed[3], Ar
                 at = (due->first + i) * MINUTE - (int64_t)(erand48(seed) * (double)MINUTE);
             owed += share;
             if (owed >= 1)
-                ARRAY_PUSH(*arrivals, (Arrival){at, NAN, 1});
+                ARRAY_PUSH(*arrivals, (Arrival){at, NAN, 1, seconds_between(0, k)});
             owed -= floor(owed);
         }
     }
@@ -124,7 +125,7 @@ static void add_digest(const Entry *entry, ArrivalDetail detail, Arrivals *arriv
     if (detail == ARRIVALS_BY_MINUTE) {
         add_minutes(due, share_taken(&totals), run_s, arrivals);
     } else {
-        uint64_t hash = hash_bytes(0, entry->body.bytes, entry->body.size);
+        uint64_t hash = hash_bytes((uint64_t)entry->base, &totals.runs.sum, sizeof totals.runs.sum);
         unsigned short seed[3] = {(uint16_t)hash, (uint16_t)(hash >> 16), (uint16_t)(hash >> 32)};
         draw_times(due, share_taken(&totals), seed, arrivals);
         draw_runs(&totals.runs, run_s, seed, arrivals);

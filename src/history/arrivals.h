@@ -7,6 +7,7 @@ typedef struct {
     Instant due_at;
     double run_s; /* with its earlier attempts; NAN if it expired before it could start */
     double count;
+    double wait_s; /* as it really waited, which orders the jobs of a batch */
 } Arrival;
 
 typedef ARRAY(Arrival) Arrivals;

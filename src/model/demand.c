@@ -81,7 +81,12 @@ static int compare_oldest_first(const void *a, const void *b)
     const DemandJob *right = b;
     if (left->due_at != right->due_at)
         return left->due_at < right->due_at ? -1 : 1;
-    return (int)right->is_carried_over - (int)left->is_carried_over;
+    if (left->is_carried_over != right->is_carried_over)
+        return left->is_carried_over ? -1 : 1;
+    if (left->wait_s != right->wait_s)
+        return left->wait_s < right->wait_s ? -1 : 1;
+    /* The history has the quickest first, and that order would make the fewest late. */
+    return (left->run_s < right->run_s) - (left->run_s > right->run_s);
 }
 
 void demand_jobs_sort(DemandJobs *jobs)

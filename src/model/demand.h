@@ -17,6 +17,7 @@ enum { MOST_EXCESS = 8 };
 typedef struct {
     Instant due_at;
     float run_s;
+    float wait_s; /* as it really waited, which orders the jobs of a batch */
     uint32_t flow : 31;
     uint32_t is_carried_over : 1; /* from before what is replayed: it takes a slot, and no budget */
 } DemandJob;

@@ -24,12 +24,15 @@ static Finishes random_day(double mean_gap_s, double mean_run_s)
     Finishes jobs = {0};
     for (double at_s = 60; at_s < 80000;) {
         Instant due_at = FLEET_NOW - DAY + (int64_t)(at_s * SECOND);
+        /* The jobs of a batch start in their order, a microsecond apart. */
+        Instant started_at = due_at;
         for (size_t size = random_below(300) ? 1 : random_below(40); size > 0; size--) {
             double run_s = fmin(mean_run_s * pow(-log(random_share()), 1.5), 3000);
-            ARRAY_PUSH(jobs, (Finish){.at = due_at + (int64_t)(run_s * SECOND),
+            ARRAY_PUSH(jobs, (Finish){.at = started_at + (int64_t)(run_s * SECOND),
                                       .scheduled_at = due_at,
-                                      .started_at = due_at,
+                                      .started_at = started_at,
                                       .started = true});
+            started_at++;
         }
         at_s -= log(random_share()) * mean_gap_s / (1.1 + sin(at_s / 13751));
     }
@@ -117,6 +120,23 @@ START_TEST(the_size_is_that_of_a_plain_replay_and_from_digests_at_most_one_more)
     }
 }
 
+/* Two long jobs fill a worker, which makes the quick ones late only if they come after. */
+START_TEST(a_batch_is_replayed_in_the_order_in_which_it_started)
+{
+    Finishes jobs = {0};
+    for (int i = 0; i < 12; i++) {
+        bool is_long = _i == 0 ? i < 2 : i >= 10;
+        Instant due_at = FLEET_NOW - HOUR;
+        ARRAY_PUSH(jobs, (Finish){.at = due_at + (is_long ? 1000 : 1) * SECOND,
+                                  .scheduled_at = due_at,
+                                  .started_at = due_at + i,
+                                  .started = true});
+    }
+    ck_assert_double_eq(enough_for(&jobs, ALL_SAMPLES_EXACT, 1), _i == 0 ? 2 : 1);
+    ARRAY_FREE(jobs);
+}
+END_TEST
+
 START_TEST(too_many_jobs_are_sized_by_their_busiest_stretch)
 {
     Finishes jobs = random_day(1.5, 4);
@@ -177,6 +197,7 @@ UNIT_TESTS(tests)
     tcase_add_test(slow_tests(),
                    the_size_is_that_of_a_plain_replay_and_from_digests_at_most_one_more);
     tcase_add_test(slow_tests(), too_many_jobs_are_sized_by_their_busiest_stretch);
+    tcase_add_loop_test(tests, a_batch_is_replayed_in_the_order_in_which_it_started, 0, 2);
     tcase_add_test(tests, shared_workers_must_be_enough_for_each_of_their_queues);
     tcase_add_test(tests, no_number_of_workers_lifts_a_cap);
     tcase_add_test(tests, jobs_that_still_wait_are_replayed_if_a_run_time_is_known);

@@ -123,7 +123,7 @@ static void add_arrival(const Collector *collector, const Destination *to, const
         to->pool->queues.items[to->pool->flows.items[to->flow].queue].has_unknown_runs = true;
         return;
     }
-    DemandJob job = {arrival->due_at, (float)fmin(run_s, LONGEST_RUN_S),
+    DemandJob job = {arrival->due_at, (float)fmin(run_s, LONGEST_RUN_S), (float)arrival->wait_s,
                      .flow = to->flow & INT32_MAX};
     if (job.due_at < to->count->to && demand_job_carry_over(&job, to->count->from))
         ARRAY_PUSH(to->pool->jobs, job);
@@ -181,14 +181,14 @@ static void add_due(Collector *collector, const WaitingGroup *group)
         return;
     Instant first = MAX(group->first_scheduled_at, collector->demand->to - 365 * DAY);
     if (!collector->keeps_jobs) {
-        count_arrival(collector, &to, &(Arrival){first, NAN, group->count});
+        count_arrival(collector, &to, &(Arrival){first, NAN, group->count, 0});
         return;
     }
     if (first >= to.count->to || group->last_scheduled_at < to.count->from)
         return;
     double gap = (double)(MAX(group->last_scheduled_at, first) - first) / fmax(group->count - 1, 1);
     for (int64_t i = 0; i < (int64_t)group->count; i++)
-        add_arrival(collector, &to, &(Arrival){first + (int64_t)(gap * (double)i), NAN, 1}, NAN);
+        add_arrival(collector, &to, &(Arrival){first + (int64_t)(gap * (double)i), NAN, 1, 0}, NAN);
 }
 
 static void add_open(Collector *collector, const Facts *facts)
@@ -199,7 +199,7 @@ static void add_open(Collector *collector, const Facts *facts)
         Destination to = destination_of(collector, job->queue, job->actor);
         Instant due_at = instant_is_finite(job->scheduled_at) ? job->scheduled_at : job->started_at;
         if (to.pool)
-            add_arrival(collector, &to, &(Arrival){MIN(due_at, job->started_at), NAN, 1},
+            add_arrival(collector, &to, &(Arrival){MIN(due_at, job->started_at), NAN, 1, 0},
                         fmax(seconds_between(job->started_at, facts->now), 0));
     }
     EACH (const WaitingGroup, group, facts->waiting)

@@ -43,7 +43,7 @@ static double budget_of(const DemandQueue *queue, const QueueReplay *replay)
 }
 
 /* A digest loses small batches, so a size that uses a third of the budget on it may really miss. On
- * seeded days, this margin left 1 size in 200 too low, and 1 in 40 two too high. */
+ * seeded days, this margin left 1 size in 150 too low, and 1 in 35 two too high. */
 static bool is_close_call(const WorkerPool *pool, const DemandQueue *queue,
                           const DispatchResult *unlimited, double *most_late, double workers)
 {

@@ -10,7 +10,8 @@ static const Threshold surge_multiple = {
 
 /* A batch is over within this, and a surge keeps coming. */
 #define SHORTEST_SURGE (10 * MINUTE)
-/* With no earlier day to compare, a surge must also pass the tenfold rise of an ordinary morning. */
+/* With no earlier day to compare, a surge must also pass the tenfold rise of an ordinary morning.
+ */
 #define FIRST_DAY_FACTOR 10
 /* Fewer jobs than this, in a bulk or in an hour, strain nothing, whatever their multiple. */
 enum { FEWEST_JOBS = 100 };

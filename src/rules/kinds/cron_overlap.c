@@ -75,8 +75,7 @@ static JobCount running_fires(const RuleContext *context, FindingDraft *draft)
     JobCount jobs = {0};
     EACH (const RunningJob *const, each, actor_notes(builder, context->subject->actor)->running) {
         const RunningJob *job = *each;
-        if (is_stamped(context->schedule) &&
-            (!job->is_fire || job->fire.schedule != stamp))
+        if (is_stamped(context->schedule) && (!job->is_fire || job->fire.schedule != stamp))
             continue;
         job_count_add_from(builder, &jobs, job->queue, 1, job->started_at);
         name_job(draft, job->id);
@@ -96,9 +95,10 @@ static void test(const RuleContext *context)
 {
     const ScheduleRow *schedule = context->schedule;
     /* Where its fires cannot be counted, any running job of its actor may be one. */
-    double running = isnan(schedule->running) && schedule->enabled == FLAG_YES
-                         ? (double)actor_notes(context->builder, context->subject->actor)->running.count
-                         : schedule->running;
+    double running =
+        isnan(schedule->running) && schedule->enabled == FLAG_YES
+            ? (double)actor_notes(context->builder, context->subject->actor)->running.count
+            : schedule->running;
     if (!(running > 1) || may_be_prefetched(context))
         return;
     FindingDraft draft = {.severity = SEVERITY_WARNING,
@@ -114,7 +114,8 @@ static void test(const RuleContext *context)
     if (running <= fmin(at_once.most, 2 * at_once.usual))
         return;
     if (isnan(schedule->running)) {
-        cannot_tell(context, "more of its actor's jobs run than usual, and its fires cannot be counted");
+        cannot_tell(context,
+                    "more of its actor's jobs run than usual, and its fires cannot be counted");
         return;
     }
     draft.jobs = &jobs;

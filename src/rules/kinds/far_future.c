@@ -56,7 +56,8 @@ static Point delay_of(const BaselineStep *step)
 }
 
 /* When the jobs that now come due began to be armed that far ahead, or none if they were not. */
-static Instant armed_so_since(const Builder *builder, const Baseline *baseline, const FarJobs *armed)
+static Instant armed_so_since(const Builder *builder, const Baseline *baseline,
+                              const FarJobs *armed)
 {
     Point last = baseline->steps.count > 0 ? delay_of(ARRAY_LAST(baseline->steps)) : (Point){0};
     if (!(last.amount > MOST_JOBS * armed->longest_s * last.weight))
@@ -130,7 +131,8 @@ static void test(const RuleContext *context)
     Instant since = armed_so_since(builder, baseline, &far);
     double usual_s =
         since == INSTANT_NONE ? baseline->longest_life_s : longest_life_before(baseline, since);
-    far = jobs_armed_beyond(context, fmax(usual_s * threshold(context, &far_future_multiple), goal_s));
+    far = jobs_armed_beyond(context,
+                            fmax(usual_s * threshold(context, &far_future_multiple), goal_s));
     if (far.jobs.count == 0 || far.last_created_at < builder->now - DAY ||
         may_wait_for_morning(builder, baseline, &far) || !need_baseline(context))
         return;
