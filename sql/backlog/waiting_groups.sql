@@ -35,6 +35,6 @@ max(lpad(greatest({jobs.attempt|0}, {jobs.snooze_count|0})::text, 10, '0') || id
     FILTER (WHERE {jobs.attempt|0} > 0 OR {jobs.snooze_count|0} > 0),
 {jobs.step_key?bool_or(step_key IS NOT NULL)|false}
 FROM {schema}.jobs
-WHERE status IN ('pending', 'scheduled') AND created_at <= $6::timestamptz
+WHERE status IN ('pending', 'scheduled') AND ($6::timestamptz = 'infinity' OR created_at <= $6)
 GROUP BY 1, 2, 3, 4
 LIMIT $4

@@ -39,12 +39,13 @@ static void describe_worker(WorkerRow *row, const WorkerLoad *worker)
     row->slot_load = load > 1 ? 1 : load;
 }
 
-/* Each job of the recent span has its own time in the buffer, if its worker is still there. */
+/* Each job of the recent span has its own time in the buffer, if its worker's slots are known. */
 static void add_recent_jobs(const ForecastInput *input, StepTime *steps, const Timeline *timeline,
                             const Workload *workload)
 {
     EACH (const JobTimes, job, workload->spans) {
-        if (!job->succeeded || !map_find(&input->worker_loads, &job->worker, sizeof job->worker))
+        const WorkerLoad *worker = map_find(&input->worker_loads, &job->worker, sizeof job->worker);
+        if (!job->succeeded || !worker || worker->slots_are_assumed)
             continue;
         StepTime *step = &steps[timeline_step_at(timeline, job->ended_at)];
         step->claimed += seconds_between(job->claimed_at, job->ended_at);

@@ -7,6 +7,13 @@ bench_timeline_keys() {
     report 'Key to paint, timeline cursor and zoom, 7d' "$(milliseconds "$key_s")" '' '16 ms'
 }
 
+bench_what_if_keys() {
+    new_ledger incidents
+    sql "CALL actor('a', 'q', NULL); CALL hosts(8, 'q', 8); CALL stream('a', 'q', 0.09, 3500, 0, run => 4)" ANALYZE
+    measure -r 'start in time' -k ')(*_' -- taskq-top --view provisioning --what-if arrivals:q=2
+    report 'Key to paint, what-ifs on 39,000 jobs' "$(milliseconds "$key_s")" '' '16 ms'
+}
+
 # Each has a connection, a history and snapshots of its own, over the demo's one ledger.
 bench_fifty_fleets() {
     cat >probed <<'EOF'

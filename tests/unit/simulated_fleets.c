@@ -55,6 +55,26 @@ START_TEST(time_in_an_old_workers_buffer_is_no_run_time)
 }
 END_TEST
 
+/* A bulk keeps two workers full for two minutes, beside a trickle. It ended 1, 4 or 20 minutes ago.
+ */
+START_TEST(a_backlog_that_is_over_leaves_no_buffer_in_run_times)
+{
+    Sim sim = {.is_old = true};
+    start(&sim, 0, 0, 0, 0);
+    for (int at = 0; at < 1600; at += 10)
+        for (int i = 0; i < (at == 200 ? 480 : 1); i++)
+            sim_add_job(&sim, 0, at, 2, 0.1);
+    sim_add_workers(&sim, 2, 4);
+    sim_run_until(&sim, 328 + (double[]){60, 240, 1200}[_i]);
+    Snapshot *snapshot = sim_snapshot(&sim, 600);
+    const ActorRow *actor = snapshot_find(snapshot, TABLE_ACTORS, "a");
+    is_near(actor->p50_run_s, 2);
+    is_near(actor->usual_run_s, 2);
+    snapshot_release(snapshot);
+    sim_free(&sim);
+}
+END_TEST
+
 static const struct {
     double added_s_per_job;
     bool is_by_cap;
@@ -207,6 +227,25 @@ START_TEST(jobs_that_slow_as_arrivals_rise_are_capped_first)
 }
 END_TEST
 
+/* The new jobs are simply longer, so the cap that is tried first must be taken back. */
+START_TEST(a_cap_that_did_worse_gives_way_to_more_workers)
+{
+    Sim sim = {.is_old = _i};
+    start(&sim, 0, 0, 0, 0);
+    for (double at = 0; at < 1500;) {
+        sim_add_job(&sim, 0, at, at < 600 ? 1 : 8, 0.2);
+        at += at < 600 ? 2 : 0.5;
+    }
+    sim_add_workers(&sim, 1, 8);
+    for (int at = 700; at <= 1100; at += 20) {
+        sim_run_until(&sim, at);
+        follow_first_line(&sim);
+    }
+    ck_assert_double_lt(sim_run_until_clear(&sim, 390), 390);
+    sim_free(&sim);
+}
+END_TEST
+
 /* Each day, jobs of a minute come every 40 s from 01:00 to 04:00, and one slot serves them. */
 START_TEST(earlier_days_say_when_a_growing_backlog_will_clear)
 {
@@ -318,6 +357,8 @@ UNIT_TESTS(tests)
     tcase_add_loop_test(tests, a_change_is_judged_once_enough_jobs_have_ended, 0,
                         COUNT_OF(RAISED_CAPS));
     tcase_add_loop_test(tests, jobs_that_slow_as_arrivals_rise_are_capped_first, 0, 2);
+    tcase_add_loop_test(tests, a_cap_that_did_worse_gives_way_to_more_workers, 0, 2);
+    tcase_add_loop_test(tests, a_backlog_that_is_over_leaves_no_buffer_in_run_times, 0, 3);
     tcase_add_loop_test(tests, earlier_days_say_when_a_growing_backlog_will_clear, 0, 3);
     tcase_add_loop_test(tests, jobs_of_unknown_length_get_no_time_to_clear, 0, 2);
     tcase_add_test(tests, a_few_quick_jobs_do_not_set_the_pace_of_a_backlog);

@@ -89,6 +89,7 @@ static void measure_backlog(const ForecastInput *input, QueueLoad *queue, Worklo
                            workload->awaiting_identity > 0 || row->is_passed_over == FLAG_YES;
     bool waits_now = workload->is_backlogged && row->oldest_s > 1 && !has_other_limit;
     bool waited = workload->had_long_waits && isnan(row->cap) && workload->with_identity == 0;
+    queue->is_backlogged |= workload->is_backlogged;
     queue->is_crowded |= waits_now || waited;
 }
 

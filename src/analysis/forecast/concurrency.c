@@ -220,8 +220,7 @@ static double rate_before_rise(const Workload *workload)
     Instant until = instant_earlier(usual->slowed_at, load->backlog_since);
     if (until == INSTANT_NONE || usual->first_at == INSTANT_NONE)
         return NAN;
-    /* Jobs slow some time after their load has risen, so the last minutes before it are left out.
-     */
+    /* Jobs slow some time after their load has risen, so the last minutes are left out. */
     Instant from = MAX(until - 2 * RECENT_SPAN, usual->first_at);
     until = from + (until - from) / 2;
     Totals totals = baseline_totals(usual, from, until, (Measures){0});
@@ -269,8 +268,7 @@ static void judge_changes(const ForecastInput *input, const QueueLoad *queue,
     compare_periods(load, &periods, slots_are_assumed, workload->baseline->median_run_s, arena);
     if (load->next_cap > load->best_concurrency && has_gone_back_twice(&steps, load))
         load->next_cap = NAN;
-    if (!load->after_change && best_of(&periods) &&
-        (load->is_supposed == FLAG_YES || workload->changed_at > input->now - MINUTE))
+    if (!load->after_change && best_of(&periods) && workload->changed_at > input->now - MINUTE)
         load->awaits_measure = FLAG_YES;
     if (!load->after_change && load->awaits_measure != FLAG_YES && !isnan(before_per_s))
         cap_if_slowed_by_load(workload, &periods, before_per_s, arena);

@@ -214,10 +214,11 @@ static void advise_from_changes(ActorLoadRow *load, const CapacityRow *queue, Sn
     load->remedy.from = load->cap;
     load->remedy.to = load->next_cap;
     remedy_add_command(&load->remedy, CHANGE_CAP, queue, snapshot, &snapshot->arena);
-    load->advice =
-        arena_printf(&snapshot->arena, "cap %s at %s, which %s; more workers will not help",
-                     load->row.actor, format_count(load->next_cap).text,
-                     load->next_cap == load->best_concurrency ? "did best" : "may do better");
+    load->advice = arena_printf(&snapshot->arena, "cap %s at %s, which %s", load->row.actor,
+                                format_count(load->next_cap).text,
+                                load->next_cap == load->best_concurrency
+                                    ? "did best; more workers will not help"
+                                    : "may do better than more workers");
 }
 
 bool advice_is_from_changes(const ActorLoadRow *load)

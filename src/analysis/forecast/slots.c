@@ -34,11 +34,23 @@ static void find_beginnings(WorkerLoad *worker)
     free(by_end);
 }
 
-static bool serves_a_crowd(const ForecastInput *input, const WorkerFact *worker)
+static bool kept_a_job_waiting(const WorkerLoad *worker)
 {
-    for (size_t i = 0; i < worker->queues.count; i++) {
-        const QueueLoad *queue = map_find_text(&input->queues, worker->queues.items[i]);
-        if (queue && queue->is_crowded)
+    EACH (JobTimes *const, span, worker->spans)
+        if (seconds_between(MAX((*span)->due_at, worker->fact->started_at), (*span)->claimed_at) >
+            CLAIM_WITHIN_S)
+            return true;
+    return false;
+}
+
+/* One that has nothing now is not full, whatever waits. But it may have been, in a backlog that is
+ * over. */
+static bool was_full_lately(const ForecastInput *input, const WorkerLoad *worker)
+{
+    EACH (const char *const, name, worker->fact->queues) {
+        const QueueLoad *queue = map_find_text(&input->queues, *name);
+        if (queue && queue->is_crowded &&
+            (worker->running > 0 || (!queue->is_backlogged && kept_a_job_waiting(worker))))
             return true;
     }
     return false;
@@ -54,8 +66,7 @@ static void infer_slots(const ForecastInput *input, WorkerLoad *worker, Map *see
     const double *before = seen_before ? map_find_text(seen_before, worker->fact->id) : NULL;
     double peak = most_claimed_at_once(worker->spans.items, worker->spans.count, INSTANT_PAST);
     worker->proven_slots = fmax(floor(peak / 2), before ? *before : 1);
-    /* One that has nothing now is not full, whatever waits. */
-    bool was_full = peak >= 2 && worker->running > 0 && serves_a_crowd(input, worker->fact);
+    bool was_full = peak >= 2 && was_full_lately(input, worker);
     worker->slots_are_assumed = !was_full && !before;
     worker->slots = fmax(worker->proven_slots, worker->slots_are_assumed ? DEFAULT_SLOTS : 1);
     if (before || (was_full && worker->running == 2 * worker->slots))

@@ -88,7 +88,8 @@ typedef struct {
     double unconfigured;
     bool awaits_leader; /* an armed job or a fire is past its time */
 
-    bool is_crowded; /* its jobs have waited for a slot, so its workers were full */
+    bool is_backlogged; /* some workload is */
+    bool is_crowded;    /* its jobs have waited for a slot, so its workers were full */
     double slots;
     bool prefetches; /* some of its workers are of TaskQ 0.2.2, or the first one would be */
     bool only_polls;
