@@ -10,8 +10,11 @@ bench_timeline_keys() {
 bench_what_if_keys() {
     new_ledger incidents
     sql "CALL actor('a', 'q', NULL); CALL hosts(8, 'q', 8); CALL stream('a', 'q', 0.09, 3500, 0, run => 4)" ANALYZE
-    measure -r 'start in time' -k ')(*_' -- taskq-top --view provisioning --what-if arrivals:q=2
+    local keys=(-r 'start in time' -k ')(*_' -- taskq-top --view provisioning --what-if arrivals:q=2)
+    measure -f "${keys[@]}"
     report 'Key to paint, what-ifs on 39,000 jobs' "$(milliseconds "$key_s")" '' '16 ms'
+    measure "${keys[@]}"
+    report '  and to the end of the replay' "$(milliseconds "$key_s")" '' ''
 }
 
 # Each has a connection, a history and snapshots of its own, over the demo's one ledger.

@@ -1,10 +1,11 @@
 /*
  * Runs a full-screen program on a pseudo-terminal and measures it, for the benchmark.
  *
- *   probe [-r READY] [-c COMMAND] [-k KEYS] [-i SECONDS] [-H] -- PROGRAM...
+ *   probe [-r READY] [-c COMMAND] [-k KEYS] [-f] [-i SECONDS] [-H] -- PROGRAM...
  *
  * It waits for "Quit", which ends the first frame, and then for the text READY. It runs COMMAND,
  * presses each of the KEYS in turn, idles, and quits with q, or with -H by closing the terminal.
+ * A key is timed to the end of its answer, or with -f to the first frame of it.
  * The figures are printed as a shell's assignments.
  */
 #include <poll.h>
@@ -63,8 +64,7 @@ static int compare_numbers(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* From the key to the last byte of its answer. */
-static double paint_s(char key)
+static double paint_s(char key, bool only_first_frame)
 {
     while (receive(NULL, QUIET_MS))
         continue;
@@ -74,18 +74,18 @@ static double paint_s(char key)
     double seconds = 0;
     do
         seconds = monotonic_seconds() - pressed;
-    while (receive(NULL, QUIET_MS));
+    while (!only_first_frame && receive(NULL, QUIET_MS));
     return seconds;
 }
 
 /* The keys take turns, so that a pair such as zoom in and out always has something to paint. */
-static double slowest_median_s(const char *keys)
+static double slowest_median_s(const char *keys, bool only_first_frame)
 {
     size_t count = strlen(keys);
     double(*times)[PRESSES] = allocate(count + 1, sizeof *times);
     for (int round = 0; round < PRESSES; round++)
         for (size_t key = 0; key < count; key++)
-            times[key][round] = paint_s(keys[key]);
+            times[key][round] = paint_s(keys[key], only_first_frame);
     double slowest = 0;
     for (size_t key = 0; key < count; key++) {
         qsort(times[key], PRESSES, sizeof **times, compare_numbers);
@@ -130,7 +130,7 @@ static void end(pid_t child, bool hangs_up)
 int main(int argc, char **argv)
 {
     const char *options[128] = {['r'] = "", ['k'] = "", ['i'] = "0"};
-    for (int letter; (letter = getopt(argc, argv, "r:c:k:i:H")) != -1;)
+    for (int letter; (letter = getopt(argc, argv, "r:c:k:fi:H")) != -1;)
         options[letter] = optarg ? optarg : "";
     setenv("TERM", "xterm-256color", 1);
     double started = monotonic_seconds();
@@ -148,7 +148,7 @@ int main(int argc, char **argv)
     printf("ready_s=%f\n", monotonic_seconds() - started);
     if (options['c'] && system(options['c']) != 0) /* NOLINT(cert-env33-c) */
         return 1;
-    printf("key_s=%f\n", slowest_median_s(options['k']));
+    printf("key_s=%f\n", slowest_median_s(options['k'], options['f'] != NULL));
     if (strtod(options['i'], NULL) > 0)
         idle(child, strtod(options['i'], NULL));
     end(child, options['H'] != NULL);
