@@ -164,6 +164,14 @@ static void shorten_track(Timeline *timeline, Track *track, const double *lost_s
     track->values[CURVE_RUN_TIME] = run_s;
 }
 
+static bool was_full_beside(const StepTime *of_workers, size_t step, size_t count)
+{
+    for (size_t near = step - (step > 0); near < MIN(step + 2, count); near++)
+        if (of_workers[near].in_slot < of_workers[near].claimed)
+            return true;
+    return false;
+}
+
 /* An actor's own jobs and its workers tell best. The caller frees the seconds of each step. */
 static double *seconds_in_buffers(const ForecastInput *input, const ActorRow *actor,
                                   Timeline *timeline, const Workload *workload,
@@ -183,6 +191,10 @@ static double *seconds_in_buffers(const ForecastInput *input, const ActorRow *ac
             time = of_workers[step];
         double share = time.claimed > 0 ? time.in_slot / time.claimed
                                         : share_in_step(actor, timeline, track, step);
+        /* A busy ratio is a mean, and hides a backlog that filled only a part of its step. */
+        if (recent[step].claimed == 0 && of_workers &&
+            was_full_beside(of_workers, step, timeline->count))
+            share = fmin(share, share_in_step(actor, timeline, track, step));
         if (time.claimed > 0)
             track->buffered_s[step] = (float)(claimed_s * (1 - share));
         lost_s[step] = fmax(claimed_s * (1 - share) * successes_in(track, step), 0);
