@@ -21,7 +21,6 @@ statements += \
 	sql/history/may_be_fire.sql \
 	sql/history/may_be_interrupted.sql \
 	sql/history/open_jobs.sql \
-	sql/history/open_retried.sql \
 	sql/history/packed_attempts.sql \
 	sql/history/packed_earlier_wait.sql \
 	sql/history/packed_fire.sql \

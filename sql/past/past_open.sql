@@ -7,7 +7,14 @@ WITH job AS (
     FROM {schema}.jobs WHERE status = 'running' AND started_at IS NOT NULL
     {job_attempts.due_at?
     UNION ALL
-    {>past_tries} FROM ({>open_retried}) AS job, LATERAL ({>earlier_tries} OFFSET 0) AS try
+    {>past_tries}
+    FROM (SELECT id AS job_id, false AS archived, queue, actor, created_at, scheduled_at,
+                 {jobs.assignment_routed|false} AS routed
+          FROM {schema}.jobs WHERE status IN ('pending', 'scheduled') AND {jobs.attempt|0} > 0
+          UNION ALL
+          SELECT id, false, queue, actor, created_at, scheduled_at, {jobs.assignment_routed|false}
+          FROM {schema}.jobs WHERE status = 'running' AND {jobs.attempt|0} > 1) AS job,
+         LATERAL ({>earlier_tries} OFFSET 0) AS try
     WHERE job.created_at <= $1::timestamptz AND job.scheduled_at > $1 AND try.finished_at > $1|}
 )
 {>past_groups}
