@@ -235,8 +235,7 @@ static double rate_before_rise(const Workload *workload)
  * Jobs that slowed just as more of them came are probably slowed by each other, and more workers
  * could bring what they call to a halt. So fewer are tried first, unless fewer have done worse.
  */
-static void cap_if_slowed_by_load(const Workload *workload, const Periods *periods,
-                                  double before_per_s, Arena *arena)
+static void cap_if_slowed_by_load(const Workload *workload, const Periods *periods, Arena *arena)
 {
     ActorLoadRow *load = workload->row;
     const Period *present = periods->items;
@@ -247,6 +246,9 @@ static void cap_if_slowed_by_load(const Workload *workload, const Periods *perio
         if (period_is_higher(present, period) && period_is_measured(period) &&
             merit(period) < merit(present))
             return;
+    double before_per_s = rate_before_rise(workload);
+    if (isnan(before_per_s))
+        return;
     load->after_change = arena_printf(arena, "it slowed as arrivals rose from %s to %s",
                                       format_rate_beside(before_per_s, load->arrivals_per_s).text,
                                       format_rate_beside(load->arrivals_per_s, before_per_s).text);
@@ -261,17 +263,16 @@ static void judge_changes(const ForecastInput *input, const QueueLoad *queue,
     Arena *arena = &input->builder->snapshot->arena;
     Periods steps = steps_of_backlog(input, queue, workload);
     Periods periods = periods_by_setting(&steps);
-    double before_per_s = rate_before_rise(workload);
     load->awaits_measure =
-        flag_of(limit_named(load->limit) == LIMIT_ACTOR_CAP &&
-                (workers_joined || !isnan(before_per_s)) && cap_was_just_lowered(load, &steps));
+        flag_of(limit_named(load->limit) == LIMIT_ACTOR_CAP && cap_was_just_lowered(load, &steps) &&
+                (workers_joined || !isnan(rate_before_rise(workload))));
     compare_periods(load, &periods, slots_are_assumed, workload->baseline->median_run_s, arena);
     if (load->next_cap > load->best_concurrency && has_gone_back_twice(&steps, load))
         load->next_cap = NAN;
     if (!load->after_change && best_of(&periods) && workload->changed_at > input->now - MINUTE)
         load->awaits_measure = FLAG_YES;
-    if (!load->after_change && load->awaits_measure != FLAG_YES && !isnan(before_per_s))
-        cap_if_slowed_by_load(workload, &periods, before_per_s, arena);
+    if (!load->after_change && load->awaits_measure != FLAG_YES)
+        cap_if_slowed_by_load(workload, &periods, arena);
     ARRAY_FREE(steps);
     ARRAY_FREE(periods);
 }

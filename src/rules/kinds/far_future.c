@@ -123,6 +123,8 @@ static void test(const RuleContext *context)
 {
     const Builder *builder = context->builder;
     const Baseline *baseline = context->notes->baseline;
+    if (context->notes->groups.count == 0)
+        return;
     /* A job that starts within the goal has done no harm. */
     double goal_s = threshold(context, &goal_seconds);
     FarJobs far = jobs_armed_beyond(context, goal_s);
